@@ -1,3 +1,8 @@
+//! A character in a conflict.
+//!
+//! The GM can hide an NPC, in two degrees. One who is *unseen* goes by an alias, such as
+//! "Unseen 1". One who also *lurks* is not mentioned to the players at all.
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -8,10 +13,6 @@ use crate::rules::model::{
 };
 use crate::text::Name;
 
-/// A place on the cast. Nobody is ever taken off it, so every id stays valid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Default)]
-pub struct ActorId(pub(super) usize);
-
 /// A character in a conflict, with the conflict's own copy of the sheet.
 #[apply(stored!)]
 pub struct Actor {
@@ -19,48 +20,46 @@ pub struct Actor {
     /// `None` when the GMs play the character.
     pub player: Option<UserId>,
     pub team: TeamId,
+    /// False once they have left. They stay on the cast, and may come back.
     pub present: bool,
-    /// The tracks as they stood at the start.
+    /// Their tracks as they came in.
     pub start: BTreeMap<Term, i32>,
     pub condition: Condition,
+    /// What they did in recent rounds, for rules against repeating oneself.
     pub past: Vec<Past>,
     /// A door or a console, which has no turn and makes no defence.
     pub is_an_object: bool,
     /// The true name and picture of one whom the players have not seen. The sheet has neither.
     pub unseen: Option<(Name, Option<Avatar>)>,
-    /// It is unseen, and has done nothing to show the players that it is there at all.
+    /// They are unseen, and have done nothing to show the players that they are there at all.
     pub lurks: bool,
     /// Those of an NPC's numbers that open rolls have shown, as they were then.
     pub shown: BTreeMap<Term, i32>,
     /// They have left without the GM's word, and so are still part of their team's score.
     pub still_counts: bool,
-    /// For each Instant ability whose conditions now hold, how many times over they do.
+    /// For each Instant ability whose conditions now hold, how many times over they do. An ability
+    /// goes off when its count rises, and not for as long as its conditions hold.
     pub met: BTreeMap<Term, usize>,
-    /// The passive abilities whose unplayed parts the GM has been told of.
+    /// The passive abilities with a part that the bot cannot play, of which the GM has been told.
     pub put_to_the_gm: Vec<Term>,
-    /// Until its owner brings it, a saved sheet is only copied. This is the harm that it had then.
+    /// A saved sheet that someone else put in is only a copy, until its owner acts. While it is
+    /// one, this is the harm that the sheet had when it was copied.
     pub copied_with: Option<BTreeMap<Term, i32>>,
 }
 
-/// An action or defence in a recent round.
+/// An actor's position in the cast. Nobody is ever taken off a cast, so every id stays valid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Default)]
+pub struct ActorId(usize);
+
+/// An action or a defence of a recent round.
 #[apply(stored!)]
 pub struct Past {
     pub round: u32,
     pub verb: Verb,
     pub with: Option<Term>,
     pub targets: Vec<ActorId>,
+    /// It was a defence.
     pub defence: bool,
-}
-
-impl ActorId {
-    /// The id of whoever is seated after so many others.
-    pub fn nth(before: usize) -> Self {
-        Self(before)
-    }
-
-    pub fn number(self) -> usize {
-        self.0
-    }
 }
 
 impl Actor {
@@ -84,29 +83,38 @@ impl Actor {
         }
     }
 
-    pub fn true_name(&self) -> &Name {
-        self.unseen.as_ref().map_or(self.name(), |(name, _)| name)
-    }
-
-    pub fn true_sheet(&self) -> Sheet {
-        let (name, avatar) =
-            self.unseen.clone().unwrap_or((self.name().clone(), self.sheet.avatar.clone()));
-        Sheet { name, avatar, ..self.sheet.clone() }
-    }
-
-    /// A new sheet for them, which shows no more of who they are than the old one did.
-    pub fn disguise(&mut self, mut sheet: Sheet) -> Sheet {
-        if let Some(unseen) = self.unseen.as_mut().filter(|_| sheet.name != self.sheet.name) {
-            *unseen =
-                (std::mem::replace(&mut sheet.name, self.sheet.name.clone()), sheet.avatar.take());
-        }
-        sheet
-    }
-
+    /// The name that they go by, which is an alias while they are unseen.
     pub fn name(&self) -> &Name {
         &self.sheet.name
     }
 
+    pub fn true_name(&self) -> &Name {
+        match &self.unseen {
+            Some((true_name, _)) => true_name,
+            None => self.name(),
+        }
+    }
+
+    /// Their sheet, with their true name and picture on it.
+    pub fn true_sheet(&self) -> Sheet {
+        let sheet = self.sheet.clone();
+        match self.unseen.clone() {
+            Some((name, avatar)) => Sheet { name, avatar, ..sheet },
+            None => sheet,
+        }
+    }
+
+    /// Makes a new sheet for them show no more of who they are than the old one did. If they are
+    /// unseen, it gets their alias, and its name and picture are kept as their true ones.
+    pub fn disguise(&mut self, mut new_sheet: Sheet) -> Sheet {
+        if self.unseen.is_some() && new_sheet.name != self.sheet.name {
+            let true_name = std::mem::replace(&mut new_sheet.name, self.sheet.name.clone());
+            self.unseen = Some((true_name, new_sheet.avatar.take()));
+        }
+        new_sheet
+    }
+
+    /// How a fact refers to them.
     pub fn named(&self) -> Named {
         Named(self.sheet.id, self.sheet.name.clone())
     }
@@ -115,7 +123,20 @@ impl Actor {
         self.copied_with.is_some()
     }
 
+    /// Who answers for them.
     pub fn seat(&self) -> Seat {
         self.player.map_or(Seat::Gm, Seat::Player)
+    }
+}
+
+impl ActorId {
+    /// The id of whoever joins a cast after so many others.
+    pub fn nth(earlier_actors: usize) -> Self {
+        Self(earlier_actors)
+    }
+
+    /// Counted from 0, in the order in which the actors joined.
+    pub fn number(self) -> usize {
+        self.0
     }
 }

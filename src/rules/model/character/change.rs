@@ -1,9 +1,14 @@
+//! What can happen to a character's condition.
+
 use serde::{Deserialize, Serialize};
 
 use crate::rules::model::{ActorId, Condition, Damage, Effect, Place, Term, Value};
 
+/// One thing that happens to a character. Their game applies those that concern tracks, and
+/// [`Condition::take`] applies the others.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Change {
+    /// Raises a track by so much, or lowers it.
     Move(Term, i32),
     /// Puts a track at a value, before any moves that land with it.
     Set {
@@ -14,53 +19,61 @@ pub enum Change {
     Restore(Term, i32),
     Gain(Effect),
     Lose(Effect),
-    /// A blow to a track, which armour may take instead.
+    /// One blow to a track, which armour may take instead.
     Harm {
         track: Term,
         piercing: i32,
     },
     Damage(Damage),
+    /// Puts the character on the map, or takes them off it.
     Place(Option<Place>),
+    /// Without a map: moves so many range bands away from another character, or toward them.
     Gap(ActorId, i32),
-    /// These two are an ability's words. They become other changes as they reach someone.
+    /// An ability's healing of a track. It becomes other changes as it reaches someone.
     Heal(Term, i32),
+    /// An ability's ending of a status. It too becomes other changes as it reaches someone.
     Cure(Term),
-    /// What the bot cannot apply, and so the GM owes a ruling on.
+    /// Something that the bot cannot apply, on which the GM then owes a ruling.
     Unread(Value),
 }
 
+/// A change, and the character on whom it falls.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Impact(pub ActorId, pub Change);
+
 impl Change {
     pub fn unread(&self) -> Option<&Value> {
-        if let Self::Unread(what) = self { Some(what) } else { None }
+        if let Self::Unread(words) = self { Some(words) } else { None }
     }
 
     pub fn damage(&self) -> Option<&Damage> {
-        if let Self::Damage(it) = self { Some(it) } else { None }
+        if let Self::Damage(damage) = self { Some(damage) } else { None }
     }
 
-    /// With a `Set` told as the move that it would be for someone in this condition.
+    /// Turns a `Set` into the `Move` that it amounts to for someone in this condition.
     pub fn as_a_move(&self, condition: &Condition) -> Self {
         let Self::Set { track, to } = self else { return self.clone() };
         let from = condition.tracks.get(track).copied().unwrap_or(0);
         Self::Move(track.clone(), to - from)
     }
 
-    /// How far some changes move one track, in all.
+    /// The sum of the `Move`s of one track.
     pub fn moved<'a>(changes: impl IntoIterator<Item = &'a Self>, track: &Term) -> i32 {
-        let by = |it: &Self| match it {
-            Self::Move(which, by) if which == track => *by,
-            _ => 0,
-        };
-        changes.into_iter().map(by).fold(0, i32::saturating_add)
+        let mut total: i32 = 0;
+        for change in changes {
+            if let Self::Move(moved_track, amount) = change
+                && moved_track == track
+            {
+                total = total.saturating_add(*amount);
+            }
+        }
+        total
     }
 }
 
 impl Impact {
-    pub fn all(on: ActorId, changes: impl IntoIterator<Item = Change>) -> Vec<Self> {
-        changes.into_iter().map(|change| Self(on, change)).collect()
+    /// Has all of these changes fall on one character.
+    pub fn all(target: ActorId, changes: impl IntoIterator<Item = Change>) -> Vec<Self> {
+        changes.into_iter().map(|change| Self(target, change)).collect()
     }
 }
-
-/// A change, and whom it falls on.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Impact(pub ActorId, pub Change);

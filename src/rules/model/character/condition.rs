@@ -1,18 +1,24 @@
-//! How a character is doing: tracks, timed effects, and the changes that move them.
+//! How a character is doing.
+//!
+//! Places, reloads and stances are part of a condition too. So all that a turn can do to someone
+//! goes through the ledger, and can be corrected in one way.
 
 use std::collections::BTreeMap;
 
 use crate::rules::model::{
-    ActorId, Amount, Change, Effect, Modifier, Place, Rolls, Shared, Term, Until, Vocabulary, What,
-    apply, stored,
+    ActorId, Change, Effect, Modifier, Place, Rolls, Shared, Term, Until, Vocabulary, What, apply,
+    stored,
 };
 use crate::text::same;
 
+/// All that changes about a character in the course of a conflict.
 #[apply(stored!)]
 #[derive(Default)]
 pub struct Condition {
+    /// The numbers that rise and fall, such as Stamina or wounds.
     pub tracks: BTreeMap<Term, i32>,
     pub effects: Vec<Effect>,
+    /// Where they stand on the map, if they are on one.
     pub place: Option<Place>,
     /// Without a map: how many range bands this character's own moves have put between them and
     /// each other character.
@@ -20,86 +26,105 @@ pub struct Condition {
 }
 
 impl Condition {
+    /// A track's value, or 0 if the character has no such track.
     pub fn track(&self, track: impl Vocabulary) -> i32 {
         self.tracks.get(&track.term()).copied().unwrap_or(0)
     }
 
+    /// Whether the character has this plain effect: one with no strength and no opponent.
     pub fn has(&self, name: impl Vocabulary) -> bool {
-        self.effects.iter().any(|it| matches!(&it.what, What::Named(n) if n.is(name)))
+        self.effects.iter().any(|effect| effect.what == What::Named(name.term()))
     }
 
-    /// One game counts it on a track.
+    /// Whether the character has an effect of that name, of any strength and against anyone.
+    pub fn bears(&self, name: &Term) -> bool {
+        self.effects.iter().any(|effect| effect.what.name() == Some(name))
+    }
+
+    /// Death is an effect in most games, and a track in one.
     pub fn is_dead(&self) -> bool {
         self.has(Shared::Dead) || self.track(Shared::Dead) > 0
     }
 
-    /// Whether it has an effect of that name, of any strength.
-    pub fn bears(&self, name: &Term) -> bool {
-        self.effects.iter().any(|it| it.what.name() == Some(name))
+    /// How far effects have raised or lowered a statistic.
+    pub fn shift(&self, stat: &Term) -> i32 {
+        let mut shift = 0;
+        for effect in &self.effects {
+            if let What::Stat(shifted, amount) = &effect.what
+                && same(shifted.as_str(), stat.as_str())
+            {
+                shift += amount;
+            }
+        }
+        shift
     }
 
-    /// Applies a change that means the same in every game.
+    /// What effects add to a roll of this kind, which has `own_modifiers` already.
+    pub fn modifiers(
+        &self,
+        own_modifiers: &[Modifier],
+        kind: Rolls,
+        is_the_next_action: bool,
+    ) -> Vec<Modifier> {
+        let mut modifiers = Vec::new();
+        for effect in &self.effects {
+            let (mods, applies) = match &effect.what {
+                What::Mods(mods, _) if effect.until == Until::NextAction => {
+                    (mods, is_the_next_action)
+                }
+                What::Mods(mods, rolls) => (mods, rolls.covers(kind)),
+                What::ModsWith(mods, stat) => (mods, adds_statistic(own_modifiers, stat)),
+                _ => continue,
+            };
+            if applies {
+                modifiers.push(Modifier::mods(effect.source.clone(), *mods));
+            }
+        }
+        modifiers
+    }
+
+    /// Applies a change that means the same in every game. Tracks are for the game to move.
     pub fn take(&mut self, change: &Change) {
         match change {
             Change::Gain(effect) => self.effects.push(effect.clone()),
             Change::Lose(effect) => {
-                if let Some(at) = self.effects.iter().position(|held| held == effect) {
-                    self.effects.remove(at);
-                }
+                remove_one(&mut self.effects, effect);
             }
             Change::Place(place) => self.place = *place,
-            Change::Gap(other, by) => *self.gaps.entry(*other).or_default() += by,
+            Change::Gap(other, bands) => *self.gaps.entry(*other).or_default() += bands,
             _ => {}
         }
     }
 
-    /// The changes that take away the effects that `which` picks.
-    pub fn shed(&self, which: impl Fn(&What) -> bool) -> Vec<Change> {
-        self.effects.iter().filter(|it| which(&it.what)).cloned().map(Change::Lose).collect()
+    /// The changes that would take away each effect that `is_shed` picks.
+    pub fn shed(&self, is_shed: impl Fn(&What) -> bool) -> Vec<Change> {
+        self.changes_to_lose(|effect| is_shed(&effect.what))
     }
 
+    /// The changes that would take away this plain effect.
     pub fn lose(&self, name: impl Vocabulary) -> Vec<Change> {
-        self.shed(|what| *what == What::Named(name.term()))
+        self.changes_to_lose(|effect| effect.what == What::Named(name.term()))
     }
 
-    /// What effects add to a roll that has these modifiers of its `own`.
-    pub fn modifiers(
-        &self,
-        own: &[Modifier],
-        roll: Rolls,
-        is_the_next_action: bool,
-    ) -> Vec<Modifier> {
-        let adds = |stat: &Term| {
-            own.iter().any(|it| {
-                matches!(it.amount, Amount::Statistic(_)) && same(it.source.as_str(), stat.as_str())
-            })
-        };
-        let each = self.effects.iter().filter_map(|effect| {
-            let mods = match &effect.what {
-                What::Mods(mods, _) if effect.until == Until::NextAction => {
-                    is_the_next_action.then_some(mods)
-                }
-                What::Mods(mods, on) => on.covers(roll).then_some(mods),
-                What::ModsWith(mods, stat) => adds(stat).then_some(mods),
-                _ => None,
-            };
-            Some(Modifier::mods(effect.source.clone(), *mods?))
-        });
-        each.collect()
-    }
-
-    /// What takes away the modifiers that an action has used up.
+    /// The changes that would take away the effects that an action uses up.
     pub fn spent(&self) -> Vec<Change> {
-        let spent = self.effects.iter().filter(|effect| effect.until == Until::NextAction);
-        spent.cloned().map(Change::Lose).collect()
+        self.changes_to_lose(|effect| effect.until == Until::NextAction)
     }
 
-    /// How far effects have moved a statistic.
-    pub fn shift(&self, stat: &Term) -> i32 {
-        let shifts = self.effects.iter().filter_map(|effect| match &effect.what {
-            What::Stat(name, by) if name == stat || same(name.as_str(), stat.as_str()) => Some(by),
-            _ => None,
-        });
-        shifts.sum()
+    fn changes_to_lose(&self, is_lost: impl Fn(&Effect) -> bool) -> Vec<Change> {
+        self.effects.iter().filter(|effect| is_lost(effect)).cloned().map(Change::Lose).collect()
     }
+}
+
+/// Takes one copy of an effect out of a list, and says whether there was one.
+pub(super) fn remove_one(effects: &mut Vec<Effect>, effect: &Effect) -> bool {
+    let Some(index) = effects.iter().position(|other| other == effect) else { return false };
+    effects.remove(index);
+    true
+}
+
+fn adds_statistic(modifiers: &[Modifier], stat: &Term) -> bool {
+    modifiers
+        .iter()
+        .any(|modifier| modifier.is_a_statistic() && same(modifier.source.as_str(), stat.as_str()))
 }

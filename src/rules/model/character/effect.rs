@@ -1,3 +1,5 @@
+//! What a character carries for a time: a bonus, a status, a note from the GM.
+
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Mods;
@@ -6,37 +8,40 @@ use crate::rules::model::{
 };
 use crate::text::{Authored, Name};
 
+/// Something that holds for a character until it ends.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Effect {
     pub what: What,
+    /// What gave it, such as an ability. A roll that it modifies names this.
     pub source: Term,
     pub until: Until,
-    /// Its modifiers in its game's words, since it is told without the game.
+    /// Its mods in its game's words. They are kept here because facts are told without the game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spelling: Option<Term>,
 }
 
+/// What an effect does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum What {
+    /// Modifies these kinds of roll.
     Mods(Mods, Rolls),
-    /// On the rolls that add one statistic.
+    /// Modifies the rolls that add this statistic.
     ModsWith(Mods, Term),
+    /// Raises a statistic by so much, or lowers it.
     Stat(Term, i32),
+    /// A status, such as Hidden, to which the rules give a meaning.
     Named(Term),
-    /// A named effect with a strength, such as `Stun 3`.
+    /// A status with a strength, such as `Stun 3`.
     Valued(Term, i32),
-    /// Something that holds against one opponent, whose name is kept to show.
+    /// A status that holds against one opponent, whose name is kept to show.
     Against(Term, ActorId, Name),
-    /// So many steps of a task that spans turns.
-    Progress {
-        task: Term,
-        item: Option<Term>,
-        done: i32,
-        needed: i32,
-    },
+    /// So many steps of a task that spans turns, such as reloading a weapon.
+    Progress { task: Term, item: Option<Term>, done: i32, needed: i32 },
+    /// The GM's own words. Only an ability's requirement can read them.
     Note(Authored),
 }
 
+/// A kind of roll, for saying which rolls an effect modifies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum Rolls {
@@ -48,21 +53,7 @@ pub enum Rolls {
     All,
 }
 
-impl Rolls {
-    /// The kind of roll that an action is, or an answer to `attack`.
-    pub fn of(action: &Action, attack: Option<&DeclaredAction>) -> Self {
-        match attack {
-            Some(_) => Self::Defences,
-            None if action.nature.is_an_attack() => Self::Attacks,
-            None => Self::Actions,
-        }
-    }
-
-    pub fn covers(self, roll: Self) -> bool {
-        self == roll || self == Self::All || (self == Self::Actions && roll == Self::Attacks)
-    }
-}
-
+/// When an effect ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Until {
     /// Used up by the next declared action that rolls.
@@ -71,10 +62,21 @@ pub enum Until {
     NextTurn,
     /// Becomes `EndOfTurn` as the bearer's next turn starts.
     EndOfNextTurn,
+    /// Ends with the turn that is being played, whoever's it is.
     EndOfTurn,
     /// Ends as the turn order reaches this point.
     Moment(Moment),
+    /// Lasts until something takes it away.
     Removed,
+}
+
+/// An effect that follows from a character's tracks or from the map. It is worked out whenever it
+/// is needed, and is no part of their stored condition.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Implied {
+    pub effect: Effect,
+    /// The changes that would end it, for when the GM takes it away.
+    pub lifted_by: Vec<Change>,
 }
 
 impl Effect {
@@ -82,31 +84,39 @@ impl Effect {
         Self { what, source, until, spelling: None }
     }
 
-    pub fn spelled_for(self, spec: &Spec) -> Self {
-        let (What::Mods(mods, _) | What::ModsWith(mods, _)) = self.what else { return self };
-        Self { spelling: spec.words_for(mods), ..self }
-    }
-
+    /// A status from a game's vocabulary.
     pub fn named(name: impl Vocabulary, until: Until) -> Self {
         Self::called(name.term(), until)
     }
 
+    /// A status of any name.
     pub fn called(name: Term, until: Until) -> Self {
         Self::new(What::Named(name.clone()), name, until)
     }
 
+    /// So much Advantage, or Disadvantage, on its bearer's next action.
     pub fn on_next_action(advantage: i32, source: Term) -> Self {
         let what = What::Mods(Mods::advantage(advantage), Rolls::Actions);
         Self::new(what, source, Until::NextAction)
     }
 
-    /// Whether it is still there once the turn at `now` has started, which may be its bearer's.
-    pub fn outlasts(&mut self, now: Moment, their_turn: bool) -> bool {
+    /// With its `spelling` filled in, if it has mods.
+    pub fn spelled_for(self, spec: &Spec) -> Self {
+        match self.what {
+            What::Mods(mods, _) | What::ModsWith(mods, _) => {
+                Self { spelling: spec.words_for(mods), ..self }
+            }
+            _ => self,
+        }
+    }
+
+    /// Carries the effect into the turn that starts at `moment`, and says whether it still holds.
+    pub fn outlasts(&mut self, moment: Moment, is_the_bearers_turn: bool) -> bool {
         match self.until {
-            Until::NextTurn => !their_turn,
-            Until::Moment(moment) => moment > now,
+            Until::NextTurn => !is_the_bearers_turn,
+            Until::Moment(end) => end > moment,
             Until::EndOfTurn => false,
-            Until::EndOfNextTurn if their_turn => {
+            Until::EndOfNextTurn if is_the_bearers_turn => {
                 self.until = Until::EndOfTurn;
                 true
             }
@@ -114,14 +124,14 @@ impl Effect {
         }
     }
 
-    /// Whether it is the same effect, though its end may have come nearer.
+    /// Whether this is the `earlier` effect, though its end may have come nearer.
     pub fn is_still(&self, earlier: &Self) -> bool {
-        let ends_alike = match (earlier.until, self.until) {
+        let has_the_same_end = match (earlier.until, self.until) {
             (Until::EndOfNextTurn, Until::EndOfTurn) => true,
-            (Until::Moment(was), Until::Moment(is)) => was.round == is.round,
-            (was, is) => was == is,
+            (Until::Moment(earlier_end), Until::Moment(end)) => earlier_end.round == end.round,
+            (earlier_end, end) => earlier_end == end,
         };
-        self.what == earlier.what && ends_alike
+        self.what == earlier.what && has_the_same_end
     }
 
     /// Whether it keeps its bearer Out of Action, and will end by itself.
@@ -129,26 +139,36 @@ impl Effect {
         self.name() == Some(Shared::OutOfAction) && self.until != Until::Removed
     }
 
-    /// Which of a game's named effects this is, if it is one.
+    /// Which plain status of vocabulary `V` this is, if it is one.
     pub fn name<V: Vocabulary>(&self) -> Option<V> {
         if let What::Named(name) = &self.what { name.read() } else { None }
     }
 }
 
 impl What {
+    /// The name of a status, in any of its three forms.
     pub fn name(&self) -> Option<&Term> {
-        if let Self::Named(name) | Self::Valued(name, _) | Self::Against(name, ..) = self {
-            Some(name)
-        } else {
-            None
+        match self {
+            Self::Named(name) | Self::Valued(name, _) | Self::Against(name, ..) => Some(name),
+            _ => None,
         }
     }
 }
 
-/// An effect that follows from a character's tracks or surroundings, and is not stored.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-pub struct Implied {
-    pub effect: Effect,
-    /// What takes it away, on the GM's word.
-    pub lifted_by: Vec<Change>,
+impl Rolls {
+    /// The kind of roll that an action takes. It is a defence if it answers an attack.
+    pub fn of(action: &Action, answered_attack: Option<&DeclaredAction>) -> Self {
+        if answered_attack.is_some() {
+            Self::Defences
+        } else if action.nature.is_an_attack() {
+            Self::Attacks
+        } else {
+            Self::Actions
+        }
+    }
+
+    /// Whether an effect on these rolls applies to a roll of that kind.
+    pub fn covers(self, kind: Self) -> bool {
+        self == kind || self == Self::All || (self == Self::Actions && kind == Self::Attacks)
+    }
 }

@@ -1,72 +1,102 @@
-//! Several characters at once: a list of names, a team, or a word such as `all NPCs`.
+//! Naming several characters at once: by a list of names, a team, or a word such as `all NPCs`.
 
-use crate::rules::model::*;
-use crate::text::{Typed, pick_many, same};
+use crate::rules::model::{Actor, ActorId, Cast, Refusal, Result, Seat, TeamId};
+use crate::text::{Miss, Typed, pick_many, same};
 
 pub const ALL_NPCS: &str = "all NPCs";
 
+/// The characters whom one name in a list stands for.
 #[derive(Clone, Copy, PartialEq)]
-enum Group {
-    Of(Slot),
+enum Selection {
+    Character(ActorId),
+    Team(TeamId),
     Everyone,
+    /// Those whom the GMs play, but no objects.
     Npcs,
     Players,
 }
 
-const WORDS: [(Group, &str); 7] = [
-    (Group::Everyone, "everyone"),
-    (Group::Everyone, "all"),
-    (Group::Npcs, ALL_NPCS),
-    (Group::Npcs, "NPCs"),
-    (Group::Players, "all players"),
-    (Group::Players, "party"),
-    (Group::Players, "the party"),
+const GROUP_WORDS: [(Selection, &str); 7] = [
+    (Selection::Everyone, "everyone"),
+    (Selection::Everyone, "all"),
+    (Selection::Npcs, ALL_NPCS),
+    (Selection::Npcs, "NPCs"),
+    (Selection::Players, "all players"),
+    (Selection::Players, "party"),
+    (Selection::Players, "the party"),
 ];
 
-pub fn means_everyone(typed: &Typed) -> bool {
-    WORDS.iter().any(|(group, word)| *group == Group::Everyone && same(word, typed.as_str()))
-}
-
 impl Cast {
-    fn groups(&self) -> Vec<(Group, &str)> {
-        let mut all = Vec::from_iter(
-            self.teams_in_sight().map(|it| (Group::Of(Slot::Team(it)), self[it].name.as_str())),
-        );
-        all.extend(Vec::from_iter(
-            WORDS.into_iter().filter(|(_, word)| all.iter().all(|it| !same(it.1, word))),
-        ));
-        all.retain(|(_, name)| self.in_sight().all(|(_, it)| !same(it.name().as_str(), name)));
-        all
-    }
-
-    pub fn is_a_group(&self, name: &str) -> bool {
-        self.groups().iter().any(|(_, group)| same(group, name))
-    }
-
-    /// In the order in which they joined.
+    /// Everyone whom a list of characters and groups names, in the order in which they joined.
     pub fn find_characters(&self, typed: &Typed) -> Result<Vec<ActorId>> {
         if let Some(id) = self.unseen(typed) {
             return Ok(vec![id]);
         }
-        let actors = Vec::from_iter(
-            self.in_sight().map(|(id, it)| (Group::Of(Slot::Actor(id)), it.name().as_str())),
-        );
-        // A group's name must not make the start of a character's ambiguous.
-        let named = pick_many("character", typed, &actors).or_else(|miss| {
-            let named = pick_many("character or team", typed, &[actors, self.groups()].concat());
-            named.map_err(|_| miss)
-        })?;
-        let holds = |group: &Group, id, actor: &Actor| match group {
-            Group::Of(slot) => slot.holds(id, self),
-            Group::Everyone => true,
-            Group::Npcs => actor.seat() == Seat::Gm && !actor.is_an_object,
-            Group::Players => actor.seat() != Seat::Gm,
-        };
-        let ids = Vec::from_iter(
-            self.in_sight()
-                .filter(|(id, it)| named.iter().any(|group| holds(group, *id, it)))
-                .map(|it| it.0),
-        );
+        let selections = self.find_selections(typed)?;
+
+        let mut ids = Vec::new();
+        for (id, actor) in self.in_sight() {
+            if selections.iter().any(|selection| selection.includes(id, actor)) {
+                ids.push(id);
+            }
+        }
         if ids.is_empty() { Err(Refusal::NobodyCalled) } else { Ok(ids) }
     }
+
+    pub fn is_a_group(&self, name: &str) -> bool {
+        self.groups().iter().any(|(_, group_name)| same(group_name, name))
+    }
+
+    /// Characters are tried alone first, so that a group's name cannot make the start of a
+    /// character's ambiguous.
+    fn find_selections(&self, typed: &Typed) -> Result<Vec<Selection>, Miss> {
+        let mut candidates: Vec<_> = self
+            .in_sight()
+            .map(|(id, actor)| (Selection::Character(id), actor.name().as_str()))
+            .collect();
+        let miss_among_characters = match pick_many("character", typed, &candidates) {
+            Ok(characters) => return Ok(characters),
+            Err(miss) => miss,
+        };
+
+        candidates.extend(self.groups());
+        pick_many("character or team", typed, &candidates).map_err(|_| miss_among_characters)
+    }
+
+    /// Each group, with its name. Where names clash, a character wins over a team, and a team over
+    /// a word.
+    fn groups(&self) -> Vec<(Selection, &str)> {
+        let mut groups: Vec<_> = self
+            .teams_in_sight()
+            .map(|team| (Selection::Team(team), self[team].name.as_str()))
+            .collect();
+        for (selection, word) in GROUP_WORDS {
+            if !groups.iter().any(|(_, name)| same(name, word)) {
+                groups.push((selection, word));
+            }
+        }
+
+        let is_a_characters_name =
+            |name: &str| self.in_sight().any(|(_, actor)| same(actor.name().as_str(), name));
+        groups.retain(|(_, name)| !is_a_characters_name(name));
+        groups
+    }
+}
+
+impl Selection {
+    fn includes(self, id: ActorId, actor: &Actor) -> bool {
+        match self {
+            Self::Character(selected) => id == selected,
+            Self::Team(team) => actor.team == team,
+            Self::Everyone => true,
+            Self::Npcs => actor.seat() == Seat::Gm && !actor.is_an_object,
+            Self::Players => actor.seat() != Seat::Gm,
+        }
+    }
+}
+
+pub fn means_everyone(typed: &Typed) -> bool {
+    GROUP_WORDS
+        .iter()
+        .any(|(selection, word)| *selection == Selection::Everyone && same(word, typed.as_str()))
 }

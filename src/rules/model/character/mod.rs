@@ -1,4 +1,13 @@
-//! A character: their sheet, their condition, their orders, and the cast that they are in.
+//! A character, and the cast that they are in.
+//!
+//! - A [`Sheet`] is a character as they are kept between conflicts. An [`Edit`] changes a saved
+//!   one.
+//! - An [`Actor`] is a character in a conflict, with the conflict's own copy of the sheet.
+//! - A [`Condition`] is how an actor is doing: their tracks, their [`Effect`]s and their place.
+//! - A [`Change`] is something that can happen to a condition. An [`Impact`] is a change with the
+//!   actor on whom it falls.
+//! - The [`Cast`] is everyone who is, or has been, in a conflict, and their teams.
+//! - [`Orders`] say what a character does without their player being asked.
 
 mod actor;
 mod avatar;
@@ -9,6 +18,7 @@ mod damage;
 mod edit;
 mod effect;
 mod groups;
+mod names;
 mod orders;
 mod saved_rolls;
 mod sheet;

@@ -1,21 +1,25 @@
-//! Standing orders: what a character does without being asked. They are no part of the game's
-//! state, so an undo leaves them alone.
+//! Standing orders: what a character does without their player being asked.
+//!
+//! They are part of a table's record and not of its game's state, so an undo leaves them alone.
 
 use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
 use crate::ids::Identity;
-use crate::rules::model::*;
+use crate::rules::model::{
+    ActionInput, Actor, ModeId, Refusal, Requirement, Result, Seat, apply, stored,
+};
 use crate::text::Typed;
 
-/// Of defences, and of fallbacks, for one character.
+/// Of defences, and of fallbacks, for one character in one kind of conflict.
 const MOST_ORDERS: usize = 10;
 
-/// What one table's absent people have left behind.
+/// All the standing orders at one table.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct OrderBook(Vec<(Holder, Orders)>);
 
+/// Whose orders they are.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Holder {
     /// Every character whom the GM plays, after any orders of their own.
@@ -24,27 +28,83 @@ pub enum Holder {
     Character(Identity),
 }
 
+/// One holder's standing orders.
 #[apply(stored!)]
 #[derive(Default)]
 pub struct Orders {
+    /// Whether the bot makes the rolls that they owe. `None` if nobody has said.
     pub autoroll: Option<bool>,
+    /// In the order in which they are tried.
     pub orders: Vec<StandingOrder>,
 }
 
+/// One instruction, such as "Dodge, if the attack is ranged".
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StandingOrder {
     /// The kind of conflict that it was given in, and holds for.
     pub kind: ModeId,
     pub duty: Duty,
+    /// The action or the defence, as it was typed.
     pub input: ActionInput,
+    /// It is followed only if all of these hold.
     pub requirements: Vec<Requirement>,
 }
 
+/// When a standing order is followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Duty {
+    /// As soon as the character is attacked.
     Defence,
+    /// Once the player has had their time to answer an attack.
     DefenceAtTheDeadline,
+    /// When the bot takes the character's turn for them.
     Fallback,
+}
+
+impl OrderBook {
+    pub const EMPTY: &Self = &Self(Vec::new());
+
+    pub fn get(&self, holder: &Holder) -> Option<&Orders> {
+        let (_, orders) = self.0.iter().find(|(other, _)| other == holder)?;
+        Some(orders)
+    }
+
+    pub fn set(&mut self, holder: Holder, orders: Orders) {
+        self.retain(|other| *other != holder);
+        self.0.push((holder, orders));
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(&Holder) -> bool) {
+        self.0.retain(|(holder, _)| keep(holder));
+    }
+
+    /// Keeps only the lasting orders for all NPCs, since a new conflict has new characters.
+    pub fn keep_the_gms(&mut self) {
+        self.retain(|holder| *holder == Holder::Npcs);
+        for (_, orders) in &mut self.0 {
+            *orders = orders.lasting();
+        }
+    }
+
+    /// The orders that a character follows: first their own, and then any for all NPCs.
+    pub fn layers<'a>(&'a self, actor: &Actor) -> impl Iterator<Item = &'a Orders> + use<'a> {
+        let their_own = self.get(&Holder::of(actor));
+        let for_all_npcs = if actor.seat() == Seat::Gm { self.get(&Holder::Npcs) } else { None };
+        their_own.into_iter().chain(for_all_npcs)
+    }
+
+    pub fn autorolls(&self, actor: &Actor) -> bool {
+        self.layers(actor).find_map(|orders| orders.autoroll).unwrap_or(false)
+    }
+
+    /// Every order of every holder.
+    pub fn all(&mut self) -> impl Iterator<Item = &mut StandingOrder> {
+        self.0.iter_mut().flat_map(|(_, orders)| &mut orders.orders)
+    }
+
+    pub fn holders_mut(&mut self) -> impl Iterator<Item = &mut Holder> {
+        self.0.iter_mut().map(|(holder, _)| holder)
+    }
 }
 
 impl Holder {
@@ -53,70 +113,24 @@ impl Holder {
     }
 }
 
-impl OrderBook {
-    pub const EMPTY: &Self = &Self(Vec::new());
-
-    pub fn get(&self, holder: &Holder) -> Option<&Orders> {
-        self.0.iter().find(|(whose, _)| whose == holder).map(|(_, orders)| orders)
-    }
-
-    pub fn set(&mut self, holder: Holder, orders: Orders) {
-        self.0.retain(|(whose, _)| *whose != holder);
-        self.0.push((holder, orders));
-    }
-
-    /// A new conflict has new characters.
-    pub fn keep_the_gms(&mut self) {
-        self.retain(|holder| *holder == Holder::Npcs);
-        self.0.iter_mut().for_each(|(_, orders)| *orders = orders.lasting());
-    }
-
-    pub fn layers<'a>(&'a self, actor: &Actor) -> impl Iterator<Item = &'a Orders> + use<'a> {
-        self.get(&Holder::of(actor))
-            .into_iter()
-            .chain(self.get(&Holder::Npcs).filter(|_| actor.seat() == Seat::Gm))
-    }
-
-    pub fn autorolls(&self, actor: &Actor) -> bool {
-        self.layers(actor).find_map(|orders| orders.autoroll).unwrap_or(false)
-    }
-
-    pub fn all(&mut self) -> impl Iterator<Item = &mut StandingOrder> {
-        self.0.iter_mut().flat_map(|(_, it)| &mut it.orders)
-    }
-
-    pub fn holders_mut(&mut self) -> impl Iterator<Item = &mut Holder> {
-        self.0.iter_mut().map(|(holder, _)| holder)
-    }
-
-    pub fn retain(&mut self, keep: impl Fn(&Holder) -> bool) {
-        self.0.retain(|(holder, _)| keep(holder));
-    }
-}
-
 impl Orders {
-    /// It takes the place of one with the same conditions. Those with more conditions come first.
-    pub fn add(&mut self, order: StandingOrder) -> Result {
-        let is_alike = |other: &StandingOrder| {
-            (other.kind, other.is_a_defence()) == (order.kind, order.is_a_defence())
-        };
-        // One that names a target lasts for one conflict, so it stands before a lasting one.
-        let is_outdone = |other: &StandingOrder| {
-            other.requirements == order.requirements
-                && (other.has_a_target() || !order.has_a_target())
-        };
-        self.orders.retain(|other| !(is_alike(other) && is_outdone(other)));
-        if self.orders.iter().filter(|other| is_alike(other)).count() >= MOST_ORDERS {
+    /// Adds an order, in place of any that it replaces.
+    pub fn add(&mut self, new_order: StandingOrder) -> Result {
+        self.orders.retain(|order| !new_order.replaces(order));
+        let rivals = self.orders.iter().filter(|order| order.has_the_same_use_as(&new_order));
+        if rivals.count() >= MOST_ORDERS {
             return Err(Refusal::TooManyOrders(MOST_ORDERS));
         }
-        self.orders.push(order);
+
+        self.orders.push(new_order);
+        // Defences come first, then orders with more requirements, then those that name a target.
         self.orders.sort_by_key(|order| {
-            (!order.is_a_defence(), Reverse(order.requirements.len()), !order.has_a_target())
+            Reverse((order.is_a_defence(), order.requirements.len(), order.has_a_target()))
         });
         Ok(())
     }
 
-    /// What still makes sense in another conflict.
+    /// Those that still make sense in another conflict, since they name no target.
     pub fn lasting(&self) -> Self {
         let orders = self.orders.iter().filter(|order| !order.has_a_target());
         Self { autoroll: self.autoroll, orders: orders.cloned().collect() }
@@ -124,16 +138,28 @@ impl Orders {
 }
 
 impl StandingOrder {
-    fn has_a_target(&self) -> bool {
-        !self.input.targets.is_empty()
-    }
-
     pub fn is_a_defence(&self) -> bool {
         self.duty != Duty::Fallback
     }
 
-    /// The things that `with` lists, which are taken in turn.
+    /// The things that its `with` lists, which are taken in turn.
     pub fn means(&self) -> Vec<Typed> {
-        self.input.with.iter().flat_map(|it| Typed::parts(it.as_str(), &[',', ';'])).collect()
+        let Some(list) = &self.input.with else { return Vec::new() };
+        Typed::parts(list.as_str(), &[',', ';']).collect()
+    }
+
+    fn has_a_target(&self) -> bool {
+        !self.input.targets.is_empty()
+    }
+
+    /// Whether both are defences, or both fallbacks, in one kind of conflict.
+    fn has_the_same_use_as(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.is_a_defence() == other.is_a_defence()
+    }
+
+    fn replaces(&self, older: &Self) -> bool {
+        // An order that names a target ends with its conflict, so the lasting one must stay.
+        let is_outlasted = self.has_a_target() && !older.has_a_target();
+        self.has_the_same_use_as(older) && self.requirements == older.requirements && !is_outlasted
     }
 }

@@ -1,4 +1,4 @@
-//! Dice that a sheet keeps under a name.
+//! Dice that a sheet keeps under a name, so that `/roll Sneak + 2` can stand for `2d6+3 + 2`.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -6,82 +6,123 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Notation;
-use crate::rules::model::*;
+use crate::rules::model::Term;
 use crate::text::{Name, Typed, fold};
 
+/// No name is longer, since a character takes at most four bytes.
+const MOST_BYTES_IN_A_NAME: usize = 4 * Name::MOST;
+
+/// Each name, with its dice as they were typed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SavedRolls(pub BTreeMap<Term, Typed>);
 
+/// A saved roll's name, where it stands in some typed dice.
+struct SavedRollUse<'a> {
+    span: Range<usize>,
+    name: &'a Term,
+    dice: &'a Typed,
+}
+
 impl SavedRolls {
+    /// On one sheet.
     pub const MOST: usize = 50;
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// Whether dice that use such a name can be told from dice that do not.
+    /// Whether a roll may have this name: one that could never be taken for dice, or for mods.
     pub fn can_be_called(name: &Name) -> bool {
         let name = name.as_str();
-        let is_notation = |text: &str| Notation::plain(text).is_ok_and(|it| it.label.is_none());
+        let is_notation =
+            |text: &str| Notation::plain(text).is_ok_and(|notation| notation.label.is_none());
         name.starts_with(char::is_alphabetic)
             && !name.contains('#')
             && !is_notation(name)
             && !is_notation(&["d6 ", name].concat())
     }
 
-    /// Where their names stand in some dice, as whole words. The longest name wins.
-    fn named_in(&self, text: &str) -> Vec<(Range<usize>, &Term, &Typed)> {
-        let names = BTreeMap::from_iter(self.0.iter().map(|it| (fold(it.0.as_str()), it)));
-        let text = text.split('#').next().filter(|_| !self.is_empty()).unwrap_or_default();
-        let is_word = |c: char| c.is_alphanumeric();
-        let is_an_edge = |&at: &usize| {
-            text.is_char_boundary(at)
-                && !(text[..at].ends_with(is_word) && text[at..].starts_with(is_word))
-        };
-        let (edges, mut found) = (Vec::from_iter((0..=text.len()).filter(is_an_edge)), Vec::new());
-        let mut from = 0;
+    /// Whether some typed dice use any saved roll.
+    pub fn names_one(&self, typed: &Typed) -> bool {
+        !self.uses_in(typed.as_str()).is_empty()
+    }
+
+    /// The typed dice with each saved roll written out, and the names of those rolls.
+    pub fn written_out(&self, typed: &Typed) -> (Typed, Vec<Term>) {
+        let text = typed.as_str();
+        let mut written = String::new();
+        let mut names = Vec::new();
+        let mut copied_up_to = 0;
+        for SavedRollUse { span, name, dice } in self.uses_in(text) {
+            written += &text[copied_up_to..span.start];
+            if needs_brackets(&text[..span.start], dice.as_str(), &text[span.end..]) {
+                written.extend(["(", dice.as_str(), ")"]);
+            } else {
+                written += dice.as_str();
+            }
+            names.push(name.clone());
+            copied_up_to = span.end;
+        }
+        written += &text[copied_up_to..];
+        (written.into(), names)
+    }
+
+    /// Where saved rolls are named, as whole words, from left to right. The longest name wins.
+    fn uses_in(&self, text: &str) -> Vec<SavedRollUse<'_>> {
+        if self.is_empty() {
+            return Vec::new();
+        }
+        // What follows a `#` is a label.
+        let text = text.split('#').next().unwrap_or_default();
+        let by_folded_name: BTreeMap<_, _> =
+            self.0.iter().map(|(name, dice)| (fold(name.as_str()), (name, dice))).collect();
+        let edges = word_edges(text);
+
+        let mut uses = Vec::new();
+        let mut end_of_last_use = 0;
         for &start in &edges {
-            let ends = edges.iter().rev().filter(|&&end| {
-                start >= from && (start + 1..=start + 4 * Name::MOST).contains(&end)
-            });
-            let mut spans =
-                ends.map(|&end| start..end).filter(|it| text[it.clone()].trim().len() == it.len());
-            if let Some((span, &(name, dice))) =
-                spans.find_map(|it| Some((it.clone(), names.get(&fold(&text[it]))?)))
-            {
-                from = span.end;
-                found.push((span, name, dice));
+            if start < end_of_last_use {
+                continue;
+            }
+            let possible_ends = start + 1..=start + MOST_BYTES_IN_A_NAME;
+            for &end in edges.iter().rev().filter(|end| possible_ends.contains(end)) {
+                let words = &text[start..end];
+                if words.trim() == words
+                    && let Some(&(name, dice)) = by_folded_name.get(&fold(words))
+                {
+                    uses.push(SavedRollUse { span: start..end, name, dice });
+                    end_of_last_use = end;
+                    break;
+                }
             }
         }
-        found
+        uses
+    }
+}
+
+/// Each offset at which the text can be cut without cutting a word.
+fn word_edges(text: &str) -> Vec<usize> {
+    let is_an_edge = |&offset: &usize| {
+        let Some((before, after)) = text.split_at_checked(offset) else { return false };
+        !(before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric))
+    };
+    (0..=text.len()).filter(is_an_edge).collect()
+}
+
+/// Whether saved dice would mean something else if they stood bare between `before` and `after`.
+fn needs_brackets(before: &str, dice: &str, after: &str) -> bool {
+    let before = before.trim();
+    let after = after.trim();
+    let is_added = before.is_empty() || before.ends_with('+');
+    let is_scaled = after.starts_with(['*', '×', 'x', '/', '÷']);
+    if !is_added || is_scaled {
+        return true;
+    }
+    if after.is_empty() {
+        return false;
     }
 
-    pub fn names_one(&self, typed: &Typed) -> bool {
-        !self.named_in(typed.as_str()).is_empty()
-    }
-
-    /// The dice with each name written out, and those names.
-    pub fn written_out(&self, typed: &Typed) -> (Typed, Vec<Term>) {
-        let (text, mut whole, mut from) = (typed.as_str(), String::new(), 0);
-        let found = self.named_in(text);
-        for (span, _, dice) in &found {
-            let (before, after) = (text[..span.start].trim(), text[span.end..].trim());
-            let is_added = (before.is_empty() || before.ends_with('+'))
-                && !after.starts_with(['*', '×', 'x', '/', '÷']);
-            let bracketed = ["(", dice.as_str(), ")"].concat();
-            // Mods at its end are for the whole roll, so a sum can follow only in brackets.
-            let can_follow = Notation::parse(&[dice.as_str(), after].join(" ").into(), &|it| {
-                Ok((it.clone(), 0))
-            })
-            .is_ok();
-            let written = if is_added && (after.is_empty() || can_follow) {
-                dice.as_str()
-            } else {
-                &bracketed
-            };
-            whole.extend([&text[from..span.start], written]);
-            from = span.end;
-        }
-        ((whole + &text[from..]).into(), found.into_iter().map(|it| it.1.clone()).collect())
-    }
+    // Mods at the end of the dice are for the whole roll, so no sum can follow them.
+    let joined = Typed::from([dice, after].join(" "));
+    Notation::parse(&joined, &|statistic| Ok((statistic.clone(), 0))).is_err()
 }

@@ -1,3 +1,5 @@
+//! A character as they are kept between conflicts.
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -8,12 +10,15 @@ use crate::rules::model::{
 };
 use crate::text::{Name, Typed, pick, same};
 
+/// A character sheet. A conflict plays from a copy of its own.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default)]
 pub struct Sheet {
     pub id: Identity,
     pub owner: UserId,
     pub name: Name,
+    /// The game that it is for.
     pub system: GameId,
+    /// An NPC's sheet is kept from the players.
     pub npc: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub avatar: Option<Avatar>,
@@ -39,25 +44,22 @@ pub struct Weapon {
     pub words: Vec<Term>,
 }
 
-impl Weapon {
-    /// Its first word of that kind.
-    pub fn word<V: Vocabulary>(&self) -> Option<V> {
-        self.words.iter().find_map(Term::read)
-    }
-}
-
 impl Sheet {
-    /// How many squares a side the character takes up on a map.
+    /// The statistic for how many squares a side the character takes up on a map.
     pub const SIZE: Term = Term::fixed("Size");
 
+    /// A blank sheet, which has been neither saved nor put in a conflict.
     pub fn new(owner: UserId, name: Name, system: GameId, npc: bool) -> Self {
         Self { id: Identity::NEW, owner, name, system, npc, ..Self::default() }
     }
 
-    /// Those who are on no cast and no list, such as bystanders, have only their names.
+    /// Whether both sheets are of one character. Those who have no identity yet, such as
+    /// bystanders, are told apart by name.
     pub fn is(&self, other: &Self) -> bool {
-        self.id == other.id
-            && (self.id != Identity::NEW || same(self.name.as_str(), other.name.as_str()))
+        if self.id != other.id {
+            return false;
+        }
+        self.id != Identity::NEW || same(self.name.as_str(), other.name.as_str())
     }
 
     pub fn size(&self) -> i32 {
@@ -65,42 +67,49 @@ impl Sheet {
     }
 
     pub fn remove_weapon(&mut self, name: &Typed) -> Result {
-        take(&mut self.weapons, "weapon of theirs", name)
+        remove_by_name(&mut self.weapons, "weapon of theirs", name)
     }
 
     pub fn remove_ability(&mut self, name: &Typed) -> Result {
-        take(&mut self.abilities, "ability of theirs", name)
+        remove_by_name(&mut self.abilities, "ability of theirs", name)
     }
 
     pub fn remove_roll(&mut self, name: &Typed) -> Result {
-        take(&mut self.rolls.0, "saved roll of theirs", name)
+        remove_by_name(&mut self.rolls.0, "saved roll of theirs", name)
     }
 
-    /// With the harm and the effects that `other` has.
+    /// This sheet, with the harm and the effects that `other` has.
     pub fn faring_as(self, other: &Self) -> Self {
         Self { harm: other.harm.clone(), effects: other.effects.clone(), ..self }
     }
 
-    /// Whether the rules would find the two alike.
+    /// Whether the two differ in nothing but their pictures, saved rolls, harm and effects.
     pub fn plays_like(&self, other: &Self) -> bool {
-        *self
-            == Self {
-                avatar: self.avatar.clone(),
-                rolls: self.rolls.clone(),
-                ..other.clone().faring_as(self)
-            }
+        let mut other = other.clone().faring_as(self);
+        other.avatar = self.avatar.clone();
+        other.rolls = self.rolls.clone();
+        *self == other
     }
 
+    /// Each track of harm, with its amount.
     pub fn unhealed(&self) -> Vec<Phrase> {
         self.harm
             .iter()
-            .map(|(track, amount)| Phrase::Labelled { name: track.into(), value: (*amount).into() })
+            .map(|(track, &amount)| Phrase::Labelled { name: track.into(), value: amount.into() })
             .collect()
     }
 }
 
-fn take<T>(items: &mut BTreeMap<Term, T>, what: &'static str, name: &Typed) -> Result {
-    let name = pick(what, name, items.keys(), |name| name.as_str())?.clone();
+/// `noun` is what an error calls one of the items.
+fn remove_by_name<T>(items: &mut BTreeMap<Term, T>, noun: &'static str, typed: &Typed) -> Result {
+    let name = pick(noun, typed, items.keys(), |name| name.as_str())?.clone();
     items.remove(&name);
     Ok(())
+}
+
+impl Weapon {
+    /// Its first word that is in vocabulary `V`.
+    pub fn word<V: Vocabulary>(&self) -> Option<V> {
+        self.words.iter().find_map(Term::read)
+    }
 }
