@@ -1,13 +1,34 @@
 //! The map as one creature can cross it.
+//!
+//! A square here is where the creature's top left square would be. Costs are in squares of
+//! movement.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
 use pathfinding::directed::dijkstra::dijkstra_all;
 
-use crate::rules::model::*;
+use crate::rules::model::{Map, Place, Result, Square, Terrain};
 
+const ORDINARY_COST: i32 = 1;
+const DIFFICULT_COST: i32 = 2;
+
+/// A map, a creature that is about to move on it, and the others who are in its way.
+pub struct Ground<'a> {
+    pub map: &'a Map,
+    /// Where the creature stands, and how large it is.
+    pub start: Place,
+    pub gait: Gait,
+    /// Squares that cannot be entered, since opponents hold them.
+    pub held: HashSet<Square>,
+    /// Squares on which a move cannot end.
+    pub taken: HashSet<Square>,
+}
+
+/// How a creature is moving, which decides what terrain costs it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gait {
+    /// Difficult ground costs double.
     Ordinary,
     /// Keeps off difficult ground.
     Skirting,
@@ -21,104 +42,133 @@ pub enum Gait {
     Scaling,
 }
 
-pub struct Ground<'a> {
-    pub map: &'a Map,
-    pub start: Place,
-    pub gait: Gait,
-    /// Squares that cannot be entered, since opponents hold them.
-    pub held: HashSet<Square>,
-    /// Squares on which a move cannot end.
-    pub taken: HashSet<Square>,
+impl Gait {
+    /// What entering such terrain costs, if it can be entered.
+    fn cost_of(self, terrain: Terrain) -> Option<i32> {
+        match (terrain, self) {
+            (Terrain::Gap, _) => None,
+            (Terrain::Wall, Self::Climbing) => Some(DIFFICULT_COST),
+            (Terrain::Wall, _) => None,
+            (Terrain::Difficult, Self::Skirting) => None,
+            (Terrain::Difficult, Self::Wading) => Some(ORDINARY_COST),
+            (Terrain::Difficult, _) => Some(DIFFICULT_COST),
+            (Terrain::Open, Self::Scaling) => Some(DIFFICULT_COST),
+            (Terrain::Open, _) => Some(ORDINARY_COST),
+        }
+    }
 }
 
 impl Ground<'_> {
+    /// The squares that the creature would cover, if it stood on `square`.
+    fn footprint(&self, square: Square) -> impl Iterator<Item = Square> {
+        self.start.at(square).squares()
+    }
+
+    /// Whether a move can end there.
     pub fn is_free(&self, square: Square) -> bool {
-        self.start.at(square).squares().all(|part| !self.taken.contains(&part))
+        self.footprint(square).all(|covered| !self.taken.contains(&covered))
     }
 
     pub fn is_difficult(&self, square: Square) -> bool {
-        self.start
-            .at(square)
-            .squares()
-            .any(|part| self.map.terrain(part) == Some(Terrain::Difficult))
+        self.footprint(square).any(|covered| self.map.terrain(covered) == Some(Terrain::Difficult))
     }
 
-    /// What entering a square costs, in squares, if it can be entered.
+    /// What entering a square costs, if it can be entered. A large creature pays for the worst
+    /// square that it covers.
     pub fn entry(&self, square: Square) -> Option<i32> {
-        self.start.at(square).squares().try_fold(1, |dearest: i32, part| {
-            let cost = match (self.map.terrain(part)?, self.gait) {
-                _ if self.held.contains(&part) => return None,
-                (Terrain::Gap, _) | (Terrain::Difficult, Gait::Skirting) => return None,
-                (Terrain::Wall, Gait::Climbing) => 2,
-                (Terrain::Wall, _) => return None,
-                (_, Gait::Wading) => 1,
-                (Terrain::Difficult, _) | (_, Gait::Scaling) => 2,
-                (Terrain::Open, _) => 1,
-            };
-            Some(dearest.max(cost))
-        })
+        let mut cost = ORDINARY_COST;
+        for covered in self.footprint(square) {
+            if self.held.contains(&covered) {
+                return None;
+            }
+            let terrain = self.map.terrain(covered)?;
+            cost = cost.max(self.gait.cost_of(terrain)?);
+        }
+        Some(cost)
     }
 
-    fn step(&self, from: Square, to: Square) -> Option<i32> {
-        let is_stopped =
+    /// What a step to a neighbouring square costs, if it can be taken.
+    fn step_cost(&self, from: Square, to: Square) -> Option<i32> {
+        let has_had_to_stop =
             self.gait == Gait::Running && from != self.start.square && self.is_difficult(from);
         let is_pinched = self.gait != Gait::Climbing && self.map.is_pinched(from, to);
-        self.entry(to).filter(|_| !is_stopped && !is_pinched)
+        if has_had_to_stop || is_pinched { None } else { self.entry(to) }
     }
 
-    /// The cheapest cost of every square that can be reached from any of `from`.
-    pub fn costs(&self, from: &[Square]) -> BTreeMap<Square, i32> {
-        let next = |node: &Option<Square>| -> Vec<(Option<Square>, i32)> {
-            let Some(here) = *node else {
-                return from.iter().map(|&start| (Some(start), 0)).collect();
-            };
-            let around = Square(here.0 - 1, here.1 - 1).rectangle(Square(here.0 + 1, here.1 + 1));
-            around.filter_map(|next| Some((Some(next), self.step(here, next)?))).collect()
+    /// The cheapest cost of every square that can be reached from any of `starts`.
+    pub fn costs(&self, starts: &[Square]) -> BTreeMap<Square, i32> {
+        // The search takes one start. So it begins at `None`, which leads to each of ours for free.
+        let successors = |node: &Option<Square>| -> Vec<(Option<Square>, i32)> {
+            match *node {
+                None => starts.iter().map(|&start| (Some(start), 0)).collect(),
+                Some(here) => self.steps_from(here).map(|(to, cost)| (Some(to), cost)).collect(),
+            }
         };
-        dijkstra_all(&None, next)
+        dijkstra_all(&None, successors)
             .into_iter()
-            .filter_map(|(node, (_, cost))| Some((node?, cost)))
+            .filter_map(|(node, (_parent, cost))| Some((node?, cost)))
             .collect()
     }
 
-    /// The cheapest cost of visiting `stops` in order, or the first that cannot be reached.
-    pub fn cost(&self, mut from: Square, stops: &[Square]) -> Result<i32, Square> {
-        stops.iter().try_fold(0, |sum, &stop| {
-            let leg = self.costs(&[std::mem::replace(&mut from, stop)]).get(&stop).copied();
-            leg.map(|leg| sum + leg).ok_or(stop)
-        })
+    /// Each square that is one step away, with that step's cost.
+    fn steps_from(&self, here: Square) -> impl Iterator<Item = (Square, i32)> {
+        let around = here.offset(-1, -1).rectangle(here.offset(1, 1));
+        around.filter_map(move |next| Some((next, self.step_cost(here, next)?)))
+    }
+
+    /// The cheapest cost of visiting `stops` in order, or else the first that cannot be reached.
+    pub fn cost(&self, from: Square, stops: &[Square]) -> Result<i32, Square> {
+        let mut here = from;
+        let mut total = 0;
+        for &stop in stops {
+            total += self.costs(&[here]).get(&stop).ok_or(stop)?;
+            here = stop;
+        }
+        Ok(total)
     }
 
     /// The cost of going in a straight line, if nothing is in the way.
     pub fn straight(&self, to: Square) -> Option<i32> {
-        let mut last = self.start.square;
-        last.line(to).try_fold(0, |sum, next| {
-            Some(sum + self.step(std::mem::replace(&mut last, next), next)?)
-        })
+        let mut here = self.start.square;
+        let mut total = 0;
+        for next in self.start.square.line(to) {
+            total += self.step_cost(here, next)?;
+            here = next;
+        }
+        Some(total)
     }
 
-    /// The free square within `allowance` that leaves the shortest way on to `other`.
+    /// The free square within `allowance` that leaves the shortest way on to `other`, and its cost.
+    /// Ties go to the nearest square, then the cheapest, and then the most direct.
     pub fn toward(&self, from: Square, other: Place, allowance: i32) -> Option<(Square, i32)> {
-        let is_beside = |square: &Square| {
-            let place = self.start.at(*square);
-            place.steps(other) == 1
-                && self.entry(*square).is_some()
-                && self.map.in_sight(place, other)
-        };
-        let onward = self.costs(&self.map.squares().filter(is_beside).collect::<Vec<_>>());
-        self.within(from, allowance).min_by_key(|&(square, cost)| {
-            let left = onward.get(&square).map_or(i32::MAX, |left| *left);
-            (left, self.start.at(square).steps(other), cost, square.spread(other.square))
+        let squares_beside: Vec<_> =
+            self.map.squares().filter(|&square| self.is_beside(square, other)).collect();
+        let costs_onward = self.costs(&squares_beside);
+
+        self.possible_ends(from, allowance).min_by_key(|&(square, cost)| {
+            let cost_onward = costs_onward.get(&square).copied().unwrap_or(i32::MAX);
+            let distance = self.start.at(square).steps(other);
+            (cost_onward, distance, cost, square.spread(other.square))
         })
     }
 
+    /// The free square within `allowance` that is farthest from `other`, and its cost.
+    /// Ties go to the cheapest square, and then the most direct.
     pub fn away(&self, from: Square, other: Place, allowance: i32) -> Option<(Square, i32)> {
-        let nearness = |square: Square| -self.start.at(square).steps(other);
-        self.within(from, allowance)
-            .min_by_key(|&(square, cost)| (nearness(square), cost, square.spread(from)))
+        self.possible_ends(from, allowance).min_by_key(|&(square, cost)| {
+            let distance = self.start.at(square).steps(other);
+            (Reverse(distance), cost, square.spread(from))
+        })
     }
 
-    fn within(&self, from: Square, allowance: i32) -> impl Iterator<Item = (Square, i32)> {
+    /// Whether the creature could stand on `square`, and would be next to `other` and in sight.
+    fn is_beside(&self, square: Square, other: Place) -> bool {
+        let place = self.start.at(square);
+        place.steps(other) == 1 && self.entry(square).is_some() && self.map.in_sight(place, other)
+    }
+
+    /// Each square on which a move within `allowance` could end, with its cost.
+    fn possible_ends(&self, from: Square, allowance: i32) -> impl Iterator<Item = (Square, i32)> {
         self.costs(&[from])
             .into_iter()
             .filter(move |&(square, cost)| cost <= allowance && self.is_free(square))

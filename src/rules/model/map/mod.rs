@@ -1,19 +1,27 @@
-//! The battle map, which all games share. It counts in squares; a game says how long one is.
+//! The battle map, which all games share: squares, terrain, sight and cheapest paths.
+//!
+//! It counts in squares, and a game says how long one is. A [`Map`] has only the terrain, since
+//! each character's [`Place`] is part of their condition. [`Ground`] is the map as one creature can
+//! cross it, and a [`MapView`] is what a post keeps in order to draw it.
 
 mod ground;
+mod place;
 mod square;
 mod view;
 
-pub use ground::*;
-pub use square::*;
-pub use view::*;
+pub use ground::{Gait, Ground};
+pub use place::Place;
+pub use square::Square;
+pub use view::{MapView, Terrain, Token, column_name};
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::*;
+use crate::rules::model::{Refusal, Result};
 
-pub const MOST_SQUARES_A_SIDE: i32 = 52;
+const FEWEST_SQUARES_A_SIDE: i32 = 2;
+const MOST_SQUARES_A_SIDE: i32 = 52;
 
+/// A grid of terrain.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Map {
     pub width: i32,
@@ -23,25 +31,28 @@ pub struct Map {
 }
 
 impl Map {
+    /// A map of open ground.
     pub fn new(width: i32, height: i32) -> Result<Self> {
-        let sides = 2..=MOST_SQUARES_A_SIDE;
+        let sides = FEWEST_SQUARES_A_SIDE..=MOST_SQUARES_A_SIDE;
         if !sides.contains(&width) || !sides.contains(&height) {
-            return Err(Refusal::MapSize { low: 2, high: MOST_SQUARES_A_SIDE });
+            return Err(Refusal::MapSize { low: FEWEST_SQUARES_A_SIDE, high: MOST_SQUARES_A_SIDE });
         }
         Ok(Self { width, height, terrain: vec![Terrain::Open; (width * height) as usize] })
     }
 
+    /// Every square, row by row.
     pub fn squares(&self) -> impl Iterator<Item = Square> + use<> {
-        Square(0, 0).rectangle(self.corner())
+        Square(0, 0).rectangle(self.bottom_right())
     }
 
-    fn corner(&self) -> Square {
+    fn bottom_right(&self) -> Square {
         Square(self.width - 1, self.height - 1)
     }
 
+    /// Where a square is in `terrain`. `None` off the map.
     fn index(&self, Square(column, row): Square) -> Option<usize> {
-        let is_on = (0..self.width).contains(&column) && (0..self.height).contains(&row);
-        is_on.then(|| (row * self.width + column) as usize)
+        let is_on_the_map = (0..self.width).contains(&column) && (0..self.height).contains(&row);
+        if is_on_the_map { Some((row * self.width + column) as usize) } else { None }
     }
 
     /// `None` off the map.
@@ -49,38 +60,50 @@ impl Map {
         self.terrain.get(self.index(square)?).copied()
     }
 
+    /// Refuses a square that is off the map.
     pub fn check(&self, square: Square) -> Result<Square> {
-        self.index(square).map(|_| square).ok_or(Refusal::OffMap { square, corner: self.corner() })
+        match self.index(square) {
+            Some(_) => Ok(square),
+            None => Err(Refusal::OffMap { square, corner: self.bottom_right() }),
+        }
     }
 
+    /// Sets a square's terrain, if it is on the map.
     pub fn paint(&mut self, square: Square, terrain: Terrain) {
-        if let Some(cell) = self.index(square).and_then(|at| self.terrain.get_mut(at)) {
+        if let Some(cell) = self.index(square).and_then(|index| self.terrain.get_mut(index)) {
             *cell = terrain;
         }
     }
 
-    /// Whether a straight line between the two is free of walls. It is the same both ways.
-    pub fn in_sight(&self, a: Place, b: Place) -> bool {
-        let is_clear = |from: Square, to: Square| {
-            let mut last = from;
-            from.line(to).all(|next| {
-                let passes = !self.is_pinched(last, next) && (next == to || !self.is_wall(next));
-                last = next;
-                passes
-            })
-        };
-        a.squares().any(|from| b.squares().any(|to| is_clear(from, to) || is_clear(to, from)))
+    /// Whether any straight line between two creatures is free of walls. Each line is tried from
+    /// both ends, so that sight is the same both ways.
+    pub fn in_sight(&self, place: Place, other: Place) -> bool {
+        place.squares().any(|here| {
+            other.squares().any(|there| self.is_clear(here, there) || self.is_clear(there, here))
+        })
+    }
+
+    /// Whether no wall stands between two squares.
+    fn is_clear(&self, from: Square, to: Square) -> bool {
+        let mut previous = from;
+        for square in from.line(to) {
+            if self.is_pinched(previous, square) || (square != to && self.is_wall(square)) {
+                return false;
+            }
+            previous = square;
+        }
+        true
     }
 
     fn is_wall(&self, square: Square) -> bool {
         self.terrain(square) == Some(Terrain::Wall)
     }
 
-    /// Two walls that meet at a corner leave no way between them.
+    /// Whether a step would pass between two walls that meet at a corner, which leave no way.
     fn is_pinched(&self, from: Square, to: Square) -> bool {
-        from.0 != to.0
-            && from.1 != to.1
-            && self.is_wall(Square(from.0, to.1))
-            && self.is_wall(Square(to.0, from.1))
+        let is_diagonal = from.column() != to.column() && from.row() != to.row();
+        is_diagonal
+            && self.is_wall(Square(from.column(), to.row()))
+            && self.is_wall(Square(to.column(), from.row()))
     }
 }
