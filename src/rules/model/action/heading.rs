@@ -2,12 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::*;
+use crate::rules::model::{ActorId, Cast, Refusal, Result, Square};
 use crate::text::{Typed, fold};
 
+/// The most squares that `via` can name.
+const MOST_STOPS: usize = 10;
+
+/// Where a player wants to go. The way there is worked out when the move is planned.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Heading {
     pub to: Destination,
+    /// Squares to pass through first, in order.
     pub via: Vec<Square>,
 }
 
@@ -16,40 +21,63 @@ pub enum Destination {
     Square(Square),
     Toward(ActorId),
     Away(ActorId),
+    /// A distance alone, with no direction.
     Metres(i32),
 }
 
 impl Heading {
-    const MOST_VIA: usize = 10;
-
-    /// A name alone means toward that character.
     pub fn parse(to: &Typed, via: Option<&Typed>, cast: &Cast) -> Result<Self> {
-        let text = fold(to.as_str());
-        let after =
-            |words: &[&str]| words.iter().find_map(|word| text.strip_prefix(word)).map(Typed::from);
-        // `4M` is a square on a wide map, so metres need their space or their word.
-        let metres = [" m", "metres", "meters"]
-            .iter()
-            .find_map(|unit| text.strip_suffix(unit)?.trim().parse::<u8>().ok());
-        let to = if let Some(name) = after(&["toward ", "towards ", "to "])
-            .filter(|rest| Square::read(rest.as_str()).is_none() || cast.find(rest).is_ok())
-        {
-            Destination::Toward(cast.find(&name)?)
-        } else if let Some(name) = after(&["away from ", "away ", "from "]) {
-            Destination::Away(cast.find(&name)?)
-        } else if let Some(metres) = metres {
-            Destination::Metres(metres.into())
-        } else if let Some(square) = Square::read(text.trim_start_matches("to ")) {
-            Destination::Square(square)
-        } else {
-            Destination::Toward(cast.find(to).map_err(|_| Refusal::Destination(to.clone()))?)
+        let to = Destination::parse(to, cast)?;
+        let via = match via {
+            Some(typed) => parse_stops(typed)?,
+            None => Vec::new(),
         };
-        let stops = via.map(Square::parse_ranges).transpose()?.unwrap_or_default();
-        let mut via: Vec<Square> = stops.into_iter().flat_map(|(a, b)| [a, b]).collect();
-        via.dedup();
-        if via.len() > Self::MOST_VIA {
-            return Err(Refusal::TooManyStops(Self::MOST_VIA));
-        }
         Ok(Self { to, via })
     }
+}
+
+impl Destination {
+    /// Reads `C4`, `toward Troll`, `away from Troll` or `6 m`. A name alone means toward.
+    fn parse(typed: &Typed, cast: &Cast) -> Result<Self> {
+        let text = fold(typed.as_str());
+        if let Some(name) = after_any(&["toward ", "towards ", "to "], &text) {
+            // `to C4` is a square, unless someone is called that.
+            let is_a_square = Square::read(name.as_str()).is_some() && cast.find(&name).is_err();
+            if !is_a_square {
+                return Ok(Self::Toward(cast.find(&name)?));
+            }
+        }
+        if let Some(name) = after_any(&["away from ", "away ", "from "], &text) {
+            return Ok(Self::Away(cast.find(&name)?));
+        }
+        if let Some(metres) = read_metres(&text) {
+            return Ok(Self::Metres(metres.into()));
+        }
+        if let Some(square) = Square::read(text.trim_start_matches("to ")) {
+            return Ok(Self::Square(square));
+        }
+        cast.find(typed).map(Self::Toward).map_err(|_| Refusal::Destination(typed.clone()))
+    }
+}
+
+/// The rest of the text, if it starts with one of these.
+fn after_any(prefixes: &[&str], text: &str) -> Option<Typed> {
+    prefixes.iter().find_map(|prefix| text.strip_prefix(prefix)).map(Typed::from)
+}
+
+/// `4M` is a square on a wide map, so metres need their space or their word.
+fn read_metres(text: &str) -> Option<u8> {
+    let number = [" m", "metres", "meters"].iter().find_map(|unit| text.strip_suffix(unit))?;
+    number.trim().parse().ok()
+}
+
+/// `B2-D5` is two stops.
+fn parse_stops(typed: &Typed) -> Result<Vec<Square>> {
+    let ranges = Square::parse_ranges(typed)?;
+    let mut stops: Vec<_> = ranges.into_iter().flat_map(|(first, last)| [first, last]).collect();
+    stops.dedup();
+    if stops.len() > MOST_STOPS {
+        return Err(Refusal::TooManyStops(MOST_STOPS));
+    }
+    Ok(stops)
 }

@@ -1,31 +1,48 @@
+//! An action or a defence, as it was typed.
+
 use crate::ids::Identity;
 use crate::rules::model::{
     Action, ActorId, Cast, Heading, Pick, Refusal, Result, Trigger, Verb, apply, stored,
 };
 use crate::text::{Authored, Typed};
 
+/// The options of `/declare` or `/defend`, not yet checked. Whatever is kept to be done later, such
+/// as a standing order, is kept in this form and checked when its time comes.
 #[apply(stored!)]
 #[derive(Default)]
 pub struct ActionInput {
+    /// The name of its verb.
     pub action: Option<Typed>,
+    /// One name or several, or a rule such as `nearest`.
     pub target: Option<Typed>,
-    /// Once they have been matched, these stand for `target`, `to` and `when`.
+    /// What `target` meant, once it has been matched. It then stands in that option's place.
     pub targets: Vec<Identity>,
+    /// Likewise, what `to` and `via` meant.
     pub heading: Option<Heading>,
+    /// Likewise, what `when` meant.
     pub trigger: Option<Trigger>,
     /// The rule by which `targets` were chosen, or are yet to be.
     pub pick: Option<Pick>,
+    /// A statistic, a weapon or an ability.
     pub with: Option<Typed>,
+    /// Which of the verb's aims, or kinds, is meant.
     pub aim: Option<Typed>,
+    /// A statistic to add in place of the usual one.
     pub stat: Option<Typed>,
+    /// A number to reach in place of the usual difficulty.
     pub against: Option<i64>,
+    /// The player's prose.
     pub description: Option<Authored>,
     pub mods: Option<Typed>,
+    /// Where to move.
     pub to: Option<Typed>,
+    /// Squares to pass through on the way.
     pub via: Option<Typed>,
+    /// A trigger to hold the action for.
     pub when: Option<Authored>,
     /// An ability's x, or how many actions to put into something that takes any number.
     pub spend: Option<u8>,
+    /// The most damage to take on another track instead.
     pub absorb: Option<u8>,
     /// What the GM has priced the action at.
     pub cost: Option<u8>,
@@ -37,17 +54,19 @@ pub struct ActionInput {
     #[serde_with(skip_apply)]
     #[serde(skip)]
     pub unattended: bool,
-    /// The character has written for this turn already.
+    /// The character has prose for this turn already, so none is asked for.
     pub is_described: bool,
-    /// A GM needs nobody's approval.
+    /// A GM sent it, and needs nobody's approval.
     pub by_gm: bool,
 }
 
 impl ActionInput {
+    /// Just a verb, with no options.
     pub fn of(verb: &Verb) -> Self {
         Self { action: Some(verb.as_str().into()), ..Self::default() }
     }
 
+    /// The same input, for the bot to give when nobody is there to be asked.
     pub fn unattended(&self) -> Self {
         Self { unattended: true, ..self.clone() }
     }
@@ -56,34 +75,56 @@ impl ActionInput {
     pub fn to_pick(&self, cast: &Cast) -> Option<Pick> {
         match &self.target {
             Some(typed) => Pick::read(typed, cast),
-            None => self.pick.filter(|_| self.targets.is_empty()),
+            None if self.targets.is_empty() => self.pick,
+            None => None,
         }
     }
 
-    /// Whom it names, for doing `verb` to.
+    /// The characters whom it names. `verb` is only for the wording of a refusal.
     pub fn targets(&self, verb: &Verb, cast: &Cast) -> Result<Vec<ActorId>> {
-        let seated = |&who| match cast.seat_of(who) {
-            Some(id) if cast[id].present => Ok(id),
-            seat => {
-                let miss = seat.and_then(|id| cast.find(&cast[id].name().as_str().into()).err());
-                Err(miss.map_or_else(|| Refusal::NoTargets(verb.clone()), Refusal::Miss))
-            }
-        };
         match &self.target {
             Some(typed) => Ok(cast.find_many(typed)?),
-            None => self.targets.iter().map(seated).collect(),
+            None => self.targets.iter().map(|&who| find_again(who, verb, cast)).collect(),
         }
     }
 
-    /// With the names that were typed replaced by what they meant for `action`.
+    /// The input to keep for later: with the names that were typed replaced by what they meant for
+    /// `action`, so that renaming someone changes nothing.
     pub fn matched(&self, action: &Action, cast: &Cast) -> Self {
-        let mut it = self.clone();
-        it.pick = self.to_pick(cast).or(self.pick);
-        if it.target.take().is_some() {
-            it.targets = cast.identities(&action.targets);
+        let pick = self.to_pick(cast).or(self.pick);
+        let targets = if pick.is_some() {
+            // The rule will choose afresh.
+            Vec::new()
+        } else if self.target.is_some() {
+            cast.identities(&action.targets)
+        } else {
+            self.targets.clone()
+        };
+        Self {
+            target: None,
+            targets,
+            pick,
+            to: None,
+            via: None,
+            heading: action.heading.clone(),
+            when: None,
+            trigger: action.trigger.clone(),
+            replace: false,
+            guided: false,
+            ..self.clone()
         }
-        it.targets.retain(|_| it.pick.is_none());
-        (it.to, it.via, it.when, it.replace, it.guided) = Default::default();
-        Self { heading: action.heading.clone(), trigger: action.trigger.clone(), ..it }
     }
+}
+
+/// A target who was matched earlier. One who has left since is refused as their name would be.
+fn find_again(who: Identity, verb: &Verb, cast: &Cast) -> Result<ActorId> {
+    if let Some(id) = cast.seat_of(who) {
+        if cast[id].present {
+            return Ok(id);
+        }
+        if let Err(miss) = cast.find(&cast[id].name().as_str().into()) {
+            return Err(miss.into());
+        }
+    }
+    Err(Refusal::NoTargets(verb.clone()))
 }

@@ -1,89 +1,103 @@
-//! What a character may do. One list feeds the checks, the suggestions and the menus.
+//! What a character may do.
+//!
+//! A game gives one list of these for each character. That list feeds the checks, the suggestions
+//! and the menus, so the three cannot disagree.
 
 use crate::rules::model::{
     Choice, Field, Nature, Phrase, Question, Refusal, Remark, Result, Targets, Term, Value, Verb,
 };
 use crate::text::{Typed, pick_word};
 
+/// One action or defence that a character has, with the choices that it takes.
 #[derive(Clone, Debug, Default)]
 pub struct Legal {
     pub verb: Verb,
     pub nature: Nature,
     /// To show beside the verb in a list.
     pub note: Value,
-    /// The first is the default.
-    pub aims: Vec<Term>,
-    pub means: Vec<Means>,
-    pub targets: Option<Targets>,
-    pub needs_description: bool,
-    pub asks_with: Asks,
+    /// Why it cannot be declared now. It is listed all the same, so that a refusal can say why.
+    pub bar: Option<Remark>,
+
+    // What it costs.
     /// How many of the turn's actions it takes.
     pub cost: u8,
-    /// Its `cost` is then only the least that can be given.
+    /// The GM says what it costs, and `cost` is only the least that they can say.
     pub is_priced_by_the_gm: bool,
+    pub spend: Spend,
+
+    // What the player chooses.
+    /// Its kinds, or the things that it can be done for. The first is the default.
+    pub aims: Vec<Term>,
+    /// It stands for any action that no other is called. The name that was typed becomes its aim.
+    pub takes_any_name: bool,
+    /// What it can be done `with`.
+    pub means: Vec<Means>,
+    pub asks_with: Asks,
     /// `with` may name a skill that is not among its means.
     pub takes_any_skill: bool,
-    /// It stands for any action that no other is called, whose words become its aim.
-    pub takes_any_name: bool,
-    pub spend: Spend,
-    /// With `None`, it takes no `absorb`. Otherwise, the most that a menu offers.
-    pub absorb: Option<u8>,
+    /// `None` if it takes no target.
+    pub targets: Option<Targets>,
+    /// Whether it takes `to`.
     pub heading: Need,
+    /// With `None`, it takes no `absorb`. Otherwise, this is the most that a menu offers.
+    pub absorb: Option<u8>,
     /// It takes `stat`, in place of the statistic that it usually adds.
     pub takes_a_stat: bool,
+    /// The player must write some prose for it.
+    pub needs_description: bool,
     /// Its plan may make it a roll, though its nature does not.
     pub may_roll: bool,
+    /// It takes `when`.
     pub can_be_held: bool,
-    /// Why it cannot be declared now.
-    pub bar: Option<Remark>,
 }
 
-/// What `spend` means to an action.
+/// Something to act `with`: a statistic, a weapon or an ability.
+#[derive(Clone, Debug)]
+pub struct Means {
+    pub name: Term,
+    /// Its abbreviation.
+    pub short: Option<Term>,
+    /// To show beside its name in a list.
+    pub note: Value,
+}
+
+/// What the option `spend` means to an action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Default)]
 pub enum Spend {
+    /// Nothing, so it is refused.
     #[default]
     Unwanted,
     /// How many of the turn's actions go into it.
     Actions,
-    /// Its x, with the most that can be paid.
+    /// The x in its ability's text, of which at most this much can be paid.
     X(u8),
-    /// The x of something that may go with it.
+    /// The x of an ability that may go with it.
     Optional,
 }
 
-/// When a player who gave no `with` is asked for one.
+/// When a player who gave no `with` is asked for one, if there are several.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Default)]
 pub enum Asks {
     #[default]
     Always,
-    /// A typed command takes the first.
+    /// Only if they began from a button. A typed command takes the first.
     FromAButton,
+    /// It is left empty, for the game to settle in its plan.
     Never,
 }
 
+/// Whether an action takes an option.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Default)]
 pub enum Need {
+    /// The option is refused.
     #[default]
     Unwanted,
     Optional,
     Required,
 }
 
-/// Something to act `with`: a statistic, weapon or ability.
-#[derive(Clone, Debug)]
-pub struct Means {
-    pub name: Term,
-    pub short: Option<Term>,
-    pub note: Value,
-}
-
-impl Means {
-    pub fn new(name: Term, note: impl Into<Value>) -> Self {
-        Self { name, short: None, note: note.into() }
-    }
-}
-
 impl Legal {
+    /// One that takes no roll, no choices, and one of the turn's actions.
     pub fn plain(verb: impl Into<Verb>) -> Self {
         Self { verb: verb.into(), cost: 1, ..Self::default() }
     }
@@ -92,28 +106,48 @@ impl Legal {
         Self { nature: Nature::Rolled, means, ..Self::plain(verb) }
     }
 
+    /// The same, done to one of these targets.
     pub fn against(self, nature: Nature, targets: Targets) -> Self {
         Self { nature, targets: Some(targets), ..self }
     }
 
-    pub fn find<'a>(all: &'a [Self], typed: Option<&Typed>) -> Result<&'a Self> {
+    /// The one whose verb was typed. If none was, the player is asked.
+    pub fn find<'a>(legal_actions: &'a [Self], typed: Option<&Typed>) -> Result<&'a Self> {
         let Some(typed) = typed else {
-            let open = all.iter().filter(|legal| legal.bar.is_none());
-            let verbs = open.map(Self::choice).collect();
-            return Err(Question::one_of(Field::Action, Phrase::WhichAction, verbs));
+            let unbarred = legal_actions.iter().filter(|legal| legal.bar.is_none());
+            let choices = unbarred.map(Self::choice).collect();
+            return Err(Question::one_of(Field::Action, Phrase::WhichAction, choices));
         };
-        let found = pick_word("action", typed, all, |legal| legal.verb.as_str());
-        match found.or_else(|miss| all.iter().find(|it| it.takes_any_name).ok_or(miss)) {
-            Err(_) if typed.as_str() == Verb::STANCE.as_str() => Err(Refusal::NoStances),
-            found => Ok(found?),
+        let miss = match pick_word("action", typed, legal_actions, |legal| legal.verb.as_str()) {
+            Ok(legal) => return Ok(legal),
+            Err(miss) => miss,
+        };
+
+        if let Some(catch_all) = legal_actions.iter().find(|legal| legal.takes_any_name) {
+            Ok(catch_all)
+        } else if typed.as_str() == Verb::STANCE.as_str() {
+            Err(Refusal::NoStances)
+        } else {
+            Err(miss.into())
         }
     }
 
+    /// How a menu offers it.
     pub fn choice(&self) -> Choice {
         Choice::noted(self.verb.as_str(), self.note.clone())
     }
 
+    /// How a menu offers each of its means.
     pub fn means_choices(&self) -> Vec<Choice> {
-        self.means.iter().map(|m| Choice::noted(m.name.as_str(), m.note.clone())).collect()
+        self.means
+            .iter()
+            .map(|means| Choice::noted(means.name.as_str(), means.note.clone()))
+            .collect()
+    }
+}
+
+impl Means {
+    pub fn new(name: Term, note: impl Into<Value>) -> Self {
+        Self { name, short: None, note: note.into() }
     }
 }

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use crate::rules::model::*;
-use crate::text::{Typed, same};
+use crate::rules::model::Cast;
+use crate::text::{Typed, fold, same};
 
+/// A rule for choosing a target, which is typed in place of a name.
 #[derive(
     Clone, Copy, Debug, PartialEq, Serialize, Deserialize, VariantArray, strum::IntoStaticStr,
 )]
@@ -19,15 +20,18 @@ pub enum Pick {
 }
 
 impl Pick {
+    /// As it is typed.
     pub fn word(self) -> &'static str {
         self.into()
     }
 
-    /// A character of that name wins.
+    /// The rule that was typed, unless a character has that for a name.
     pub fn read(typed: &Typed, cast: &Cast) -> Option<Self> {
-        let text = crate::text::fold(typed.as_str());
+        let text = fold(typed.as_str());
         let word = text.trim_start_matches("the ").replace("closest", "nearest");
-        let pick = Self::VARIANTS.iter().copied().find(|it| it.word() == word)?;
-        cast.present().all(|(_, it)| !same(it.name().as_str(), &text)).then_some(pick)
+        let pick = Self::VARIANTS.iter().copied().find(|pick| pick.word() == word)?;
+
+        let is_a_name = cast.present().any(|(_, actor)| same(actor.name().as_str(), &text));
+        if is_a_name { None } else { Some(pick) }
     }
 }

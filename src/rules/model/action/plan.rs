@@ -1,12 +1,18 @@
+//! What an action will do.
+//!
+//! A game works this out twice. First, as the action is declared, against a copy of the conflict in
+//! which the character's earlier actions have gone well. Then again when its time comes, against
+//! the conflict as it really is.
+
 use serde::{Deserialize, Serialize};
 
 use crate::rules::model::{Change, Cue, Impact, Modifier, Place, Term, Value, apply, stored};
 
-/// What a game has worked out that an action will do. It is worked out again when its time comes.
+/// What a game has worked out that an action will do.
 #[apply(stored!)]
 #[derive(Default)]
 pub struct Plan {
-    /// Follows the verb: `to C4 (6 m of 10)`.
+    /// What the table is told after the verb: `to C4 (6 m of 10)`.
     pub told: Value,
     /// What happens to the actor before any roll.
     pub sure: Vec<Change>,
@@ -14,25 +20,31 @@ pub struct Plan {
     pub branches: Vec<Branch>,
     /// What it gives its targets, if it works.
     pub bestows: Vec<Change>,
+    /// What others' held actions can see in it, and be set off by.
     pub cues: Vec<Cue>,
     /// What it gives its actor or their team, if it works.
     pub also: Vec<Impact>,
-    /// It has a condition or a cost that only the GM can judge.
+    /// It has a requirement or a cost that only the GM can judge.
     pub needs_a_ruling: bool,
     /// What its roll gets from things that may no longer hold once it has begun.
     pub modifiers: Vec<Modifier>,
 }
 
+/// What happens to an action's own actor on one outcome of its roll.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Branch {
     pub outcome: Term,
     pub changes: Vec<Change>,
+    /// What the table is told of it.
     pub told: Value,
 }
 
 impl Plan {
     /// Where it is sure to leave its actor, if it moves them on a map.
     pub fn destination(&self) -> Option<Place> {
-        self.sure.iter().find_map(|it| if let Change::Place(at) = it { *at } else { None })
+        self.sure.iter().find_map(|change| match change {
+            Change::Place(place) => *place,
+            _ => None,
+        })
     }
 }

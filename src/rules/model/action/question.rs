@@ -3,29 +3,37 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ids::Identity;
-use crate::rules::model::*;
+use crate::rules::model::{Refusal, Value, apply, stored};
 use crate::text::Typed;
 
-/// A choice that the player has yet to make.
+/// What the rules ask when a command leaves a choice open. The table shows it as a menu or a form.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Question {
+    /// The option that the answer fills in.
     pub field: Field,
     pub prompt: Value,
     pub choices: Vec<Choice>,
+    /// Several of the choices may be taken.
     pub many: bool,
 }
 
+/// One possible answer.
 #[apply(stored!)]
 pub struct Choice {
+    /// As it would be typed.
     pub name: Typed,
+    /// To show beside it.
     pub note: Value,
-    /// The target that it stands for.
+    /// The target that it stands for, if it stands for one.
     pub who: Option<Identity>,
 }
 
+/// An option of a command that can be asked for. Most are the fields of an `ActionInput`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Field {
+    /// Which of their characters the player is acting as.
     Character,
+    /// Which attack a defence answers.
     Attack,
     Action,
     Aim,
@@ -39,29 +47,29 @@ pub enum Field {
     Description,
 }
 
-impl Choice {
-    pub fn noted(name: impl Into<Typed>, note: impl Into<Value>) -> Self {
-        Self { name: name.into(), note: note.into(), who: None }
-    }
-
-    pub fn plain(name: &str) -> Self {
-        Self { name: name.into(), note: Value::default(), who: None }
-    }
-}
-
 impl Question {
+    /// Asks for one of `choices`. A question travels as a refusal, since it too stops the command.
     pub fn one_of(field: Field, prompt: impl Into<Value>, choices: Vec<Choice>) -> Refusal {
         Refusal::Missing(Self { field, prompt: prompt.into(), choices, many: false })
     }
 
-    /// For a command that opens no menus.
+    /// What `/odds`, which opens no menus, says instead of asking.
     pub fn as_a_refusal(&self) -> Refusal {
         let choices = Value::all(self.choices.iter().map(|choice| &choice.name));
         match self.field {
-            Field::Target | Field::With => {
-                Refusal::OddsNeed { is_the_target: self.field == Field::Target, choices }
-            }
+            Field::Target => Refusal::OddsNeed { is_the_target: true, choices },
+            Field::With => Refusal::OddsNeed { is_the_target: false, choices },
             _ => Refusal::OddsNeedMore,
         }
+    }
+}
+
+impl Choice {
+    pub fn plain(name: &str) -> Self {
+        Self::noted(name, Value::default())
+    }
+
+    pub fn noted(name: impl Into<Typed>, note: impl Into<Value>) -> Self {
+        Self { name: name.into(), note: note.into(), who: None }
     }
 }

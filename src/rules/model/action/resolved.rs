@@ -1,3 +1,5 @@
+//! An action or a defence, once it is known to be legal.
+
 use serde::{Deserialize, Serialize};
 
 use crate::rules::model::{
@@ -6,14 +8,19 @@ use crate::rules::model::{
 };
 use crate::text::Authored;
 
+/// What a character is to do, with every choice made and every name matched. A defence is one too.
 #[apply(stored!)]
 #[derive(Default)]
 pub struct Action {
     pub verb: Verb,
     pub targets: Vec<ActorId>,
+    /// The statistic, weapon or ability that it uses.
     pub with: Option<Term>,
+    /// Which of the verb's aims, or kinds, it is.
     pub aim: Option<Term>,
+    /// The player's prose.
     pub description: Option<Authored>,
+    /// The modifiers that the player gave as `mods`.
     pub stated: Vec<Modifier>,
     /// In place of the statistic that it would usually add.
     pub stat: Option<Term>,
@@ -22,6 +29,7 @@ pub struct Action {
     pub nature: Nature,
     /// How many of the turn's actions it uses.
     pub cost: u8,
+    /// Where it is meant to take its actor.
     pub heading: Option<Heading>,
     /// With a trigger, performing the action only holds it ready.
     pub trigger: Option<Trigger>,
@@ -35,33 +43,25 @@ pub struct Action {
     pub plan: Plan,
 }
 
-/// What performing an action involves.
+/// What performing an action involves: who rolls, if anyone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Default)]
 pub enum Nature {
     #[default]
     Unrolled,
+    /// Rolled against a difficulty.
     Rolled,
     /// Rolled, and then each target may defend.
     Contested,
     /// Rolled against a number of an opponent's, who makes no roll.
     Aimed,
-    /// Unrolled, and aimed at an opponent.
+    /// Unrolled, and directed against an opponent.
     Guarding,
     /// Holds the character's later actions until its target has acted.
     Waiting,
 }
 
-impl Nature {
-    pub fn is_rolled(self) -> bool {
-        self == Self::Rolled || self.is_an_attack()
-    }
-
-    pub fn is_an_attack(self) -> bool {
-        matches!(self, Self::Contested | Self::Aimed)
-    }
-}
-
 impl Action {
+    /// One that takes no roll, and one of the turn's actions.
     pub fn plain(verb: impl Into<Verb>) -> Self {
         Self { verb: verb.into(), cost: 1, ..Self::default() }
     }
@@ -70,23 +70,27 @@ impl Action {
         Self { nature: Nature::Rolled, with, ..Self::plain(verb) }
     }
 
-    /// The ability that it uses, whether as its verb, its means or its aim.
+    /// The ability that it uses, whether as its verb, its aim or its `with`.
     pub fn ability<'a>(&self, sheet: &'a Sheet) -> Option<(&'a Term, &'a Ability)> {
-        let names = self.verb.ability().into_iter().chain(&self.aim).chain(&self.with);
-        names.into_iter().find_map(|name| sheet.abilities.get_key_value(name))
+        let names = [self.verb.ability(), self.aim.as_ref(), self.with.as_ref()];
+        names.into_iter().flatten().find_map(|name| sheet.abilities.get_key_value(name))
     }
 
-    /// Whether the same was chosen for both, in whatever words.
-    pub fn repeats(&self, other: &Self) -> bool {
-        // A plan may have settled these, so only what is given for `self` has to agree.
-        let agrees = |given: &Option<Term>, old: &Option<Term>| given.is_none() || given == old;
-        (&self.verb, &self.targets, &self.stated) == (&other.verb, &other.targets, &other.stated)
-            && (&self.heading, &self.trigger, self.against)
-                == (&other.heading, &other.trigger, other.against)
-            && (self.spend, self.absorb) == (other.spend, other.absorb)
-            && agrees(&self.with, &other.with)
-            && self.aim == other.aim
-            && self.stat == other.stat
+    /// Whether this makes the same choices as an `earlier` action, in whatever prose.
+    pub fn repeats(&self, earlier: &Self) -> bool {
+        // The earlier one's plan may have settled a `with` that nobody gave.
+        let uses_the_same = self.with.is_none() || self.with == earlier.with;
+        uses_the_same
+            && self.verb == earlier.verb
+            && self.targets == earlier.targets
+            && self.aim == earlier.aim
+            && self.stated == earlier.stated
+            && self.stat == earlier.stat
+            && self.against == earlier.against
+            && self.heading == earlier.heading
+            && self.trigger == earlier.trigger
+            && self.spend == earlier.spend
+            && self.absorb == earlier.absorb
     }
 
     /// Whether it is an attack, and no mere contest.
@@ -94,39 +98,64 @@ impl Action {
         self.nature == Nature::Aimed || self.plan.cues.contains(&Cue::Attacks)
     }
 
+    /// Whether performing it takes a roll now. One that is to be held does not.
     pub fn rolls(&self) -> bool {
         self.nature.is_rolled() && self.trigger.is_none()
     }
 
-    /// Without its numbers, which only a declaration tells.
+    /// The action for a fact, without its [`Self::numbers`], which only a declaration tells.
     pub fn told(&self, cast: &Cast) -> Told {
-        let aim = self.aim.clone().map(Phrase::Aimed);
-        let plan = Some(self.plan.told.clone()).filter(|it| !it.is_nothing()).map(Phrase::Planned);
-        let course = [aim, plan, self.trigger.as_ref().map(|trigger| trigger.told(cast))];
+        let mut course: Vec<Value> = Vec::new();
+        if let Some(aim) = &self.aim {
+            course.push(Phrase::Aimed(aim.clone()).into());
+        }
+        if !self.plan.told.is_nothing() {
+            course.push(Phrase::Planned(self.plan.told.clone()).into());
+        }
+        if let Some(trigger) = &self.trigger {
+            course.push(trigger.told(cast).into());
+        }
+
         Told {
             verb: self.verb.clone(),
             targets: self.targets.iter().map(|&id| cast[id].named()).collect(),
             nature: self.nature,
             with: self.with.clone(),
-            course: course.into_iter().flatten().map(Value::from).collect(),
+            course,
             numbers: Value::default(),
             words: self.description.clone(),
             is_plain: false,
         }
     }
 
+    /// The numbers that its player stated, if any. If `is_hidden`, they are for the GM alone.
     pub fn numbers(&self, spec: &Spec, is_hidden: bool) -> Value {
-        let absorb = self.absorb.filter(|most| *most > 0);
+        let absorb = self.absorb.filter(|&most| most > 0);
         let has_any = absorb.is_some()
             || !self.stated.is_empty()
             || self.stat.is_some()
             || self.against.is_some();
+        if !has_any {
+            return Value::default();
+        }
+
         let numbers = Phrase::Numbers {
-            mods: Value::all(self.stated.iter().map(|it| spec.spell(it))),
+            mods: Value::all(self.stated.iter().map(|modifier| spec.spell(modifier))),
             absorb,
             stat: self.stat.clone(),
             against: self.against,
         };
-        has_any.then(|| Value::secret_if(is_hidden, numbers)).into()
+        Value::secret_if(is_hidden, numbers)
+    }
+}
+
+impl Nature {
+    pub fn is_rolled(self) -> bool {
+        self == Self::Rolled || self.is_an_attack()
+    }
+
+    /// Whether it is rolled against an opponent.
+    pub fn is_an_attack(self) -> bool {
+        matches!(self, Self::Contested | Self::Aimed)
     }
 }

@@ -1,40 +1,45 @@
+//! Whom an action may be done to.
+
 use crate::rules::model::{ActorId, Conflict, Remark};
 
+/// The choice of targets for one legal action.
 #[derive(Clone, Debug)]
 pub struct Targets {
-    /// Everyone present.
+    /// Everyone present, even those who cannot be chosen, so that a refusal can say why.
     pub candidates: Vec<(ActorId, Access)>,
+    /// Several may be chosen at once.
     pub many: bool,
+    /// Who is meant if the player names nobody.
     pub default: Option<ActorId>,
 }
 
+/// Whether someone can be chosen as a target.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Access {
+    Open,
+    /// Only if they are named outright. No menu offers them.
+    ByName,
+    /// Only by the GM. A player is given this reason.
+    ToTheGm(Remark),
+    /// By nobody, for this reason.
+    Barred(Remark),
+}
+
 impl Targets {
-    /// Those whom a menu offers.
-    pub fn allowed(&self) -> impl Iterator<Item = ActorId> {
-        self.candidates.iter().filter(|(_, offer)| *offer == Access::Open).map(|(id, _)| *id)
-    }
-
-    pub fn bar(&self, id: ActorId, by_gm: bool) -> Option<&Remark> {
-        match &self.candidates.iter().find(|(candidate, _)| *candidate == id)?.1 {
-            Access::Barred(why) => Some(why),
-            Access::ToTheGm(why) if !by_gm => Some(why),
-            _ => None,
-        }
-    }
-
-    /// One target, from those against whom `bar` has nothing.
-    pub fn one(now: &Conflict, bar: impl Fn(ActorId) -> Option<Remark>) -> Self {
-        Self::offering(now, |id| bar(id).map_or(Access::Open, Access::Barred))
-    }
-
-    /// Objects come last.
-    pub fn offering(now: &Conflict, offer: impl Fn(ActorId) -> Access) -> Self {
-        let mut candidates =
-            Vec::from_iter(now.cast.present().map(|(other, _)| (other, offer(other))));
-        candidates.sort_by_key(|(id, _)| now.cast[*id].is_an_object);
+    /// A choice of one target. Objects come last.
+    pub fn offering(conflict: &Conflict, access_to: impl Fn(ActorId) -> Access) -> Self {
+        let cast = &conflict.cast;
+        let mut candidates: Vec<_> = cast.present().map(|(id, _)| (id, access_to(id))).collect();
+        candidates.sort_by_key(|&(id, _)| cast[id].is_an_object);
         Self { candidates, many: false, default: None }
     }
 
+    /// A choice of one target, from those against whom there is no objection.
+    pub fn one(conflict: &Conflict, objection_to: impl Fn(ActorId) -> Option<Remark>) -> Self {
+        Self::offering(conflict, |id| objection_to(id).map_or(Access::Open, Access::Barred))
+    }
+
+    /// The same choice, with a default.
     pub fn usually(self, id: ActorId) -> Self {
         Self { default: Some(id), ..self }
     }
@@ -42,14 +47,19 @@ impl Targets {
     pub fn several_if(self, many: bool) -> Self {
         Self { many, ..self }
     }
-}
 
-/// Whether someone can be chosen as a target.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Access {
-    Open,
-    /// Only if they are named outright.
-    ByName,
-    ToTheGm(Remark),
-    Barred(Remark),
+    /// Those whom a menu offers.
+    pub fn allowed(&self) -> impl Iterator<Item = ActorId> {
+        self.candidates.iter().filter(|(_, access)| *access == Access::Open).map(|(id, _)| *id)
+    }
+
+    /// Why this character cannot be chosen, if they cannot.
+    pub fn bar(&self, id: ActorId, by_gm: bool) -> Option<&Remark> {
+        let (_, access) = self.candidates.iter().find(|(candidate, _)| *candidate == id)?;
+        match access {
+            Access::Barred(why) => Some(why),
+            Access::ToTheGm(why) if !by_gm => Some(why),
+            Access::ToTheGm(_) | Access::Open | Access::ByName => None,
+        }
+    }
 }

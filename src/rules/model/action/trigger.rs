@@ -1,12 +1,31 @@
 //! What a held action is waiting for.
+//!
+//! The bot reads a trigger of the form "when *someone* *does something* (at me)", and fires the
+//! action itself. Any other words are kept as they are, and the GM fires it.
 
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
-use crate::rules::model::*;
+use crate::rules::model::{ActorId, Cast, Phrase, Result, Term};
 use crate::text::{Authored, fold};
 
-/// Something about an action that the bot can see for itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// What sets a held action off.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Trigger {
+    /// Something that the bot can see for itself.
+    Seen {
+        /// `None` is any opponent.
+        who: Option<ActorId>,
+        cue: Cue,
+        /// Only when their action is aimed at the holder.
+        at_me: bool,
+    },
+    /// Only the GM can tell when these words come true.
+    Words(Authored),
+}
+
+/// Something about an action that the bot can see, and that a held action can wait for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 pub enum Cue {
     Moves,
     ComesInRange,
@@ -14,32 +33,10 @@ pub enum Cue {
     Charges,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Trigger {
-    Seen {
-        /// `None` is any opponent.
-        who: Option<ActorId>,
-        cue: Cue,
-        /// Only when the action is aimed at the holder.
-        at_me: bool,
-    },
-    /// Only the GM can tell.
-    Words(Authored),
-}
-
-const PHRASES: [(&str, Cue); 9] = [
-    ("moves", Cue::Moves),
-    ("comes in range", Cue::ComesInRange),
-    ("attacks", Cue::Attacks),
-    ("charges", Cue::Charges),
-    ("comes into range", Cue::ComesInRange),
-    ("comes within range", Cue::ComesInRange),
-    ("gets in range", Cue::ComesInRange),
-    ("is in range", Cue::ComesInRange),
-    ("enters range", Cue::ComesInRange),
-];
-
-const ANYONE: [&str; 10] = [
+/// The words that may come before a trigger.
+const CONJUNCTIONS: [&str; 4] = ["when ", "if ", "as soon as ", "once "];
+const ARTICLES: [&str; 5] = ["the ", "an ", "a ", "any ", "my "];
+const WORDS_FOR_ANY_OPPONENT: [&str; 10] = [
     "someone",
     "somebody",
     "anyone",
@@ -51,57 +48,100 @@ const ANYONE: [&str; 10] = [
     "opponent",
     "foe",
 ];
-const THEY: [&str; 5] = ["they", "he", "she", "it", "target"];
+const WORDS_FOR_THE_TARGET: [&str; 5] = ["they", "he", "she", "it", "target"];
 
 impl Trigger {
-    /// The usual way to say each cue.
-    pub fn phrases() -> impl Iterator<Item = &'static str> {
-        PHRASES.iter().take(4).map(|(phrase, _)| *phrase)
-    }
-
-    /// "They" are the `target` of the held action, if it has one.
+    /// In the words, "they" are the `target` of the held action, if it has one.
     pub fn parse(words: &Authored, cast: &Cast, target: Option<ActorId>) -> Result<Self> {
-        let text = fold(words.text.as_str());
-        let lead = ["when ", "if ", "as soon as ", "once "]
-            .iter()
-            .find_map(|word| text.strip_prefix(word));
-        let text = lead.unwrap_or(&text).trim_end_matches(['.', '!']);
-        let aimed = [" at me", " me"].iter().find_map(|ending| text.strip_suffix(ending));
-        let seen = PHRASES.iter().find_map(|&(phrase, cue)| {
-            let (verb, rest) = phrase.split_at(phrase.find(' ').unwrap_or(phrase.len()));
-            let plural =
-                [if verb == "is" { "are" } else { verb.trim_end_matches('s') }, rest].concat();
-            let subject = [phrase, &plural]
-                .iter()
-                .find_map(|it| aimed.unwrap_or(text).strip_suffix(it)?.strip_suffix(' '))?;
-            let bare = ["the ", "an ", "a ", "any ", "my "]
-                .iter()
-                .find_map(|word| subject.strip_prefix(word))
-                .unwrap_or(subject);
-            let named = || cast.find(&subject.into()).or_else(|_| cast.find(&bare.into())).ok();
-            let who = match bare {
-                _ if ANYONE.contains(&bare) => None,
-                _ if THEY.contains(&bare) => target,
-                _ => Some(named()?),
-            };
-            Some(Self::Seen { who, cue, at_me: aimed.is_some() })
-        });
         Authored::checked(Some(words))?;
+        let seen = Self::read_seen(&fold(words.text.as_str()), cast, target);
         Ok(seen.unwrap_or_else(|| Self::Words(words.clone())))
     }
 
-    /// What it waits for.
+    fn read_seen(text: &str, cast: &Cast, target: Option<ActorId>) -> Option<Self> {
+        let clause = without_prefix(text, &CONJUNCTIONS).trim_end_matches(['.', '!']);
+        let before_me = clause.strip_suffix(" at me").or_else(|| clause.strip_suffix(" me"));
+        let at_me = before_me.is_some();
+        let (subject, cue) = split_off_cue(before_me.unwrap_or(clause))?;
+
+        let noun = without_prefix(subject, &ARTICLES);
+        let who = if WORDS_FOR_ANY_OPPONENT.contains(&noun) {
+            None
+        } else if WORDS_FOR_THE_TARGET.contains(&noun) {
+            target
+        } else {
+            // An article may be part of a name.
+            let named = cast.find(&subject.into()).or_else(|_| cast.find(&noun.into()));
+            Some(named.ok()?)
+        };
+        Some(Self::Seen { who, cue, at_me })
+    }
+
+    /// The usual way to say each cue, for suggestions.
+    pub fn phrases() -> impl Iterator<Item = &'static str> {
+        Cue::VARIANTS.iter().map(|cue| cue.usual_phrase())
+    }
+
+    /// What the table is told that the action is held for.
     pub fn told(&self, cast: &Cast) -> Phrase {
-        match *self {
-            Self::Words(ref words) => Phrase::HeldFor(words.clone()),
-            Self::Seen { who, cue, at_me } => {
-                let phrase = PHRASES.iter().find(|(_, known)| *known == cue).map_or("", |it| it.0);
-                Phrase::HeldUntil {
-                    who: who.map(|id| cast[id].name().clone()),
-                    cue: Term::fixed(phrase),
-                    at_them: at_me,
-                }
+        match self {
+            Self::Words(words) => Phrase::HeldFor(words.clone()),
+            Self::Seen { who, cue, at_me } => Phrase::HeldUntil {
+                who: who.map(|id| cast[id].name().clone()),
+                cue: Term::fixed(cue.usual_phrase()),
+                at_them: *at_me,
+            },
+        }
+    }
+}
+
+impl Cue {
+    fn usual_phrase(self) -> &'static str {
+        match self {
+            Self::Moves => "moves",
+            Self::ComesInRange => "comes in range",
+            Self::Attacks => "attacks",
+            Self::Charges => "charges",
+        }
+    }
+
+    /// Every way to say it, of one character and of several.
+    fn spellings(self) -> &'static [&'static str] {
+        match self {
+            Self::Moves => &["moves", "move"],
+            Self::ComesInRange => &[
+                "comes in range",
+                "come in range",
+                "comes into range",
+                "come into range",
+                "comes within range",
+                "come within range",
+                "gets in range",
+                "get in range",
+                "is in range",
+                "are in range",
+                "enters range",
+                "enter range",
+            ],
+            Self::Attacks => &["attacks", "attack"],
+            Self::Charges => &["charges", "charge"],
+        }
+    }
+}
+
+/// Splits `the troll attacks` into its subject and its cue.
+fn split_off_cue(clause: &str) -> Option<(&str, Cue)> {
+    for &cue in Cue::VARIANTS {
+        for spelling in cue.spellings() {
+            let subject = clause.strip_suffix(spelling).and_then(|rest| rest.strip_suffix(' '));
+            if let Some(subject) = subject {
+                return Some((subject, cue));
             }
         }
     }
+    None
+}
+
+fn without_prefix<'a>(text: &'a str, prefixes: &[&str]) -> &'a str {
+    prefixes.iter().find_map(|prefix| text.strip_prefix(prefix)).unwrap_or(text)
 }

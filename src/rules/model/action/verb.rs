@@ -2,30 +2,34 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::*;
+use crate::rules::model::{Term, Vocabulary, vocabulary};
 
-/// Two of these can be spelled alike and still be different things.
+/// What kind of action something is: Attack, Pass, the use of an ability. Two verbs can be spelled
+/// alike and still be different things, as when an ability is called "Pass".
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, derive_more::Display)]
 #[display("{}", self.term())]
 pub enum Verb {
     BuiltIn(BuiltIn),
-    /// One on the actor's sheet.
+    /// An ability on the actor's sheet.
     Ability(Term),
-    /// One of the game's own.
+    /// One of the game's own actions.
     #[serde(untagged)]
     Own(Term),
 }
 
 vocabulary! {
-    /// What the engine itself handles, in any game that offers it.
+    /// A verb that the engine itself handles, in any game that offers it.
     #[derive(Serialize, Deserialize)]
     pub enum BuiltIn {
+        /// Does nothing, or nothing more, in a turn.
         Pass,
+        /// Makes no defence.
         Waive,
         /// Leads to another action, with a trigger.
         Ready = "Ready Action",
         /// Leads to the ability that `with` names.
         Ability,
+        /// Takes up one of the game's stances.
         Stance,
     }
 }
@@ -48,22 +52,25 @@ impl Verb {
         self.as_str().into()
     }
 
+    /// Which of the game's own actions it is. No ability is one, whatever it is called.
     pub fn read<V: Vocabulary>(&self) -> Option<V> {
-        if let Self::Own(word) = self { word.read() } else { None }
+        if let Self::Own(term) = self { term.read() } else { None }
     }
 
+    /// Whether it is this action of the game's own.
     pub fn is(&self, word: impl Vocabulary) -> bool {
-        matches!(self, Self::Own(own) if own.is(word))
+        matches!(self, Self::Own(term) if term.is(word))
     }
 
+    /// The name of the ability that it is, if it is one.
     pub fn ability(&self) -> Option<&Term> {
         if let Self::Ability(name) = self { Some(name) } else { None }
     }
 }
 
 impl From<Term> for Verb {
-    fn from(word: Term) -> Self {
-        Self::Own(word)
+    fn from(term: Term) -> Self {
+        Self::Own(term)
     }
 }
 
