@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{CampaignId, ChannelId, CharacterId, Fingerprint, UserId};
-use crate::rules::model::*;
+use crate::rules::model::{Scene, Sheet, State, Substitution, Tenure, apply, stored};
 use crate::text::Name;
 
+/// Several channels and threads that have the same GMs and the same party.
 #[apply(stored!)]
 #[derive(Default)]
 #[serde(default)]
@@ -17,20 +18,22 @@ pub struct Campaign {
     pub home: ChannelId,
     pub gms: Vec<UserId>,
     pub tenure: Tenure,
+    /// The users whom its GMs have shut out.
     pub barred: Vec<Fingerprint>,
     pub party: Vec<Member>,
     /// Those who wait for the GM's permission to join.
     pub asking: Vec<Member>,
     /// Each party member who is being handed over, with the player who has yet to accept.
     pub offered: Vec<Member>,
-    /// Those who have left, and whose sheets its GMs may no longer change.
+    /// Those who have left, and whose sheets its GMs may no longer change. The latest are last.
     pub former: Vec<CharacterId>,
     /// The names that its GMs have spoken under, at any of its tables. They are never listed.
     pub voices: Vec<Name>,
-    /// What is being played, and where.
+    /// Each table where a scene or a conflict is being played, with the name of that.
     pub open: Vec<(ChannelId, Name)>,
 }
 
+/// A character in a campaign's party, and who plays them.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Member {
     pub who: CharacterId,
@@ -43,77 +46,99 @@ impl Campaign {
     const MOST_FORMER: usize = 300;
 
     pub fn player_of(&self, who: CharacterId) -> Option<UserId> {
-        self.party.iter().find(|it| it.who == who).map(|it| it.player)
+        self.party.iter().find(|member| member.who == who).map(|member| member.player)
     }
 
     pub fn played_by(&self, user: UserId) -> impl DoubleEndedIterator<Item = CharacterId> {
-        self.party.iter().filter(move |it| it.player == user).map(|it| it.who)
+        self.party.iter().filter(move |member| member.player == user).map(|member| member.who)
     }
 
-    /// Whether they are one of its GMs or its players.
+    /// Whether a user is one of its GMs or its players.
     pub fn has(&self, user: UserId) -> bool {
-        self.gms.contains(&user) || self.played_by(user).next().is_some()
+        self.gms.contains(&user) || self.party.iter().any(|member| member.player == user)
     }
 
     pub fn admit(&mut self, member: Member) {
-        self.asking.retain(|it| it.who != member.who);
-        self.former.retain(|it| *it != member.who);
+        self.asking.retain(|asker| asker.who != member.who);
+        self.former.retain(|&former| former != member.who);
         self.party.push(member);
     }
 
-    /// Takes the characters that `leaves` picks out of the party, and out of all that is pending.
-    pub fn part_with(&mut self, leaves: impl Fn(&Member) -> bool) {
-        let gone = Vec::from_iter(self.party.extract_if(.., |it| leaves(it)).map(|it| it.who));
-        self.asking.retain(|it| !leaves(it));
-        self.offered.retain(|it| !leaves(it) && !gone.contains(&it.who));
-        self.former.extend(gone);
-        self.former.drain(..self.former.len().saturating_sub(Self::MOST_FORMER));
+    /// Takes the characters who are leaving out of the party, and out of all that is pending.
+    pub fn part_with(&mut self, is_leaving: impl Fn(&Member) -> bool) {
+        let leavers = self.party.extract_if(.., |member| is_leaving(member));
+        let leavers: Vec<_> = leavers.map(|member| member.who).collect();
+        self.asking.retain(|asker| !is_leaving(asker));
+        self.offered.retain(|offer| !is_leaving(offer) && !leavers.contains(&offer.who));
+
+        self.former.extend(leavers);
+        let excess = self.former.len().saturating_sub(Self::MOST_FORMER);
+        self.former.drain(..excess);
     }
 
+    /// Puts one saved sheet in the place of another. An offer of the old one lapses.
     pub fn substitute(&mut self, substitution: Substitution) {
         self.offered.retain(|offer| offer.who != substitution.old);
-        let members = self.party.iter_mut().chain(&mut self.asking).map(|member| &mut member.who);
-        members.chain(&mut self.former).for_each(|who| substitution.in_id(who));
+        for member in self.party.iter_mut().chain(&mut self.asking) {
+            substitution.in_id(&mut member.who);
+        }
+        for former in &mut self.former {
+            substitution.in_id(former);
+        }
     }
 
+    /// Takes out a user whose data is being erased.
     pub fn forget(&mut self, user: UserId) {
-        self.part_with(|it| it.player == user);
-        self.gms.retain(|gm| *gm != user);
+        self.part_with(|member| member.player == user);
+        self.gms.retain(|&gm| gm != user);
+    }
+
+    /// Who plays this sheet's character now, if that is no longer its owner.
+    fn new_player_of(&self, sheet: &Sheet) -> Option<UserId> {
+        self.player_of(sheet.id.saved()?).filter(|&player| player != sheet.owner)
     }
 }
 
 impl State {
-    /// Has each party member played by whoever now owns them, and takes those who have left out of the scene.
-    /// Says whether that changed anything.
+    /// Has each party member played by whoever now owns them, and takes those who have left the
+    /// party out of the scene. Says whether that changed anything that is being played.
     pub fn follow_the_party(&mut self, campaign: &Campaign) -> bool {
         let mut has_changed = false;
         if let Some(scene) = &mut self.scene {
-            let before = Vec::from_iter(scene.cast.iter().map(|it| it.user));
-            scene.cast.retain(|it| !campaign.former.contains(&it.who));
-            scene
-                .cast
-                .iter_mut()
-                .for_each(|it| it.user = campaign.player_of(it.who).unwrap_or(it.user));
-            has_changed = !scene.is_over && !scene.cast.iter().map(|it| it.user).eq(before);
+            has_changed = scene.follow_the_party(campaign) && !scene.is_over;
         }
+
         for (_, party) in self.called() {
-            if let Some(player) = party
-                .sheet
-                .id
-                .saved()
-                .and_then(|it| campaign.player_of(it))
-                .filter(|&it| it != party.sheet.owner)
-            {
-                (party.sheet.owner, party.player, has_changed) = (player, Some(player), true);
+            if let Some(player) = campaign.new_player_of(&party.sheet) {
+                party.sheet.owner = player;
+                party.player = Some(player);
+                has_changed = true;
             }
         }
-        let Some(Conflict { cast, .. }) = &mut self.conflict else { return has_changed };
-        for id in cast.ids() {
-            let player = cast[id].sheet.id.saved().and_then(|it| campaign.player_of(it));
-            if let Some(player) = player.filter(|&it| it != cast[id].sheet.owner) {
-                (cast[id].sheet.owner, cast[id].player, has_changed) = (player, Some(player), true);
+
+        let Some(conflict) = &mut self.conflict else { return has_changed };
+        for id in conflict.cast.ids() {
+            let actor = &mut conflict.cast[id];
+            if let Some(player) = campaign.new_player_of(&actor.sheet) {
+                actor.sheet.owner = player;
+                actor.player = Some(player);
+                has_changed = true;
             }
         }
         has_changed
+    }
+}
+
+impl Scene {
+    /// Says whether that changed anything.
+    fn follow_the_party(&mut self, campaign: &Campaign) -> bool {
+        let cast_before = self.cast.clone();
+        self.cast.retain(|player| !campaign.former.contains(&player.who));
+        for player in &mut self.cast {
+            if let Some(user) = campaign.player_of(player.who) {
+                player.user = user;
+            }
+        }
+        self.cast != cast_before
     }
 }

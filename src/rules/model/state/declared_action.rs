@@ -1,3 +1,5 @@
+//! An action in a turn, and how far it has got.
+
 use serde::{Deserialize, Serialize};
 
 use crate::ids::Ticket;
@@ -5,7 +7,7 @@ use crate::rules::model::{
     Action, ActorId, Branch, Exchange, Grade, Modifier, Roll, Verb, apply, stored,
 };
 
-/// A declared action.
+/// An action that a character has declared in this turn, with all that has come of it so far.
 #[apply(stored!)]
 #[derive(Default)]
 pub struct DeclaredAction {
@@ -16,7 +18,9 @@ pub struct DeclaredAction {
     /// What the GM has added, and the cost of a change of plan.
     pub modifiers: Vec<Modifier>,
     pub roll: Option<Roll>,
+    /// `None` until it is rolled, and for an action that is graded against each target apart.
     pub grade: Option<Grade>,
+    /// For an attack that is settled for each target apart, one for each.
     pub exchanges: Vec<Exchange>,
     /// Set when it is a held action that has fired, and so no part of its actor's own turn.
     pub reaction: Option<Reaction>,
@@ -26,9 +30,28 @@ pub struct DeclaredAction {
     pub is_routine: bool,
 }
 
+/// How far a declared action has got. An action skips the stages that it does not need.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Default)]
+pub enum Stage {
+    /// Waiting for the GM's approval.
+    Proposed,
+    /// Waiting for the others to declare, or for its place among its actor's actions.
+    #[default]
+    Declared,
+    /// The part of it that needs no roll has happened.
+    Begun,
+    /// Locked, and waiting for its roll, which is the debt with this ticket.
+    Due(Ticket),
+    /// Its actor has done their part. Its targets may have yet to answer.
+    Done,
+}
+
+/// Why an action is being performed outside its actor's turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reaction {
+    /// This character's action met its trigger.
     Interrupting(ActorId),
+    /// The GM fired it.
     Fired,
 }
 
@@ -37,6 +60,7 @@ impl DeclaredAction {
         Self { ticket, actor, action, ..Self::default() }
     }
 
+    /// Whether nothing has come of it yet.
     pub fn can_be_withdrawn(&self) -> bool {
         self.stage != Stage::Done || self.action.verb == Verb::PASS
     }
@@ -51,18 +75,4 @@ impl DeclaredAction {
         let outcome = &self.grade.as_ref()?.outcome;
         self.action.plan.branches.iter().find(|branch| branch.outcome == *outcome)
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Default)]
-pub enum Stage {
-    /// Waiting for the GM's approval.
-    Proposed,
-    /// Waiting for the others to declare, or for its place among its actor's actions.
-    #[default]
-    Declared,
-    /// What needs no roll has happened.
-    Begun,
-    /// Locked, and waiting for its roll.
-    Due(Ticket),
-    Done,
 }

@@ -2,9 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::*;
+use crate::rules::model::{
+    ActorId, Cast, Entrant, GameId, Goal, Map, ModeId, Place, Result, Sheet, TeamId,
+};
 use crate::text::Name;
 
+/// The GM's side of a conflict, prepared ahead of time.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Encounter {
     pub name: Name,
@@ -12,11 +15,13 @@ pub struct Encounter {
     pub mode_id: ModeId,
     /// Every team, with its alliances, and nobody in it.
     pub teams: Cast,
-    /// In the order of their ids in a conflict that starts from this.
+    /// Each with their team, and their place on the map. They are in the order of their ids in a
+    /// conflict that starts from this.
     pub npcs: Vec<(Sheet, TeamId, Option<Place>)>,
-    /// Which of them are objects, and which start unseen.
+    /// Which of the NPCs are objects.
     #[serde(default)]
     pub objects: Vec<ActorId>,
+    /// Which of the NPCs start hidden from the players.
     #[serde(default)]
     pub unseen: Vec<ActorId>,
     pub map: Option<Map>,
@@ -24,15 +29,17 @@ pub struct Encounter {
 }
 
 impl Encounter {
-    /// A fight with so many of each of these, on one team and with no map.
+    /// A fight with so many copies of each sheet, all on one team and with no map.
     pub fn against(
         name: Name,
         game_id: GameId,
         foes: Vec<(Sheet, usize)>,
         are_objects: bool,
     ) -> Result<Self> {
-        let (mut teams, mut npcs) = (Cast::default(), Vec::new());
+        let mut teams = Cast::default();
         let team = teams.team(&Name::fixed(Entrant::OPPONENTS))?;
+
+        let mut npcs = Vec::new();
         for (sheet, count) in foes {
             for number in 1..=count {
                 let name = if count > 1 { sheet.name.numbered(number) } else { sheet.name.clone() };
@@ -40,8 +47,18 @@ impl Encounter {
             }
         }
         let objects =
-            (0..).map(ActorId::nth).take(if are_objects { npcs.len() } else { 0 }).collect();
-        let (unseen, map, goal) = Default::default();
-        Ok(Self { name, game_id, mode_id: ModeId::Combat, teams, npcs, objects, unseen, map, goal })
+            if are_objects { (0..npcs.len()).map(ActorId::nth).collect() } else { Vec::new() };
+
+        Ok(Self {
+            name,
+            game_id,
+            mode_id: ModeId::Combat,
+            teams,
+            npcs,
+            objects,
+            unseen: Vec::new(),
+            map: None,
+            goal: Goal::default(),
+        })
     }
 }

@@ -1,10 +1,12 @@
+//! One target's side of an attack.
+
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Mods;
 use crate::ids::Ticket;
 use crate::rules::model::{Action, ActorId, Grade, Roll, apply, stored};
 
-/// One target's side of a contested action.
+/// What passes between an attack and one of its targets.
 #[apply(stored!)]
 pub struct Exchange {
     pub target: ActorId,
@@ -12,19 +14,31 @@ pub struct Exchange {
     /// What the GM has added to the defence.
     #[serde(default, skip_serializing_if = "Mods::is_none")]
     pub granted: Mods,
+    /// The defence's roll.
     pub roll: Option<Roll>,
+    /// How the attack went against this target.
     pub grade: Option<Grade>,
 }
 
+/// How far a target has got with their defence. Each ticket is that of the debt.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Answer {
+    /// They have yet to choose.
     Owed(Ticket),
     /// Waiting for the GM's approval.
     Proposed(Ticket, Action),
     /// Chosen for an attack whose time has not come. It is checked again then.
     Ready(Ticket, Action),
     Given(Action),
+    /// They have no defence to make, and are not asked.
     Unable,
+}
+
+/// Where an exchange is in the turn, as two indices. They hold for the length of one command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ExchangeAt {
+    pub action: usize,
+    pub exchange: usize,
 }
 
 impl Exchange {
@@ -32,21 +46,13 @@ impl Exchange {
         Self { target, answer, granted: Mods::NONE, roll: None, grade: None }
     }
 
+    /// Whether its defence is still to be made.
     pub fn is_open(&self) -> bool {
         matches!(self.answer, Answer::Owed(_) | Answer::Proposed(..) | Answer::Ready(..))
     }
 
+    /// The defence that was made.
     pub fn defence(&self) -> Option<&Action> {
-        match &self.answer {
-            Answer::Given(action) => Some(action),
-            _ => None,
-        }
+        if let Answer::Given(defence) = &self.answer { Some(defence) } else { None }
     }
-}
-
-/// Where an exchange is in the turn. It holds for the length of one command.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ExchangeAt {
-    pub action: usize,
-    pub exchange: usize,
 }

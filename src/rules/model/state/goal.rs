@@ -5,18 +5,26 @@ use serde::{Deserialize, Serialize};
 use crate::rules::model::{ActorId, Cast, Refusal, Result, TeamId};
 use crate::text::{Typed, fold, pick};
 
+/// The ways to win that the GM has set. With none, the game's own rule decides.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Goal {
+    /// The score to reach.
     pub target: Option<u32>,
+    /// How many rounds are played at most.
     pub rounds: Option<u32>,
     /// Whose score counts, for `target` and `rounds`.
     pub scorer: Scorer,
+    /// Putting this character Out of Action wins.
     pub eliminate: Option<ActorId>,
+    /// This character's side loses if they fall, and wins by keeping them In Action for the
+    /// `rounds`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub protect: Option<ActorId>,
+    /// Putting this many opponents Out of Action wins.
     pub eliminations: Option<u32>,
 }
 
+/// Whose score can win a conflict.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Scorer {
     #[default]
@@ -26,8 +34,9 @@ pub enum Scorer {
     Character(ActorId),
 }
 
-/// Changes to a goal. What is left out stays, and 0 or `none` takes a condition away.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+/// Changes to a goal, as they were typed. What is left out stays, and 0 or `none` takes a way to
+/// win away.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GoalInput {
     pub target: Option<u32>,
     pub scorer: Option<Typed>,
@@ -39,58 +48,80 @@ pub struct GoalInput {
 
 impl Goal {
     pub fn change(&mut self, input: &GoalInput, cast: &Cast) -> Result {
-        let set = |kept: &mut Option<u32>, wanted: Option<u32>| {
-            *kept = wanted.or(*kept).filter(|&n| n > 0)
-        };
-        set(&mut self.target, input.target);
-        set(&mut self.rounds, input.rounds);
-        set(&mut self.eliminations, input.eliminations);
+        self.target = changed_number(self.target, input.target);
+        self.rounds = changed_number(self.rounds, input.rounds);
+        self.eliminations = changed_number(self.eliminations, input.eliminations);
         if let Some(typed) = &input.scorer {
-            self.scorer = match fold(typed.as_str()).trim_start_matches("a ") {
-                "team" | "teams" => Scorer::AnyTeam,
-                "character" | "characters" | "individual" => Scorer::AnyCharacter,
-                _ => pick("team or character", typed, Scorer::all(cast), |(_, name)| name)?.0,
-            };
+            self.scorer = Scorer::find(typed, cast)?;
         }
-        for (named, typed) in
-            [(&mut self.eliminate, &input.eliminate), (&mut self.protect, &input.protect)]
-        {
-            match typed.as_ref().map(|typed| (cast.find(typed), fold(typed.as_str()))) {
-                Some((Err(_), word)) if word == "none" => *named = None,
-                Some((found, _)) => *named = Some(found?),
-                None => {}
-            }
+        if let Some(typed) = &input.eliminate {
+            self.eliminate = find_character_or_none(typed, cast)?;
         }
-        let names_someone =
+        if let Some(typed) = &input.protect {
+            self.protect = find_character_or_none(typed, cast)?;
+        }
+
+        let names_a_scorer =
             input.scorer.is_some() && matches!(self.scorer, Scorer::Team(_) | Scorer::Character(_));
-        if names_someone && self.target.is_none() {
-            Err(Refusal::ScorerNeedsATarget)
-        } else {
-            Ok(())
+        if names_a_scorer && self.target.is_none() {
+            return Err(Refusal::ScorerNeedsATarget);
         }
+        Ok(())
     }
 
-    /// After which whoever leads wins. With someone to protect, the rounds are theirs to last.
+    /// The round after which whoever leads wins. With someone to protect there is none, since the
+    /// rounds are then theirs to last.
     pub fn rounds_to_lead(&self) -> Option<u32> {
-        self.rounds.filter(|_| self.protect.is_none())
+        if self.protect.is_some() { None } else { self.rounds }
     }
 
+    /// Whether any part of it is about this character.
     pub fn names(&self, actor: ActorId) -> bool {
-        [self.eliminate, self.protect].contains(&Some(actor))
+        self.eliminate == Some(actor)
+            || self.protect == Some(actor)
             || self.scorer == Scorer::Character(actor)
     }
 }
 
+fn changed_number(old: Option<u32>, typed: Option<u32>) -> Option<u32> {
+    typed.or(old).filter(|&number| number > 0)
+}
+
+/// `none` means nobody, unless it finds a character.
+fn find_character_or_none(typed: &Typed, cast: &Cast) -> Result<Option<ActorId>> {
+    match cast.find(typed) {
+        Ok(id) => Ok(Some(id)),
+        Err(_) if fold(typed.as_str()) == "none" => Ok(None),
+        Err(miss) => Err(miss.into()),
+    }
+}
+
 impl Scorer {
+    fn find(typed: &Typed, cast: &Cast) -> Result<Self> {
+        match fold(typed.as_str()).trim_start_matches("a ") {
+            "team" | "teams" => Ok(Self::AnyTeam),
+            "character" | "characters" | "individual" => Ok(Self::AnyCharacter),
+            _ => {
+                let (scorer, _) =
+                    pick("team or character", typed, Self::all(cast), |(_, name)| name)?;
+                Ok(scorer)
+            }
+        }
+    }
+
+    /// Every possible scorer, with the name by which it is typed.
     pub fn all(cast: &Cast) -> Vec<(Self, String)> {
-        let any = [(Self::AnyTeam, "any team"), (Self::AnyCharacter, "any character")];
-        let actors = cast.present().map(|(id, a)| (Self::Character(id), a.name().as_str().into()));
-        // A team may be named after its leader.
-        let teams = cast.teams().map(|team| {
+        let mut scorers =
+            vec![(Self::AnyTeam, "any team".into()), (Self::AnyCharacter, "any character".into())];
+        for team in cast.teams() {
             let name = &cast[team].name;
+            // A team may be named after its leader.
             let suffix = if cast.named(name).is_some() { " (team)" } else { "" };
-            (Self::Team(team), [name.as_str(), suffix].concat())
-        });
-        any.map(|(it, name)| (it, name.into())).into_iter().chain(teams).chain(actors).collect()
+            scorers.push((Self::Team(team), [name.as_str(), suffix].concat()));
+        }
+        for (id, actor) in cast.present() {
+            scorers.push((Self::Character(id), actor.name().as_str().into()));
+        }
+        scorers
     }
 }

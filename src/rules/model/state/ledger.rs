@@ -2,48 +2,73 @@
 //!
 //! Conditions are always worked out again from how they stood when the turn began. That is what
 //! lets the GM correct one roll, even after it took effect, and leave the others alone.
+//!
+//! Impacts are posted as a line for each cause, and wait there until they land. The lines that land
+//! together are a batch. A batch is summed and then limited, so the order in which players posted
+//! cannot matter. It keeps the sheet that it landed on, so a later edit does not rewrite it.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use crate::ids::Ticket;
-use crate::rules::model::*;
+use crate::rules::model::{
+    Actor, ActorId, Cast, Change, Condition, Effect, Impact, Sheet, apply, stored,
+};
 
+/// One turn's record of impacts.
 #[apply(stored!)]
 #[derive(Default)]
 pub struct Ledger {
+    /// Everyone whom the turn has touched, as they were before it.
     before: BTreeMap<ActorId, Condition>,
-    lines: Vec<Line>,
-    /// Sheets that were replaced in this turn, each with the first batch that came after it.
-    sheets: Vec<(u32, ActorId, Sheet)>,
+    lines: Vec<LedgerLine>,
+    /// The sheets that were replaced in this turn, oldest first.
+    sheets: Vec<ReplacedSheet>,
 }
 
+/// All that follows from one cause.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Line {
+struct LedgerLine {
     cause: Cause,
     impacts: Vec<Impact>,
-    /// Lines of one batch are summed and then limited once. `None` is still waiting.
+    /// The number of the batch that it landed in. `None` while it waits.
     batch: Option<u32>,
 }
 
+/// A sheet that a character had earlier in the turn.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct ReplacedSheet {
+    /// The first batch that came after it was replaced.
+    next_batch: u32,
+    actor: ActorId,
+    sheet: Sheet,
+}
+
+/// Why some impacts happen. But for `Direct`, the ticket is that of a declared action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Cause {
     /// What an action does before any roll.
     Sure(Ticket),
+    /// What takes effect as soon as it is done.
     AtOnce(Ticket),
+    /// What it does whatever its targets answer, which may wait for the end of the turn.
     Waiting(Ticket),
+    /// What passes between its actor and this target.
     Exchange(Ticket, ActorId),
     /// The GM's doing, or the rules' own.
     Direct(Ticket),
 }
 
+/// The changes to one character, by the number of their batch.
+type Batches<'a> = BTreeMap<u32, Vec<&'a Change>>;
+
 impl Cause {
     /// The action whose result this is.
     pub fn action(self) -> Option<Ticket> {
         match self {
-            Self::AtOnce(declared) | Self::Waiting(declared) | Self::Exchange(declared, _) => {
-                Some(declared)
+            Self::AtOnce(action) | Self::Waiting(action) | Self::Exchange(action, _) => {
+                Some(action)
             }
             Self::Sure(_) | Self::Direct(_) => None,
         }
@@ -51,139 +76,168 @@ impl Cause {
 }
 
 impl Ledger {
-    /// Sets what follows from a cause. If it has landed, it keeps its place.
+    /// Sets what follows from a cause. If that has landed already, it keeps its batch.
     pub fn post(&mut self, cause: Cause, impacts: Vec<Impact>) {
         match self.lines.iter_mut().find(|line| line.cause == cause) {
             Some(line) => line.impacts = impacts,
-            None => self.lines.push(Line { cause, impacts, batch: None }),
+            None => self.lines.push(LedgerLine { cause, impacts, batch: None }),
         }
     }
 
-    fn next_batch(&self) -> u32 {
-        let used = self.lines.iter().filter_map(|line| Some(line.batch? + 1));
-        used.chain(self.sheets.iter().map(|(after, ..)| *after)).max().unwrap_or(0)
-    }
-
-    /// What has landed on a character so far stays as it landed on this sheet.
-    pub fn keep_sheet(&mut self, id: ActorId, old: Sheet) {
-        let last = self.sheets.iter().rfind(|(_, whose, _)| *whose == id).map(|(after, ..)| *after);
-        let is_on_it = |line: &Line| {
-            line.batch >= last.or(Some(0)) && line.impacts.iter().any(|it| it.0 == id)
-        };
-        if self.lines.iter().any(is_on_it) {
-            self.sheets.push((self.next_batch(), id, old));
-        }
-    }
-
-    /// Lands the waiting lines that `due` picks, as one batch, and returns what they hold.
-    pub fn land(&mut self, due: impl Fn(Cause) -> bool) -> Vec<Impact> {
+    /// Lands the waiting lines that are due, as one batch, and returns their impacts. Nobody's
+    /// condition changes until [`Self::replay`].
+    pub fn land(&mut self, is_due: impl Fn(Cause) -> bool) -> Vec<Impact> {
         let batch = self.next_batch();
         let mut landed = Vec::new();
-        for line in self.lines.iter_mut().filter(|line| line.batch.is_none() && due(line.cause)) {
-            line.batch = Some(batch);
-            landed.extend(line.impacts.iter().cloned());
+        for line in &mut self.lines {
+            if line.batch.is_none() && is_due(line.cause) {
+                line.batch = Some(batch);
+                landed.extend(line.impacts.iter().cloned());
+            }
         }
         landed
     }
 
+    fn next_batch(&self) -> u32 {
+        let after_each_line = self.lines.iter().filter_map(|line| Some(line.batch? + 1));
+        let after_each_sheet = self.sheets.iter().map(|replaced| replaced.next_batch);
+        after_each_line.chain(after_each_sheet).max().unwrap_or(0)
+    }
+
+    /// Keeps a sheet that is being replaced, so that what has landed on it stays as it landed.
+    pub fn keep_sheet(&mut self, id: ActorId, old_sheet: Sheet) {
+        let sheet_before_it = self.sheets.iter().rfind(|replaced| replaced.actor == id);
+        let first_batch_on_it = sheet_before_it.map_or(0, |replaced| replaced.next_batch);
+        let has_anything_landed_on_it =
+            self.batches_on(id, |_| true).keys().any(|&batch| batch >= first_batch_on_it);
+        if has_anything_landed_on_it {
+            let next_batch = self.next_batch();
+            self.sheets.push(ReplacedSheet { next_batch, actor: id, sheet: old_sheet });
+        }
+    }
+
     /// Brings every condition up to date, and lists each fall Out of Action on the way.
+    /// `move_tracks` is the game's part in applying a batch.
     pub fn replay(
         &mut self,
         cast: &mut Cast,
-        in_action: impl Fn(&Actor) -> bool,
-        land: impl Fn(&mut Actor, &[&Change]),
+        is_in_action: impl Fn(&Actor) -> bool,
+        move_tracks: impl Fn(&mut Actor, &[&Change]),
     ) -> Vec<ActorId> {
-        let mut batches: BTreeMap<(u32, ActorId), Vec<&Change>> = BTreeMap::new();
-        for line in &self.lines {
-            let Some(batch) = line.batch else { continue };
-            for Impact(id, change) in &line.impacts {
-                self.before.entry(*id).or_insert_with(|| cast[*id].condition.clone());
-                batches.entry((batch, *id)).or_default().push(change);
-            }
-        }
-        for (&id, condition) in &self.before {
-            cast[id].condition = condition.clone();
-        }
+        self.note_the_newly_touched(cast);
+
         let mut falls = Vec::new();
-        for ((batch, id), changes) in batches {
-            let was_in_action =
-                self.on_the_sheet_of(batch, id, &mut cast[id], |actor| in_action(actor));
-            let is_in_action = self.on_the_sheet_of(batch, id, &mut cast[id], |actor| {
-                apply(actor, &changes, &land);
-                in_action(actor)
-            });
-            if was_in_action && !is_in_action {
-                falls.push(id);
+        for (&id, condition_before) in &self.before {
+            let actor = &mut cast[id];
+            actor.condition = condition_before.clone();
+            for (batch, changes) in self.batches_on(id, |_| true) {
+                self.on_the_sheet_of(batch, id, actor, |actor| {
+                    let was_in_action = is_in_action(actor);
+                    apply_batch(actor, &changes, &move_tracks);
+                    if was_in_action && !is_in_action(actor) {
+                        falls.push(id);
+                    }
+                });
             }
         }
-        falls.sort_unstable();
         falls
     }
 
-    /// A character just before the lines that `wanted` picks landed, and as those alone left them.
+    /// Keeps the condition of anyone on whom something has landed for the first time.
+    fn note_the_newly_touched(&mut self, cast: &Cast) {
+        for line in self.lines.iter().filter(|line| line.batch.is_some()) {
+            for &Impact(id, _) in &line.impacts {
+                self.before.entry(id).or_insert_with(|| cast[id].condition.clone());
+            }
+        }
+    }
+
+    /// A character just before the wanted lines landed, and as those lines alone left them.
     pub fn around(
         &self,
         cast: &Cast,
         id: ActorId,
-        wanted: impl Fn(Cause) -> bool,
-        land: impl Fn(&mut Actor, &[&Change]),
+        is_wanted: impl Fn(Cause) -> bool,
+        move_tracks: impl Fn(&mut Actor, &[&Change]),
     ) -> (Actor, Actor) {
-        let mut earlier: BTreeMap<u32, Vec<&Change>> = BTreeMap::new();
-        let mut theirs: BTreeMap<u32, Vec<&Change>> = BTreeMap::new();
-        for line in &self.lines {
-            let Some(batch) = line.batch else { continue };
-            let batches = if wanted(line.cause) { &mut theirs } else { &mut earlier };
-            for Impact(_, change) in line.impacts.iter().filter(|impact| impact.0 == id) {
-                batches.entry(batch).or_default().push(change);
-            }
+        let wanted_batches = self.batches_on(id, &is_wanted);
+        let mut earlier_batches = self.batches_on(id, |cause| !is_wanted(cause));
+        if let Some(first_wanted) = wanted_batches.keys().next() {
+            earlier_batches.retain(|batch, _| batch < first_wanted);
         }
-        let first = theirs.keys().next().copied().unwrap_or(u32::MAX);
-        earlier.retain(|&batch, _| batch < first);
 
         let mut actor = cast[id].clone();
         if let Some(condition) = self.before.get(&id) {
             actor.condition = condition.clone();
         }
-        let mut after = |batches: BTreeMap<u32, Vec<&Change>>| {
-            for (batch, changes) in batches {
-                self.on_the_sheet_of(batch, id, &mut actor, |actor| apply(actor, &changes, &land));
-            }
-            actor.clone()
-        };
-        (after(earlier), after(theirs))
+        self.apply_batches(earlier_batches, id, &mut actor, &move_tracks);
+        let before = actor.clone();
+        self.apply_batches(wanted_batches, id, &mut actor, &move_tracks);
+        (before, actor)
     }
 
-    /// Gives a character, for a moment, the sheet that they had when a batch landed.
-    fn on_the_sheet_of<T>(
+    /// What has landed on one character from the wanted lines.
+    fn batches_on(&self, id: ActorId, is_wanted: impl Fn(Cause) -> bool) -> Batches<'_> {
+        let mut batches = Batches::new();
+        for line in self.lines.iter().filter(|line| is_wanted(line.cause)) {
+            let Some(batch) = line.batch else { continue };
+            for Impact(target, change) in &line.impacts {
+                if *target == id {
+                    batches.entry(batch).or_default().push(change);
+                }
+            }
+        }
+        batches
+    }
+
+    fn apply_batches(
+        &self,
+        batches: Batches<'_>,
+        id: ActorId,
+        actor: &mut Actor,
+        move_tracks: impl Fn(&mut Actor, &[&Change]),
+    ) {
+        for (batch, changes) in batches {
+            self.on_the_sheet_of(batch, id, actor, |actor| {
+                apply_batch(actor, &changes, &move_tracks);
+            });
+        }
+    }
+
+    /// Gives a character, while `work` is done, the sheet that they had when a batch landed.
+    fn on_the_sheet_of(
         &self,
         batch: u32,
         id: ActorId,
         actor: &mut Actor,
-        work: impl FnOnce(&mut Actor) -> T,
-    ) -> T {
-        let then = self.sheets.iter().find(|(after, whose, _)| *whose == id && batch < *after);
-        let Some((.., sheet)) = then else { return work(actor) };
-        let newest = std::mem::replace(&mut actor.sheet, sheet.clone());
-        let result = work(actor);
-        actor.sheet = newest;
-        result
+        work: impl FnOnce(&mut Actor),
+    ) {
+        let was_theirs_then =
+            |replaced: &&ReplacedSheet| replaced.actor == id && batch < replaced.next_batch;
+        let Some(replaced) = self.sheets.iter().find(was_theirs_then) else { return work(actor) };
+        let newest_sheet = std::mem::replace(&mut actor.sheet, replaced.sheet.clone());
+        work(actor);
+        actor.sheet = newest_sheet;
     }
 
-    /// The impacts of the lines that `wanted` picks, of those that have landed or those waiting.
-    pub fn impacts(&self, landed: bool, wanted: impl Fn(Cause) -> bool) -> Vec<&Impact> {
-        let lines = self.lines.iter().filter(|l| l.batch.is_some() == landed && wanted(l.cause));
-        lines.flat_map(|line| &line.impacts).collect()
+    /// The impacts of the wanted lines: of those that have landed, or else of those that wait.
+    pub fn impacts(&self, have_landed: bool, is_wanted: impl Fn(Cause) -> bool) -> Vec<&Impact> {
+        self.lines
+            .iter()
+            .filter(|line| line.batch.is_some() == have_landed && is_wanted(line.cause))
+            .flat_map(|line| &line.impacts)
+            .collect()
     }
 
+    /// Every effect in the ledger: those that anyone began the turn with, gains or loses.
     pub fn effects_mut(&mut self) -> impl Iterator<Item = &mut Effect> {
-        let changed =
-            self.lines.iter_mut().flat_map(|line| &mut line.impacts).filter_map(
-                |it| match &mut it.1 {
-                    Change::Gain(effect) | Change::Lose(effect) => Some(effect),
-                    _ => None,
-                },
-            );
-        self.before.values_mut().flat_map(|it| &mut it.effects).chain(changed)
+        let held_before = self.before.values_mut().flat_map(|condition| &mut condition.effects);
+        let impacts = self.lines.iter_mut().flat_map(|line| &mut line.impacts);
+        let gained_or_lost = impacts.filter_map(|Impact(_, change)| match change {
+            Change::Gain(effect) | Change::Lose(effect) => Some(effect),
+            _ => None,
+        });
+        held_before.chain(gained_or_lost)
     }
 
     /// Everyone whom the turn has touched, as they were before it.
@@ -192,9 +246,12 @@ impl Ledger {
     }
 }
 
-/// `land` moves the tracks, which is the game's part.
-fn apply(actor: &mut Actor, changes: &[&Change], land: impl Fn(&mut Actor, &[&Change])) {
-    land(actor, changes);
+fn apply_batch(
+    actor: &mut Actor,
+    changes: &[&Change],
+    move_tracks: impl Fn(&mut Actor, &[&Change]),
+) {
+    move_tracks(actor, changes);
     for change in changes {
         actor.condition.take(change);
     }

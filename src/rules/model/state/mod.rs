@@ -1,4 +1,13 @@
 //! A table's game: all that an undo restores.
+//!
+//! A table is a channel or thread where people play. Its [`State`] has at most one [`Conflict`],
+//! one [`Scene`] of play between conflicts, and some [`Call`]s for rolls, which sit beside either.
+//!
+//! In a conflict, the [`Turn`] has what is declared and how far it has got, and the [`Ledger`] has
+//! what that has done to anyone. Who must do what next is never stored: [`State::debts`] derives
+//! it.
+//!
+//! A [`Campaign`] and its [`Counter`]s are shared by several tables, and are no part of any state.
 
 mod call;
 mod campaign;
@@ -43,6 +52,8 @@ use crate::ids::{Ticket, UserId};
 use crate::rules::model::{Refusal, Result, apply, stored};
 use crate::text::Name;
 
+/// Everything about the game at one table. Each command works on a copy, and an undo puts the
+/// earlier one back.
 #[apply(stored!)]
 #[derive(Default)]
 pub struct State {
@@ -52,6 +63,7 @@ pub struct State {
     pub scene: Option<Scene>,
     /// Rolls that are owed outside the turns.
     pub calls: Vec<Call>,
+    /// Assists that wait for an ally's roll.
     pub help: Vec<Help>,
     pub quarrels: Vec<Quarrel>,
 }
@@ -59,61 +71,91 @@ pub struct State {
 impl State {
     /// The conflict that is gathering or under way.
     pub fn conflict(&self) -> Result<&Conflict> {
-        self.latest().ok().filter(|conflict| !conflict.is_over()).ok_or(Refusal::NoConflict)
+        match &self.conflict {
+            Some(conflict) if !conflict.is_over() => Ok(conflict),
+            _ => Err(Refusal::NoConflict),
+        }
     }
 
-    pub fn scene(&self) -> Result<&Scene> {
-        self.scene.as_ref().filter(|it| !it.is_over).ok_or(Refusal::NoScene)
-    }
-
-    /// What is being played, by its ticket and its name.
-    pub fn chapter(&self) -> Option<(Ticket, &Name)> {
-        let scene = self.scene().ok().map(|it| (it.ticket, &it.name));
-        self.conflict().ok().map(|it| (it.ticket, &it.name)).or(scene)
-    }
-
+    /// The latest conflict, even if it is over.
     pub fn latest(&self) -> Result<&Conflict> {
         self.conflict.as_ref().ok_or(Refusal::NoConflict)
     }
 
-    /// An earlier state, with the requests that are waiting `now`.
-    pub fn with_requests_of(mut self, now: &Self) -> Self {
-        if let (Some(then), Ok(now)) = (&mut self.conflict, now.conflict())
-            && then.ticket == now.ticket
-        {
-            let new = now
-                .petitions
-                .iter()
-                .filter(|it| it.entrant().is_some() && !then.petitions.contains(it));
-            new.cloned().collect::<Vec<_>>().into_iter().for_each(|it| then.lodge(it));
+    /// The scene that is being played.
+    pub fn scene(&self) -> Result<&Scene> {
+        match &self.scene {
+            Some(scene) if !scene.is_over => Ok(scene),
+            _ => Err(Refusal::NoScene),
         }
+    }
+
+    /// The ticket and the name of what is being played: the conflict, or else the scene.
+    pub fn chapter(&self) -> Option<(Ticket, &Name)> {
+        if let Ok(conflict) = self.conflict() {
+            return Some((conflict.ticket, &conflict.name));
+        }
+        let scene = self.scene().ok()?;
+        Some((scene.ticket, &scene.name))
+    }
+
+    /// Everything that anyone owes. A scene waits while a conflict is on.
+    pub fn debts(&self) -> Vec<Debt> {
+        let mut debts = match (self.conflict(), self.scene()) {
+            (Ok(conflict), _) => conflict.debts(),
+            (_, Ok(scene)) => scene.debts(),
+            _ => Vec::new(),
+        };
+        debts.extend(self.calls.iter().flat_map(Call::debts));
+        debts
+    }
+
+    // A request to join is no step of play, so it is carried over an undo or a correction.
+
+    /// This state, with the requests to join that are waiting in `other` too.
+    pub fn with_requests_of(mut self, other: &Self) -> Self {
+        self.add_requests_of(other);
         self
     }
 
-    /// Takes from `other` what changes between steps: the requests to join, and whose sheet it is
-    /// that answers a call.
-    pub fn follow(&mut self, other: &Self) {
-        self.conflict.iter_mut().for_each(|it| it.petitions.retain(|it| it.entrant().is_none()));
-        *self = std::mem::take(self).with_requests_of(other);
-        for (ticket, party) in self.called() {
-            let theirs =
-                other.find_asked(ticket).filter(|(_, it)| it.sheet.name == party.sheet.name);
-            theirs.into_iter().for_each(|(_, it)| party.sheet = it.sheet);
+    fn add_requests_of(&mut self, other: &Self) {
+        let Some(conflict) = &mut self.conflict else { return };
+        let Ok(other_conflict) = other.conflict() else { return };
+        if conflict.ticket != other_conflict.ticket {
+            return;
+        }
+
+        let mut new_requests = other_conflict.petitions.clone();
+        new_requests.retain(|petition| {
+            petition.entrant().is_some() && !conflict.petitions.contains(petition)
+        });
+        for request in new_requests {
+            conflict.lodge(request);
         }
     }
 
-    pub fn drop_requests_of(&mut self, user: UserId) {
-        let is_theirs = |it: &Petition| it.entrant().is_some_and(|it| it.sheet.owner == user);
-        self.conflict
-            .iter_mut()
-            .for_each(|conflict| conflict.petitions.retain(|it| !is_theirs(it)));
+    /// Takes from `other` what can change between steps: the requests to join, and which sheet it
+    /// is that answers a call.
+    pub fn follow(&mut self, other: &Self) {
+        if let Some(conflict) = &mut self.conflict {
+            conflict.petitions.retain(|petition| petition.entrant().is_none());
+        }
+        self.add_requests_of(other);
+
+        for (ticket, party) in self.called() {
+            if let Some((_, other_party)) = other.find_asked(ticket)
+                && other_party.sheet.name == party.sheet.name
+            {
+                party.sheet = other_party.sheet;
+            }
+        }
     }
 
-    pub fn debts(&self) -> Vec<Debt> {
-        // A scene waits while a conflict is on.
-        let between = |_| self.scene().map(Scene::debts).unwrap_or_default();
-        let mut debts = self.conflict().map_or_else(between, Conflict::debts);
-        debts.extend(self.calls.iter().flat_map(Call::debts));
-        debts
+    /// Drops a user's requests to join.
+    pub fn drop_requests_of(&mut self, user: UserId) {
+        let Some(conflict) = &mut self.conflict else { return };
+        conflict.petitions.retain(|petition| {
+            petition.entrant().is_none_or(|entrant| entrant.sheet.owner != user)
+        });
     }
 }

@@ -1,4 +1,5 @@
-//! What waits for the GM's word: a new character, a new sheet, or a change of plan.
+//! What waits in a conflict for the GM's word: a new character, a new sheet, a change of plan, or a
+//! result that the bot cannot apply.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,25 +7,31 @@ use crate::ids::{Identity, Ticket, UserId};
 use crate::rules::model::{Action, ActorId, Debt, Entrant, Matter, Owed, Seat, Sheet, Value};
 use crate::text::Name;
 
-/// A player's request for something that needs permission.
+/// Something about one character on which the GM has yet to rule.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Petition {
+    /// That of the GM's debt.
     pub ticket: Ticket,
     pub who: Identity,
     pub name: Name,
     pub plea: Plea,
 }
 
+/// What a petition asks for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Plea {
+    /// To come into the conflict.
     Join(Box<Entrant>),
+    /// To play on with this sheet.
     Edit(ActorId, Box<Sheet>),
+    /// To do this in place of the actions that are locked.
     Change(ActorId, Box<Action>),
-    /// The part of an ability or an outcome that the bot could not apply.
+    /// To settle this part of an ability or an outcome, which the bot could not apply.
     Unread(ActorId, Value),
 }
 
 impl Petition {
+    /// Whether the turn cannot end until the GM has ruled.
     pub fn holds_the_turn(&self) -> bool {
         matches!(self.plea, Plea::Change(..))
     }
@@ -39,13 +46,17 @@ impl Petition {
         Debt::new(self.ticket, Owed::Ruling(matter), Seat::Gm, (self.who, &self.name))
     }
 
-    pub fn is_from(&self, user: UserId, theirs: &[ActorId]) -> bool {
+    /// Whether it is this user's request to join, or is about one of `their_actors`.
+    pub fn is_from(&self, user: UserId, their_actors: &[ActorId]) -> bool {
         match &self.plea {
             Plea::Join(entrant) => entrant.sheet.owner == user,
-            Plea::Edit(id, _) | Plea::Change(id, _) | Plea::Unread(id, _) => theirs.contains(id),
+            Plea::Edit(actor, _) | Plea::Change(actor, _) | Plea::Unread(actor, _) => {
+                their_actors.contains(actor)
+            }
         }
     }
 
+    /// Who is asking to join, if it is a request to join.
     pub fn entrant(&self) -> Option<&Entrant> {
         if let Plea::Join(entrant) = &self.plea { Some(entrant) } else { None }
     }
@@ -56,14 +67,13 @@ impl Petition {
 }
 
 impl Plea {
-    /// Whether this is a second try at `other`.
-    pub fn supersedes(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Join(a), Self::Join(b)) => a.sheet.id == b.sheet.id,
-            (Self::Edit(a, _), Self::Edit(b, _)) | (Self::Change(a, _), Self::Change(b, _)) => {
-                a == b
-            }
-            _ => self == other,
+    /// Whether this is a second try at an `earlier` request, and takes its place.
+    pub fn supersedes(&self, earlier: &Self) -> bool {
+        match (self, earlier) {
+            (Self::Join(entrant), Self::Join(other)) => entrant.sheet.id == other.sheet.id,
+            (Self::Edit(actor, _), Self::Edit(other, _)) => actor == other,
+            (Self::Change(actor, _), Self::Change(other, _)) => actor == other,
+            _ => self == earlier,
         }
     }
 }

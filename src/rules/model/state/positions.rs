@@ -1,89 +1,55 @@
-//! Where each character is: in the turn order, and on the field.
+//! Where each character is: on the map, or else in range bands from each other.
 
-use crate::rules::model::*;
+use crate::rules::model::{ActorId, Conflict, Place, Refusal, Result, Term};
 
 impl Conflict {
-    pub fn order_of(&self, round: u32) -> &[Slot] {
-        if round == 0 { &self.surprise } else { &self.order }
-    }
-
-    pub fn slots_at(&self, first: Moment, further: usize) -> &[Slot] {
-        self.order_of(first.round).get(first.slot..=first.slot + further).unwrap_or_default()
-    }
-
-    /// The places in the order whose turn this is.
-    pub fn slots(&self) -> &[Slot] {
-        self.slots_at(self.turn.moment, self.turn.further)
-    }
-
-    pub fn is_up(&self, id: ActorId) -> bool {
-        self.slots().iter().any(|slot| slot.holds(id, &self.cast))
-    }
-
-    pub fn who_is_up(&self) -> Value {
-        if self.only_lurkers_are_up() {
-            return Phrase::TheGm.into();
-        }
-        let known = self.slots().iter().filter(|&&slot| !self.cast.lurks(slot));
-        Value::all(known.map(|slot| slot.name(&self.cast)))
-    }
-
-    pub fn only_lurkers_are_up(&self) -> bool {
-        !self.slots().is_empty() && self.slots().iter().all(|&slot| self.cast.lurks(slot))
-    }
-
-    /// The point at which something that lasts `rounds` from now ends.
-    pub fn after(&self, rounds: u32) -> Until {
-        self.rounds_from(self.turn.moment.slot, rounds)
-    }
-
-    /// The same, for something that lands only as this turn ends.
-    pub fn after_turn(&self, rounds: u32) -> Until {
-        self.rounds_from(self.turn.moment.slot + self.turn.further + 1, rounds)
-    }
-
-    pub fn rounds_from(&self, slot: usize, rounds: u32) -> Until {
-        let round = self.round();
-        let slot = if round == 0 { 0 } else { slot };
-        Until::Moment(Moment { round: round.max(1).saturating_add(rounds), slot })
-    }
+    /// Everyone present who is on the map.
     pub fn placed(&self) -> impl Iterator<Item = (ActorId, Place)> {
         self.cast.present().filter_map(|(id, actor)| Some((id, actor.condition.place?)))
     }
 
-    /// Where a character stands. `None` without a map.
+    /// Where a character stands. `None` without a map, and a refusal if they are not on it.
     pub fn place_of(&self, id: ActorId) -> Result<Option<Place>> {
-        let actor = &self.cast[id];
-        let unplaced = || Refusal::Unplaced(self.name_of(id));
-        self.map.as_ref().map(|_| actor.condition.place.ok_or_else(unplaced)).transpose()
-    }
-    /// Refuses a target who is behind a wall, or more than `reach` squares away.
-    pub fn require_reach(&self, id: ActorId, target: ActorId, reach: i32) -> Result {
-        let (Some(map), Some(here), Some(there)) =
-            (&self.map, self.place_of(id)?, self.place_of(target)?)
-        else {
-            return Ok(());
-        };
-        let name = self.name_of(target);
-        match here.steps(there) {
-            steps if steps > reach => Err(Refusal::OutOfReach { name, steps, reach }),
-            _ if !map.in_sight(here, there) => {
-                Err(Refusal::OutOfSight { name, from: here.square, to: there.square })
-            }
-            _ => Ok(()),
+        if self.map.is_none() {
+            return Ok(None);
+        }
+        match self.cast[id].condition.place {
+            Some(place) => Ok(Some(place)),
+            None => Err(Refusal::Unplaced(self.name_of(id))),
         }
     }
 
-    /// Without a map, how many of `bands` lie between two characters. A team starts together.
-    pub fn gap(&self, a: ActorId, b: ActorId, bands: &[Term]) -> i32 {
-        self.bands_apart(a, b).min(bands.len() as i32 - 1).max(0)
+    /// On a map, refuses a target who is more than `reach` squares away, or behind a wall.
+    pub fn require_reach(&self, id: ActorId, target: ActorId, reach: i32) -> Result {
+        let Some(map) = &self.map else { return Ok(()) };
+        let Some(here) = self.place_of(id)? else { return Ok(()) };
+        let Some(there) = self.place_of(target)? else { return Ok(()) };
+
+        let name = self.name_of(target);
+        let steps = here.steps(there);
+        if steps > reach {
+            return Err(Refusal::OutOfReach { name, steps, reach });
+        }
+        if !map.in_sight(here, there) {
+            return Err(Refusal::OutOfSight { name, from: here.square, to: there.square });
+        }
+        Ok(())
     }
 
-    /// The same, before it is held to the bands that there are.
-    pub fn bands_apart(&self, a: ActorId, b: ActorId) -> i32 {
-        let moved =
-            |mover: ActorId, other| self.cast[mover].condition.gaps.get(&other).map_or(0, |by| *by);
-        let start = if self.cast[a].team == self.cast[b].team { 0 } else { self.range };
-        start + moved(a, b) + moved(b, a)
+    /// Without a map, which of `bands` two characters are at from each other, counted from 0.
+    pub fn gap(&self, actor: ActorId, other: ActorId, bands: &[Term]) -> i32 {
+        let farthest_band = bands.len().saturating_sub(1) as i32;
+        self.bands_apart(actor, other).clamp(0, farthest_band)
+    }
+
+    /// The same, before it is held to the bands that there are. A team starts together.
+    pub fn bands_apart(&self, actor: ActorId, other: ActorId) -> i32 {
+        let are_teammates = self.cast[actor].team == self.cast[other].team;
+        let at_the_start = if are_teammates { 0 } else { self.range };
+        at_the_start + self.bands_moved(actor, other) + self.bands_moved(other, actor)
+    }
+
+    fn bands_moved(&self, mover: ActorId, away_from: ActorId) -> i32 {
+        self.cast[mover].condition.gaps.get(&away_from).copied().unwrap_or(0)
     }
 }

@@ -1,17 +1,20 @@
-//! Play between conflicts: each of a cast posts, and then the GM does.
+//! Play between conflicts.
+//!
+//! A scene goes in beats. In each, every character in it posts, in any order, and then the GM does.
 
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{CharacterId, Identity, Ticket, UserId};
-use crate::rules::model::*;
+use crate::rules::model::{Debt, Owed, Seat};
 use crate::text::Name;
 
+/// A stretch of play with no turns, which keeps track only of who owes a post.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scene {
     pub ticket: Ticket,
     pub name: Name,
     pub cast: Vec<Player>,
-    /// For the post that the GM owes once the whole cast have made theirs.
+    /// The ticket for the post that the GM owes once the whole cast have made theirs.
     pub beat: Ticket,
     pub is_over: bool,
 }
@@ -22,30 +25,26 @@ pub struct Player {
     pub who: CharacterId,
     pub name: Name,
     pub user: UserId,
-    /// Until they have posted in this beat.
+    /// The ticket for their post, until they have made it in this beat.
     pub owes: Option<Ticket>,
 }
 
 impl Scene {
     pub fn debts(&self) -> Vec<Debt> {
-        let post = |it: &Player| {
-            Some(Debt::new(
-                it.owes?,
-                Owed::Post,
-                Seat::Player(it.user),
-                (Identity::Saved(it.who), &it.name),
-            ))
-        };
-        let mut debts = Vec::from_iter(self.cast.iter().filter_map(post));
-        debts.extend(
-            debts
-                .is_empty()
-                .then(|| Debt::new(self.beat, Owed::Post, Seat::Gm, (Identity::NEW, &self.name))),
-        );
-        debts
+        if self.waits_for_the_gm() {
+            return vec![Debt::new(self.beat, Owed::Post, Seat::Gm, (Identity::NEW, &self.name))];
+        }
+        self.cast.iter().filter_map(Player::debt).collect()
     }
 
     pub fn waits_for_the_gm(&self) -> bool {
-        self.cast.iter().all(|it| it.owes.is_none())
+        self.cast.iter().all(|player| player.owes.is_none())
+    }
+}
+
+impl Player {
+    fn debt(&self) -> Option<Debt> {
+        let about = (Identity::Saved(self.who), &self.name);
+        Some(Debt::new(self.owes?, Owed::Post, Seat::Player(self.user), about))
     }
 }

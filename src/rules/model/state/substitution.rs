@@ -3,6 +3,7 @@
 use crate::ids::{CharacterId, Identity};
 use crate::rules::model::{ActionInput, CallKind, Conflict, Plea, State, Thrown};
 
+/// Replaces the id of one saved sheet with another. Each method does so in one kind of place.
 #[derive(Clone, Copy)]
 pub struct Substitution {
     pub old: CharacterId,
@@ -50,9 +51,9 @@ impl Substitution {
                 self.in_identity(&mut asked.party.sheet.id);
             }
         }
-        for help in help {
-            self.in_identity(&mut help.helper);
-            self.in_identity(&mut help.ally);
+        for assist in help {
+            self.in_identity(&mut assist.helper);
+            self.in_identity(&mut assist.ally);
         }
         for party in quarrels.iter_mut().flat_map(|quarrel| &mut quarrel.parties) {
             self.in_identity(&mut party.sheet.id);

@@ -1,28 +1,35 @@
 //! Whatever a campaign counts: XP, gold, potions, a clock.
+//!
+//! Users call these tracks. Elsewhere in the code, a track is one of an actor's numbers in a
+//! conflict.
+//!
+//! They belong to no one table, so they are no part of a `State`. A step stores its change to them,
+//! and an undo takes back the difference.
 
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{CharacterId, Ticket};
-use crate::rules::model::*;
+use crate::rules::model::{Audience, Keepers, Phrase, apply, is_default, stored};
 use crate::text::{Name, same};
 
-/// It is a "track" to its users. In the code that word is a number in a conflict.
+/// One number that a campaign keeps, for a character or for everyone.
 #[apply(stored!)]
 pub struct Counter {
     pub name: Name,
     /// `None` for the table's own.
     pub holder: Option<CharacterId>,
     pub value: i64,
+    /// With one, the value stays between 0 and this.
     pub max: Option<i64>,
     pub is_secret: bool,
-    /// Whose secret it is.
+    /// The GMs whose secret it is.
     #[serde(default, skip_serializing_if = "is_default")]
     pub keepers: Keepers,
-    /// Changes whenever it is set outright, after which no earlier change is taken back from it.
+    /// A new ticket whenever it is set outright, after which no earlier change can be taken back.
     pub set_by: Ticket,
 }
 
-/// A change to one counter. `None` is a counter that is not there.
+/// A change to one counter. `None` is a counter that is not there, so this can make or remove one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Recount {
     pub from: Option<Counter>,
@@ -31,9 +38,11 @@ pub struct Recount {
 
 impl Counter {
     pub const LARGEST: i64 = 999_999_999;
+    /// With a higher maximum, it is shown as a number alone.
     const MOST_SEGMENTS: i64 = 12;
 
-    /// A secret one is another than a player's of the same name, so that nobody finds it by guessing.
+    /// Whether the two are one counter, whatever their values. A secret one is not the same as an
+    /// open one of the same name, so that nobody can find it by guessing.
     pub fn is(&self, other: &Self) -> bool {
         self.holder == other.holder
             && self.is_secret == other.is_secret
@@ -45,55 +54,36 @@ impl Counter {
         !self.is_secret || audience.shares_with(&self.keepers)
     }
 
-    /// As near to `value` as it can come.
+    /// The same counter, as near to `value` as its limits allow.
     pub fn at(&self, value: i64) -> Self {
-        let value =
-            self.max.map_or(value.clamp(-Self::LARGEST, Self::LARGEST), |max| value.clamp(0, max));
+        let value = match self.max {
+            Some(max) => value.clamp(0, max),
+            None => value.clamp(-Self::LARGEST, Self::LARGEST),
+        };
         Self { value, ..self.clone() }
     }
 
     /// `■■□□ 2/4`
     pub fn shown(&self) -> Phrase {
-        let drawn = self.max.filter(|&max| max <= Self::MOST_SEGMENTS);
-        let segments = drawn.map(|max| {
-            String::from_iter((0..max).map(|at| if at < self.value { '■' } else { '□' }))
-        });
-        Phrase::Count { segments: segments.into(), value: self.value, max: self.max }
+        Phrase::Count { segments: self.segments().into(), value: self.value, max: self.max }
+    }
+
+    fn segments(&self) -> Option<String> {
+        let max = self.max.filter(|&max| max <= Self::MOST_SEGMENTS)?;
+        Some((0..max).map(|segment| if segment < self.value { '■' } else { '□' }).collect())
     }
 }
 
 impl Recount {
-    /// It moves a counter by the difference, so that what was counted since in another thread stays.
-    /// Says whether there was room for all of it.
-    pub fn apply(&self, all: &mut Vec<Counter>) -> bool {
-        let Some(from) = &self.from else {
-            let Some(new) = &self.to else { return true };
-            let is_free = !all.iter().any(|other| other.is(new));
-            if is_free {
-                all.push(new.clone());
-            }
-            return is_free;
-        };
-        let Some(at) = all.iter().position(|it| it.is(from) && it.set_by == from.set_by) else {
-            return false;
-        };
-        let now = &all[at];
-        if self.to.is_none() && now.value == from.value {
-            all.remove(at);
-            return true;
+    /// Makes the change to a campaign's counters, and says whether all of it could be made. A
+    /// counter moves by the difference, so that whatever was counted since in another thread stays.
+    pub fn apply(&self, counters: &mut Vec<Counter>) -> bool {
+        match (&self.from, &self.to) {
+            (None, None) => true,
+            (None, Some(new)) => create(counters, new),
+            (Some(from), None) => remove(counters, from),
+            (Some(from), Some(to)) => change(counters, from, to),
         }
-        let mut moved = now.clone();
-        if let Some(to) = &self.to {
-            moved.max = if from.max == to.max { now.max } else { to.max };
-            moved.is_secret = to.is_secret;
-            moved.keepers = to.keepers.clone();
-            moved.set_by = to.set_by;
-        }
-        let aim = self.to.as_ref().map_or(0, |to| to.value);
-        let value = now.value + aim - from.value;
-        let is_overdrawn = value < 0 && now.value >= 0 && aim >= 0;
-        all[at] = moved.at(value);
-        all[at].value == value && !is_overdrawn
     }
 
     pub fn reversed(self) -> Self {
@@ -101,9 +91,52 @@ impl Recount {
     }
 }
 
+fn create(counters: &mut Vec<Counter>, new: &Counter) -> bool {
+    if counters.iter().any(|counter| counter.is(new)) {
+        return false;
+    }
+    counters.push(new.clone());
+    true
+}
+
+/// A counter that has moved since is not removed, and keeps what was counted in the meantime.
+fn remove(counters: &mut Vec<Counter>, from: &Counter) -> bool {
+    let Some(index) = index_of(counters, from) else { return false };
+    if counters[index].value == from.value {
+        counters.remove(index);
+        return true;
+    }
+    move_by_the_difference(&mut counters[index], from.value, 0)
+}
+
+fn change(counters: &mut [Counter], from: &Counter, to: &Counter) -> bool {
+    let Some(index) = index_of(counters, from) else { return false };
+    let counter = &mut counters[index];
+    if from.max != to.max {
+        counter.max = to.max;
+    }
+    counter.is_secret = to.is_secret;
+    counter.keepers = to.keepers.clone();
+    counter.set_by = to.set_by;
+    move_by_the_difference(counter, from.value, to.value)
+}
+
+/// `None` if the counter has been removed, or set outright, since it was `earlier`.
+fn index_of(counters: &[Counter], earlier: &Counter) -> Option<usize> {
+    counters.iter().position(|counter| counter.is(earlier) && counter.set_by == earlier.set_by)
+}
+
+/// Says whether there was room: the counter met no limit, and went below 0 only if that was meant.
+fn move_by_the_difference(counter: &mut Counter, from: i64, to: i64) -> bool {
+    let wanted = counter.value + to - from;
+    let is_overdrawn = wanted < 0 && counter.value >= 0 && to >= 0;
+    *counter = counter.at(wanted);
+    counter.value == wanted && !is_overdrawn
+}
+
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{Counter, Keepers, Name, Recount, Ticket};
 
     fn gold(value: i64) -> Option<Counter> {
         Some(Counter {
@@ -117,37 +150,39 @@ mod tests {
         })
     }
 
-    fn after_taking_back(
-        first: [Option<Counter>; 2],
-        later: [Option<Counter>; 2],
-    ) -> Option<Vec<Counter>> {
-        let mut all = Vec::from_iter(first[0].clone());
-        let [first, later] = [first, later].map(|[from, to]| Recount { from, to });
-        assert!(first.apply(&mut all) && later.apply(&mut all));
-        first.reversed().apply(&mut all).then_some(all)
+    fn recount(from: Option<Counter>, to: Option<Counter>) -> Recount {
+        Recount { from, to }
+    }
+
+    /// Makes both changes, and then takes the first back. `None` if it cannot be taken back.
+    fn after_taking_back(first: Recount, later: Recount) -> Option<Vec<Counter>> {
+        let mut counters = first.from.iter().cloned().collect();
+        assert!(first.apply(&mut counters));
+        assert!(later.apply(&mut counters));
+        if first.reversed().apply(&mut counters) { Some(counters) } else { None }
     }
 
     #[test]
     fn taking_a_change_back_leaves_the_later_ones() {
         for (first, later, left) in [
-            ([gold(10), gold(15)], [gold(15), gold(12)], gold(7)),
-            ([None, gold(10)], [gold(10), gold(13)], gold(3)),
-            ([None, gold(10)], [gold(10), gold(10)], None),
+            (recount(gold(10), gold(15)), recount(gold(15), gold(12)), gold(7)),
+            (recount(None, gold(10)), recount(gold(10), gold(13)), gold(3)),
+            (recount(None, gold(10)), recount(gold(10), gold(10)), None),
         ] {
-            assert_eq!(after_taking_back(first, later), Some(Vec::from_iter(left)));
+            assert_eq!(after_taking_back(first, later), Some(left.into_iter().collect()));
         }
     }
 
     #[test]
     fn what_has_been_spent_set_or_removed_since_cannot_be_taken_back() {
-        let set = gold(1).map(|it| Counter { set_by: Ticket(1), ..it });
-        let capped = |value| gold(value).map(|it| Counter { max: Some(3), ..it });
+        let set_outright = gold(1).map(|counter| Counter { set_by: Ticket(1), ..counter });
+        let capped = |value| gold(value).map(|counter| Counter { max: Some(3), ..counter });
         for (first, later) in [
-            ([gold(0), gold(2)], [gold(2), gold(1)]),
-            ([capped(2), capped(0)], [capped(0), capped(3)]),
-            ([gold(10), None], [None, gold(4)]),
-            ([gold(3), gold(4)], [gold(4), set]),
-            ([gold(10), gold(15)], [gold(15), None]),
+            (recount(gold(0), gold(2)), recount(gold(2), gold(1))),
+            (recount(capped(2), capped(0)), recount(capped(0), capped(3))),
+            (recount(gold(10), None), recount(None, gold(4))),
+            (recount(gold(3), gold(4)), recount(gold(4), set_outright)),
+            (recount(gold(10), gold(15)), recount(gold(15), None)),
         ] {
             assert_eq!(after_taking_back(first, later), None);
         }
