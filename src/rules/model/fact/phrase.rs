@@ -1,58 +1,77 @@
-//! The parts that notices, summaries and menus are made of. Any game may use them.
+//! The parts that notices, summaries and menus are made of. Any game may use them. The words are in
+//! `report/wording/phrase.toml`.
 
 use crate::dice::Mods;
 use crate::ids::{RollNumber, UserId};
-use crate::rules::model::*;
+use crate::rules::model::{Effect, Grade, Remark, Square, Term, Throw, Told, Value, Verb, worded};
 use crate::text::{Authored, Name, Typed};
 
 worded! {
+    /// Some words to go inside a sentence, or a short line.
     "phrase": pub enum Phrase {
+        // Marking up a value, and joining several.
         Bold(value: Value),
         Quoted(text: Term),
+        Code(text: Term),
         Bracketed(values: Value),
         Commas(values: Value),
         Sentences(values: Value),
         Dotted(values: Value),
         Lines(values: Value),
+        Plus(values: Value),
+        OneOf(choices: Value),
+        Joined { first: Value, second: Value },
         Pair { name: Term, value: Value },
         Labelled { name: Value, value: Value },
+        /// Sums, which a brief channel leaves to the details.
+        Working(lines: Value),
+
+        // Amounts.
         Gauge { track: Term, value: i32, most: i32 },
+        Count { segments: Value, value: i64, max: Option<i64> },
         Times { value: Value, count: usize },
         Actions(count: u8),
         Points(count: u8),
+        WholeNumber { low: i32, high: i32 },
+
+        // Modifiers and sums.
         Statistic { source: Term, value: i32 },
         Mods { mods: Term, source: Term },
         Die { sides: Option<u32>, source: Term },
         Sum { dice: Value, statistics: Value, flat: Value },
+        Total { whose: Term, total: Option<i64> },
+        Rolls(total: i64),
+        Roll(number: RollNumber),
+        AdvantageCapped(cap: i32),
+
+        // What follows an action's verb.
         Numbers { mods: Value, absorb: Option<u8>, stat: Option<Term>, against: Option<i64> },
-        HeldFor(words: Authored),
-        HeldUntil { who: Option<Name>, cue: Term, at_them: bool },
         Aimed(aim: Term),
         Planned(plan: Value),
         Toward(name: Name),
         AwayFrom(name: Name),
         FromTo { from: Square, to: Square },
-        Team { name: Name, near: Option<Term> },
-        OpenGround,
-        DifficultGround,
-        Wall,
-        Gap,
-        AnAction,
-        ADefence,
-        ARequestToJoin,
-        ANewSheet,
-        AChangeOfAction,
-        TurnOrder,
-        Roll(number: RollNumber),
+        HeldFor(words: Authored),
+        HeldUntil { who: Option<Name>, cue: Term, at_them: bool },
+        HeldInSecret,
+
+        // Actions for a later turn.
+        NextTurn(action: Told),
+        LeavesToFile(left: Value),
+        Routine { steps: Value, repeats: bool, ends: bool },
+        StepAt { action: Value, target: Value },
+
+        // Why an action cannot be done, or cannot have a target.
         CannotAct,
         OutOfReach(name: Name),
-        NothingComesOfIt,
-        Score { name: Name, score: Value, is_out: bool },
+        AllDeclared,
+        Unaffordable { cost: Value, left: Value },
         IsNoOpponent,
         IsOutOfAction,
         IsNotOpenToIt,
-        AllDeclared,
-        Unaffordable { cost: Value, left: Value },
+        IsHidden,
+
+        // Questions for a player.
         WhichAction,
         WhichAbility,
         WhichAim { is_described: bool },
@@ -64,50 +83,100 @@ worded! {
         WhereTo,
         WhatTrigger,
         WhatToHold,
-        Total { whose: Term, total: Option<i64> },
-        NextTurn(action: Told),
-        LeavesToFile(left: Value),
-        WholeNumber { low: i32, high: i32 },
-        OneOf(choices: Value),
-        Code(text: Term),
+
+        // How an attack went.
+        Hits { is_critical: bool, is_answered: bool },
+        Misses(defence: Option<Verb>),
+        Graded { verdict: Value, outcome: Term },
+        AnsweredWith { outcome: Term, aim: Option<Term> },
+        NothingComesOfIt,
+        LeftToTheGm(what: Value),
+
+        // What the GM rules on.
+        AnAction,
+        ADefence,
+        ARequestToJoin,
+        ANewSheet,
+        AChangeOfAction,
+        TheirRoll,
+
+        // A sheet, and changes to it.
+        Statistics,
+        Items,
+        Item { name: Term, description: Value },
+        SavedRolls,
+        Unhealed,
+        Effects,
+        KnownToTheGm,
         NowCalled(name: Name),
         NewAvatar { replaces: bool },
         OtherGear,
+        OtherRolls,
         Without(name: Term),
-        Item { name: Term, description: Value },
         Shift { name: Term, from: Option<i32>, to: i32 },
-        Statistics,
-        Items,
-        Unhealed,
-        KnownToTheGm,
-        Round(round: u32),
-        SurpriseRound,
+
+        // The title of a summary.
         Title { conflict: Name, stage: Value },
         Gathering,
-        Over,
+        Round(round: u32),
+        SurpriseRound,
         TurnOf { round: Remark, who: Value },
         TurnEnds(turn: Value),
+        Over,
+        TheGm,
+
+        // What a turn has done to a character.
         Changed { name: Name, changes: Value },
         Moved { from: Square, to: Square },
         Regrouped,
         InAction { is: bool },
+        NoLonger(effect: Effect),
         LosesTheTurn { name: Name, effects: Value },
         CameToNothing { name: Name, verb: Verb },
+
+        // How characters and teams stand.
         Standing { name: Name, token: Option<Term>, square: Value, score: Value, notes: Value },
+        Glance { name: Name, token: Option<Term>, square: Value, notes: Value },
+        Score { name: Name, score: Value, is_out: bool },
+        Hurt,
+        Unhurt,
+        AnObject,
+        HasLeft { name: Name, score: Value },
+        Team { name: Name, near: Option<Term> },
+        Side { team: Name, score: Value },
         AlliedWith(teams: Value),
+
+        // The turn order.
         Order,
+        TurnOrder,
         Sequence(slots: Value),
+        PlaceInOrder { place: u32, name: Name, total: Value, is_up: bool },
+        AnyOrder,
+
+        // The map.
+        Map { width: i32, height: i32, tokens: Value },
+        Token { name: Name, square: Square, mark: Option<Term> },
+        OpenGround,
+        DifficultGround,
+        Wall,
+        Gap,
+
+        // Ranges without a map.
         Ranges,
         Together(names: Value),
         Group { leader: Name, has_others: bool },
         Apart { group: Remark, ranges: Value, rest: Option<Term> },
         RangeTo { band: Term, group: Remark },
-        Map { width: i32, height: i32, tokens: Value },
-        Token { name: Name, square: Square, mark: Option<Term> },
+        AllAt(band: Term),
+
+        // The goal.
         Goal,
         LastSideWins { rounds: Option<u32>, others: Value },
         PuttingOutWins(whom: Value),
         Opponents(count: u32),
+        Protect { name: Name, rounds: Option<u32> },
+
+        // The verdict, and the reason for it.
         Victory(teams: Value),
         Draw,
         NoWinner,
@@ -117,63 +186,37 @@ worded! {
         NoOpponentLeft,
         NobodyLeft,
         MostInAction(rounds: u32),
+        WasKeptSafe { name: Name, rounds: u32 },
         QualifiedTogether,
         EndedByTheGm,
         BrokeDown,
+
+        // What a saved encounter holds.
         Kept { npcs: usize, width: Option<i32>, height: Option<i32>, is_cut: bool },
+
+        // Rolls outside the turns.
         Roller { name: Option<Name>, user: UserId, labels: Value },
+        Called(name: Name),
+        World(throw: Throw),
+        OwnNumber(against: i64),
+        Passing { passed: usize, all: usize },
         Assists { name: Name, ally: Name },
         AssistGives { ally: Name, mods: Option<Mods> },
         Contests { name: Name, contest: Term, other: Name },
         Opposes { name: Name, other: Name },
         Attempt { name: Name, grade: Grade },
-        Called(name: Name),
-        World(throw: Throw),
-        AdvantageCapped(cap: i32),
-        ForABlankSheet(name: Name),
-        With { what: Value, modifiers: Value },
-        DiceAnd { dice: Typed, stat: Option<Typed> },
+
+        // Odds.
         ARoll(roll: Term),
         TheGmsRoll,
-        Outcomes,
+        With { what: Value, modifiers: Value },
+        DiceAnd { dice: Typed, stat: Option<Typed> },
         Against(what: Value),
+        Outcomes,
         Does { name: Name, what: Value, total: Option<i64> },
         Answers(name: Name),
         CannotAnswer(name: Name),
         Whose { name: Name, what: Value },
-        Passing { passed: usize, all: usize },
-        OwnNumber(against: i64),
-        TheirRoll,
-        IsHidden,
-        LeftToTheGm(what: Value),
-        Joined { first: Value, second: Value },
-        Plus(values: Value),
-        WasKeptSafe { name: Name, rounds: u32 },
-        Protect { name: Name, rounds: Option<u32> },
-        HeldInSecret,
-        AnObject,
-        HasLeft { name: Name, score: Value },
-        Hits { is_critical: bool, is_answered: bool },
-        Misses(defence: Option<Verb>),
-        SavedRolls,
-        OtherRolls,
-        Side { team: Name, score: Value },
-        Glance { name: Name, token: Option<Term>, square: Value, notes: Value },
-        Unhurt,
-        AllAt(band: Term),
-        Hurt,
-        Effects,
-        Count { segments: Value, value: i64, max: Option<i64> },
-        PlaceInOrder { place: u32, name: Name, total: Value, is_up: bool },
-        Routine { steps: Value, repeats: bool, ends: bool },
-        StepAt { action: Value, target: Value },
-        Rolls(total: i64),
-        AnyOrder,
-        TheGm,
-        NoLonger(effect: Effect),
-        Graded { verdict: Value, outcome: Term },
-        AnsweredWith { outcome: Term, aim: Option<Term> },
-        /// Sums, which a brief channel leaves to the details.
-        Working(lines: Value),
+        ForABlankSheet(name: Name),
     }
 }
