@@ -1,12 +1,16 @@
-//! What a command leaves for the table: entries for its log, summaries and pictures.
+//! An entry of a table's log.
+//!
+//! An entry's fact is private to this folder. Everyone else reads it through an `Audience`, and so
+//! cannot forget to take its secrets out.
 
 use serde::{Deserialize, Serialize};
 
+use super::secret_filter::has_a_secret;
 use crate::dice::KeptDie;
 use crate::ids::{Identity, RollNumber, Ticket, UserId};
 use crate::rules::model::{
-    Avatar, Fact, GameId, Grade, Keepers, Manner, Named, Notice, Roll, Sheet, Speech, Tenure, Term,
-    Throw, Told, Verb, Voice, apply, is_default, stored,
+    Avatar, Fact, GameId, Grade, Keepers, Manner, Named, Roll, Sheet, Speech, Tenure, Term, Throw,
+    Told, Verb, Voice, apply, is_default, stored,
 };
 use crate::text::{Authored, Name, Typed};
 
@@ -14,45 +18,51 @@ use crate::text::{Authored, Name, Typed};
 #[apply(stored!)]
 pub struct Entry {
     pub(super) fact: Fact,
+    /// `None` if everyone may read all of it.
     pub(super) secret: Option<Secret>,
     /// Nobody but the GM is to know that there is such an entry.
     pub(super) is_private: bool,
     pub(super) roll: Option<Rolled>,
+    /// The name of the character whom it is about, by which the log is searched.
     pub character: Option<Name>,
+    /// That character's identity.
     pub who: Option<Identity>,
-    /// Whose character that is.
+    /// That character's owner.
     pub owner: Option<UserId>,
     /// The GM stepped in to change something.
     pub is_a_ruling: bool,
     /// The declared action on whose line of a turn's message it is told.
     pub action: Option<Ticket>,
-    /// Its character's, where it may head a passage.
+    /// That character's picture, if the entry is of a kind that can begin a passage of prose.
     pub picture: Option<Avatar>,
     #[serde(skip)]
     pub passing: Passing,
 }
 
-/// What matters about an entry only until it is posted.
+/// What matters about an entry only until it is posted, and so is not stored.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Passing {
-    /// Its character's.
+    /// The game of the character whom it is about.
     pub game: Option<GameId>,
     pub is_an_npcs: bool,
-    /// It says that an action was filed, and not which.
+    /// It says that an action was filed for a later turn, and not which.
     pub is_a_filing: bool,
+    /// That character's picture, whatever kind of entry it is.
     pub avatar: Option<Avatar>,
     /// The round that it was made in, if a turn has started since its command arrived.
     pub round: Option<u32>,
+    /// The turn whose message it belongs in.
     pub turn: Option<TurnOf>,
-    /// For a speech whose inline rolls have yet to be made.
+    /// For a speech whose inline rolls have yet to be made, the sheet to make them with.
     pub speaker: Option<Box<Sheet>>,
 }
 
-/// Whose turn's message an entry belongs in.
+/// One character's part in one turn. In a brief channel, each has a message to itself.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TurnOf {
     pub turn: Ticket,
     pub who: Identity,
+    /// The GMs play the character.
     pub is_the_gms: bool,
 }
 
@@ -61,16 +71,20 @@ pub struct TurnOf {
 pub enum Validity {
     Stands,
     Undone,
+    /// The GM corrected a roll, and this is no longer what happened.
     Corrected,
 }
 
 /// Who may read the whole of an entry that has a secret in it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Secret {
+    /// The GMs at the time.
     pub readers: Vec<UserId>,
+    /// Their line, whose later GMs may read it too.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tenure: Tenure,
-    /// Its button holds this too, since a restore gives the log's numbers out again.
+    /// The button that reveals the secret holds this as well as the entry's number, since a restore
+    /// from a backup gives the log's numbers out again.
     pub seal: Option<Ticket>,
 }
 
@@ -84,16 +98,13 @@ pub struct Rolled {
 }
 
 impl Entry {
-    pub fn says(&self, other: &Self) -> bool {
-        self.fact == other.fact
-    }
+    // Making an entry.
 
     pub fn new(fact: impl Into<Fact>) -> Self {
-        let mut fact = fact.into();
-        let secret = super::seen::has_a_secret(&mut fact).then(Secret::default);
+        let fact = fact.into();
         Self {
+            secret: has_a_secret(&fact).then(Secret::default),
             fact,
-            secret,
             is_private: false,
             roll: None,
             character: None,
@@ -111,77 +122,80 @@ impl Entry {
         Self::new(Fact::Spoken(Box::new(speech))).about(sheet)
     }
 
+    /// Says which character the entry is about.
+    pub fn about(mut self, sheet: &Sheet) -> Self {
+        let can_begin_a_passage = matches!(self.fact, Fact::Spoken(_) | Fact::Declared(..));
+        self.character = Some(sheet.name.clone());
+        self.who = if sheet.id == Identity::NEW { None } else { Some(sheet.id) };
+        self.owner = Some(sheet.owner);
+        self.picture = if can_begin_a_passage { sheet.avatar.clone() } else { None };
+
+        self.passing.game = Some(sheet.system.clone());
+        self.passing.is_an_npcs = sheet.npc;
+        self.passing.avatar = sheet.avatar.clone();
+        self
+    }
+
+    /// Keeps the bare numbers of an action's roll, or a defence's, if it had one.
     pub fn with_roll(self, roll: Option<&Roll>, grade: Option<&Grade>) -> Self {
-        roll.into_iter()
-            .fold(self, |entry, it| entry.rolled(it.number, &it.faces, [(&it.throw, grade)]))
+        match roll {
+            Some(roll) => self.rolled(roll.number, &roll.faces, [(&roll.throw, grade)]),
+            None => self,
+        }
     }
 
-    pub fn about(self, sheet: &Sheet) -> Self {
-        let (game, avatar) = (Some(sheet.system.clone()), sheet.avatar.clone());
-        let (character, who) =
-            (Some(sheet.name.clone()), Some(sheet.id).filter(|id| *id != Identity::NEW));
-        let passing = Passing { game, is_an_npcs: sheet.npc, avatar, ..self.passing };
-        let may_head = matches!(self.fact, Fact::Spoken(_) | Fact::Declared(..));
-        let picture = sheet.avatar.clone().filter(|_| may_head);
-        Self { character, who, owner: Some(sheet.owner), picture, passing, ..self }
-    }
-
+    /// Keeps the bare numbers of a roll, which may have several throws.
     pub fn rolled<'a>(
         self,
         number: RollNumber,
         dice: &[KeptDie],
         throws: impl IntoIterator<Item = (&'a Throw, Option<&'a Grade>)>,
     ) -> Self {
-        let (totals, grades): (_, Vec<_>) =
-            throws.into_iter().map(|(it, grade)| (it.total, grade)).unzip();
-        let outcomes = grades.into_iter().flatten().map(|grade| grade.outcome.clone()).collect();
-        let faces = dice.iter().map(|die| die.1).collect();
+        let faces = dice.iter().map(|&KeptDie(_, face)| face).collect();
+        let mut totals = Vec::new();
+        let mut outcomes = Vec::new();
+        for (throw, grade) in throws {
+            totals.push(throw.total);
+            if let Some(grade) = grade {
+                outcomes.push(grade.outcome.clone());
+            }
+        }
         Self { roll: Some(Rolled { number, faces, totals, outcomes }), ..self }
     }
 
-    /// Lets the GMs of the moment read it for good.
-    pub fn entrust(&mut self, keepers: Keepers, seal: impl FnOnce() -> Ticket) {
-        if let Some(secret) = &mut self.secret {
-            *secret = Secret { readers: keepers.gms, tenure: keepers.tenure, seal: Some(seal()) };
-        }
-    }
+    // Questions that give no secret away.
 
+    /// The number of its roll, if it has one.
     pub fn number(&self) -> Option<RollNumber> {
         self.roll.as_ref().map(|roll| roll.number)
     }
 
-    /// A roll is the same if its dice and its outcome are, however it has left its target.
+    /// Whether the two hold the same fact.
+    pub fn says(&self, other: &Self) -> bool {
+        self.fact == other.fact
+    }
+
+    /// Whether the two tell of the same event. A roll is the same if its dice and its outcome are,
+    /// however it has left its target.
     pub fn tells_the_same(&self, other: &Self) -> bool {
-        self.roll == other.roll && (self.roll.is_some() || self.fact == other.fact)
-    }
-
-    pub fn declaration(&self) -> Option<(&Named, &Told)> {
-        let Fact::Declared(who, manner, action) = &self.fact else { return None };
-        (action.verb != Verb::PASS && *manner != Manner::Withdraws).then_some((who, &**action))
-    }
-
-    pub fn speech(&self) -> Option<&Speech> {
-        if let Fact::Spoken(speech) = &self.fact { Some(speech) } else { None }
-    }
-
-    pub fn reword(&mut self, text: Typed) {
-        if let Fact::Spoken(speech) = &mut self.fact {
-            if !speech.words.rolls().is_empty() {
-                speech.first_words.get_or_insert(speech.words.clone());
-            }
-            speech.words.text = text;
+        if self.roll.is_some() || other.roll.is_some() {
+            self.roll == other.roll
+        } else {
+            self.says(other)
         }
+    }
+
+    pub fn is_secret(&self) -> bool {
+        self.secret.is_some()
+    }
+
+    /// The ticket that a button must hold to reveal its secret.
+    pub fn seal(&self) -> Option<Ticket> {
+        self.secret.as_ref()?.seal
     }
 
     pub fn is_inline(&self) -> bool {
         matches!(&self.fact, Fact::Rolled(roll) if roll.is_inline)
-    }
-
-    /// For an inline roll, as its prose now has it.
-    pub fn mark_as_a_spoiler(&mut self, is_a_spoiler: bool) {
-        if let Fact::Rolled(roll) = &mut self.fact {
-            roll.is_a_spoiler = is_a_spoiler;
-        }
     }
 
     pub fn is_an_answer(&self) -> bool {
@@ -201,50 +215,53 @@ impl Entry {
         !matches!(self.fact, Fact::Aside(_) | Fact::Declared(_, Manner::PassesTheRest, _))
     }
 
-    /// Has it told whole, on lines of its own.
+    // Parts of its fact, with any secrets still in them.
+
+    /// Who declared what. A pass, or the withdrawal of an action, declares nothing.
+    pub fn declaration(&self) -> Option<(&Named, &Told)> {
+        let Fact::Declared(who, manner, action) = &self.fact else { return None };
+        if action.verb == Verb::PASS || *manner == Manner::Withdraws {
+            return None;
+        }
+        Some((who, action))
+    }
+
+    pub fn speech(&self) -> Option<&Speech> {
+        if let Fact::Spoken(speech) = &self.fact { Some(speech) } else { None }
+    }
+
+    // Changing an entry.
+
+    /// Lets the GMs of the moment read its secret for good. A ticket is issued only if it has one.
+    pub fn entrust(&mut self, keepers: Keepers, issue_ticket: impl FnOnce() -> Ticket) {
+        if let Some(secret) = &mut self.secret {
+            let seal = Some(issue_ticket());
+            *secret = Secret { readers: keepers.gms, tenure: keepers.tenure, seal };
+        }
+    }
+
+    /// Gives a speech new words.
+    pub fn reword(&mut self, text: Typed) {
+        let Fact::Spoken(speech) = &mut self.fact else { return };
+        if speech.first_words.is_none() && !speech.words.rolls().is_empty() {
+            speech.first_words = Some(speech.words.clone());
+        }
+        speech.words.text = text;
+    }
+
+    /// Says whether an inline roll's prose now has it between spoiler bars.
+    pub fn mark_as_a_spoiler(&mut self, is_a_spoiler: bool) {
+        if let Fact::Rolled(roll) = &mut self.fact {
+            roll.is_a_spoiler = is_a_spoiler;
+        }
+    }
+
+    /// Has it told in full, on lines of its own, and not as part of a turn's message.
     pub fn spell_out(&mut self) {
-        (self.action, self.passing.turn) = (None, None);
+        self.action = None;
+        self.passing.turn = None;
         if let Fact::Aside(remark) = &self.fact {
             self.fact = Fact::Notice(remark.clone());
-        }
-    }
-
-    pub fn seal(&self) -> Option<Ticket> {
-        self.secret.as_ref()?.seal
-    }
-
-    pub fn is_secret(&self) -> bool {
-        self.secret.is_some()
-    }
-
-    /// Erases a user's own rolls and their characters' acts, unless that would take somebody
-    /// else's words too. Their own words and their id are for the store to find.
-    pub fn forget(&mut self, user: UserId, is_their_command: bool, quotes_another: bool) {
-        if self.owner.map_or(is_their_command && self.roll.is_some(), |owner| owner == user) {
-            let roll = self.roll.take().filter(|_| self.secret.is_none());
-            let erased = Self::new(Notice::Erased(roll.as_ref().map(|roll| roll.number)));
-            let is_a_ruling = self.is_a_ruling;
-            let kept = if quotes_another { self.clone() } else { erased };
-            *self = Self {
-                roll,
-                character: None,
-                who: None,
-                owner: None,
-                picture: None,
-                is_a_ruling,
-                ..kept
-            };
-        }
-        // Finished text does not say whose its quotations are, except by what kind of entry it is.
-        let quotes_them = is_their_command && (self.owner.is_none() || self.is_a_ruling);
-        if let Fact::Text(open, whole, roller) = &mut self.fact {
-            for text in [open].into_iter().chain(whole).chain(roller.as_mut().map(|(_, text)| text))
-            {
-                let kept = text
-                    .split_inclusive('\n')
-                    .filter(|line| !(quotes_them && line.starts_with('>')));
-                *text = user.unnamed_in(kept.collect::<String>().trim_end());
-            }
         }
     }
 }

@@ -1,12 +1,15 @@
+//! What a command leaves for its table to log and to post.
+
 use crate::ids::Ticket;
 use crate::rules::model::{Entry, ModeId, Picture, Speech, Summary};
 
+/// One thing for the table to post. A command leaves a list of them, in order.
 #[derive(Clone, Debug, PartialEq)]
 #[expect(clippy::large_enum_variant, reason = "nearly every event is an entry")]
 pub enum Event {
     Entry(Entry),
     Summary(Summary),
-    /// To go with what was just said.
+    /// A map, to go with what was just said.
     Map(Picture),
     /// A failed Opposed Action that the GM may turn into one of these kinds of conflict.
     Quarrel(Ticket, Vec<ModeId>),

@@ -1,12 +1,14 @@
+//! The changes to one character, as a fact has them.
+
 use crate::rules::model::{Change, Named, apply, stored};
 
-/// What falls on one character.
+/// The changes that fall on one character at one time.
 #[apply(stored!)]
 pub struct Landing {
     pub on: Named,
     pub changes: Vec<Change>,
     /// Only the GM may know their armour, and how far their tracks move.
     pub is_hidden: bool,
-    /// It has left them Out of Action.
+    /// The changes have left them Out of Action.
     pub is_out: bool,
 }

@@ -1,31 +1,64 @@
-//! NPCs of whom the players do not even know. Whatever names one is for the GM alone, so no rule
-//! has to think of them as it speaks.
+//! Keeping hidden NPCs out of all that the players are told.
+//!
+//! A lurker is a hidden NPC who has yet to show that they are there. The rules speak of one as of
+//! anyone, and this module then goes over what was said. Where it can, it leaves the lurker out: of
+//! a list of names, say. Where the fact would make no sense without them, it is the GM's alone.
+//!
+//! # How a lurker is recognised
+//!
+//! - **By identity**, where a fact has one: whom an entry is about, who acts, and on whom changes
+//!   land.
+//! - **By name**, in a remark, whose values hold names as bare words. A word counts as a lurker if
+//!   it is exactly the alias that they go by, such as "Unseen 1". It counts as their team if it is
+//!   exactly the name of a team that has only lurkers in it.
+//!
+//! So anything else that is spelled like such a name is hidden too. And a lurker is not recognised
+//! by their true name, in finished text, or as the target of an action. An action between a lurker
+//! and anyone else must therefore end the lurking first, as `rules::play` sees to.
 
 use super::entry::Secret;
-use super::seen::has_a_secret;
-use crate::rules::model::*;
+use super::secret_filter::has_a_secret;
+use crate::ids::Identity;
+use crate::rules::model::{
+    Conflict, Entry, Event, Fact, Landing, Named, Remark, Slot, Summary, Value, Voice,
+};
 use crate::text::Name;
 
+/// The characters and teams of a conflict of whom the players do not know.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lurkers {
+    /// Each under their alias.
     characters: Vec<Named>,
-    /// Those that have no other members.
-    teams: Vec<Name>,
+    /// The teams that have no other members.
+    team_names: Vec<Name>,
+}
+
+/// Whether something can be told to the players, once lurkers have been left out of it.
+#[derive(Clone, Copy, PartialEq)]
+enum Disclosure {
+    Harmless,
+    GivesThemAway,
 }
 
 impl Lurkers {
     pub fn of(conflict: &Conflict) -> Self {
         let cast = &conflict.cast;
-        let lurking = cast.everyone_ever().filter(|(_, actor)| actor.lurks);
-        // A verdict must be able to name the winner.
-        let teams =
-            cast.teams().filter(|&team| cast.lurks(Slot::Team(team)) && !conflict.is_over());
-        Self {
-            characters: lurking.map(|(_, actor)| actor.named()).collect(),
-            teams: teams.map(|team| cast[team].name.clone()).collect(),
+        let mut lurkers = Self::default();
+        for (_, actor) in cast.everyone_ever() {
+            if actor.lurks {
+                lurkers.characters.push(actor.named());
+            }
         }
+
+        // A verdict must be able to name the winning team.
+        if !conflict.is_over() {
+            let teams = cast.teams().filter(|&team| cast.lurks(Slot::Team(team)));
+            lurkers.team_names = teams.map(|team| cast[team].name.clone()).collect();
+        }
+        lurkers
     }
 
+    /// Leaves them out of a command's entries, and makes private those that need them.
     pub fn hide_in(&self, events: &mut [Event]) {
         if self.characters.is_empty() {
             return;
@@ -38,116 +71,150 @@ impl Lurkers {
     }
 
     fn hide_in_entry(&self, entry: &mut Entry) {
-        // What the GM writes under its name, the GM means to be read.
+        // What the GM writes under a lurker's name, the GM means to be read.
         let is_prose =
-            entry.is_inline() || entry.speech().is_some_and(|it| it.voice != Voice::Unused);
-        let is_theirs = self.characters.iter().any(|named| Some(named.0) == entry.who);
+            entry.is_inline() || entry.speech().is_some_and(|speech| speech.voice != Voice::Unused);
         if is_prose || entry.is_private {
             return;
         }
-        let mut without_them = entry.fact.clone();
-        if is_theirs || self.cannot_be_left_out_of(&mut without_them) {
-            // The log offers its characters' names to anyone.
-            (entry.is_private, entry.character) = (true, None);
+
+        let is_about_a_lurker = entry.who.is_some_and(|who| self.include(who));
+        let mut fact = entry.fact.clone();
+        if is_about_a_lurker || self.leave_out_of_fact(&mut fact) == Disclosure::GivesThemAway {
+            entry.is_private = true;
+            // The log suggests its characters' names to anyone who searches it.
+            entry.character = None;
         } else {
-            entry.fact = without_them;
+            entry.fact = fact;
         }
-        let is_secret = entry.is_private || has_a_secret(&mut entry.fact);
+
+        let is_secret = entry.is_private || has_a_secret(&entry.fact);
         entry.secret = is_secret.then(Secret::default);
     }
 
     pub(super) fn hide_in_summary(&self, summary: &mut Summary) {
-        summary.story.retain_mut(|fact| !self.cannot_be_left_out_of(fact));
-        summary.waiting.retain(|landing| !self.include(&landing.on));
-        summary
-            .sections
-            .retain(|section| section.team.as_ref().is_none_or(|it| !self.teams.contains(it)));
+        self.leave_out_of_story(&mut summary.story);
+        self.leave_out_of_landings(&mut summary.waiting);
+        summary.sections.retain(|section| {
+            section.team.as_ref().is_none_or(|team| !self.team_names.contains(team))
+        });
         for section in &mut summary.sections {
-            self.leave_out_of(&mut section.lines);
+            self.leave_out_of_list(&mut section.lines);
         }
         if let Some(effects) = &mut summary.effects {
-            self.leave_out_of(effects);
+            self.leave_out_of_list(effects);
         }
     }
 
-    fn include(&self, character: &Named) -> bool {
-        self.characters.iter().any(|named| named.0 == character.0)
+    fn leave_out_of_story(&self, story: &mut Vec<Fact>) {
+        story.retain_mut(|fact| self.leave_out_of_fact(fact) == Disclosure::Harmless);
     }
 
-    /// Leaves them out of a fact, unless it is about them and must be hidden whole.
-    fn cannot_be_left_out_of(&self, fact: &mut Fact) -> bool {
+    fn leave_out_of_fact(&self, fact: &mut Fact) -> Disclosure {
         match fact {
-            Fact::Declared(who, ..) => self.include(who),
+            Fact::Declared(who, ..) if self.include(who.identity()) => Disclosure::GivesThemAway,
             Fact::Acted(performance) | Fact::Answered(performance, ..) => {
-                if self.include(&performance.who) {
-                    return true;
+                if self.include(performance.who.identity()) {
+                    return Disclosure::GivesThemAway;
                 }
-                performance.landed.retain(|landing| !self.include(&landing.on));
-                performance.waiting.retain(|landing| !self.include(&landing.on));
-                self.leave_out_of(&mut performance.after);
-                false
+                self.leave_out_of_landings(&mut performance.landed);
+                self.leave_out_of_landings(&mut performance.waiting);
+                self.leave_out_of_list(&mut performance.after);
+                Disclosure::Harmless
             }
             Fact::Landed(landings) => {
-                if landings.iter().all(|landing| self.include(&landing.on)) {
-                    return true;
-                }
-                landings.retain(|landing| !self.include(&landing.on));
-                false
+                self.leave_out_of_landings(landings);
+                if landings.is_empty() { Disclosure::GivesThemAway } else { Disclosure::Harmless }
             }
-            Fact::Rolled(roll) => self.are_needed_in(&mut roll.heading.1),
             Fact::TurnEnded(_, story, effects) => {
-                story.retain_mut(|fact| !self.cannot_be_left_out_of(fact));
-                self.leave_out_of(effects);
-                false
+                self.leave_out_of_story(story);
+                self.leave_out_of_list(effects);
+                Disclosure::Harmless
             }
-            Fact::Notice(Remark(_, values)) => self.are_needed_in(values),
-            // A team rolls for its place in the order.
-            Fact::Aside(Remark(_, values)) => {
-                values.iter().any(|value| self.is_their_team(value)) || self.are_needed_in(values)
+            // A team's roll for its place in the order is an aside.
+            Fact::Aside(Remark(_, values)) if values.iter().any(|value| self.is_a_team(value)) => {
+                Disclosure::GivesThemAway
             }
-            Fact::Spoken(_) | Fact::Undone(..) | Fact::Private(_) | Fact::Text(..) => false,
+            Fact::Notice(remark) | Fact::Aside(remark) => self.leave_out_of_remark(remark),
+            Fact::Rolled(roll) => self.leave_out_of_remark(&mut roll.heading),
+            Fact::Declared(..)
+            | Fact::Spoken(_)
+            | Fact::Undone(..)
+            | Fact::Private(_)
+            | Fact::Text(..) => Disclosure::Harmless,
         }
     }
 
-    /// Leaves them out of any lists here, and says whether they are still named, or a list is spent.
-    fn are_needed_in(&self, values: &mut [Value]) -> bool {
-        let mut are_needed = false;
+    // By identity.
+
+    fn include(&self, who: Identity) -> bool {
+        self.characters.iter().any(|lurker| lurker.identity() == who)
+    }
+
+    fn leave_out_of_landings(&self, landings: &mut Vec<Landing>) {
+        landings.retain(|landing| !self.include(landing.on.identity()));
+    }
+
+    // By name.
+
+    /// A remark needs every one of its values.
+    fn leave_out_of_remark(&self, Remark(_, values): &mut Remark) -> Disclosure {
         for value in values {
-            // Even a button to reveal a secret would show that there is one.
-            if let Value::Secret(both) = value
-                && self.are_named_in(&both[0])
-            {
-                *value = std::mem::take(&mut both[1]);
+            if self.leave_out_of_value(value) == Disclosure::GivesThemAway {
+                return Disclosure::GivesThemAway;
             }
-            are_needed |= match value {
-                Value::Remark(Remark(_, values)) => self.are_needed_in(values),
-                Value::List(items) => self.leave_out_of(items),
-                other => self.are_named_in(other),
-            };
         }
-        are_needed
+        Disclosure::Harmless
     }
 
-    /// Drops the items that need them, and says whether that was every one.
-    fn leave_out_of(&self, items: &mut Vec<Value>) -> bool {
-        let had_any = !items.is_empty();
+    fn leave_out_of_value(&self, value: &mut Value) -> Disclosure {
+        // Even a button to reveal a secret would show that there is one.
+        if let Value::Secret(versions) = value {
+            let [for_the_gm, for_others] = &mut **versions;
+            if self.are_named_in(for_the_gm) {
+                *value = std::mem::take(for_others);
+            }
+        }
+
+        match value {
+            Value::Remark(remark) => self.leave_out_of_remark(remark),
+            Value::List(items) if !items.is_empty() => {
+                self.leave_out_of_list(items);
+                // A list of nobody would show that someone had been left out.
+                if items.is_empty() { Disclosure::GivesThemAway } else { Disclosure::Harmless }
+            }
+            _ if self.is_a_character(value) => Disclosure::GivesThemAway,
+            _ => Disclosure::Harmless,
+        }
+    }
+
+    /// Drops each item that is a lurking team, or that would give a lurker away.
+    fn leave_out_of_list(&self, items: &mut Vec<Value>) {
         items.retain_mut(|item| {
-            !self.is_their_team(item) && !self.are_needed_in(std::slice::from_mut(item))
+            !self.is_a_team(item) && self.leave_out_of_value(item) == Disclosure::Harmless
         });
-        had_any && items.is_empty()
     }
 
     fn are_named_in(&self, value: &Value) -> bool {
         match value {
-            Value::Word(word) => self.characters.iter().any(|it| it.1.as_str() == word.as_str()),
-            Value::Remark(Remark(_, values)) | Value::List(values) => {
-                values.iter().any(|value| self.is_their_team(value) || self.are_named_in(value))
+            Value::Remark(Remark(_, parts)) | Value::List(parts) => {
+                parts.iter().any(|part| self.is_a_team(part) || self.are_named_in(part))
             }
-            _ => false,
+            _ => self.is_a_character(value),
         }
     }
 
-    fn is_their_team(&self, item: &Value) -> bool {
-        matches!(item, Value::Word(word) if self.teams.iter().any(|team| team.as_str() == word.as_str()))
+    /// Whether the value is just the alias of one of them.
+    fn is_a_character(&self, value: &Value) -> bool {
+        self.characters.iter().any(|lurker| spells(value, lurker.name()))
     }
+
+    /// Whether the value is just the name of one of their teams.
+    fn is_a_team(&self, value: &Value) -> bool {
+        self.team_names.iter().any(|name| spells(value, name))
+    }
+}
+
+fn spells(value: &Value, name: &Name) -> bool {
+    matches!(value, Value::Word(word) if word.as_str() == name.as_str())
 }

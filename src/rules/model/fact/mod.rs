@@ -1,6 +1,18 @@
 //! What the rules have to say, and who may hear it.
+//!
+//! The rules write no prose. Each thing that happens is a [`Fact`], which `report` later words:
+//! briefly in a summary, or in full in a reply or the log.
+//!
+//! - The common facts have types of their own, such as [`Performance`] and [`Speech`]. Any other is
+//!   a [`Remark`]: a key, and the [`Value`]s that go with it. Remarks are made from the long enums
+//!   [`Notice`], [`Phrase`] and [`Refusal`], and from each game's own.
+//! - A command leaves [`Event`]s for its table. Most are an [`Entry`]: a fact as the log keeps it.
+//! - A secret is marked on the field that holds it. An [`Audience`] is the one filter that takes
+//!   secrets out, and [`Lurkers`] marks what would give a hidden NPC away.
+//! - Users' words are `Authored`, with their author's id. Erasing a user's data goes by that id.
 
 mod entry;
+mod erasure;
 mod event;
 mod keepers;
 mod landing;
@@ -10,6 +22,7 @@ mod performance;
 mod phrase;
 mod refusal;
 mod remark;
+mod secret_filter;
 mod seen;
 mod side_roll;
 mod speech;
@@ -41,41 +54,59 @@ use crate::ids::{Identity, UserId};
 use crate::rules::model::Verb;
 use crate::text::Name;
 
-/// Something that happened. It is made of ids, terms and numbers, and reads without the state.
+/// Something that happened. It is made of ids, terms and numbers, with the names of the moment, so
+/// it can be told long afterwards without the state.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Fact {
+    /// Someone wrote in character.
     Spoken(Box<Speech>),
+    /// A character declared an action, or changed or withdrew one.
     Declared(Named, Manner, Box<Told>),
+    /// A character performed an action.
     Acted(Box<Performance>),
-    /// A target's answer to an attacker's verb.
+    /// A target defended: their defence, the attacker, and the attack's verb.
     Answered(Box<Performance>, Named, Verb),
+    /// Someone rolled outside the turns.
     Rolled(Box<SideRoll>),
+    /// Changes took effect on these characters.
     Landed(Vec<Landing>),
-    /// One of many turns that passed at once: its title, its story and what took effect.
+    /// One of many turns that passed at once: its title, its story, and what took effect.
     TurnEnded(Remark, Vec<Fact>, Vec<Value>),
-    /// What an undone step began with, and what is left to say of it.
+    /// A step was undone: the fact that it began with, and what else there is to say.
     Undone(Box<Fact>, Remark),
+    /// Anything else that the table is told.
     Notice(Remark),
     /// Book-keeping, which a brief channel leaves to the details.
     Aside(Remark),
     /// Nobody but the GM is to know that there is anything to tell.
     Private(Remark),
-    /// Finished Markdown: for the table, for the GM, and for the roller of a secret roll.
+    /// Finished Markdown, as format 1 logged it: for the table, for the GM, and for the roller of a
+    /// secret roll.
     Text(String, Option<String>, Option<(UserId, String)>),
 }
 
-impl Fact {
-    pub fn aside(notice: impl Into<Remark>) -> Self {
-        Self::Aside(notice.into())
-    }
-}
-
-/// A character, with their name at the time.
+/// A character, with their name at the time of a fact.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default)]
 pub struct Named(pub Identity, pub Name);
 
+impl Fact {
+    pub fn aside(remark: impl Into<Remark>) -> Self {
+        Self::Aside(remark.into())
+    }
+}
+
 impl<R: Into<Remark>> From<R> for Fact {
-    fn from(notice: R) -> Self {
-        Self::Notice(notice.into())
+    fn from(remark: R) -> Self {
+        Self::Notice(remark.into())
+    }
+}
+
+impl Named {
+    pub fn identity(&self) -> Identity {
+        self.0
+    }
+
+    pub fn name(&self) -> &Name {
+        &self.1
     }
 }

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::rules::model::{Term, Value};
 
-/// Made from a [`worded!`] enum. Its key is stored, so a variant keeps its name.
+/// A key such as `notice.Leaves`, and the values that its wording asks for. It is made from a
+/// variant of a [`worded!`] enum. The key is stored, so such a variant keeps its name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default)]
 pub struct Remark(pub Term, pub Vec<Value>);
 
@@ -14,9 +15,13 @@ pub struct Signature {
     pub value_names: &'static [&'static str],
 }
 
-/// Declares things to say. Each variant has a line in the table `$page` of `report`'s wording,
-/// which asks for its fields by name. Values are stored in the order of the fields, so a variant
-/// that has been logged keeps that order, and can gain fields only at the end.
+/// Declares an enum of things to say, each of which can become a [`Remark`] or a [`Value`].
+///
+/// The literal before `enum` names a table of `report`'s wording. Each variant has a line there,
+/// which asks for its fields by name, so even a tuple variant names its one field.
+///
+/// Values are stored in the order of the fields. So a variant that has been logged keeps that
+/// order, and can gain fields only at the end.
 macro_rules! worded {
     (
         $(#[$meta:meta])*
@@ -62,5 +67,4 @@ macro_rules! worded {
         }
     };
 }
-
 pub(crate) use worded;

@@ -1,20 +1,25 @@
+//! A roll outside the turns, as a fact has it.
+
 use crate::ids::{RollNumber, UserId};
 use crate::rules::model::{Grade, Remark, Throw, Value, apply, stored};
 
-/// A roll outside the turns.
+/// A roll that is no action or defence: one of `/roll`, an inline roll, or one that was called for.
 #[apply(stored!)]
 #[derive(Default)]
 pub struct SideRoll {
     pub number: RollNumber,
+    /// Who rolled, and what for.
     pub heading: Remark,
+    /// Each with its grade, if it was set against anything.
     pub throws: Vec<(Throw, Option<Grade>)>,
+    /// Further lines, to go below the throws.
     pub after: Vec<Value>,
-    /// Only they and the GM may know more than that it was made.
+    /// Only this user, the `hearers` and the GM may know more than that the roll was made.
     pub secret_of: Option<UserId>,
-    /// It stands in the prose just before it.
+    /// It belongs in the prose that is logged just before it.
     pub is_inline: bool,
-    /// It stands there between spoiler bars, and so is told between them everywhere.
+    /// That prose has it between spoiler bars, so it is told between them everywhere.
     pub is_a_spoiler: bool,
-    /// Those to whom that was whispered, who share the secret.
+    /// Those to whom that prose was whispered.
     pub hearers: Vec<UserId>,
 }

@@ -1,3 +1,8 @@
+//! Prose: what users write in character.
+//!
+//! Its inline rolls are made as the command ends, and are logged just after it. What was typed for
+//! one is never shown in the prose, since it may hold a hidden number.
+
 use serde::{Deserialize, Serialize};
 
 use crate::ids::UserId;
@@ -10,20 +15,22 @@ pub struct Speech {
     pub who: Named,
     pub words: Authored,
     pub voice: Voice,
-    /// What its inline rolls were made for, if the words have been mended since.
+    /// The words that its inline rolls were made for, if they have been edited since.
     pub first_words: Option<Authored>,
     /// Only its author, its hearers and the GM may read it.
     pub is_secret: bool,
 }
 
+/// How a speech reaches its readers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Voice {
+    /// The bot posts it for everyone.
     Aloud,
-    /// In a message of the author's own, with a link to it.
+    /// Its author posted it in a message of their own, to which this is a link.
     Posted(String),
-    /// To these characters, whom these people play.
+    /// It is only for these characters, whom these people play.
     Whispered(Vec<Name>, Vec<UserId>),
-    /// Filed for an action that never came.
+    /// It was filed with an action whose time never came.
     Unused,
 }
 
@@ -33,6 +40,7 @@ impl Speech {
         Self { who, words, voice, first_words: None, is_secret }
     }
 
+    /// Those to whom it was whispered.
     pub fn hearers(&self) -> &[UserId] {
         if let Voice::Whispered(_, hearers) = &self.voice { hearers } else { &[] }
     }

@@ -1,3 +1,5 @@
+//! Where a conflict stands. A summary is posted, but is no part of the log.
+
 use crate::rules::model::{Fact, Landing, Lurkers, MapView, Remark, Value};
 use crate::text::Name;
 
@@ -5,17 +7,21 @@ use crate::text::Name;
 #[derive(Clone, Debug, PartialEq, Default)]
 pub struct Summary {
     pub title: Remark,
+    /// What has happened in the turn.
     pub story: Vec<Fact>,
-    /// What a turn that has ended came to.
+    /// For a turn that has ended, what it did to each character.
     pub effects: Option<Vec<Value>>,
+    /// The changes that have yet to take effect.
     pub waiting: Vec<Landing>,
     pub sections: Vec<Section>,
     pub map: Option<Picture>,
-    /// Each section is then one line.
+    /// Each section is told in one line.
     pub is_brief: bool,
+    /// Those who must be left out of it for anyone but the GM.
     pub lurkers: Lurkers,
 }
 
+/// Some lines under a heading, such as one team's characters.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Section {
     pub heading: Value,
@@ -26,7 +32,12 @@ pub struct Section {
     pub team: Option<Name>,
 }
 
+/// A map, and what to say of it to someone who cannot see it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Picture(pub MapView, pub Remark);
+
 impl Section {
+    /// One that takes the whole width, and is about no team.
     pub fn wide<T: Into<Value>>(
         heading: impl Into<Value>,
         lines: impl IntoIterator<Item = T>,
@@ -35,7 +46,3 @@ impl Section {
         Self { heading: heading.into(), lines, narrow: false, team: None }
     }
 }
-
-/// A map, and what to say of it to someone who cannot see it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Picture(pub MapView, pub Remark);

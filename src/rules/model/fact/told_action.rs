@@ -1,33 +1,41 @@
+//! An action, as a fact has it.
+
 use serde::{Deserialize, Serialize};
 
 use crate::rules::model::{Named, Nature, Term, Value, Verb, apply, stored};
 use crate::text::Authored;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Manner {
-    Declares,
-    Changes,
-    AsksToChange,
-    Passes,
-    PassesTheRest,
-    ProposesToAnswer(Named),
-    /// It was declared, and will not be done after all.
-    Withdraws,
-}
-
-/// An action or a defence, as the table hears of it.
+/// An action or a defence as the table hears of it: with names in place of ids.
 #[apply(stored!)]
 pub struct Told {
     pub verb: Verb,
     pub targets: Vec<Named>,
     pub nature: Nature,
+    /// The statistic, weapon or ability that it uses.
     pub with: Option<Term>,
-    /// Its aim, its plan and its trigger.
+    /// What is said after its verb: its aim, its plan and its trigger.
     pub course: Vec<Value>,
-    /// The mods that were stated, and what may be absorbed.
+    /// The numbers that its player stated, such as mods and how much damage they will absorb.
     pub numbers: Value,
-    /// Only where the turn is retold. The log has them as a [`Speech`].
+    /// Its prose, but only where a turn is retold. The log has the prose as a `Speech` of its own.
     pub words: Option<Authored>,
     /// It is its game's ordinary attack, which its weapon is enough to name.
     pub is_plain: bool,
+}
+
+/// What a declaration does.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Manner {
+    Declares,
+    /// The action takes the place of those that were declared before.
+    Changes,
+    /// It would do so, but they are locked, so the GM must permit it.
+    AsksToChange,
+    Passes,
+    /// The character has declared something, and passes for the rest of the turn.
+    PassesTheRest,
+    /// It is a defence against this attacker, and waits for the GM's approval.
+    ProposesToAnswer(Named),
+    /// It was declared, and will not be done after all.
+    Withdraws,
 }

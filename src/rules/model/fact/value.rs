@@ -1,3 +1,5 @@
+//! The values that fill the gaps in a remark's wording.
+
 use serde::{Deserialize, Serialize};
 
 use crate::dice::{DiceError, Mods, Working};
@@ -7,14 +9,22 @@ use crate::rules::model::{
 };
 use crate::text::{Authored, Miss, Name, TextError, Typed};
 
+/// One value in a remark. It may be another remark, so values nest.
+///
+/// `Flag(false)` also stands for nothing at all. It is the default, and what `None` becomes, and a
+/// wording leaves out any part in square brackets whose value is nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Value {
     Remark(Remark),
     /// What the GM reads, and what everyone else does.
     Secret(Box<[Value; 2]>),
+    /// A user's own words.
     Words(Authored),
+    /// A mention of a user.
     User(UserId),
+    /// A number that is shown with its sign, such as `+2`.
     Signed(i64),
+    /// How some typed dice fell.
     Dice(Working),
     Effect(Box<Effect>),
     Action(Box<Told>),
@@ -34,15 +44,22 @@ pub enum Value {
 }
 
 impl Value {
-    pub fn is_nothing(&self) -> bool {
-        *self == Self::Flag(false) || matches!(self, Self::List(all) if all.is_empty())
+    /// A list of these values.
+    pub fn all<T: Into<Self>>(values: impl IntoIterator<Item = T>) -> Self {
+        Self::List(values.into_iter().map(Into::into).collect())
     }
 
-    /// Whether it is that remark, whatever its values.
-    pub fn is_worded_as(&self, model: impl Into<Remark>) -> bool {
-        matches!(self, Self::Remark(Remark(key, _)) if *key == model.into().0)
+    /// `a, b, c`, or nothing if there are no values.
+    pub fn commas<T: Into<Self>>(values: impl IntoIterator<Item = T>) -> Self {
+        let list = Self::all(values);
+        if list.is_nothing() { Self::default() } else { Phrase::Commas(list).into() }
     }
 
+    pub fn signed(number: i32) -> Self {
+        Self::Signed(number.into())
+    }
+
+    /// If `is_hidden`, only the GM reads the value, and everyone else reads nothing.
     pub fn secret_if(is_hidden: bool, value: impl Into<Self>) -> Self {
         if is_hidden {
             Self::Secret(Box::new([value.into(), Self::default()]))
@@ -51,17 +68,18 @@ impl Value {
         }
     }
 
-    pub fn all<T: Into<Self>>(values: impl IntoIterator<Item = T>) -> Self {
-        Self::List(values.into_iter().map(Into::into).collect())
+    pub fn is_nothing(&self) -> bool {
+        match self {
+            Self::Flag(is_set) => !is_set,
+            Self::List(items) => items.is_empty(),
+            _ => false,
+        }
     }
 
-    /// `a, b, c`, or nothing.
-    pub fn commas<T: Into<Self>>(values: impl IntoIterator<Item = T>) -> Self {
-        Some(Self::all(values)).filter(|all| !all.is_nothing()).map(Phrase::Commas).into()
-    }
-
-    pub fn signed(number: i32) -> Self {
-        Self::Signed(number.into())
+    /// Whether it is a remark with the same key as `example`, whatever its values.
+    pub fn is_worded_as(&self, example: impl Into<Remark>) -> bool {
+        let Remark(wanted_key, _) = example.into();
+        matches!(self, Self::Remark(Remark(key, _)) if *key == wanted_key)
     }
 }
 
@@ -71,38 +89,42 @@ impl Default for Value {
     }
 }
 
-macro_rules! values {
-    ($($($type:ty),+ => |$it:ident| $value:expr;)+) => {$($(
+/// Implements `From` for `Value`. Each line has some types, and how to convert any of them.
+macro_rules! values_from {
+    ($($($type:ty),+ => |$source:ident| $value:expr;)+) => {$($(
         impl From<$type> for Value {
-            fn from($it: $type) -> Self {
+            fn from($source: $type) -> Self {
                 $value
             }
         }
     )+)+};
 }
 
-values! {
-    bool => |it| Self::Flag(it);
-    u8, u32, i32 => |it| Self::Number(it.into());
-    i64 => |it| Self::Number(it);
-    usize => |it| Self::Number(it.try_into().unwrap_or(i64::MAX));
-    RollNumber => |it| Self::Number(it.0.cast_signed());
-    Term => |it| Self::Word(it);
-    Name, &Name, Typed, &Typed, &Term, Verb => |it| Self::Word(it.as_str().into());
-    &str, String => |it| Self::Word(it.into());
-    GameId => |it| Self::Word(it.0);
-    Square, Mods, ModeId => |it| Self::Word(it.to_string().into());
-    Remark => |it| Self::Remark(it);
-    Authored => |it| Self::Words(it);
-    UserId => |it| Self::User(it);
-    Working => |it| Self::Dice(it);
-    Effect => |it| Self::Effect(Box::new(it));
-    Told => |it| Self::Action(Box::new(it));
-    Throw => |it| Self::Throw(Box::new(it.for_the_log()));
-    Grade => |it| Self::Grade(Box::new(it));
-    Box<Value> => |it| *it;
-    Question => |it| it.prompt;
-    DiceError, TextError, Miss => |it| Self::Finished(it.to_string());
+values_from! {
+    bool => |flag| Self::Flag(flag);
+
+    u8, u32, i32 => |number| Self::Number(number.into());
+    i64 => |number| Self::Number(number);
+    usize => |count| Self::Number(count.try_into().unwrap_or(i64::MAX));
+    RollNumber => |roll| Self::Number(roll.0.cast_signed());
+
+    Term => |term| Self::Word(term);
+    Name, &Name, Typed, &Typed, &Term, Verb => |word| Self::Word(word.as_str().into());
+    &str, String => |text| Self::Word(text.into());
+    GameId => |game| Self::Word(game.0);
+    Square, Mods, ModeId => |displayed| Self::Word(displayed.to_string().into());
+
+    Remark => |remark| Self::Remark(remark);
+    Authored => |words| Self::Words(words);
+    UserId => |user| Self::User(user);
+    Working => |working| Self::Dice(working);
+    Effect => |effect| Self::Effect(Box::new(effect));
+    Told => |action| Self::Action(Box::new(action));
+    Throw => |throw| Self::Throw(Box::new(throw.for_the_log()));
+    Grade => |grade| Self::Grade(Box::new(grade));
+    Box<Value> => |boxed| *boxed;
+    Question => |question| question.prompt;
+    DiceError, TextError, Miss => |error| Self::Finished(error.to_string());
 }
 
 impl<T: Into<Self>> From<Option<T>> for Value {
