@@ -1,9 +1,12 @@
 //! Formulas: the dice notation with names in it, such as `1d8 + Might - target.Armour`.
+//!
+//! Game files are written in these. A formula is read once, when each of its names is resolved to
+//! a [`Quantity`]. It is then worked out as often as needed, with those quantities' values.
 
 use serde::{Deserialize, Serialize};
 
 use crate::dice::{Arithmetic, DiceError, Names, Notation, Operand};
-use crate::rules::model::*;
+use crate::rules::model::{Circumstances, Result, Term, Whom};
 
 /// A formula that has been read, so that each of its names is known to mean something.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,6 +18,7 @@ pub struct Formula {
     pub form: FormulaForm,
 }
 
+/// How a formula comes to a value.
 #[derive(Clone, Debug, PartialEq)]
 pub enum FormulaForm {
     /// It is worked out with the value of each of the formula's `quantities`.
@@ -24,21 +28,23 @@ pub enum FormulaForm {
     Dice(Vec<Spelling>),
 }
 
-/// A name as a formula has it.
+/// A name as it is written in a formula, and what it stands for.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Spelling {
     pub written: String,
     pub quantity: Quantity,
 }
 
-/// What a name stands for.
+/// What a name in a formula stands for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Quantity {
+    // Of a character.
     /// A statistic, a derived value or a track.
     Number {
         whom: Whom,
         name: Term,
     },
+    /// A number, or the dice, of the weapon that they are using.
     WeaponField {
         whom: Whom,
         name: Term,
@@ -48,19 +54,27 @@ pub enum Quantity {
         whom: Whom,
         effect: Term,
     },
-    /// The statistic that was chosen for the roll.
+
+    // Of a roll.
+    /// The statistic that was chosen for it.
     Stat,
-    /// The roll's plain modifiers.
+    /// The sum of its plain modifiers.
     Bonus,
+    /// The number that it must reach.
     Against,
     Total,
+    /// By how much its total beats the number to reach.
     Margin,
+
+    // Of its dice.
     /// The sum of the dice that were kept.
     Natural,
     Highest,
     Lowest,
     /// How many dice show this face.
     Count(i64),
+
+    // Of the defence against it.
     DefenceTotal,
     /// 1 if the defence's outcome is a success, and otherwise 0.
     DefenceSuccess,
@@ -73,7 +87,7 @@ impl Default for FormulaForm {
 }
 
 impl Formula {
-    /// One that is only a name.
+    /// A formula that is only one name.
     pub fn of(name: &str, quantity: Quantity) -> Self {
         let form = FormulaForm::Plain(Arithmetic::first_value());
         Self { text: name.to_owned(), quantities: vec![quantity], form }
@@ -86,26 +100,33 @@ impl Formula {
     /// What it comes to. One with dice must be thrown instead, and here comes to 0.
     pub fn number(&self, circumstances: &dyn Circumstances) -> Result<i64, DiceError> {
         let FormulaForm::Plain(arithmetic) = &self.form else { return Ok(0) };
-        let values = self.quantities.iter().map(|quantity| circumstances.value(quantity));
-        arithmetic.work_out(&values.collect::<Result<Vec<_>, _>>()?)
+        let mut values = Vec::new();
+        for quantity in &self.quantities {
+            values.push(circumstances.value(quantity)?);
+        }
+        arithmetic.work_out(&values)
     }
 
-    /// As dice to throw, with what `operand` gives for each name.
+    /// As dice to throw, with what `operand_for` gives for each name.
     pub fn notation(
         &self,
-        operand: &dyn Fn(&Quantity) -> Result<Operand, DiceError>,
+        operand_for: &dyn Fn(&Quantity) -> Result<Operand, DiceError>,
     ) -> Result<Notation, DiceError> {
         let FormulaForm::Dice(spellings) = &self.form else { return Err(DiceError::NoDice) };
-        let mut names = SpeltNames { spellings, operand, error: None };
+        let mut names = SpeltNames { spellings, operand_for, error: None };
         let notation = Notation::with_names(&self.text, &mut names);
-        names.error.map_or(notation, Err)
+        match names.error {
+            Some(error) => Err(error),
+            None => notation,
+        }
     }
 }
 
+/// Gives the dice grammar the value of each of a formula's names.
 struct SpeltNames<'a> {
     spellings: &'a [Spelling],
-    operand: &'a dyn Fn(&Quantity) -> Result<Operand, DiceError>,
-    /// Why a name had no value.
+    operand_for: &'a dyn Fn(&Quantity) -> Result<Operand, DiceError>,
+    /// Why a name had no value, which the grammar has no way to say.
     error: Option<DiceError>,
 }
 
@@ -116,12 +137,18 @@ impl Names for SpeltNames<'_> {
 
     fn look_up(&mut self, name: &str) -> Option<Operand> {
         let spelling = self.spellings.iter().find(|spelling| spelling.written == name)?;
-        (self.operand)(&spelling.quantity).map_err(|error| self.error = Some(error)).ok()
+        match (self.operand_for)(&spelling.quantity) {
+            Ok(operand) => Some(operand),
+            Err(error) => {
+                self.error = Some(error);
+                None
+            }
+        }
     }
 }
 
 impl Quantity {
-    /// The character whose it is. `None` for what belongs to a roll.
+    /// The character to whom it belongs. `None` for what belongs to a roll.
     pub fn whose(&self) -> Option<Whom> {
         match self {
             Self::Number { whom, .. }

@@ -1,4 +1,19 @@
-//! The data, and questions about it. It knows no game.
+//! The data of play, and questions about it. It knows no game, and runs no command.
+//!
+//! | Folder | What it holds |
+//! |---|---|
+//! | `spec` | What is constant about a game: its statistics, outcomes, words and settings |
+//! | `character` | A sheet, a character in a conflict, how they are doing, and their standing orders |
+//! | `action` | What a character may do, what their player typed, and what that comes to |
+//! | `roll` | A roll: its request, its modifiers, its dice, its grade and its chances |
+//! | `map` | Squares, terrain, sight and paths |
+//! | `state` | One table's game: its conflict, turn, scene and calls, and who owes what |
+//! | `fact` | What has happened, ready to be worded, and who may know it |
+//! | `ability` | An ability's text, read as requirements, costs and clauses |
+//! | `requirement`, `formula` | Something that holds or does not, and a sum with names in it |
+//!
+//! Most of these types are stored as JSON. The names of their fields and variants are therefore
+//! part of the database's format.
 
 mod ability;
 mod action;
@@ -11,7 +26,8 @@ mod roll;
 mod spec;
 mod state;
 
-// For what is kept in the database. Whatever is empty is left out of it.
+// `#[apply(stored!)]` derives what a struct needs to be kept in the database. A field that is empty
+// or false is left out of the JSON, and is read back as empty or false.
 macro_rules_attribute::attribute_alias! {
     #[apply(stored!)] =
         #[serde_with::apply(
@@ -37,6 +53,7 @@ pub use roll::*;
 pub use spec::*;
 pub use state::*;
 
+/// For serde's `skip_serializing_if`, on a field that `stored!` does not know how to leave out.
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

@@ -1,37 +1,41 @@
 //! Something that holds or does not: the `if` of a standing order, what an ability needs, and any
 //! condition in a game file.
 
+mod circumstances;
 mod typed;
 
-use std::cmp::Ordering;
+pub use circumstances::{Circumstances, Conditions};
 
 use serde::{Deserialize, Serialize};
 
 use crate::dice::DiceError;
-use crate::rules::model::*;
+use crate::rules::model::{
+    Condition, Formula, Gloss, Phrase, Quantity, Result, Term, Value, What, Whom,
+};
 use crate::text::{Typed, same};
 
-/// An order's are stored. All others are read from their text again.
+/// Something that holds or does not.
+///
+/// Only the first three kinds are stored, since a standing order has no others. The requirements of
+/// abilities and game files are read from their text again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Requirement {
     /// The attack that is being answered is of this kind.
     Attack(Term),
     /// One of the character's own tracks is at most this.
     AtMost(Term, i32),
+    /// One of the character's own tracks is at least this.
     AtLeast(Term, i32),
     /// Someone has a status, or does not. Of a target who is not yet known, neither holds.
     #[serde(skip)]
-    Status {
-        whom: Whom,
-        name: Term,
-        is_borne: bool,
-    },
+    Status { whom: Whom, name: Term, is_borne: bool },
     /// The character has just won with this defence. That is an event, and so never simply holds.
     #[serde(skip)]
     Wins(Term),
     /// Words that the bot cannot read. They hold while the character has a note in the same words.
     #[serde(skip)]
     Unread(Typed),
+    /// The outcome of the target's defence is a success.
     #[serde(skip)]
     DefenceSucceeds,
     #[serde(skip)]
@@ -44,6 +48,7 @@ pub enum Requirement {
     Any(Vec<Self>),
 }
 
+/// Two formulas with a sign between them, such as `total >= 10`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Comparison {
     pub left: Formula,
@@ -51,6 +56,7 @@ pub struct Comparison {
     pub right: Formula,
 }
 
+/// How the left of a comparison must stand to its right.
 #[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
 pub enum Sign {
     #[strum(serialize = "<")]
@@ -67,26 +73,11 @@ pub enum Sign {
     More,
 }
 
-/// What a requirement or a formula can ask about.
-pub trait Circumstances {
-    fn value(&self, quantity: &Quantity) -> Result<i64, DiceError>;
-
-    /// `None` for a target who is not yet known.
-    fn condition_of(&self, whom: Whom) -> Option<&Condition>;
-
-    /// `None` for a target who is not yet known.
-    fn bears(&self, whom: Whom, status: &Term) -> Option<bool>;
-
-    fn attack_is(&self, _kind: &Term) -> bool {
-        false
-    }
-}
-
 impl Requirement {
-    /// It fails only where a formula does, as by dividing by zero.
+    /// Gives an error only where a formula does, as by dividing by zero.
     pub fn holds(&self, circumstances: &dyn Circumstances) -> Result<bool, DiceError> {
-        let own = circumstances.condition_of(Whom::User);
-        let track = |name| own.and_then(|condition| condition.tracks.get(name));
+        let own_condition = circumstances.condition_of(Whom::User);
+        let track = |name| own_condition.and_then(|condition| condition.tracks.get(name));
         Ok(match self {
             Self::Attack(kind) => circumstances.attack_is(kind),
             Self::AtMost(name, bound) => track(name).is_some_and(|value| value <= bound),
@@ -95,16 +86,14 @@ impl Requirement {
                 circumstances.bears(*whom, name) == Some(*is_borne)
             }
             Self::Wins(_) => false,
-            Self::Unread(words) => own.is_some_and(|condition| has_note(condition, words)),
-            Self::DefenceSucceeds => circumstances.value(&Quantity::DefenceSuccess)? != 0,
-            Self::Compare(comparison) => {
-                let left = comparison.left.number(circumstances)?;
-                let right = comparison.right.number(circumstances)?;
-                comparison.sign.allows(left.cmp(&right))
+            Self::Unread(words) => {
+                own_condition.is_some_and(|condition| has_note(condition, words))
             }
+            Self::DefenceSucceeds => circumstances.value(&Quantity::DefenceSuccess)? != 0,
+            Self::Compare(comparison) => comparison.holds(circumstances)?,
             Self::Not(inner) => !inner.holds(circumstances)?,
-            Self::All(parts) => !is_any(parts, false, circumstances)?,
-            Self::Any(parts) => is_any(parts, true, circumstances)?,
+            Self::All(parts) => all_hold(parts, circumstances)?,
+            Self::Any(parts) => any_holds(parts, circumstances)?,
         })
     }
 
@@ -133,8 +122,9 @@ impl Requirement {
         self.quantities().iter().any(Quantity::is_the_targets)
     }
 
+    /// The requirement in words.
     pub fn told(&self) -> Value {
-        let each = |parts: &[Self]| Value::all(parts.iter().map(Self::told));
+        let list_of = |parts: &[Self]| Value::all(parts.iter().map(Self::told));
         let gloss = match self {
             Self::Attack(kind) => Gloss::AttackIs(kind.clone()),
             Self::AtMost(track, bound) => {
@@ -157,22 +147,27 @@ impl Requirement {
                 right: comparison.right.text.clone(),
             },
             Self::Not(inner) => Gloss::Not(inner.told()),
-            Self::All(parts) => return each(parts),
-            Self::Any(parts) => return Phrase::OneOf(each(parts)).into(),
+            Self::All(parts) => return list_of(parts),
+            Self::Any(parts) => return Phrase::OneOf(list_of(parts)).into(),
         };
         gloss.into()
     }
 }
 
-/// Whether some part comes out as `wanted`. Those after it are not worked out, so that
-/// `Might != 0 and 1 / Might > 0` is safe.
-fn is_any(
-    parts: &[Requirement],
-    wanted: bool,
-    circumstances: &dyn Circumstances,
-) -> Result<bool, DiceError> {
+/// Stops at the first part that fails, so that `Might != 0 and 1 / Might > 0` is safe.
+fn all_hold(parts: &[Requirement], circumstances: &dyn Circumstances) -> Result<bool, DiceError> {
     for part in parts {
-        if part.holds(circumstances)? == wanted {
+        if !part.holds(circumstances)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// Stops at the first part that holds.
+fn any_holds(parts: &[Requirement], circumstances: &dyn Circumstances) -> Result<bool, DiceError> {
+    for part in parts {
+        if part.holds(circumstances)? {
             return Ok(true);
         }
     }
@@ -186,55 +181,17 @@ fn has_note(condition: &Condition, words: &Typed) -> bool {
     })
 }
 
-impl Sign {
-    fn allows(self, ordering: Ordering) -> bool {
-        match self {
-            Self::Less => ordering.is_lt(),
-            Self::AtMost => ordering.is_le(),
-            Self::Equal => ordering.is_eq(),
-            Self::Unequal => ordering.is_ne(),
-            Self::AtLeast => ordering.is_ge(),
-            Self::More => ordering.is_gt(),
-        }
-    }
-}
-
-/// How a character and their target are doing, which is all that an order or an ability asks about.
-pub struct Conditions<'a> {
-    pub lexicon: &'a Lexicon,
-    pub own: &'a Condition,
-    pub target: Option<&'a Condition>,
-    /// Of the attack that is being answered, if one is.
-    pub attack_kinds: &'a [Term],
-}
-
-impl<'a> Conditions<'a> {
-    pub fn new(spec: &'a Spec, own: &'a Condition, target: Option<&'a Condition>) -> Self {
-        Self { lexicon: &spec.lexicon, own, target, attack_kinds: &[] }
-    }
-
-    pub fn meet(&self, requirement: &Requirement) -> bool {
-        requirement.holds(self) == Ok(true)
-    }
-}
-
-impl Circumstances for Conditions<'_> {
-    /// Tracks are the only numbers that a condition has.
-    fn value(&self, quantity: &Quantity) -> Result<i64, DiceError> {
-        let Quantity::Number { whom, name } = quantity else { return Ok(0) };
-        let track = self.condition_of(*whom).and_then(|condition| condition.tracks.get(name));
-        Ok(track.copied().unwrap_or(0).into())
-    }
-
-    fn condition_of(&self, whom: Whom) -> Option<&Condition> {
-        if whom == Whom::Target { self.target } else { Some(self.own) }
-    }
-
-    fn bears(&self, whom: Whom, status: &Term) -> Option<bool> {
-        Some(self.lexicon.holds(self.condition_of(whom)?, status))
-    }
-
-    fn attack_is(&self, kind: &Term) -> bool {
-        self.attack_kinds.contains(kind)
+impl Comparison {
+    fn holds(&self, circumstances: &dyn Circumstances) -> Result<bool, DiceError> {
+        let left = self.left.number(circumstances)?;
+        let right = self.right.number(circumstances)?;
+        Ok(match self.sign {
+            Sign::Less => left < right,
+            Sign::AtMost => left <= right,
+            Sign::Equal => left == right,
+            Sign::Unequal => left != right,
+            Sign::AtLeast => left >= right,
+            Sign::More => left > right,
+        })
     }
 }
