@@ -86,10 +86,14 @@ pub fn on_leftover(before: &str, rest: &str, statistics: Statistics) -> String {
                 tail.strip_suffix('s').filter(|it| it.parse::<u32>().is_ok()).unwrap_or(tail);
             means.iter().map(|(ours, does)| (format!("{before}{ours}{tail}"), *does)).collect()
         }
-        _ if rest.starts_with(',') => vec![
-            (format!("{before};{}", &typed[1..]), "for separate rolls"),
-            (format!("{before} +{}", &typed[1..]), "to add them up"),
-        ],
+        _ if rest.starts_with(',') => {
+            // The comma may be a wide one, of several bytes.
+            let after_comma: String = typed.chars().skip(1).collect();
+            vec![
+                (format!("{before};{after_comma}"), "for separate rolls"),
+                (format!("{before} +{after_comma}"), "to add them up"),
+            ]
+        }
         _ if word.is_empty()
             || Notation::plain(typed).is_ok()
             || statistics(&word.into()).is_ok() =>

@@ -120,6 +120,7 @@ fn unknown_text_is_refused_with_its_position_and_advice() {
         ("d00", ["`d%`", "tens"]),
         ("2d6>=7", ["counts", "`against`"]),
         ("d20, 2d6", ["`d20; 2d6`", "`d20 + 2d6`"]),
+        ("d20，2d6", ["`d20;2d6`", "`d20 +2d6`"]),
         ("d20 fire +2", ["position 5", "notation"]),
         ("max(4d6)", ["two values", "`4d6kh1`"]),
         ("{d20+5, d20}kh1", ["only dice", "max("]),
