@@ -320,16 +320,14 @@ impl<'a> Reading<'a, '_> {
             Column::Weapon(_, Part::Speed) => {
                 return Err("A weapon's speed goes in its stats.".to_owned());
             }
-            // As with any blank cell, what the sheet has stays.
-            Column::Weapon(number, Part::Name)
-                if part(Column::Weapon(number, Part::Text)).is_none()
-                    && sheet
-                        .weapons
-                        .keys()
-                        .any(|had| item().is_ok_and(|name| same(had.as_str(), name.as_str()))) => {}
             Column::Weapon(number, Part::Name) => {
-                set_weapon(game, sheet, &item()?, part(Column::Weapon(number, Part::Text)))
-                    .map_err(told)?
+                let name = item()?;
+                let stats = part(Column::Weapon(number, Part::Text));
+                let has_it = sheet.weapons.keys().any(|had| same(had.as_str(), name.as_str()));
+                // As with any blank cell, what the sheet has stays.
+                if stats.is_some() || !has_it {
+                    set_weapon(game, sheet, &name, stats).map_err(told)?;
+                }
             }
             Column::Ability(number, Part::Name) => {
                 let (words, speed) = (

@@ -179,6 +179,14 @@ fn a_weapon_with_no_stats_stays_as_it_was() {
 }
 
 #[test]
+fn a_character_can_have_several_weapons_with_no_stats() {
+    let file = b"Name,Weapon 1,Weapon 2\nElf,Bow,Sword";
+    let saved = import("a.csv", file, &[]).unwrap();
+    assert_eq!(saved[0].weapons.len(), 2);
+    assert_eq!(import("a.csv", file, &saved).unwrap(), saved);
+}
+
+#[test]
 fn a_tables_own_columns_are_skipped_by_name_and_a_shared_fault_is_said_once() {
     let planned = |name, text: &str| {
         read(name, text.as_bytes())
