@@ -6,14 +6,19 @@ use serde::Serialize;
 
 use super::cell::{Cell, Column, Part, Row, spell_avatar, spell_stat};
 use super::effect;
-use super::node::Node;
-use super::{Format, MOST_CHARACTERS, MOST_LISTED, MOST_TABLES, MOST_TOKENS, RosterError, syntax};
+use super::{
+    Format, LONGEST_HEADING, MOST_CHARACTERS, MOST_LISTED, MOST_TABLES, MOST_TOKENS, RosterError,
+    syntax,
+};
+use crate::document::{Content, Node, PartSize, Property};
 use crate::report::plain;
 use crate::rules::game::Game;
 use crate::rules::model::{Sheet, Term};
 use crate::text::{Escaped, Typed, excerpt, fold};
 
 const VERSION: u32 = 1;
+/// The list, a character, their abilities and one of those, in the file's own table.
+const DEEPEST: usize = 5;
 
 /// The TOML parser builds its whole tree before any of it can be refused.
 fn is_too_intricate(text: &str) -> bool {
@@ -24,26 +29,46 @@ fn is_too_intricate(text: &str) -> bool {
     tables.nth(MOST_TABLES).is_some() || tokens().nth(MOST_TOKENS).is_some()
 }
 
+fn check_size(size: PartSize) -> Result<(), String> {
+    match size {
+        PartSize::Depth(depth) if depth > DEEPEST => {
+            Err(format!("a roster is nested at most {DEEPEST} deep"))
+        }
+        PartSize::ListLength(length) if length > MOST_CHARACTERS => {
+            Err(format!("a roster lists at most {MOST_CHARACTERS} characters"))
+        }
+        PartSize::Key(key) if key.chars().count() > LONGEST_HEADING && !key.starts_with('#') => {
+            Err(format!("a key has at most {LONGEST_HEADING} characters"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn entries(properties: Box<[Property]>) -> Vec<(String, Content)> {
+    properties.into_iter().map(|Property { key, node }| (key, node.content)).collect()
+}
+
 pub fn read(format: Format, text: &str) -> Result<Vec<Row>, RosterError> {
-    let top: Node = match format {
-        Format::Json => serde_json::from_str(text).map_err(syntax)?,
+    let top = match format {
+        Format::Json => Node::from_json_within(text, check_size).map_err(syntax)?,
         _ if is_too_intricate(text) => return Err(RosterError::TooIntricate),
-        _ => toml::from_str(text).map_err(|error| {
-            let before = text.bytes().take(error.span().map_or(0, |span| span.start));
-            syntax(format!(
-                "{} at line {}",
-                error.message().trim(),
-                before.filter(|&byte| byte == b'\n').count() + 1
-            ))
-        })?,
+        _ => {
+            let mut top = Node::from_toml_within(text, check_size)
+                .map_err(|error| syntax(format!("{} at line {}", error.message, error.line)))?;
+            top.sort_keys();
+            top
+        }
     };
     let (mut characters, mut unknown) = (Vec::new(), Vec::new());
-    let parts =
-        if let Node::Map(parts) = top { parts } else { vec![("characters".to_owned(), top)] };
+    let parts = match top.content {
+        Content::Table(parts) => entries(parts),
+        list => vec![("characters".to_owned(), list)],
+    };
     for (key, node) in parts {
         match (fold(&key).as_str(), node) {
-            ("characters" | "character", Node::List(list)) => characters.extend(list),
-            ("version", Node::Number(version)) if version == f64::from(VERSION) => {}
+            ("characters" | "character", Content::List(list)) => characters.extend(list),
+            ("version", Content::Integer(version)) if version == i64::from(VERSION) => {}
+            ("version", Content::Float(version)) if version == f64::from(VERSION) => {}
             ("version", _) => {
                 return Err(syntax(format!("`version` must be the number {VERSION}")));
             }
@@ -87,15 +112,16 @@ fn skipped(key: &str) -> Cell {
 
 /// Fails with the key whose value has the wrong shape.
 fn flatten(character: Node, cells: &mut Vec<Cell>) -> Result<(), String> {
-    let Node::Map(parts) = character else { return Err("as a whole".to_owned()) };
+    let Content::Table(parts) = character.content else { return Err("as a whole".to_owned()) };
     let mut put = |column, key: &str, node| {
         let place = format!("“{}”", Escaped(&excerpt(key, 40)));
         let text = match node {
-            Node::Nothing => String::new(),
-            Node::Flag(flag) => flag.to_string(),
-            Node::Number(number) => number.to_string(),
-            Node::Text(text) => text,
-            Node::List(_) | Node::Map(_) => return Err(place),
+            Content::Null => String::new(),
+            Content::Flag(flag) => flag.to_string(),
+            Content::Integer(number) => number.to_string(),
+            Content::Float(number) => number.to_string(),
+            Content::Text(text) => text,
+            Content::List(_) | Content::Table(_) | Content::Other => return Err(place),
         };
         cells.extend((!fold(&text).is_empty()).then(|| Cell {
             column,
@@ -106,19 +132,19 @@ fn flatten(character: Node, cells: &mut Vec<Cell>) -> Result<(), String> {
     };
     // Past any number that a key such as `weapon 1` would give.
     let mut number = 1000;
-    for (key, node) in parts {
+    for (key, node) in entries(parts) {
         let is_ours = !matches!(Column::of(&key), Column::Stat(..) | Column::Skipped)
             || ["weapons", "abilities", "saved_rolls"].contains(&fold(&key).as_str());
         let inner = match node {
-            Node::List(effects) if fold(&key) == "lasting_effects" => {
+            Content::List(effects) if fold(&key) == "lasting_effects" => {
                 for (effect, number) in effects.into_iter().zip(1..) {
-                    put(Column::Effect(number), &format!("{key} {number}"), effect)?;
+                    put(Column::Effect(number), &format!("{key} {number}"), effect.content)?;
                 }
                 continue;
             }
-            Node::Map(inner) if is_ours => inner,
-            Node::Map(_) | Node::List(_) if !is_ours => {
-                put(Column::Skipped, &key, Node::Text(key.clone())).map(|()| Vec::new())?
+            Content::Table(inner) if is_ours => entries(inner),
+            Content::List(_) | Content::Table(_) | Content::Other if !is_ours => {
+                put(Column::Skipped, &key, Content::Text(key.clone())).map(|()| Vec::new())?
             }
             node => {
                 put(Column::of(&key), &key, node)?;
@@ -141,9 +167,9 @@ fn flatten(character: Node, cells: &mut Vec<Cell>) -> Result<(), String> {
                 }
                 _ => return Err(format!("“{}”", Escaped(&excerpt(&key, 40)))),
             };
-            put(item(number, Part::Name), &name, Node::Text(name.clone()))?;
-            let details = if let Node::Map(details) = node {
-                details
+            put(item(number, Part::Name), &name, Content::Text(name.clone()))?;
+            let details = if let Content::Table(details) = node {
+                entries(details)
             } else {
                 vec![("text".to_owned(), node)]
             };
@@ -151,7 +177,7 @@ fn flatten(character: Node, cells: &mut Vec<Cell>) -> Result<(), String> {
                 match fold(&detail).as_str() {
                     "text" | "stats" | "dice" => put(item(number, Part::Text), &name, node)?,
                     "speed" => put(item(number, Part::Speed), &name, node)?,
-                    _ => put(Column::Skipped, &detail, Node::Text(detail.clone()))?,
+                    _ => put(Column::Skipped, &detail, Content::Text(detail.clone()))?,
                 }
             }
         }

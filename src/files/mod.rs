@@ -4,7 +4,6 @@ mod cell;
 mod document;
 mod effect;
 mod merge;
-mod node;
 mod spreadsheet;
 #[cfg(test)]
 mod tests;
@@ -12,6 +11,7 @@ mod tests;
 pub use self::cell::Row;
 pub use self::merge::{Import, Plan, plan};
 
+use crate::document::is_a_code_fence;
 use crate::rules::game::Games;
 use crate::rules::model::Sheet;
 use crate::text::Typed;
@@ -95,9 +95,7 @@ pub fn read(file_name: &str, bytes: &[u8]) -> Result<Vec<Row>, RosterError> {
         return Err(RosterError::NotText);
     }
     let explained = |why| match why {
-        RosterError::Syntax(_) if text.lines().any(|it| it.trim_start().starts_with("```")) => {
-            RosterError::Fenced
-        }
+        RosterError::Syntax(_) if text.lines().any(is_a_code_fence) => RosterError::Fenced,
         other => other,
     };
     let rows = match file_name.to_lowercase().rsplit('.').next() {

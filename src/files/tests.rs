@@ -143,6 +143,24 @@ fn a_fault_names_its_place() {
 }
 
 #[test]
+fn toml_and_json_have_the_same_limits() {
+    let long_key = "k".repeat(101);
+    let long_list = format!("[{}0]", "0,".repeat(MOST_CHARACTERS));
+    for (key, value, limit) in [
+        ("a", "[[[[[0]]]]]", "nested at most 5 deep at line 1"),
+        ("a", &long_list, "lists at most 500 characters at line 1"),
+        (&long_key, "0", "at most 100 characters at line 1"),
+    ] {
+        let toml = format!("{key} = {value}");
+        let json = format!("{{\"{key}\": {value}}}");
+        for (file_name, text) in [("a.toml", toml), ("a.json", json)] {
+            let refusal = import(file_name, text.as_bytes(), &[]).unwrap_err();
+            assert!(refusal.contains(limit), "{refusal}");
+        }
+    }
+}
+
+#[test]
 fn a_blank_cell_leaves_a_saved_sheet_as_it_is() {
     let saved = import("a.csv", b"Name,Brawn,Social,Weapon\nElf,1,2,Bow", &[]).unwrap();
     let merged = import("a.csv", b"Name,Brawn,Social\nelf,,3", &saved).unwrap();
