@@ -1,6 +1,6 @@
 //! An expression with no dice, in a form that is small enough to keep thousands of.
 
-use super::tree::{End, Expr, Operator};
+use super::notation::{End, Expr, Operator};
 use super::{DiceError, Mods, Notation};
 
 /// Its instructions work on a stack, each operand before its operator.

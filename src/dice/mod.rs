@@ -7,30 +7,30 @@ mod error;
 mod grammar;
 mod mods;
 mod names;
+mod notation;
 mod odds;
 mod pool;
 mod rolled;
-mod show;
 mod source;
 mod spread;
 #[cfg(test)]
 mod tests;
 mod tokens;
-mod tree;
 mod words;
+mod working;
 
 pub use arithmetic::Arithmetic;
 pub use doubt::Doubt;
 pub use error::DiceError;
 pub use mods::Mods;
 pub use names::{Names, Operand, is_notation, leading_name};
+pub use notation::Notation;
 pub use pool::Pool;
-pub use show::Working;
 #[cfg(any(test, feature = "practice"))]
 pub use source::Loaded;
 pub use source::{Dice, KeptDie, Ones, Random, Tape};
 pub use spread::Spread;
-pub use tree::Notation;
+pub use working::Working;
 
 const MOST_CHARACTERS: usize = 200;
 const MOST_BRACKETS: usize = 20;

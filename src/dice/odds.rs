@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::notation::{Die, End, Expr, Group, Mix, Operator, Step};
 use super::spread::Effort;
-use super::tree::{Die, End, Expr, Group, Mix, Operator, Step};
 use super::{DiceError, MOST_DICE, Notation, Spread};
 
 /// The chance of each set of kept faces, which are in rising order.

@@ -1,6 +1,6 @@
 //! One group of dice, thrown. Dropped dice stay in it.
 
-use super::tree::{Die, End, Group, Step, Test};
+use super::notation::{Die, End, Group, Step, Test};
 use super::{Dice, DiceError, MOST_DICE};
 
 #[derive(Clone, Debug, PartialEq)]

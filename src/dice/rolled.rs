@@ -1,7 +1,7 @@
 //! Syntax tree → result.
 
+use super::notation::{Expr, Notation, Operator};
 use super::pool::Budget;
-use super::tree::{Expr, Notation, Operator};
 use super::{Dice, DiceError, Pool};
 
 /// One repeat of a roll.

@@ -7,7 +7,7 @@ use winnow::token::one_of;
 use winnow::{Parser, Result as Parsed};
 
 use super::Mods;
-use super::tree::{Comparison, Die, End, Step, Test};
+use super::notation::{Comparison, Die, End, Step, Test};
 
 /// Saturates, so that an absurd number meets the limit that it breaks.
 pub fn count(input: &mut &str) -> Parsed<u32, EmptyError> {

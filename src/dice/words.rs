@@ -1,6 +1,6 @@
 //! Syntax tree → what it will do, in a few words.
 
-use super::tree::{Die, End, Expr, Group, Notation, Step};
+use super::notation::{Die, End, Expr, Group, Notation, Step};
 use crate::text::Minus;
 
 impl Notation {

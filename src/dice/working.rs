@@ -4,9 +4,9 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::{Deserialize, Serialize};
 
+use super::notation::{Comparison, Die, End, Expr, Operator, Step, Test};
 use super::pool::Face;
 use super::rolled::Rolled;
-use super::tree::{Comparison, Die, End, Expr, Operator, Step, Test};
 use super::{Mods, Pool};
 use crate::text::{Minus, Typed};
 

@@ -23,8 +23,8 @@ use winnow::error::EmptyError;
 use winnow::token::{one_of, take_till, take_while};
 
 use super::names::{Names, Operand, leading_name};
+use super::notation::{Die, End, Expr, Group, Mix, Notation, Operator, Step};
 use super::tokens::{advantage, count, die, limit, modifier, real_die, size, step, test};
-use super::tree::{Die, End, Expr, Group, Mix, Notation, Operator, Step};
 use super::{
     DiceError, Doubt, MOST_BRACKETS, MOST_CHARACTERS, MOST_DICE, MOST_REPEATS, MOST_SIDES, Mods,
     advice,
