@@ -1,9 +1,11 @@
 //! An expression with no dice, in a form that is small enough to keep thousands of.
 
-use super::notation::{End, Expr, Operator};
+use super::group::End;
+use super::notation::{Expression, Operator};
 use super::{DiceError, Mods, Notation};
 
-/// Its instructions work on a stack, each operand before its operator.
+/// Instructions for a stack machine, each operand before its operator. A game's formula is read
+/// into this once, and then worked out with whatever its names are worth at the time.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Arithmetic {
     instructions: Box<[Instruction]>,
@@ -13,22 +15,22 @@ pub struct Arithmetic {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Instruction {
     Number(i64),
-    /// A place in the list of values that it is worked out with.
+    /// An index into the values that are given to [`Arithmetic::work_out`].
     Value(usize),
     Apply(Operator),
     Pick(End),
 }
 
 impl Arithmetic {
-    /// `None` if the notation has dice. As it was read, each name must have been given its place
-    /// in the list of values in place of a value.
+    /// `None` if the notation has dice. While the notation was read, each name must have been
+    /// looked up as its index among the values, and not as its value.
     pub fn of(notation: &Notation) -> Option<Self> {
         let mut instructions = Vec::new();
-        compile(&notation.expr, &mut instructions)?;
+        compile(&notation.expression, &mut instructions)?;
         Some(Self { instructions: instructions.into(), mods: notation.mods })
     }
 
-    /// One that comes to the first of its values.
+    /// The expression that is one name and nothing else.
     pub fn first_value() -> Self {
         Self { instructions: [Instruction::Value(0)].into(), mods: Mods::NONE }
     }
@@ -39,8 +41,8 @@ impl Arithmetic {
             let mut pop = || stack.pop().unwrap_or_default();
             let result = match *instruction {
                 Instruction::Number(number) => number,
-                Instruction::Value(place) => values.get(place).copied().unwrap_or_default(),
-                Instruction::Pick(end) => end.of(pop(), pop()),
+                Instruction::Value(index) => values.get(index).copied().unwrap_or_default(),
+                Instruction::Pick(end) => end.pick(pop(), pop()),
                 Instruction::Apply(operator) => {
                     let right = pop();
                     let left = pop();
@@ -53,15 +55,16 @@ impl Arithmetic {
     }
 }
 
-fn compile(expr: &Expr, instructions: &mut Vec<Instruction>) -> Option<()> {
-    match expr {
-        Expr::Number(number) => instructions.push(Instruction::Number(*number)),
-        Expr::Statistic { value: place, .. } => {
-            instructions.push(Instruction::Value(usize::try_from(*place).ok()?));
+/// Appends the instructions for an expression. `None` if it has dice.
+fn compile(expression: &Expression, instructions: &mut Vec<Instruction>) -> Option<()> {
+    match expression {
+        Expression::Number(number) => instructions.push(Instruction::Number(*number)),
+        Expression::Statistic { value: index, .. } => {
+            instructions.push(Instruction::Value(usize::try_from(*index).ok()?));
         }
-        Expr::Dice(_) | Expr::Mix(_) => return None,
-        Expr::Brackets(inner) => compile(inner, instructions)?,
-        Expr::Pick(end, choices) => {
+        Expression::Dice(_) | Expression::Mix(_) => return None,
+        Expression::Brackets(inner) => compile(inner, instructions)?,
+        Expression::Pick(end, choices) => {
             let (first, others) = choices.split_first()?;
             compile(first, instructions)?;
             for other in others {
@@ -69,12 +72,12 @@ fn compile(expr: &Expr, instructions: &mut Vec<Instruction>) -> Option<()> {
                 instructions.push(Instruction::Pick(*end));
             }
         }
-        Expr::Negative(inner) => {
+        Expression::Negative(inner) => {
             instructions.push(Instruction::Number(0));
             compile(inner, instructions)?;
             instructions.push(Instruction::Apply(Operator::Subtract));
         }
-        Expr::Binary(left, operator, right) => {
+        Expression::Binary(left, operator, right) => {
             compile(left, instructions)?;
             compile(right, instructions)?;
             instructions.push(Instruction::Apply(*operator));
@@ -88,16 +91,23 @@ mod tests {
     use super::*;
     use crate::dice::Random;
 
+    fn read(text: &str, value_of_any_name: i64) -> Notation {
+        Notation::formula(text, &|name| Ok((name.clone(), value_of_any_name))).unwrap()
+    }
+
     #[test]
     fn it_comes_to_what_the_same_expression_rolls() {
-        let read =
-            |text, value| Notation::formula(text, &|name| Ok((name.clone(), value))).unwrap();
         for text in
             ["7-2-1", "-(3+4)*2", "7/-2", "max(1, 9, 4) - min(3, 2)", "4000000000+[a]*3", "1/(2-2)"]
         {
             let rolled = read(text, 5).roll(&mut Random).map(|rolls| rolls[0].total);
-            assert_eq!(Arithmetic::of(&read(text, 0)).unwrap().work_out(&[5]), rolled, "{text}");
+            let arithmetic = Arithmetic::of(&read(text, 0)).unwrap();
+            assert_eq!(arithmetic.work_out(&[5]), rolled, "{text}");
         }
+    }
+
+    #[test]
+    fn dice_are_not_arithmetic() {
         assert!(Arithmetic::of(&Notation::plain("1+d6").unwrap()).is_none());
     }
 }

@@ -1,10 +1,18 @@
-//! Dice notation: text → [`Notation`] → [`Rolled`] → [`Working`], or → [`Spread`]. It knows no game.
+//! Dice notation: reading it, rolling it, and its exact odds. It knows no game.
+//!
+//! `grammar` reads text into a [`Notation`]. Rolling that with some [`Dice`] gives a total and its
+//! [`Working`], which shows each face. Its odds are a [`Spread`], the chance of each total.
+//!
+//! This folder lies below `report`, so it words its own refusals and hints. They are in `error`,
+//! `doubt` and `advice`.
 
 mod advice;
 mod arithmetic;
 mod doubt;
 mod error;
 mod grammar;
+mod group;
+mod hands;
 mod mods;
 mod names;
 mod notation;
@@ -15,7 +23,6 @@ mod source;
 mod spread;
 #[cfg(test)]
 mod tests;
-mod tokens;
 mod words;
 mod working;
 
@@ -25,15 +32,21 @@ pub use error::DiceError;
 pub use mods::Mods;
 pub use names::{Names, Operand, is_notation, leading_name};
 pub use notation::Notation;
-pub use pool::Pool;
+pub use pool::DicePool as Pool;
+#[cfg(fuzzing)]
+pub use source::CyclingDice;
 #[cfg(any(test, feature = "practice"))]
-pub use source::Loaded;
+pub use source::LoadedDice as Loaded;
 pub use source::{Dice, KeptDie, Ones, Random, Tape};
 pub use spread::Spread;
 pub use working::Working;
 
+/// The length of an expression, without its label.
 const MOST_CHARACTERS: usize = 200;
+/// How deep brackets can be nested.
 const MOST_BRACKETS: usize = 20;
+/// Over all the rolls of one expression, with rerolls and explosions.
 const MOST_DICE: u32 = 1000;
 const MOST_SIDES: u32 = 10_000;
+/// Over all the rolls of one expression.
 const MOST_REPEATS: u32 = 50;

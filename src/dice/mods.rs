@@ -1,3 +1,5 @@
+//! The modifiers that any roll can have: Advantage, a flat bonus, and piercing.
+
 use std::fmt::{self, Display};
 use std::iter::Sum;
 use std::ops::Add;
@@ -6,14 +8,17 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::{listed, signed};
 
-/// `a d b n p`, netted: `a` cancels `d` and `b` cancels `n`, one for one.
+/// The net of some modifiers: `a` cancels `d`, and `b` cancels `n`, one for one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Mods {
+    /// Steps of Advantage (`a`), or below 0 of Disadvantage (`d`).
     #[serde(skip_serializing_if = "is_zero")]
     pub advantage: i32,
+    /// A bonus (`b`), or below 0 a penalty (`n`).
     #[serde(skip_serializing_if = "is_zero")]
     pub bonus: i32,
+    /// Piercing (`p`) changes no total. It is for a game to give it a meaning.
     #[serde(skip_serializing_if = "is_zero")]
     pub piercing: i32,
 }
@@ -50,17 +55,20 @@ impl Mods {
         Self { advantage, bonus: 0, piercing: 0 }
     }
 
+    /// `None` if they come to nothing.
     pub fn if_any(self) -> Option<Self> {
-        (!self.is_none()).then_some(self)
+        if self.is_none() { None } else { Some(self) }
     }
 
     pub fn is_none(&self) -> bool {
         *self == Self::NONE
     }
 
-    /// Adds `b` or takes off `n`, which never pushes a total below 0.
+    /// Adds the bonus to a total. A penalty never takes a total below 0, nor lowers one that is
+    /// below 0 already.
     pub fn adjust(self, total: i64) -> i64 {
-        total.saturating_add(self.bonus.into()).max(total.min(0))
+        let floor = total.min(0);
+        total.saturating_add(self.bonus.into()).max(floor)
     }
 }
 
@@ -82,12 +90,21 @@ impl Sum for Mods {
     }
 }
 
+/// As they are typed: `a1 n2 p1`.
 impl Display for Mods {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parts = [(self.advantage, 'a', 'd'), (self.bonus, 'b', 'n'), (self.piercing, 'p', 'p')]
-            .into_iter()
-            .filter(|(amount, ..)| *amount != 0)
-            .map(|(n, up, down)| format!("{}{}", if n > 0 { up } else { down }, n.unsigned_abs()));
-        f.write_str(&parts.collect::<Vec<_>>().join(" "))
+        let mut parts = Vec::new();
+        if self.advantage != 0 {
+            let letter = if self.advantage > 0 { 'a' } else { 'd' };
+            parts.push(format!("{letter}{}", self.advantage.unsigned_abs()));
+        }
+        if self.bonus != 0 {
+            let letter = if self.bonus > 0 { 'b' } else { 'n' };
+            parts.push(format!("{letter}{}", self.bonus.unsigned_abs()));
+        }
+        if self.piercing != 0 {
+            parts.push(format!("p{}", self.piercing.unsigned_abs()));
+        }
+        f.write_str(&parts.join(" "))
     }
 }

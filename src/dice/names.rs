@@ -16,25 +16,28 @@ pub trait Names {
 /// What a name stands for.
 pub enum Operand {
     /// The label is what the working calls it.
-    Number {
-        label: Typed,
-        value: i64,
-    },
+    Number { label: Typed, value: i64 },
+    /// Notation, such as `2d6+1`.
     Dice(String),
 }
 
 /// The name at the very start of `text`, if there is one.
 pub fn leading_name<'a>(text: &'a str, names: &dyn Names) -> Option<&'a str> {
     let word = leading_word(text);
+    // The name `count(6)` takes in its bracket.
     if word.eq_ignore_ascii_case("count")
         && text[word.len()..].trim_start().starts_with('(')
         && let Some(close) = text.find(')')
     {
         return Some(&text[..=close]);
     }
-    let is_a_name = word.starts_with('[')
-        || word.starts_with(char::is_alphabetic) && (names.claims(word) || !is_notation(word));
-    is_a_name.then_some(word)
+
+    let is_bracketed = word.starts_with('[');
+    let is_a_word = word.starts_with(char::is_alphabetic);
+    if is_bracketed || (is_a_word && (names.claims(word) || !is_notation(word))) {
+        return Some(word);
+    }
+    None
 }
 
 /// Letters, digits and whatever is in square brackets, joined by dots.
@@ -52,7 +55,7 @@ fn leading_word(text: &str) -> &str {
     text
 }
 
-/// Whether a word is the dice notation's own.
+/// Whether a word is the dice notation's own, by itself (`d6`) or after dice (`adv`).
 pub fn is_notation(word: &str) -> bool {
     Notation::plain(word).is_ok()
         || Notation::plain(&format!("d6 {word}")).is_ok()

@@ -2,38 +2,53 @@
 
 use std::ops::Range;
 
+use super::group::{DiceGroup, End, Selection};
 use super::{DiceError, Doubt, Mods};
 use crate::text::Typed;
 
+/// A roll that has been read, such as `2x 4d6kh3 + Brawn b1; d20 # Attack`.
+///
+/// The dice are listed apart from the arithmetic, which refers to them by index. So they are thrown
+/// in the order written, and a modifier can reach them without a walk of the tree.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Notation {
     pub(super) repeats: u32,
-    pub(super) expr: Expr,
-    /// Each group of dice, in the order written.
-    pub(super) groups: Vec<Group>,
-    /// What applies to the total. Advantage is kept with its dice.
-    pub(super) mods: Mods,
+    pub(super) expression: Expression,
+    /// In the order written. The dice that give a group's count come before that group.
+    pub(super) groups: Vec<DiceGroup>,
     pub(super) mixes: Vec<Mix>,
-    /// The rolls after a `;`. Whatever is added from outside is for the first alone.
-    pub(super) others: Vec<Self>,
+    /// The modifiers of the total. Advantage is kept with its dice instead.
+    pub(super) mods: Mods,
+    /// The rolls after a `;`. Whatever is added from outside goes to the first roll alone.
+    pub(super) later_rolls: Vec<Self>,
     pub doubts: Vec<Doubt>,
     pub label: Option<Typed>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Expr {
+pub enum Expression {
     Number(i64),
     Statistic {
         name: Typed,
         value: i64,
     },
+    /// An index into the notation's `groups`.
     Dice(usize),
+    /// An index into the notation's `mixes`.
     Mix(usize),
     /// `max(…)` or `min(…)`
-    Pick(End, Vec<Expr>),
-    Negative(Box<Expr>),
-    Brackets(Box<Expr>),
-    Binary(Box<Expr>, Operator, Box<Expr>),
+    Pick(End, Vec<Expression>),
+    Negative(Box<Expression>),
+    Brackets(Box<Expression>),
+    Binary(Box<Expression>, Operator, Box<Expression>),
+}
+
+/// Groups of dice in braces, which are kept or dropped among one another: `{2d6, 2d8}kh2`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mix {
+    /// Indices into the notation's `groups`. There is at least one.
+    pub groups: Range<usize>,
+    pub selections: Vec<Selection>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,91 +59,17 @@ pub enum Operator {
     Divide,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Mix {
-    pub groups: Range<usize>,
-    pub keeps: Vec<Step>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Group {
-    pub count: u32,
-    /// The bracket that gives its count.
-    pub counted_by: Option<Expr>,
-    pub die: Die,
-    pub advantage: i32,
-    pub steps: Vec<Step>,
-    pub successes: Option<Test>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Die {
-    Sided(u32),
-    Fate,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Step {
-    Keep(End, u32),
-    Drop(End, u32),
-    Explode,
-    /// It explodes, and what follows is added to the same die.
-    Compound,
-    /// No die counts for more, or for less, than this.
-    Limit(End, i64),
-    RerollOnce(Test),
-    Reroll(Test),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum End {
-    Highest,
-    Lowest,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Test(pub Comparison, pub i64);
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Comparison {
-    AtLeast,
-    AtMost,
-    Above,
-    Below,
-    Equal,
-}
-
-impl Test {
-    pub fn passes(self, face: i64) -> bool {
-        match self.0 {
-            Comparison::AtLeast => face >= self.1,
-            Comparison::AtMost => face <= self.1,
-            Comparison::Above => face > self.1,
-            Comparison::Below => face < self.1,
-            Comparison::Equal => face == self.1,
-        }
-    }
-}
-
-impl Die {
-    pub fn faces(self) -> std::ops::RangeInclusive<i64> {
-        match self {
-            Self::Sided(sides) => 1..=sides.into(),
-            Self::Fate => -1..=1,
-        }
-    }
-}
-
 impl Notation {
-    pub(super) fn each(&self) -> impl Iterator<Item = &Self> {
-        [self].into_iter().chain(&self.others)
+    /// The first roll, and then those after a `;`.
+    pub(super) fn rolls(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.later_rolls)
     }
 
     pub fn has_dice(&self) -> bool {
         !self.groups.is_empty()
     }
 
-    /// How many of its results are the first roll's.
+    /// How many times the first roll is made.
     pub fn repeats(&self) -> usize {
         self.repeats as usize
     }
@@ -136,8 +77,7 @@ impl Notation {
     /// Adds modifiers from outside the expression. Advantage goes to the first dice.
     pub fn modify(&mut self, mods: Mods) -> Result<(), DiceError> {
         if mods.advantage != 0 {
-            let first = self.groups.first_mut().ok_or(DiceError::NoDice)?;
-            first.advantage = first.advantage.saturating_add(mods.advantage);
+            self.groups.first_mut().ok_or(DiceError::NoDice)?.add_advantage(mods.advantage);
         }
         self.mods = self.mods + Mods { advantage: 0, ..mods };
         Ok(())
@@ -145,72 +85,45 @@ impl Notation {
 
     /// Adds a named number to the total.
     pub fn add(&mut self, name: Typed, value: i64) {
-        let statistic = Box::new(Expr::Statistic { name, value });
-        self.expr = Expr::Binary(Box::new(self.expr.clone()), Operator::Add, statistic);
+        let statistic = Expression::Statistic { name, value };
+        self.expression = Expression::binary(self.expression.clone(), Operator::Add, statistic);
     }
 
     /// Limits net Advantage and Disadvantage, and says whether that changed anything.
     pub fn cap_advantage(&mut self, cap: i32) -> bool {
+        let later_groups = self.later_rolls.iter_mut().flat_map(|roll| &mut roll.groups);
         let mut was_over = false;
-        for group in
-            self.groups.iter_mut().chain(self.others.iter_mut().flat_map(|it| &mut it.groups))
-        {
-            was_over |= !(-cap..=cap).contains(&group.advantage);
-            group.advantage = group.advantage.clamp(-cap, cap);
+        for group in self.groups.iter_mut().chain(later_groups) {
+            let capped = group.advantage.clamp(-cap, cap);
+            was_over |= capped != group.advantage;
+            group.advantage = capped;
         }
         was_over
     }
 }
 
-impl Group {
-    pub fn plain(count: u8, sides: u32, advantage: i8) -> Self {
-        let (count, die, advantage) = (count.into(), Die::Sided(sides), advantage.into());
-        Self { count, counted_by: None, die, advantage, steps: Vec::new(), successes: None }
-    }
-
-    /// With what its bracket came to. Below 0, that is no dice.
-    pub fn counting(&self, count: i64) -> Self {
-        Self { count: count.clamp(0, u32::MAX.into()) as u32, ..self.clone() }
-    }
-
-    pub fn can_succeed(&self) -> bool {
-        let changes_faces =
-            self.steps.iter().any(|it| matches!(it, Step::Compound | Step::Limit(..)));
-        self.successes
-            .is_none_or(|test| changes_faces || self.die.faces().any(|face| test.passes(face)))
-    }
-
-    pub fn thrown(&self) -> u32 {
-        self.count.saturating_add(self.advantage.unsigned_abs())
-    }
-
-    pub fn total(&self, kept: impl Iterator<Item = i64>) -> i64 {
-        kept.map(|face| self.successes.map_or(face, |test| test.passes(face).into())).sum()
+impl Expression {
+    pub fn binary(left: Self, operator: Operator, right: Self) -> Self {
+        Self::Binary(Box::new(left), operator, Box::new(right))
     }
 }
 
-impl End {
-    /// Whichever of two lies further toward it.
-    pub fn of(self, a: i64, b: i64) -> i64 {
-        if self == Self::Highest { a.max(b) } else { a.min(b) }
-    }
-
-    pub fn other(self) -> Self {
-        if self == Self::Highest { Self::Lowest } else { Self::Highest }
+impl Operator {
+    pub fn apply(self, left: i64, right: i64) -> Result<i64, DiceError> {
+        let result = match self {
+            Self::Add => left.checked_add(right),
+            Self::Subtract => left.checked_sub(right),
+            Self::Multiply => left.checked_mul(right),
+            Self::Divide if right == 0 => return Err(DiceError::DivisionByZero),
+            Self::Divide => divide_rounding_down(left, right),
+        };
+        result.ok_or(DiceError::Overflow)
     }
 }
 
-impl Step {
-    pub fn compares(&self) -> bool {
-        matches!(self, Self::Keep(..) | Self::Drop(..))
-    }
-
-    /// How many of `held` dice it drops, and from which end.
-    pub fn drops(self, held: usize) -> (End, usize) {
-        match self {
-            Self::Drop(end, count) => (end, held.min(count as usize)),
-            Self::Keep(end, count) => (end.other(), held.saturating_sub(count as usize)),
-            _ => (End::Lowest, 0),
-        }
-    }
+fn divide_rounding_down(dividend: i64, divisor: i64) -> Option<i64> {
+    let toward_zero = dividend.checked_div(divisor)?;
+    let is_negative = (dividend < 0) != (divisor < 0);
+    let is_exact = dividend % divisor == 0;
+    Some(if is_negative && !is_exact { toward_zero - 1 } else { toward_zero })
 }

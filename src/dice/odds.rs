@@ -1,248 +1,165 @@
-//! Syntax tree → the exact chance of each total.
+//! The exact chance of each total of a notation.
+//!
+//! Dice that go their own ways are added up one at a time, as spreads. Dice that are kept or dropped
+//! among one another are followed as [`Hands`], which costs far more. [`Effort`] bounds both.
 
-use std::collections::BTreeMap;
-
-use super::notation::{Die, End, Expr, Group, Mix, Operator, Step};
+use super::group::{DiceGroup, DiceOperation, Selection};
+use super::hands::Hands;
+use super::notation::{Expression, Mix, Operator};
 use super::spread::Effort;
 use super::{DiceError, MOST_DICE, Notation, Spread};
-
-/// The chance of each set of kept faces, which are in rising order.
-type Hands = BTreeMap<Vec<i64>, f64>;
-
-/// A hand costs about this many totals to handle.
-const HAND: usize = 8;
 
 impl Notation {
     /// For one repeat.
     pub fn spread(&self) -> Result<Spread, DiceError> {
-        if !self.others.is_empty() {
+        if !self.later_rolls.is_empty() {
             return Err(DiceError::Several);
         }
-        Ok(self.spread_of(&self.expr, &mut Effort::new())?.adjusted(0, self.mods))
+        let spread = self.spread_of(&self.expression, &mut Effort::new())?;
+        Ok(spread.adjusted(0, self.mods))
     }
 
-    fn spread_of_dice(&self, group: &Group, effort: &mut Effort) -> Result<Spread, DiceError> {
-        let Some(count) = &group.counted_by else { return group.spread(effort) };
-        let mut all = Spread::default();
-        for (count, chance) in self.spread_of(count, effort)?.iter() {
-            all.extend(
-                group
-                    .counting(count)
-                    .spread(effort)?
-                    .iter()
-                    .map(|(total, onward)| (total, chance * onward)),
-            );
-        }
-        Ok(all)
-    }
-
-    fn spread_of_a_mix(&self, mix: &Mix, effort: &mut Effort) -> Result<Spread, DiceError> {
-        let (groups, mut hands) = (&self.groups[mix.groups.clone()], certain(Vec::new()));
-        for group in groups {
-            let counts = group
-                .counted_by
-                .as_ref()
-                .map_or(Ok(Spread::certain(group.count.into())), |it| self.spread_of(it, effort))?;
-            let mut theirs = Hands::new();
-            for (count, chance) in counts.iter() {
-                for (hand, onward) in group.counting(count).hands(effort)? {
-                    *theirs.entry(hand).or_default() += chance * onward;
+    fn spread_of(&self, expression: &Expression, effort: &mut Effort) -> Result<Spread, DiceError> {
+        match expression {
+            Expression::Number(value) | Expression::Statistic { value, .. } => {
+                Ok(Spread::certain(*value))
+            }
+            Expression::Dice(index) => self.spread_of_group(&self.groups[*index], effort),
+            Expression::Mix(index) => self.spread_of_mix(&self.mixes[*index], effort),
+            Expression::Pick(end, choices) => {
+                let mut picked = Spread::certain(end.worst_pick());
+                for choice in choices {
+                    let choice = self.spread_of(choice, effort)?;
+                    picked = picked.combine(&choice, effort, |a, b| Ok(end.pick(a, b)))?;
                 }
+                Ok(picked)
             }
-            hands = joined(&hands, &theirs, effort)?;
+            Expression::Brackets(inner) => self.spread_of(inner, effort),
+            Expression::Negative(inner) => {
+                let inner = self.spread_of(inner, effort)?;
+                Spread::certain(0).combine(&inner, effort, |a, b| Operator::Subtract.apply(a, b))
+            }
+            Expression::Binary(left, operator, right) => {
+                let left = self.spread_of(left, effort)?;
+                let right = self.spread_of(right, effort)?;
+                left.combine(&right, effort, |a, b| operator.apply(a, b))
+            }
         }
-        Ok(groups[0].totals(&groups[0].follow(hands, &mix.keeps, effort)?))
     }
 
-    fn spread_of(&self, expr: &Expr, effort: &mut Effort) -> Result<Spread, DiceError> {
-        let (left, operator, right) = match expr {
-            Expr::Number(value) | Expr::Statistic { value, .. } => {
-                return Ok(Spread::certain(*value));
+    fn spread_of_group(&self, group: &DiceGroup, effort: &mut Effort) -> Result<Spread, DiceError> {
+        let mut spread = Spread::default();
+        for (count, chance_of_count) in self.spread_of_count(group, effort)?.iter() {
+            for (total, chance) in group.with_count(count).spread(effort)?.iter() {
+                spread.add_chance(total, chance_of_count * chance);
             }
-            Expr::Dice(index) => return self.spread_of_dice(&self.groups[*index], effort),
-            Expr::Mix(index) => return self.spread_of_a_mix(&self.mixes[*index], effort),
-            Expr::Pick(end, values) => {
-                let start = Spread::certain(end.other().of(i64::MIN, i64::MAX));
-                return values.iter().try_fold(start, |so_far, it| {
-                    so_far.combine(&self.spread_of(it, effort)?, effort, |a, b| Ok(end.of(a, b)))
-                });
+        }
+        Ok(spread)
+    }
+
+    fn spread_of_mix(&self, mix: &Mix, effort: &mut Effort) -> Result<Spread, DiceError> {
+        let groups = &self.groups[mix.groups.clone()];
+        let mut mixed = Hands::of_no_dice();
+        for group in groups {
+            let mut hands = Hands::default();
+            for (count, chance_of_count) in self.spread_of_count(group, effort)?.iter() {
+                hands.add_case(group.with_count(count).hands(effort)?, chance_of_count);
             }
-            Expr::Brackets(inner) => return self.spread_of(inner, effort),
-            Expr::Negative(inner) => (Spread::certain(0), Operator::Subtract, inner),
-            Expr::Binary(left, operator, right) => {
-                (self.spread_of(left, effort)?, *operator, right)
-            }
-        };
-        left.combine(&self.spread_of(right, effort)?, effort, |a, b| operator.apply(a, b))
+            mixed = mixed.joined(&hands, effort)?;
+        }
+
+        // Any group can stand for them all: they share one test of success, and a selection throws
+        // no die.
+        let first = &groups[0];
+        let selections: Vec<_> =
+            mix.selections.iter().copied().map(DiceOperation::Select).collect();
+        Ok(mixed.after(&selections, first.die, effort)?.totals(first))
+    }
+
+    /// How many dice a group has, which may itself be rolled.
+    fn spread_of_count(&self, group: &DiceGroup, effort: &mut Effort) -> Result<Spread, DiceError> {
+        match &group.counted_by {
+            Some(bracket) => self.spread_of(bracket, effort),
+            None => Ok(Spread::certain(group.count.into())),
+        }
     }
 }
 
 impl Spread {
-    /// The totals of [`Pool::plain`](super::Pool::plain).
+    /// The totals of [`DicePool::plain`](super::pool::DicePool::plain).
     pub fn plain(count: u8, sides: u32, advantage: i8) -> Result<Self, DiceError> {
-        Group::plain(count, sides, advantage).spread(&mut Effort::new())
+        DiceGroup::plain(count, sides, advantage).spread(&mut Effort::new())
     }
 }
 
-impl Group {
-    /// What one die comes to for as long as each goes its own way, and the steps that compare them.
-    fn one_die(&self, effort: &mut Effort) -> Result<(Hands, Vec<Step>), DiceError> {
-        if self.thrown() > MOST_DICE {
-            return Err(DiceError::TooManyDice);
-        }
-        // A hand does not say which of its faces have exploded already.
-        if self.steps.iter().filter(|step| matches!(step, Step::Explode | Step::Compound)).count()
-            > 1
-        {
-            return Err(DiceError::TooInvolved);
-        }
-        let best = if self.advantage > 0 { End::Highest } else { End::Lowest };
-        let advantage = (self.advantage != 0).then_some(Step::Keep(best, self.count));
-        let steps: Vec<Step> = advantage.into_iter().chain(self.steps.iter().cloned()).collect();
-
-        let (alone, together) =
-            steps.split_at(steps.iter().take_while(|step| !step.compares()).count());
-        Ok((self.follow(fresh(self.die, |_| true), alone, effort)?, together.to_vec()))
-    }
-
+impl DiceGroup {
     fn spread(&self, effort: &mut Effort) -> Result<Spread, DiceError> {
-        if self.advantage != 0 || self.steps.iter().any(Step::compares) {
-            return Ok(self.totals(&self.hands(effort)?));
+        if self.operations_with_advantage().iter().any(is_a_selection) {
+            return Ok(self.hands(effort)?.totals(self));
         }
+
         effort.spend(self.die.faces().count())?;
-        let one = self.totals(&self.one_die(effort)?.0);
-        let add = |sum: Spread, _| sum.combine(&one, effort, |a, b| Operator::Add.apply(a, b));
-        (0..self.thrown()).try_fold(Spread::certain(0), add)
+        let one_die = self.one_die_after(&self.operations, effort)?.totals(self);
+        let mut sum = Spread::certain(0);
+        for _ in 0..self.dice_thrown() {
+            sum = sum.combine(&one_die, effort, |a, b| Operator::Add.apply(a, b))?;
+        }
+        Ok(sum)
     }
 
     fn hands(&self, effort: &mut Effort) -> Result<Hands, DiceError> {
-        let ((one, together), mut hands) = (self.one_die(effort)?, certain(Vec::new()));
-        for _ in 0..self.thrown() {
-            hands = joined(&hands, &one, effort)?;
-            // What would not be kept of some of the dice will not be kept of them all.
-            if let Some(Step::Keep(..)) = together.first() {
-                hands = self.follow(hands, &together[..1], effort)?;
+        // Until the first selection, each die goes its own way.
+        let operations = self.operations_with_advantage();
+        let first_selection =
+            operations.iter().position(is_a_selection).unwrap_or(operations.len());
+        let (on_each_die, on_all_dice) = operations.split_at(first_selection);
+        let one_die = self.one_die_after(on_each_die, effort)?;
+
+        let mut hands = Hands::of_no_dice();
+        for _ in 0..self.dice_thrown() {
+            hands = hands.joined(&one_die, effort)?;
+            // A die that is not kept among some of the dice will not be kept among them all.
+            // Dropping it at once leaves far fewer hands.
+            if let Some(&keep @ DiceOperation::Select(Selection::Keep(..))) = on_all_dice.first() {
+                hands = hands.after(&[keep], self.die, effort)?;
             }
         }
-        self.follow(hands, &together, effort)
+        hands.after(on_all_dice, self.die, effort)
     }
 
-    fn totals(&self, hands: &Hands) -> Spread {
-        hands.iter().map(|(hand, chance)| (self.total(hand.iter().copied()), *chance)).collect()
+    /// Advantage comes first, as the keeping of the best dice.
+    fn operations_with_advantage(&self) -> Vec<DiceOperation> {
+        let mut operations = self.operations.clone();
+        if self.advantage != 0 {
+            let kept_end = self.end_dropped_for_advantage().opposite();
+            operations.insert(0, DiceOperation::Select(Selection::Keep(kept_end, self.count)));
+        }
+        operations
     }
 
-    fn follow(
+    /// The odds of every group start here, so this also refuses a group that has none.
+    fn one_die_after(
         &self,
-        hands: Hands,
-        steps: &[Step],
+        operations: &[DiceOperation],
         effort: &mut Effort,
     ) -> Result<Hands, DiceError> {
-        steps.iter().try_fold(hands, |hands, step| {
-            let mut after = Hands::new();
-            for (hand, chance) in hands {
-                for (hand, onward) in self.take(step, hand, effort)? {
-                    *after.entry(hand).or_default() += chance * onward;
-                }
-            }
-            Ok(after)
-        })
-    }
-
-    /// What one step can make of one hand.
-    fn take(
-        &self,
-        step: &Step,
-        mut hand: Vec<i64>,
-        effort: &mut Effort,
-    ) -> Result<Hands, DiceError> {
-        effort.spend(HAND)?;
-        let (die, held) = (self.die, hand.len());
-        let (replaced, by): (usize, Hands) = match *step {
-            Step::Drop(..) | Step::Keep(..) => {
-                match step.drops(held) {
-                    (End::Lowest, count) => drop(hand.drain(..count)),
-                    (End::Highest, count) => hand.truncate(held - count),
-                }
-                return Ok(certain(hand));
-            }
-            Step::Limit(end, bound) => {
-                return Ok(certain(
-                    hand.into_iter().map(|face| end.other().of(face, bound)).collect(),
-                ));
-            }
-            _ if !hand.iter().any(|&face| step.throws_again(die, face)) => {
-                return Ok(certain(hand));
-            }
-            _ => (
-                hand.extract_if(.., |face| step.throws_again(die, *face)).count(),
-                replacement(step, die)?,
-            ),
-        };
-        (0..replaced).try_fold(certain(hand), |hands, _| joined(&hands, &by, effort))
-    }
-}
-
-impl Step {
-    fn throws_again(&self, die: Die, face: i64) -> bool {
-        match self {
-            Self::Explode | Self::Compound => face == *die.faces().end(),
-            Self::RerollOnce(test) | Self::Reroll(test) => test.passes(face),
-            Self::Keep(..) | Self::Drop(..) | Self::Limit(..) => false,
+        if self.dice_thrown() > MOST_DICE {
+            return Err(DiceError::TooManyDice);
         }
-    }
-}
-
-/// What stands in the end where a face was that is thrown again.
-fn replacement(step: &Step, die: Die) -> Result<Hands, DiceError> {
-    let last =
-        fresh(die, |face| matches!(step, Step::RerollOnce(_)) || !step.throws_again(die, face));
-    match step {
-        _ if last.is_empty() => Err(DiceError::Endless),
-        Step::Compound => {
-            let mut sums = Hands::new();
-            for (chain, chance) in replacement(&Step::Explode, die)? {
-                *sums.entry(vec![chain.iter().sum()]).or_default() += chance;
-            }
-            Ok(sums)
+        // A hand does not say which of its faces have exploded already.
+        if self.operations.iter().filter(|operation| is_an_explosion(operation)).count() > 1 {
+            return Err(DiceError::TooInvolved);
         }
-        Step::Explode => {
-            let again = 1.0 / die.faces().count() as f64;
-            let reached = std::iter::successors(Some(1.0), |chance| Some(chance * again));
-            let chains = reached.take_while(|chance| *chance > Spread::NEGLIGIBLE).zip(1..);
-            let ends = |(reached, length): (f64, usize)| {
-                last.iter().map(move |(end, chance)| {
-                    (
-                        [end.clone(), vec![*die.faces().end(); length]].concat(),
-                        reached * (1.0 - again) * chance,
-                    )
-                })
-            };
-            Ok(chains.flat_map(ends).collect())
-        }
-        _ => Ok(last),
+        Hands::of_one_die(self.die).after(operations, self.die, effort)
     }
 }
 
-fn certain(hand: Vec<i64>) -> Hands {
-    [(hand, 1.0)].into()
+fn is_a_selection(operation: &DiceOperation) -> bool {
+    matches!(operation, DiceOperation::Select(_))
 }
 
-/// One die, thrown until it shows an `allowed` face.
-fn fresh(die: Die, allowed: impl Fn(i64) -> bool) -> Hands {
-    let faces: Vec<i64> = die.faces().filter(|&face| allowed(face)).collect();
-    faces.iter().map(|&face| (vec![face], 1.0 / faces.len() as f64)).collect()
-}
-
-fn joined(left: &Hands, right: &Hands, effort: &mut Effort) -> Result<Hands, DiceError> {
-    let longest = left.keys().map(Vec::len).max().unwrap_or(0);
-    effort.spend(left.len() * right.len() * (HAND + longest / 4))?;
-    let mut hands = Hands::new();
-    for ((a, p), (b, q)) in left.iter().flat_map(|a| right.iter().map(move |b| (a, b))) {
-        let mut hand = [&a[..], b].concat();
-        hand.sort_unstable();
-        *hands.entry(hand).or_default() += p * q;
-    }
-    Ok(hands)
+fn is_an_explosion(operation: &DiceOperation) -> bool {
+    matches!(operation, DiceOperation::Explode | DiceOperation::Compound)
 }
 
 #[cfg(test)]
@@ -311,7 +228,7 @@ mod tests {
             ("d6rr<7", DiceError::Endless),
             ("6/(d2-1)", DiceError::DivisionByZero),
         ] {
-            let spread = Notation::plain(text).and_then(|it| it.spread());
+            let spread = Notation::plain(text).and_then(|notation| notation.spread());
             assert_eq!(spread.unwrap_err().to_string(), why.to_string(), "{text}");
         }
         assert!((notation("100d6").spread().unwrap().mean() - 350.0).abs() < 1e-9);

@@ -1,7 +1,8 @@
-//! Where the faces come from.
+//! Where the faces of dice come from: chance, a script, or an earlier throw.
 
 use serde::{Deserialize, Serialize};
 
+/// A source of faces.
 pub trait Dice: Send {
     /// A face from 1 to `sides`.
     fn roll(&mut self, sides: u32) -> u32;
@@ -25,47 +26,75 @@ impl Dice for Ones {
     }
 }
 
-/// Shows the faces it was given, in order, and is fair once they run out.
-#[cfg(any(test, feature = "practice"))]
+/// Faces come up in turn, from 1, so that the same roll always goes the same way.
 #[derive(Default)]
-pub struct Loaded(pub std::collections::VecDeque<u32>);
+pub struct CyclingDice {
+    pub thrown: u32,
+}
 
-#[cfg(any(test, feature = "practice"))]
-impl Dice for Loaded {
+impl Dice for CyclingDice {
     fn roll(&mut self, sides: u32) -> u32 {
-        self.0.pop_front().map_or_else(|| Random.roll(sides), |face| face.clamp(1, sides.max(1)))
+        let face = self.thrown % sides.max(1) + 1;
+        self.thrown += 1;
+        face
     }
 }
 
-/// A die that has been thrown: its size, and the face that it shows.
+/// Shows the faces it was given, in order, and is fair once they run out.
+#[cfg(any(test, feature = "practice"))]
+#[derive(Default)]
+pub struct LoadedDice(pub std::collections::VecDeque<u32>);
+
+#[cfg(any(test, feature = "practice"))]
+impl Dice for LoadedDice {
+    fn roll(&mut self, sides: u32) -> u32 {
+        match self.0.pop_front() {
+            Some(face) => face.clamp(1, sides.max(1)),
+            None => Random.roll(sides),
+        }
+    }
+}
+
+/// A die that has been thrown: its number of sides, and then the face that it shows.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct KeptDie(pub u32, pub u32);
 
-/// Shows kept dice again, each for a die of its own size, and then takes new ones from `fresh`.
+impl KeptDie {
+    fn sides(self) -> u32 {
+        self.0
+    }
+
+    fn face(self) -> u32 {
+        self.1
+    }
+}
+
+/// Plays back the dice of an earlier throw, and records this one, so that a roll which is made again
+/// falls the same way. A kept die stands only for one of its own size. Any other comes from `fresh`.
 pub struct Tape<'a> {
-    used: Vec<KeptDie>,
-    waiting: Vec<KeptDie>,
+    thrown: Vec<KeptDie>,
+    unused: Vec<KeptDie>,
     fresh: &'a mut dyn Dice,
 }
 
 impl<'a> Tape<'a> {
     pub fn new(kept: Vec<KeptDie>, fresh: &'a mut dyn Dice) -> Self {
-        Self { used: Vec::new(), waiting: kept, fresh }
+        Self { thrown: Vec::new(), unused: kept, fresh }
     }
 
-    /// The dice that were thrown, and the kept ones that were not wanted.
+    /// The dice that were thrown, and then the kept ones that were not wanted.
     pub fn finish(self) -> [Vec<KeptDie>; 2] {
-        [self.used, self.waiting]
+        [self.thrown, self.unused]
     }
 }
 
 impl Dice for Tape<'_> {
     fn roll(&mut self, sides: u32) -> u32 {
-        let die = match self.waiting.iter().position(|kept| kept.0 == sides) {
-            Some(at) => self.waiting.remove(at),
+        let die = match self.unused.iter().position(|kept| kept.sides() == sides) {
+            Some(index) => self.unused.remove(index),
             None => KeptDie(sides, self.fresh.roll(sides)),
         };
-        self.used.push(die);
-        die.1
+        self.thrown.push(die);
+        die.face()
     }
 }

@@ -1,23 +1,13 @@
+//! The chance of each total, and the arithmetic of such chances.
+
 use std::collections::BTreeMap;
 
 use super::{DiceError, Mods};
 
 /// The chance of each total. The chances may add up to less than 1, for a part of a roll.
 #[derive(Clone, Debug, Default)]
-pub struct Spread(BTreeMap<i64, f64>);
-
-/// Counts the steps of a calculation before they are taken, which halts one that is too large.
-pub(super) struct Effort(usize);
-
-impl Effort {
-    pub fn new() -> Self {
-        Self(1_000_000)
-    }
-
-    pub fn spend(&mut self, steps: usize) -> Result<(), DiceError> {
-        self.0 = self.0.checked_sub(steps).ok_or(DiceError::TooInvolved)?;
-        Ok(())
-    }
+pub struct Spread {
+    chances: BTreeMap<i64, f64>,
 }
 
 impl Spread {
@@ -25,43 +15,55 @@ impl Spread {
     pub const NEGLIGIBLE: f64 = 1e-13;
 
     pub fn certain(total: i64) -> Self {
-        Self([(total, 1.0)].into())
+        Self { chances: BTreeMap::from([(total, 1.0)]) }
     }
 
-    /// Lowest first.
+    /// Each total with its chance, lowest first.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (i64, f64)> {
-        self.0.iter().map(|(total, chance)| (*total, *chance))
+        self.chances.iter().map(|(total, chance)| (*total, *chance))
     }
 
+    /// Totals that become equal have their chances added up.
     pub fn map(&self, change: impl Fn(i64) -> i64) -> Self {
         self.iter().map(|(total, chance)| (change(total), chance)).collect()
     }
 
-    pub fn adjusted(&self, by: i64, mods: Mods) -> Self {
-        self.map(|total| mods.adjust(total.saturating_add(by)))
+    /// With `addend` added to each total, and then the bonus or penalty of `mods`.
+    pub fn adjusted(&self, addend: i64, mods: Mods) -> Self {
+        self.map(|total| mods.adjust(total.saturating_add(addend)))
     }
 
     pub fn mean(&self) -> f64 {
         self.iter().map(|(total, chance)| total as f64 * chance).sum()
     }
 
-    /// Two independent totals, made into one.
+    /// The spread of what `operate` makes of two independent totals.
     pub(super) fn combine(
         &self,
         other: &Self,
         effort: &mut Effort,
         operate: impl Fn(i64, i64) -> Result<i64, DiceError>,
     ) -> Result<Self, DiceError> {
-        effort.spend(self.0.len() * other.0.len())?;
-        let pairs = self.iter().flat_map(|left| other.iter().map(move |right| (left, right)));
-        pairs.map(|((a, p), (b, q))| Ok((operate(a, b)?, p * q))).collect()
+        effort.spend(self.chances.len() * other.chances.len())?;
+
+        let mut combined = Self::default();
+        for (left, left_chance) in self.iter() {
+            for (right, right_chance) in other.iter() {
+                combined.add_chance(operate(left, right)?, left_chance * right_chance);
+            }
+        }
+        Ok(combined)
+    }
+
+    pub(super) fn add_chance(&mut self, total: i64, chance: f64) {
+        *self.chances.entry(total).or_default() += chance;
     }
 }
 
 impl Extend<(i64, f64)> for Spread {
     fn extend<I: IntoIterator<Item = (i64, f64)>>(&mut self, chances: I) {
         for (total, chance) in chances {
-            *self.0.entry(total).or_default() += chance;
+            self.add_chance(total, chance);
         }
     }
 }
@@ -71,5 +73,23 @@ impl FromIterator<(i64, f64)> for Spread {
         let mut spread = Self::default();
         spread.extend(chances);
         spread
+    }
+}
+
+/// Counts the steps of a calculation before they are taken, which halts one that is too large.
+pub(super) struct Effort {
+    steps_left: usize,
+}
+
+impl Effort {
+    const MOST_STEPS: usize = 1_000_000;
+
+    pub fn new() -> Self {
+        Self { steps_left: Self::MOST_STEPS }
+    }
+
+    pub fn spend(&mut self, steps: usize) -> Result<(), DiceError> {
+        self.steps_left = self.steps_left.checked_sub(steps).ok_or(DiceError::TooInvolved)?;
+        Ok(())
     }
 }

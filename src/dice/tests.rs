@@ -1,46 +1,79 @@
+//! The notation from end to end: what is read, what it rolls, and what is said when it cannot be.
+
+use std::collections::BTreeSet;
+
 use proptest::prelude::*;
 
-use super::*;
+use super::pool::DicePool;
+use super::source::LoadedDice;
+use super::{Dice, DiceError, Doubt, Mods, Notation, Random, Working};
 use crate::testing::seeded;
 use crate::text::{Typed, pick};
 
+fn look_up_statistic(typed: &Typed) -> Result<(Typed, i64), String> {
+    match pick("statistic", typed, [("Brawn", 2), ("Agility", -1)], |(name, _)| name) {
+        Ok((name, value)) => Ok((name.into(), value)),
+        Err(why) => Err(why.to_string()),
+    }
+}
+
 fn parse(text: &str) -> Result<Notation, DiceError> {
-    Notation::parse(&text.into(), &|typed: &Typed| {
-        pick("statistic", typed, [("Brawn", 2), ("Agility", -1)], |stat| stat.0)
-            .map(|(name, value)| (name.into(), value))
-            .map_err(|miss| miss.to_string())
-    })
+    Notation::parse(&text.into(), &look_up_statistic)
+}
+
+fn first_working(text: &str) -> Result<Working, DiceError> {
+    Ok(parse(text)?.roll(&mut Random)?[0].working())
 }
 
 fn refusal(text: &str) -> String {
-    parse(text).and_then(|roll| roll.roll(&mut Random).map(drop)).unwrap_err().to_string()
+    first_working(text).unwrap_err().to_string()
+}
+
+/// The total of each repeat, when the dice show 1, 2 and 3.
+fn totals(notation: &Notation) -> Vec<i64> {
+    let results = notation.roll(&mut LoadedDice([1, 2, 3].into())).unwrap();
+    results.iter().map(|result| result.total).collect()
+}
+
+/// Whatever stands in backticks must be a whole roll, unless it names an option or a part of one.
+fn assert_advice_is_accepted(advice: &str) {
+    for spelling in advice.split('`').skip(1).step_by(2) {
+        let is_no_roll = ["against", "stat", "+", "/help topic:dice"].contains(&spelling)
+            || spelling.starts_with("dl");
+        assert!(is_no_roll || parse(spelling).is_ok(), "{spelling} in {advice}");
+    }
 }
 
 #[test]
 fn known_answers() {
     for line in include_str!("known.txt").lines().skip(1) {
-        let parts: Vec<_> = line.split('|').map(str::trim).collect();
-        let mut dice = Loaded(parts[1].split_whitespace().map(|f| f.parse().unwrap()).collect());
-        let notation = parse(parts[0]).unwrap_or_else(|error| panic!("{line}: {error}"));
+        let columns: Vec<_> = line.split('|').map(str::trim).collect();
+        let [text, faces, working, total] = columns[..] else { panic!("{line}") };
+        let faces = faces.split_whitespace().map(|face| face.parse().unwrap());
+        let mut dice = LoadedDice(faces.collect());
+
+        let notation = parse(text).unwrap_or_else(|error| panic!("{line}: {error}"));
         let rolled = notation.roll(&mut dice).unwrap().remove(0);
-        assert_eq!([rolled.working().to_string(), rolled.total.to_string()], parts[2..], "{line}");
-        assert!(dice.0.is_empty(), "{line}");
+
+        assert_eq!(rolled.working().to_string(), working, "{line}");
+        assert_eq!(rolled.total.to_string(), total, "{line}");
+        let LoadedDice(unused_faces) = dice;
+        assert!(unused_faces.is_empty(), "{line}");
     }
 }
 
 #[test]
 fn repeats_and_labels() {
     let notation = parse("3x d6 + 1 # Loot #2").unwrap();
-    let rolled = notation.roll(&mut Loaded([1, 2, 3].into())).unwrap();
-    assert_eq!(rolled.iter().map(|r| r.total).collect::<Vec<_>>(), [2, 3, 4]);
+    assert_eq!(totals(&notation), [2, 3, 4]);
     assert_eq!(notation.label, Some("Loot #2".into()));
 }
 
 #[test]
 fn a_second_reading_is_mentioned() {
     for (text, doubt) in [
-        ("4d6d1", Some(Doubt::Disadvantage(1, true))),
-        ("2d6 d8", Some(Doubt::Disadvantage(8, false))),
+        ("4d6d1", Some(Doubt::Disadvantage { steps: 1, could_be_dropped: true })),
+        ("2d6 d8", Some(Doubt::Disadvantage { steps: 8, could_be_dropped: false })),
         ("4d6b3", Some(Doubt::Bonus)),
         ("3d6b2", None),
         ("2d20 adv", Some(Doubt::TwoTwenties)),
@@ -57,34 +90,28 @@ fn a_second_reading_is_mentioned() {
         ("d20 # hit; d6 # damage", Some(Doubt::DiceInTheLabel)),
         ("d20 # slowly; quietly", None),
     ] {
-        assert_eq!(parse(text).unwrap().doubts, Vec::from_iter(doubt), "{text}");
-        doubt.iter().for_each(|it| assert_advice_is_accepted(&it.to_string()));
-    }
-}
-
-/// Whatever stands in backticks is a whole roll, unless it is one of these words.
-fn assert_advice_is_accepted(said: &str) {
-    let is_a_word = |it: &str| {
-        ["against", "stat", "+", "/help topic:dice"].contains(&it) || it.starts_with("dl")
-    };
-    for spelling in said.split('`').skip(1).step_by(2).filter(|it| !is_a_word(it)) {
-        assert!(parse(spelling).is_ok(), "{spelling} in {said}");
+        assert_eq!(parse(text).unwrap().doubts, doubt.as_slice(), "{text}");
+        if let Some(doubt) = doubt {
+            assert_advice_is_accepted(&doubt.to_string());
+        }
     }
 }
 
 #[test]
 fn several_rolls_and_their_counts() {
-    for (text, totals) in [
+    for (text, expected) in [
         ("3#d6+5", vec![6, 7, 8]),
         ("2× d6", vec![1, 2]),
         ("d6+9; 2x d6;", vec![10, 2, 3]),
         ("3 # Loot", vec![3]),
         ("2#d6 # Loot", vec![1, 2]),
     ] {
-        let notation = parse(text).unwrap();
-        let rolled = notation.roll(&mut Loaded([1, 2, 3].into())).unwrap();
-        assert_eq!(Vec::from_iter(rolled.iter().map(|it| it.total)), totals, "{text}");
+        assert_eq!(totals(&parse(text).unwrap()), expected, "{text}");
     }
+}
+
+#[test]
+fn a_roll_is_described_in_words() {
     let words = parse("2x 4d6kh3 + Brawn; d20 dis n1 # Hit").unwrap().in_words();
     assert_eq!(
         words,
@@ -175,16 +202,15 @@ fn modifiers_alone() {
     ] {
         assert_eq!(read(typed).unwrap(), meant, "{typed}");
     }
-    assert_eq!(
-        ["+1d4", "+d4", "a1-d4", "2d4"].map(read),
-        [const { Err(DiceError::DiceInMods) }; 4]
-    );
+    for dice in ["+1d4", "+d4", "a1-d4", "2d4"] {
+        assert_eq!(read(dice), Err(DiceError::DiceInMods), "{dice}");
+    }
 }
 
 #[test]
 fn fair_dice_show_every_face_and_no_other() {
-    let faces: std::collections::BTreeSet<_> = (0..2000).map(|_| Random.roll(6)).collect();
-    assert_eq!(Vec::from_iter(faces), [1, 2, 3, 4, 5, 6]);
+    let faces: BTreeSet<_> = (0..2000).map(|_| Random.roll(6)).collect();
+    assert_eq!(faces, BTreeSet::from([1, 2, 3, 4, 5, 6]));
 }
 
 proptest! {
@@ -192,7 +218,7 @@ proptest! {
 
     #[test]
     fn any_text_rolls_or_says_why_not(text in "[0-9dDkhlrof!<>=+*/()x#abnp%{},;miw −é\\[\\]-]{0,24}") {
-        match parse(&text).and_then(|n| Ok(n.roll(&mut Random)?.remove(0).working())) {
+        match first_working(&text) {
             Ok(working) => prop_assert!(!crate::report::plain(&working.into()).is_empty()),
             Err(error) => prop_assert!(error.to_string().ends_with(['.', '?'])),
         }
@@ -203,14 +229,19 @@ proptest! {
         text in "(2|6 |d20|3d6|4d6kh3|d10!|\\(d4\\)|Brawn|\\+2|-| |,|;|x|r|e|t|k|w|1|<3|>=7|d00|drop|keep|lowest|plus|twice|vs|advv|sneak|max\\(|\\{|\\}|\\)|#){1,6}"
     ) {
         match parse(&text) {
-            Ok(read) => read.doubts.iter().for_each(|it| assert_advice_is_accepted(&it.to_string())),
+            Ok(notation) => {
+                for doubt in notation.doubts {
+                    assert_advice_is_accepted(&doubt.to_string());
+                }
+            }
             Err(why) => assert_advice_is_accepted(&why.to_string()),
         }
     }
 
     #[test]
     fn advantage_keeps_the_best_three(faces in prop::collection::vec(1..=6u32, 3..8)) {
-        let pool = Pool::plain(3, 6, faces.len() as i8 - 3, &mut Loaded(faces.clone().into()));
+        let advantage = faces.len() as i8 - 3;
+        let pool = DicePool::plain(3, 6, advantage, &mut LoadedDice(faces.clone().into()));
         let mut sorted = faces;
         sorted.sort_unstable();
         prop_assert_eq!(pool.total(), i64::from(sorted.iter().rev().take(3).sum::<u32>()));

@@ -1,85 +1,111 @@
-//! Syntax tree → what it will do, in a few words.
+//! Says in a few words what a notation will do, for the suggestion that is shown as it is typed.
 
-use super::notation::{Die, End, Expr, Group, Notation, Step};
+use super::group::{Clamp, DiceGroup, DiceOperation, End, Selection};
+use super::notation::{Expression, Mix, Notation};
 use crate::text::Minus;
 
 impl Notation {
-    /// Raw text.
+    /// `2 rolls of 4d6 (keep the highest 3) + Brawn (2)`. It is not Markdown, so nothing is escaped.
     pub fn in_words(&self) -> String {
-        let one = |it: &Self| {
-            let times =
-                if it.repeats > 1 { format!("{} rolls of ", it.repeats) } else { String::new() };
-            let flat = Some(it.mods.bonus)
-                .filter(|&it| it != 0)
-                .map(|it| format!(" {} {}", if it > 0 { '+' } else { '−' }, it.unsigned_abs()));
-            format!("{times}{}{}", it.tell(&it.expr), flat.unwrap_or_default())
+        let rolls: Vec<String> = self.rolls().map(Self::one_roll_in_words).collect();
+        let mut words = rolls.join("; then ");
+        if let Some(label) = &self.label {
+            words += &format!(", labelled “{}”", label.as_str());
+        }
+        words
+    }
+
+    fn one_roll_in_words(&self) -> String {
+        let mut words = String::new();
+        if self.repeats > 1 {
+            words += &format!("{} rolls of ", self.repeats);
+        }
+        words += &self.expression_in_words(&self.expression);
+
+        let bonus = self.mods.bonus;
+        if bonus != 0 {
+            let sign = if bonus > 0 { '+' } else { '−' };
+            words += &format!(" {sign} {}", bonus.unsigned_abs());
+        }
+        words
+    }
+
+    fn expression_in_words(&self, expression: &Expression) -> String {
+        match expression {
+            Expression::Number(value) => value.to_string(),
+            Expression::Statistic { name, value } => {
+                format!("{} ({})", name.as_str(), Minus(*value))
+            }
+            Expression::Dice(index) => self.group_in_words(&self.groups[*index]),
+            Expression::Mix(index) => self.mix_in_words(&self.mixes[*index]),
+            Expression::Pick(end, choices) => {
+                let choices: Vec<String> =
+                    choices.iter().map(|choice| self.expression_in_words(choice)).collect();
+                format!("the {} of {}", end_in_words(*end), choices.join(" and "))
+            }
+            Expression::Negative(inner) => format!("−{}", self.expression_in_words(inner)),
+            Expression::Brackets(inner) => format!("({})", self.expression_in_words(inner)),
+            Expression::Binary(left, operator, right) => {
+                let left = self.expression_in_words(left);
+                let right = self.expression_in_words(right);
+                format!("{left}{operator}{right}")
+            }
+        }
+    }
+
+    fn mix_in_words(&self, mix: &Mix) -> String {
+        let groups = &self.groups[mix.groups.clone()];
+        let groups: Vec<String> = groups.iter().map(|group| self.group_in_words(group)).collect();
+        let notes: Vec<String> = mix.selections.iter().copied().map(selection_in_words).collect();
+        with_notes(groups.join(" with "), &notes)
+    }
+
+    fn group_in_words(&self, group: &DiceGroup) -> String {
+        let count = match &group.counted_by {
+            Some(bracket) => self.expression_in_words(bracket),
+            None => group.count.to_string(),
         };
-        let label = self.label.as_ref().map(|it| format!(", labelled “{}”", it.as_str()));
-        Vec::from_iter(self.each().map(one)).join("; then ") + &label.unwrap_or_default()
-    }
 
-    fn tell(&self, expr: &Expr) -> String {
-        match expr {
-            Expr::Number(value) => value.to_string(),
-            Expr::Statistic { name, value } => format!("{} ({})", name.as_str(), Minus(*value)),
-            Expr::Dice(index) => self.tell_group(&self.groups[*index]),
-            Expr::Negative(inner) => format!("−{}", self.tell(inner)),
-            Expr::Brackets(inner) => format!("({})", self.tell(inner)),
-            Expr::Binary(left, operator, right) => {
-                format!("{}{operator}{}", self.tell(left), self.tell(right))
-            }
-            Expr::Pick(end, values) => {
-                format!(
-                    "the {} of {}",
-                    end.word(),
-                    Vec::from_iter(values.iter().map(|it| self.tell(it))).join(" and ")
-                )
-            }
-            Expr::Mix(index) => {
-                let mix = &self.mixes[*index];
-                let groups = self.groups[mix.groups.clone()].iter().map(|it| self.tell_group(it));
-                noted(Vec::from_iter(groups).join(" with "), mix.keeps.iter().map(Step::in_words))
-            }
+        let mut notes = Vec::new();
+        if group.advantage != 0 {
+            let extra_dice = group.advantage.unsigned_abs();
+            let end = end_in_words(group.end_dropped_for_advantage());
+            notes.push(format!("roll {extra_dice} more and drop the {end}"));
         }
-    }
-
-    fn tell_group(&self, group: &Group) -> String {
-        let count = group.counted_by.as_ref().map_or(group.count.to_string(), |it| self.tell(it));
-        let sides =
-            if let Die::Sided(sides) = group.die { sides.to_string() } else { "F".to_owned() };
-        let worst = if group.advantage > 0 { End::Lowest } else { End::Highest };
-        let advantage = (group.advantage != 0).then(|| {
-            format!("roll {} more and drop the {}", group.advantage.unsigned_abs(), worst.word())
-        });
-        let counts = group.successes.map(|test| format!("count those {test}"));
-        noted(
-            format!("{count}d{sides}"),
-            advantage.into_iter().chain(group.steps.iter().map(Step::in_words)).chain(counts),
-        )
-    }
-}
-
-fn noted(dice: String, notes: impl Iterator<Item = String>) -> String {
-    notes.reduce(|a, b| a + ", " + &b).map_or(dice.clone(), |notes| format!("{dice} ({notes})"))
-}
-
-impl Step {
-    fn in_words(&self) -> String {
-        match self {
-            Self::Keep(end, count) => format!("keep the {} {count}", end.word()),
-            Self::Drop(end, count) => format!("drop the {} {count}", end.word()),
-            Self::Explode => "exploding".to_owned(),
-            Self::Compound => "compounding".to_owned(),
-            Self::RerollOnce(test) => format!("reroll {test} once"),
-            Self::Reroll(test) => format!("reroll while {test}"),
-            Self::Limit(End::Lowest, face) => format!("each at least {face}"),
-            Self::Limit(End::Highest, face) => format!("each at most {face}"),
+        notes.extend(group.operations.iter().copied().map(operation_in_words));
+        if let Some(test) = group.success_test {
+            notes.push(format!("count those {test}"));
         }
+        with_notes(format!("{count}{}", group.die), &notes)
     }
 }
 
-impl End {
-    fn word(self) -> &'static str {
-        if self == Self::Highest { "highest" } else { "lowest" }
+fn with_notes(dice: String, notes: &[String]) -> String {
+    if notes.is_empty() { dice } else { format!("{dice} ({})", notes.join(", ")) }
+}
+
+fn operation_in_words(operation: DiceOperation) -> String {
+    match operation {
+        DiceOperation::Select(selection) => selection_in_words(selection),
+        DiceOperation::Explode => "exploding".to_owned(),
+        DiceOperation::Compound => "compounding".to_owned(),
+        DiceOperation::RerollOnce(test) => format!("reroll {test} once"),
+        DiceOperation::Reroll(test) => format!("reroll while {test}"),
+        DiceOperation::Clamp(Clamp::Min(least)) => format!("each at least {least}"),
+        DiceOperation::Clamp(Clamp::Max(most)) => format!("each at most {most}"),
+    }
+}
+
+fn selection_in_words(selection: Selection) -> String {
+    match selection {
+        Selection::Keep(end, count) => format!("keep the {} {count}", end_in_words(end)),
+        Selection::Drop(end, count) => format!("drop the {} {count}", end_in_words(end)),
+    }
+}
+
+fn end_in_words(end: End) -> &'static str {
+    match end {
+        End::Highest => "highest",
+        End::Lowest => "lowest",
     }
 }

@@ -1,23 +1,27 @@
-//! Result → its working: the notation, with each face that fell.
+//! The working of a roll: its notation, with each face that fell.
 
 use std::fmt::{self, Display, Formatter};
 
 use serde::{Deserialize, Serialize};
 
-use super::notation::{Comparison, Die, End, Expr, Operator, Step, Test};
-use super::pool::Face;
-use super::rolled::Rolled;
-use super::{Mods, Pool};
+use super::Mods;
+use super::group::{Clamp, DiceOperation, Die, End, FaceRelation, FaceTest, Selection};
+use super::notation::{Expression, Mix, Operator};
+use super::pool::{DicePool, ThrownDie};
+use super::rolled::RolledNotation;
 use crate::text::{Minus, Typed};
 
-/// `3d6 a1 (5, 4, 3, 2)`, where the 2 is dropped. `Display` gives it as Markdown.
+/// `3d6 a1 (5, 4, 3, 2)`, where the 2 is dropped. It is stored, and `Display` gives it as Markdown.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Working(Vec<Piece>);
+pub struct Working(Vec<WorkingPart>);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-enum Piece {
+enum WorkingPart {
+    /// A name that a user gave, which must be escaped.
     Statistic(Typed),
+    /// A die that is struck through.
     Dropped(String),
+    /// A die that is underlined.
     Success(String),
     #[serde(untagged)]
     Notation(String),
@@ -25,131 +29,164 @@ enum Piece {
 
 impl Working {
     pub fn of(notation: impl Display) -> Self {
-        Self(vec![Piece::Notation(notation.to_string())])
+        Self(vec![WorkingPart::Notation(notation.to_string())])
     }
 
-    fn add(&mut self, notation: impl Display) {
+    fn push(&mut self, part: WorkingPart) {
+        self.0.push(part);
+    }
+
+    /// Appends plain notation. It joins any that is just before it, which keeps the stored form small.
+    fn write(&mut self, notation: impl Display) {
         match self.0.last_mut() {
-            Some(Piece::Notation(last)) => *last += &notation.to_string(),
-            _ => self.0.push(Piece::Notation(notation.to_string())),
+            Some(WorkingPart::Notation(last)) => *last += &notation.to_string(),
+            _ => self.push(WorkingPart::Notation(notation.to_string())),
         }
     }
 }
 
 impl Display for Working {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|piece| match piece {
-            Piece::Statistic(name) => name.fmt(f),
-            Piece::Dropped(face) => write!(f, "~~{face}~~"),
-            Piece::Success(face) => write!(f, "__{face}__"),
-            Piece::Notation(text) => f.write_str(text),
-        })
+        for part in &self.0 {
+            match part {
+                WorkingPart::Statistic(name) => name.fmt(f)?,
+                WorkingPart::Dropped(face) => write!(f, "~~{face}~~")?,
+                WorkingPart::Success(face) => write!(f, "__{face}__")?,
+                WorkingPart::Notation(text) => f.write_str(text)?,
+            }
+        }
+        Ok(())
     }
 }
 
-impl Rolled<'_> {
+impl RolledNotation<'_> {
     /// Without the total.
     pub fn working(&self) -> Working {
         let mut working = Working::default();
-        self.write(&self.notation.expr, &mut working);
-        if self.notation.mods != Mods::NONE {
-            working.add(format_args!(" {}", self.notation.mods));
+        self.write_expression(&self.notation.expression, &mut working);
+        if !self.notation.mods.is_none() {
+            working.write(format_args!(" {}", self.notation.mods));
         }
         working
     }
 
-    fn write_dice(&self, index: usize, to: &mut Working) {
-        let pool = &self.pools[index];
-        match &pool.group.counted_by {
-            Some(count) => self.write(count, to),
-            None => to.add(pool.group.count),
+    fn write_expression(&self, expression: &Expression, working: &mut Working) {
+        match expression {
+            Expression::Number(value) => working.write(value),
+            Expression::Statistic { name, value } => {
+                working.push(WorkingPart::Statistic(name.clone()));
+                working.write(format_args!(" ({})", Minus(*value)));
+            }
+            Expression::Dice(index) => self.write_pool(&self.pools[*index], working),
+            Expression::Mix(index) => self.write_mix(&self.notation.mixes[*index], working),
+            Expression::Pick(end, choices) => self.write_pick(*end, choices, working),
+            Expression::Negative(inner) => {
+                working.write('−');
+                self.write_expression(inner, working);
+            }
+            Expression::Brackets(inner) => {
+                working.write('(');
+                self.write_expression(inner, working);
+                working.write(')');
+            }
+            Expression::Binary(left, operator, right) => {
+                self.write_expression(left, working);
+                working.write(operator);
+                self.write_expression(right, working);
+            }
         }
-        pool.write(to);
     }
 
-    fn write(&self, expr: &Expr, to: &mut Working) {
-        match expr {
-            Expr::Number(value) => to.add(value),
-            Expr::Statistic { name, value } => {
-                to.0.push(Piece::Statistic(name.clone()));
-                to.add(format_args!(" ({})", Minus(*value)));
-            }
-            Expr::Dice(index) => self.write_dice(*index, to),
-            Expr::Mix(index) => {
-                let mix = &self.notation.mixes[*index];
-                for index in mix.groups.clone() {
-                    to.add(if index == mix.groups.start { "{" } else { ", " });
-                    self.write_dice(index, to);
-                }
-                to.add('}');
-                mix.keeps.iter().for_each(|step| to.add(step));
-            }
-            Expr::Pick(end, values) => {
-                let name = if *end == End::Highest { "max(" } else { "min(" };
-                for (at, value) in values.iter().enumerate() {
-                    to.add(if at == 0 { name } else { ", " });
-                    self.write(value, to);
-                }
-                to.add(')');
-            }
-            Expr::Negative(inner) => {
-                to.add('−');
-                self.write(inner, to);
-            }
-            Expr::Brackets(inner) => {
-                to.add('(');
-                self.write(inner, to);
-                to.add(')');
-            }
-            Expr::Binary(left, operator, right) => {
-                self.write(left, to);
-                to.add(operator);
-                self.write(right, to);
-            }
+    fn write_pool(&self, pool: &DicePool, working: &mut Working) {
+        match &pool.group.counted_by {
+            Some(bracket) => self.write_expression(bracket, working),
+            None => working.write(pool.group.count),
         }
+        pool.write_after_the_count(working);
+    }
+
+    fn write_mix(&self, mix: &Mix, working: &mut Working) {
+        working.write('{');
+        for (index, pool) in self.pools[mix.groups.clone()].iter().enumerate() {
+            if index > 0 {
+                working.write(", ");
+            }
+            self.write_pool(pool, working);
+        }
+        working.write('}');
+        for selection in &mix.selections {
+            working.write(selection);
+        }
+    }
+
+    fn write_pick(&self, end: End, choices: &[Expression], working: &mut Working) {
+        working.write(match end {
+            End::Highest => "max(",
+            End::Lowest => "min(",
+        });
+        for (index, choice) in choices.iter().enumerate() {
+            if index > 0 {
+                working.write(", ");
+            }
+            self.write_expression(choice, working);
+        }
+        working.write(')');
     }
 }
 
-impl Pool {
+impl DicePool {
     pub fn working(&self) -> Working {
         let mut working = Working::of(self.group.count);
-        self.write(&mut working);
+        self.write_after_the_count(&mut working);
         working
     }
 
-    /// All but its count.
-    fn write(&self, to: &mut Working) {
+    /// `d6kh3 a1 (5, 4, 3, 2)`
+    fn write_after_the_count(&self, working: &mut Working) {
         let group = &self.group;
-        match group.die {
-            Die::Sided(sides) => to.add(format_args!("d{sides}")),
-            Die::Fate => to.add("dF"),
+        working.write(group.die);
+        for operation in &group.operations {
+            working.write(operation);
         }
-        group.steps.iter().for_each(|step| to.add(step));
-        group.successes.iter().for_each(|test| to.add(test));
+        if let Some(test) = group.success_test {
+            working.write(test);
+        }
         if group.advantage != 0 {
-            to.add(format_args!(" {}", Mods::advantage(group.advantage)));
+            working.write(format_args!(" {}", Mods::advantage(group.advantage)));
         }
-        to.add(" (");
-        for (at, face) in self.faces.iter().enumerate() {
-            to.add(if at == 0 { "" } else { ", " });
-            let shown = face.shown_as(group.die);
-            match group.successes {
-                _ if !face.kept => to.0.push(Piece::Dropped(shown)),
-                Some(test) if test.passes(face.value) => to.0.push(Piece::Success(shown)),
-                _ => to.add(shown),
-            }
-        }
-        to.add(')');
-    }
-}
 
-impl Face {
+        working.write(" (");
+        for (index, die) in self.dice.iter().enumerate() {
+            if index > 0 {
+                working.write(", ");
+            }
+            self.write_die(die, working);
+        }
+        working.write(')');
+    }
+
+    fn write_die(&self, die: &ThrownDie, working: &mut Working) {
+        let spelling = self.spell_die(die);
+        if !die.is_kept {
+            working.push(WorkingPart::Dropped(spelling));
+        } else if self.group.success_test.is_some_and(|test| test.passes(die.value)) {
+            working.push(WorkingPart::Success(spelling));
+        } else {
+            working.write(spelling);
+        }
+    }
+
     /// `5`, `6!`, `6+6+2→14` or `1→2`
-    fn shown_as(self, die: Die) -> String {
-        let earlier = format!("{}+", die.faces().end()).repeat(self.compounded as usize);
-        match self.shown {
-            Some(shown) => format!("{earlier}{}→{}", Minus(shown), Minus(self.value)),
-            None => format!("{}{}", Minus(self.value), if self.exploded { "!" } else { "" }),
+    fn spell_die(&self, die: &ThrownDie) -> String {
+        let value = Minus(die.value);
+        match die.face_shown {
+            Some(face) => {
+                let highest_face = self.group.die.highest_face();
+                let compounded = format!("{highest_face}+").repeat(die.times_compounded as usize);
+                format!("{compounded}{}→{value}", Minus(face))
+            }
+            None if die.has_exploded => format!("{value}!"),
+            None => value.to_string(),
         }
     }
 }
@@ -165,32 +202,49 @@ impl Display for Operator {
     }
 }
 
-impl Display for Step {
+impl Display for Die {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Keep(End::Highest, count) => write!(f, "kh{count}"),
-            Self::Keep(End::Lowest, count) => write!(f, "kl{count}"),
-            Self::Drop(End::Highest, count) => write!(f, "dh{count}"),
-            Self::Drop(End::Lowest, count) => write!(f, "dl{count}"),
+            Self::Sided(sides) => write!(f, "d{sides}"),
+            Self::Fate => f.write_str("dF"),
+        }
+    }
+}
+
+impl Display for DiceOperation {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Select(selection) => selection.fmt(f),
             Self::Explode => f.write_str("!"),
             Self::Compound => f.write_str("!!"),
-            Self::Limit(End::Lowest, face) => write!(f, "min{face}"),
-            Self::Limit(End::Highest, face) => write!(f, "max{face}"),
+            Self::Clamp(Clamp::Min(least)) => write!(f, "min{least}"),
+            Self::Clamp(Clamp::Max(most)) => write!(f, "max{most}"),
             Self::RerollOnce(test) => write!(f, "ro{test}"),
             Self::Reroll(test) => write!(f, "rr{test}"),
         }
     }
 }
 
-impl Display for Test {
+impl Display for Selection {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let sign = match self.0 {
-            Comparison::AtLeast => "≥",
-            Comparison::AtMost => "≤",
-            Comparison::Above => ">",
-            Comparison::Below => "<",
-            Comparison::Equal => "=",
+        match self {
+            Self::Keep(End::Highest, count) => write!(f, "kh{count}"),
+            Self::Keep(End::Lowest, count) => write!(f, "kl{count}"),
+            Self::Drop(End::Highest, count) => write!(f, "dh{count}"),
+            Self::Drop(End::Lowest, count) => write!(f, "dl{count}"),
+        }
+    }
+}
+
+impl Display for FaceTest {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let sign = match self.relation {
+            FaceRelation::AtLeast => "≥",
+            FaceRelation::AtMost => "≤",
+            FaceRelation::Above => ">",
+            FaceRelation::Below => "<",
+            FaceRelation::Equal => "=",
         };
-        write!(f, "{sign}{}", Minus(self.1))
+        write!(f, "{sign}{}", Minus(self.target))
     }
 }
