@@ -1,5 +1,6 @@
 //! An effect that a sheet carries between fights, as one cell of JSON.
 
+use super::error::RosterProblem;
 use crate::dice::Mods;
 use crate::ids::UserId;
 use crate::rules::model::{Effect, Term, Until, What};
@@ -11,23 +12,26 @@ const LARGEST_NUMBER: u32 = 99_999;
 
 /// A note's author is left out, since a file gets passed round.
 pub fn write(effect: &Effect) -> String {
-    serde_json::to_string(&by(UserId::default(), effect.clone())).unwrap_or_default()
+    serde_json::to_string(&with_author(effect.clone(), UserId::default())).unwrap_or_default()
 }
 
-/// A note is taken for the words of `owner`, unless it is among those that their sheet `had`.
-pub fn read(text: &str, had: &[Effect], owner: UserId) -> Result<Effect, String> {
-    let unread = || "That is no effect as `/character export` writes it.".to_owned();
-    let effect: Effect = serde_json::from_str(text).map_err(|_| unread())?;
-    if let Some(old) = had.iter().find(|old| write(old) == write(&effect)) {
-        return Ok(old.clone());
+/// An effect that is `on_the_sheet` already comes back as it is there. Any other must be one that a
+/// GM could give, and if it is a note, it is taken for the words of `owner`.
+pub fn read(text: &str, on_the_sheet: &[Effect], owner: UserId) -> Result<Effect, RosterProblem> {
+    let effect: Effect = serde_json::from_str(text).map_err(|_| RosterProblem::NotAnEffect)?;
+
+    let as_exported = write(&effect);
+    if let Some(known) = on_the_sheet.iter().find(|known| write(known) == as_exported) {
+        return Ok(known.clone());
     }
     if !could_be_given(&effect) {
-        return Err(unread());
+        return Err(RosterProblem::NotAnEffect);
     }
-    Ok(by(owner, effect))
+    Ok(with_author(effect, owner))
 }
 
-fn by(author: UserId, mut effect: Effect) -> Effect {
+/// Only a note has an author.
+fn with_author(mut effect: Effect, author: UserId) -> Effect {
     if let What::Note(words) = &mut effect.what {
         words.by = author;
     }
@@ -35,23 +39,37 @@ fn by(author: UserId, mut effect: Effect) -> Effect {
 }
 
 fn could_be_given(Effect { what, source, until, spelling }: &Effect) -> bool {
-    let is_short = |term: &Term| Name::new(&term.as_str().into()).is_ok();
-    let is_small = |number: &i32| number.unsigned_abs() <= LARGEST_NUMBER;
-    let are_small = |mods: &Mods| [mods.advantage, mods.bonus, mods.piercing].iter().all(is_small);
-    let is_sound = match what {
+    let is_within_limits = match what {
         What::Mods(mods, _) => are_small(mods),
-        What::ModsWith(mods, statistic) => are_small(mods) && is_short(statistic),
-        What::Stat(name, number) | What::Valued(name, number) => is_short(name) && is_small(number),
-        What::Named(name) => is_short(name),
+        What::ModsWith(mods, statistic) => are_small(mods) && could_be_a_name(statistic),
+        What::Stat(name, number) | What::Valued(name, number) => {
+            could_be_a_name(name) && is_small(*number)
+        }
+        What::Named(name) => could_be_a_name(name),
         What::Note(words) => words.text.as_str().chars().count() <= Prose::MOST,
         // These mean something only within one conflict.
         What::Against(..) | What::Progress { .. } => false,
     };
-    let ends_in_time = match until {
+    let ends_within_limits = match until {
         Until::Moment(moment) => {
             moment.round <= LARGEST_NUMBER && moment.slot <= LARGEST_NUMBER as usize
         }
         _ => true,
     };
-    is_sound && is_short(source) && spelling.iter().all(is_short) && ends_in_time
+    is_within_limits
+        && could_be_a_name(source)
+        && spelling.iter().all(could_be_a_name)
+        && ends_within_limits
+}
+
+fn could_be_a_name(term: &Term) -> bool {
+    Name::new(&term.as_str().into()).is_ok()
+}
+
+fn is_small(number: i32) -> bool {
+    number.unsigned_abs() <= LARGEST_NUMBER
+}
+
+fn are_small(mods: &Mods) -> bool {
+    is_small(mods.advantage) && is_small(mods.bonus) && is_small(mods.piercing)
 }

@@ -1,12 +1,15 @@
+//! Rosters as people write them: what is read, what is skipped, and what is said of a fault.
+
 mod round_trip;
 
 use proptest::prelude::*;
 use strum::VariantArray;
 
-use super::*;
+use super::planning::ImportPlan;
+use super::{Format, MOST_CHARACTERS, plan, read, write};
 use crate::ids::UserId;
 use crate::rules::game::{Game, set_ability, sheet_card, sheet_changes};
-use crate::rules::model::Audience;
+use crate::rules::model::{Audience, Sheet};
 use crate::rules::tests::{GAMES, game};
 use crate::testing::seeded;
 use crate::text::Name;
@@ -15,33 +18,38 @@ fn sf() -> &'static dyn Game {
     game("Crossroads SF")
 }
 
-fn import(name: &str, bytes: &[u8], saved: &[Sheet]) -> Result<Vec<Sheet>, String> {
-    let planned = read(name, bytes)
-        .and_then(|rows| plan(&GAMES, &rows, saved, UserId(1), &sf().spec().id))
-        .map(|it| it.imports);
-    planned.map(|all| all.into_iter().map(|it| it.new).collect()).map_err(|why| why.to_string())
+/// Fails with what the user would be told.
+fn plan_of(file_name: &str, bytes: &[u8], saved: &[Sheet]) -> Result<ImportPlan, String> {
+    let rows = read(file_name, bytes).map_err(|why| why.to_string())?;
+    plan(&GAMES, &rows, saved, UserId(1), &sf().spec().id).map_err(|why| why.to_string())
 }
 
-/// A weapon comes back with its usual values spelled out, so it is compared as it is shown.
-fn shown(sheets: &[Sheet]) -> Vec<String> {
-    let each = |it: &Sheet| {
-        format!(
-            "{:?} {:?}",
-            Sheet { weapons: Default::default(), ..it.clone() },
-            sheet_card(GAMES.get(&it.system).unwrap(), it, Audience::Gm)
-        )
-    };
-    sheets.iter().map(each).collect()
+fn import(file_name: &str, bytes: &[u8], saved: &[Sheet]) -> Result<Vec<Sheet>, String> {
+    let imports = plan_of(file_name, bytes, saved)?.imports;
+    Ok(imports.into_iter().map(|import| import.new).collect())
+}
+
+/// A weapon comes back with its usual values spelt out, so it is compared as it is shown.
+fn comparable(sheets: &[Sheet]) -> Vec<String> {
+    let mut descriptions = Vec::new();
+    for sheet in sheets {
+        let unarmed = Sheet { weapons: Default::default(), ..sheet.clone() };
+        let card = sheet_card(GAMES.get(&sheet.system).unwrap(), sheet, Audience::Gm);
+        descriptions.push(format!("{unarmed:?} {card:?}"));
+    }
+    descriptions
 }
 
 fn assert_round_trips(sheets: &[Sheet]) {
-    for format in Format::VARIANTS {
-        let (name, bytes) = (format!("x.{format}"), write(&GAMES, *format, sheets).unwrap());
-        assert_eq!(shown(&import(&name, &bytes, &[]).unwrap()), shown(sheets), "{format}");
-        let again = plan(&GAMES, &read(&name, &bytes).unwrap(), sheets, UserId(1), &sf().spec().id)
-            .map(|it| it.imports)
-            .unwrap();
-        assert!(again.iter().all(|it| it.preview(&GAMES).is_none()));
+    for &format in Format::VARIANTS {
+        let file_name = format!("x.{format}");
+        let bytes = write(&GAMES, format, sheets).unwrap();
+
+        let read_back = import(&file_name, &bytes, &[]).unwrap();
+        assert_eq!(comparable(&read_back), comparable(sheets), "{format}");
+
+        let over_themselves = plan_of(&file_name, &bytes, sheets).unwrap().imports;
+        assert!(over_themselves.iter().all(|import| import.preview(&GAMES).is_none()));
     }
 }
 
@@ -56,36 +64,32 @@ fn the_examples_and_the_awkward_cases_survive_every_format() {
         { "name": "Name", "system": "L-Con", "unhealed": { "Wounded": 1, "Stamina": 2 }, "weapons": { "Coat": "armour 1" } }
     ]"#;
     let mut sheets = import("a.JSON", awkward.as_bytes(), &[]).unwrap();
-    for name in ["crossroads-sf.csv", "yzyrra.toml", "l-con.json"] {
-        sheets.extend(
-            import(name, &std::fs::read(format!("examples/{name}")).unwrap(), &[]).unwrap(),
-        );
+    for file_name in ["crossroads-sf.csv", "yzyrra.toml", "l-con.json"] {
+        let bytes = std::fs::read(format!("examples/{file_name}")).unwrap();
+        sheets.extend(import(file_name, &bytes, &[]).unwrap());
     }
     assert_round_trips(&sheets);
-    assert!(
-        String::from_utf8(write(&GAMES, Format::Csv, &sheets).unwrap())
-            .unwrap()
-            .contains("\r\n\"'=1+1\",")
-    );
+
+    let csv = String::from_utf8(write(&GAMES, Format::Csv, &sheets).unwrap()).unwrap();
+    assert!(csv.contains("\r\n\"'=1+1\","), "a formula must be guarded");
 }
 
 #[test]
 fn the_manuals_samples_are_rosters() {
-    let samples = include_str!("../../docs/files.md")
-        .split("```")
-        .skip(1)
-        .step_by(2)
-        .map(|block| block.split_once('\n').unwrap());
-    let weapons = samples.map(|(kind, text)| {
-        import(&format!("a.{kind}"), text.as_bytes(), &[]).unwrap()[0].weapons.len()
-    });
-    assert_eq!(weapons.collect::<Vec<_>>(), [1, 1]);
+    let code_blocks = include_str!("../../docs/files.md").split("```").skip(1).step_by(2);
+    let mut weapon_counts = Vec::new();
+    for block in code_blocks {
+        let (language, text) = block.split_once('\n').unwrap();
+        let sheets = import(&format!("a.{language}"), text.as_bytes(), &[]).unwrap();
+        weapon_counts.push(sheets[0].weapons.len());
+    }
+    assert_eq!(weapon_counts, [1, 1]);
 }
 
 #[test]
 fn a_spreadsheet_reads_the_same_however_it_was_saved() {
     let clean = import("a.csv", "Name,Brawn,Agility\nZoë,2,-1\n".as_bytes(), &[]).unwrap();
-    let wide: Vec<u8> = "\u{feff}Name\tBrawn\tAgility\r\nZoë\t2\t-1"
+    let utf16: Vec<u8> = "\u{feff}Name\tBrawn\tAgility\r\nZoë\t2\t-1"
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
@@ -94,7 +98,7 @@ fn a_spreadsheet_reads_the_same_however_it_was_saved() {
             .as_bytes(),
         "sep=;\nCharacter\n;A;Character name;[B];# Notes\n;-1,0; Zoë ;2.00;tall".as_bytes(),
         "Name,Stats\rZoë,\"B2, A-1\"\rName,Stats".as_bytes(),
-        &wide,
+        &utf16,
     ] {
         assert_eq!(import("a.csv", text, &[]).unwrap(), clean);
     }
@@ -134,12 +138,13 @@ fn a_fault_names_its_place() {
         let said = import(name, text, &[]).unwrap_err();
         assert!(said.contains(fault), "{said}");
     }
-    let crowd: String = (0..=MOST_CHARACTERS).map(|n| format!("\nOrc {n}")).collect();
-    assert!(
-        import("a.csv", format!("Name{crowd}").as_bytes(), &[])
-            .unwrap_err()
-            .contains("more than 500")
-    );
+}
+
+#[test]
+fn a_file_has_at_most_500_characters() {
+    let crowd: String = (0..=MOST_CHARACTERS).map(|number| format!("\nOrc {number}")).collect();
+    let refusal = import("a.csv", format!("Name{crowd}").as_bytes(), &[]).unwrap_err();
+    assert!(refusal.contains("more than 500"), "{refusal}");
 }
 
 #[test]
@@ -165,11 +170,13 @@ fn a_blank_cell_leaves_a_saved_sheet_as_it_is() {
     let saved = import("a.csv", b"Name,Brawn,Social,Weapon\nElf,1,2,Bow", &[]).unwrap();
     let merged = import("a.csv", b"Name,Brawn,Social\nelf,,3", &saved).unwrap();
     assert_eq!(crate::report::markdown(sheet_changes(sf(), &saved[0], &merged[0])), "Social 2 → 3");
-    assert!(
-        import("a.csv", b"Name,System\nElf,L-Con", &saved)
-            .unwrap_err()
-            .contains("a character of Crossroads SF")
-    );
+}
+
+#[test]
+fn a_saved_sheet_keeps_its_game() {
+    let saved = import("a.csv", b"Name\nElf", &[]).unwrap();
+    let refusal = import("a.csv", b"Name,System\nElf,L-Con", &saved).unwrap_err();
+    assert!(refusal.contains("a character of Crossroads SF"), "{refusal}");
 }
 
 proptest! {
@@ -205,34 +212,32 @@ fn a_character_can_have_several_weapons_with_no_stats() {
 }
 
 #[test]
-fn a_tables_own_columns_are_skipped_by_name_and_a_shared_fault_is_said_once() {
-    let planned = |name, text: &str| {
-        read(name, text.as_bytes())
-            .and_then(|rows| plan(&GAMES, &rows, &[], UserId(1), &sf().spec().id))
-    };
-    let kept = planned(
-        "a.csv",
-        "Player name,Crew name,Level,Brawn,Weapon 1\nAnn,Elf,4,2,N/A\nBo,Imp,3,—,-",
-    )
-    .unwrap();
-    assert_eq!(kept.skipped, ["column A (Player name)".into(), "column C (Level)".into()]);
+fn a_groups_own_columns_are_skipped_by_name() {
+    let csv = "Player name,Crew name,Level,Brawn,Weapon 1\nAnn,Elf,4,2,N/A\nBo,Imp,3,—,-";
+    let skipped = plan_of("a.csv", csv.as_bytes(), &[]).unwrap().skipped;
+    assert_eq!(skipped, ["column A (Player name)".into(), "column C (Level)".into()]);
     assert_eq!(
-        Vec::from_iter(kept.imports.iter().map(|it| (
-            it.new.name.as_str(),
-            it.new.stats.0.len(),
-            it.new.weapons.len()
-        ))),
-        [("Elf", 1, 0), ("Imp", 0, 0)]
+        import("a.csv", csv.as_bytes(), &[]).unwrap(),
+        import("a.csv", b"Name,Brawn\nElf,2\nImp,", &[]).unwrap()
     );
-    let json =
-        r#"{"campaign": "Salt", "characters": [{"name": "Elf", "notes": ["a"], "age": 90}]}"#;
-    assert_eq!(planned("a.json", json).unwrap().skipped.len(), 3);
 
-    let said = |name, text: &str| planned(name, text).err().unwrap().to_string();
-    let misspelt = said("a.csv", "Name,Brwan\nA,1\nB,2\nC,3");
-    assert!(
-        misspelt.contains("Row 2 and 2 more, column B") && misspelt.lines().count() == 2,
-        "{misspelt}"
-    );
-    assert!(said("a.json", &format!("```json\n{json}\n```")).contains("code fence"));
+    let json =
+        br#"{"campaign": "Salt", "characters": [{"name": "Elf", "notes": ["a"], "age": 90}]}"#;
+    assert_eq!(plan_of("a.json", json, &[]).unwrap().skipped.len(), 3);
+
+    let toml = b"[[characters]]\nname = 'Elf'\nborn = 1990-01-01";
+    assert_eq!(plan_of("a.toml", toml, &[]).unwrap().skipped, ["“born”".into()]);
+}
+
+#[test]
+fn a_fault_that_rows_share_is_said_once() {
+    let refusal = import("a.csv", b"Name,Brwan\nA,1\nB,2\nC,3", &[]).unwrap_err();
+    assert!(refusal.contains("Row 2 and 2 more, column B"), "{refusal}");
+    assert_eq!(refusal.lines().count(), 2, "{refusal}");
+}
+
+#[test]
+fn a_code_fence_around_json_is_named() {
+    let refusal = import("a.json", b"```json\n[{\"name\": \"Elf\"}]\n```", &[]).unwrap_err();
+    assert!(refusal.contains("code fence"), "{refusal}");
 }

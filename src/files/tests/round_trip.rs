@@ -51,14 +51,14 @@ const ABILITIES: [&str; 4] = ["heal 1 Minor", "-1 \"to\" all;\nsings", "=SUM(A1)
 const DICE: [&str; 6] = ["1d20+5", "-1+d6", "4d6kh3 # a, \"b\"", "d20 adv; 2d6", "3x d8", "12"];
 
 /// Makes sheets as commands would, so whatever a game refuses is left off.
-struct Maker {
+struct SheetMaker {
     random: StdRng,
     game: &'static dyn Game,
 }
 
-impl Maker {
-    fn one_of(&mut self, all: &[&str]) -> Typed {
-        all.choose(&mut self.random).unwrap().into()
+impl SheetMaker {
+    fn one_of(&mut self, choices: &[&str]) -> Typed {
+        choices.choose(&mut self.random).unwrap().into()
     }
 
     fn name(&mut self) -> Name {
@@ -93,38 +93,68 @@ impl Maker {
             1 => Avatar::of_portrait(PortraitId(12)),
             _ => None,
         };
-        let house = House { games: &GAMES, settings: &Settings::default() };
         for _ in 0..self.random.random_range(0..8) {
-            let own = spec.stats.choose(&mut self.random).map(|stat| stat.name.as_str());
-            let coined = self.name();
-            for name in own.into_iter().chain([coined.as_str()]) {
-                let typed = format!("{name} {}", self.random.random_range(-3..12));
-                let mut stats = sheet.stats.clone();
-                if self.game.read_stats(&typed.into(), &mut stats).is_ok() {
-                    sheet.stats = stats;
-                }
-            }
-            set_weapon(self.game, &mut sheet, &self.name(), Some(&self.one_of(&WEAPONS))).ok();
-            let speed = [None, Some("double"), Some("2 AP"), Some("Fast")];
-            let speed = speed.choose(&mut self.random).unwrap().map(Typed::from);
-            let text = self.one_of(&ABILITIES);
-            set_ability(self.game, &mut sheet, &self.name(), Some(&text), speed).ok();
-            let mut dice = self.one_of(&DICE);
-            if let Some(stat) = own.filter(|_| self.random.random()) {
-                dice = format!("2d6 + [{stat}]").into();
-            }
-            save_roll(&mut sheet, &self.name(), Some(dice), house).ok();
-            if let Some(track) = spec.harms.choose(&mut self.random) {
-                sheet.harm.insert(track.clone(), self.random.random_range(1..2000));
-            }
-            sheet.effects.push(self.effect());
+            self.add_one_of_everything(&mut sheet);
         }
         sheet
     }
+
+    fn add_one_of_everything(&mut self, sheet: &mut Sheet) {
+        let spec = self.game.spec();
+        let fixed_stat = spec.stats.choose(&mut self.random).map(|stat| stat.name.as_str());
+        let skill = self.name();
+        if let Some(stat) = fixed_stat {
+            self.set_stat(sheet, stat);
+        }
+        self.set_stat(sheet, skill.as_str());
+
+        set_weapon(self.game, sheet, &self.name(), Some(&self.one_of(&WEAPONS))).ok();
+        self.add_ability(sheet);
+        self.add_saved_roll(sheet, fixed_stat);
+        if let Some(track) = spec.harms.choose(&mut self.random) {
+            sheet.harm.insert(track.clone(), self.random.random_range(1..2000));
+        }
+        sheet.effects.push(self.effect());
+    }
+
+    fn set_stat(&mut self, sheet: &mut Sheet, name: &str) {
+        let typed = format!("{name} {}", self.random.random_range(-3..12));
+        let mut stats = sheet.stats.clone();
+        if self.game.read_stats(&typed.into(), &mut stats).is_ok() {
+            sheet.stats = stats;
+        }
+    }
+
+    fn add_ability(&mut self, sheet: &mut Sheet) {
+        let speeds = [None, Some("double"), Some("2 AP"), Some("Fast")];
+        let speed = speeds.choose(&mut self.random).unwrap().map(Typed::from);
+        let text = self.one_of(&ABILITIES);
+        set_ability(self.game, sheet, &self.name(), Some(&text), speed).ok();
+    }
+
+    /// Half of them name `stat`, if there is one.
+    fn add_saved_roll(&mut self, sheet: &mut Sheet, stat: Option<&str>) {
+        let mut dice = self.one_of(&DICE);
+        if let Some(stat) = stat
+            && self.random.random()
+        {
+            dice = format!("2d6 + [{stat}]").into();
+        }
+        let house = House { games: &GAMES, settings: &Settings::default() };
+        save_roll(sheet, &self.name(), Some(dice), house).ok();
+    }
 }
 
-/// Each field, as what is compared and whether it holds anything. A new one stops this compiling.
-fn fields(game: &dyn Game, sheet: &Sheet) -> Vec<(&'static str, String, bool)> {
+/// One field of a sheet, in the form in which it is compared.
+#[derive(Debug, PartialEq)]
+struct SheetField {
+    name: &'static str,
+    value: String,
+    holds_anything: bool,
+}
+
+/// A new field of `Sheet` stops this compiling.
+fn fields(game: &dyn Game, sheet: &Sheet) -> Vec<SheetField> {
     let Sheet {
         id,
         owner,
@@ -146,16 +176,40 @@ fn fields(game: &dyn Game, sheet: &Sheet) -> Vec<(&'static str, String, bool)> {
         shown.push((name, game.describe_weapon(weapon)));
     }
     vec![
-        ("name", format!("{name:?}"), true),
-        ("system", format!("{system:?}"), true),
-        ("npc", format!("{npc:?}"), *npc),
-        ("avatar", format!("{avatar:?}"), avatar.is_some()),
-        ("stats", format!("{stats:?}"), !stats.0.is_empty()),
-        ("weapons", format!("{shown:?}"), !weapons.is_empty()),
-        ("abilities", format!("{abilities:?}"), !abilities.is_empty()),
-        ("rolls", format!("{rolls:?}"), !rolls.is_empty()),
-        ("harm", format!("{harm:?}"), !harm.is_empty()),
-        ("effects", format!("{effects:?}"), !effects.is_empty()),
+        SheetField { name: "name", value: format!("{name:?}"), holds_anything: true },
+        SheetField { name: "system", value: format!("{system:?}"), holds_anything: true },
+        SheetField { name: "npc", value: format!("{npc:?}"), holds_anything: *npc },
+        SheetField {
+            name: "avatar",
+            value: format!("{avatar:?}"),
+            holds_anything: avatar.is_some(),
+        },
+        SheetField {
+            name: "stats",
+            value: format!("{stats:?}"),
+            holds_anything: !stats.0.is_empty(),
+        },
+        SheetField {
+            name: "weapons",
+            value: format!("{shown:?}"),
+            holds_anything: !weapons.is_empty(),
+        },
+        SheetField {
+            name: "abilities",
+            value: format!("{abilities:?}"),
+            holds_anything: !abilities.is_empty(),
+        },
+        SheetField {
+            name: "rolls",
+            value: format!("{rolls:?}"),
+            holds_anything: !rolls.is_empty(),
+        },
+        SheetField { name: "harm", value: format!("{harm:?}"), holds_anything: !harm.is_empty() },
+        SheetField {
+            name: "effects",
+            value: format!("{effects:?}"),
+            holds_anything: !effects.is_empty(),
+        },
     ]
 }
 
@@ -169,11 +223,8 @@ fn assert_survive(sheets: &[Sheet]) {
         for saved in [&[], sheets] {
             let planned = plan(&GAMES, &rows, saved, OWNER, usual);
             let planned = planned.unwrap_or_else(|why| panic!("{why}\n{text}"));
-            assert_eq!(
-                (planned.imports.len(), planned.skipped),
-                (sheets.len(), Vec::new()),
-                "{text}"
-            );
+            assert_eq!(planned.imports.len(), sheets.len(), "{text}");
+            assert_eq!(planned.skipped, [], "{text}");
             for (import, sheet) in planned.imports.iter().zip(sheets) {
                 let game = GAMES.get(&sheet.system).unwrap();
                 for (back, sent) in fields(game, &import.new).into_iter().zip(fields(game, sheet)) {
@@ -187,21 +238,21 @@ fn assert_survive(sheets: &[Sheet]) {
 
 #[test]
 fn any_sheet_survives_alone_and_among_those_of_other_games() {
-    let mut filled = Vec::new();
+    let mut fields_made = Vec::new();
     for seed in 0..SEEDS {
         let mut mixed = Vec::new();
         for (game, number) in GAMES.all().zip(1..) {
             let random = StdRng::seed_from_u64(seed * 100 + number);
-            let sheet = Maker { random, game }.sheet();
+            let sheet = SheetMaker { random, game }.sheet();
             assert_survive(std::slice::from_ref(&sheet));
-            filled.extend(fields(game, &sheet));
+            fields_made.extend(fields(game, &sheet));
             mixed.push(Sheet { name: sheet.name.numbered(number as usize), ..sheet });
         }
         assert_survive(&mixed);
     }
-    for (field, ..) in &filled {
-        let is_tried = filled.iter().any(|(other, _, holds)| other == field && *holds);
-        assert!(is_tried, "no sheet had any {field}");
+    for SheetField { name, .. } in &fields_made {
+        let is_tried = fields_made.iter().any(|field| field.name == *name && field.holds_anything);
+        assert!(is_tried, "no sheet had any {name}");
     }
 }
 
