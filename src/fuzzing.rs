@@ -1,95 +1,71 @@
-//! The parsers of users' text, for the targets in `fuzz/`. No other build has this module.
+//! What the targets in `fuzz/` run: each parser of users' text, with what must hold of its result.
+//!
+//! Only a build with `--cfg fuzzing` has this module. Nothing here is random, so that a failure can
+//! be repeated from its input.
 
 use std::sync::LazyLock;
 
 use strum::VariantArray;
 
-use crate::dice::{Dice, Notation};
-use crate::files::{self, Format};
+use crate::dice::{CyclingDice, Notation};
+use crate::files::{self, Format, RosterError};
 use crate::game_file::{FileGame, bundled};
 use crate::ids::UserId;
 use crate::report::markdown;
 use crate::rules::game::{Game, Games, set_ability, set_weapon, sheet_card};
-use crate::rules::model::{Audience, Refusal, Settings, Sheet};
+use crate::rules::model::{Audience, Settings, Sheet};
 use crate::text::{Name, Typed};
 
 static GAMES: LazyLock<Games> = LazyLock::new(bundled);
 
-/// Dice that depend only on the input, so that a failure can be repeated.
-struct InTurn(u32);
+const OWNER: UserId = UserId(1);
 
-impl Dice for InTurn {
-    fn roll(&mut self, sides: u32) -> u32 {
-        self.0 = self.0.wrapping_add(1);
-        self.0 % sides.max(1) + 1
-    }
-}
-
+/// Dice notation. A roll has a working, and its chances add up to 1.
 pub fn dice(text: &str) {
-    let statistic = |name: &Typed| {
-        if name.as_str().len() < 9 { Ok((name.clone(), 2)) } else { Err(String::new()) }
-    };
-    let notation = match Notation::parse(&text.into(), &statistic) {
+    let notation = match Notation::parse(&text.into(), &any_short_statistic) {
         Ok(notation) => notation,
-        Err(why) => return drop(why.to_string()),
+        Err(why) => return assert_is_worded(why),
     };
     assert!(!notation.in_words().is_empty());
-    if let (Ok(rolls), Ok(spread)) = (notation.roll(&mut InTurn(0)), notation.spread()) {
-        assert!(rolls.iter().all(|it| !it.working().to_string().is_empty()));
-        assert!((spread.iter().map(|(_, chance)| chance).sum::<f64>() - 1.0).abs() < 1e-6);
+
+    let rolls = notation.roll(&mut CyclingDice::default());
+    let (Ok(rolls), Ok(spread)) = (rolls, notation.spread()) else { return };
+    for roll in rolls {
+        assert_is_worded(roll.working());
     }
+    let total_chance: f64 = spread.iter().map(|(_, chance)| chance).sum();
+    assert!((total_chance - 1.0).abs() < 1e-6);
 }
 
-/// Makes a change to a sheet of each game. Whatever is accepted must survive being exported.
-fn on_each_sheet(change: impl Fn(&dyn Game, &mut Sheet, &Name) -> Result<(), Refusal>) {
-    let Ok(name) = Name::new(&"Ann".into()) else { return };
+/// A character's statistics, and a weapon's. Whatever a game accepts survives being exported.
+pub fn stats(text: &str) {
+    let typed = Typed::from(text);
     for game in GAMES.all() {
-        let mut sheet = Sheet::new(UserId(1), name.clone(), game.spec().id.clone(), false);
-        if change(game, &mut sheet, &name).is_ok() {
-            assert_round_trips(&[sheet]);
+        let Some(blank) = blank_sheet(game) else { return };
+
+        let mut with_stats = blank.clone();
+        if game.read_stats(&typed, &mut with_stats.stats).is_ok() {
+            assert_round_trips(&[with_stats]);
+        }
+
+        let mut with_a_weapon = blank.clone();
+        if set_weapon(game, &mut with_a_weapon, &blank.name, Some(&typed)).is_ok() {
+            assert_round_trips(&[with_a_weapon]);
         }
     }
 }
 
-fn assert_round_trips(sheets: &[Sheet]) {
-    let shown = |it: &Sheet| {
-        (it.name.clone(), GAMES.get(&it.system).map(|game| sheet_card(game, it, Audience::Gm)).ok())
-    };
-    for &format in Format::VARIANTS {
-        let again = files::write(&GAMES, format, sheets).and_then(|bytes| import(format, &bytes));
-        let again = again.map(|sheets| Vec::from_iter(sheets.iter().map(shown)));
-        assert_eq!(
-            again.map_err(|why| why.to_string()),
-            Ok(sheets.iter().map(shown).collect()),
-            "{format}"
-        );
-    }
-}
+/// An ability's text, with its speed after a `|`. A sheet keeps the text as it is, so exporting it
+/// would only slow the search.
+pub fn ability(input: &str) {
+    let (text, speed) = input.split_once('|').unwrap_or((input, ""));
+    let text = Typed::from(text);
+    let speed = if speed.trim().is_empty() { None } else { Some(Typed::from(speed)) };
 
-fn import(format: Format, bytes: &[u8]) -> Result<Vec<Sheet>, files::RosterError> {
-    let rows = files::read(&format!("roster.{format}"), bytes)?;
-    let usual = &GAMES.chosen(&Settings::default()).spec().id;
-    let imports = files::plan(&GAMES, &rows, &[], UserId(1), usual)?.imports;
-    Ok(imports.into_iter().map(|import| import.new).collect())
-}
-
-/// A character's statistics, and a weapon's.
-pub fn stats(text: &str) {
-    on_each_sheet(|game, sheet, _| game.read_stats(&text.into(), &mut sheet.stats));
-    on_each_sheet(|game, sheet, name| set_weapon(game, sheet, name, Some(&text.into())));
-}
-
-/// An ability's text, with its speed after a `|`.
-pub fn ability(text: &str) {
-    let (text, speed) =
-        text.split_once('|').map_or((text, None), |(text, speed)| (text, Some(speed)));
-    let speed = speed.filter(|speed| !speed.trim().is_empty());
-    let Ok(name) = Name::new(&"Ann".into()) else { return };
-    // A sheet keeps the text as it is, so exporting it would only slow the search.
     for game in GAMES.all() {
-        let mut sheet = Sheet::new(UserId(1), name.clone(), game.spec().id.clone(), false);
-        if set_ability(game, &mut sheet, &name, Some(&text.into()), speed.map(Into::into)).is_err()
-        {
+        let Some(mut sheet) = blank_sheet(game) else { return };
+        let name = sheet.name.clone();
+        if set_ability(game, &mut sheet, &name, Some(&text), speed.clone()).is_err() {
             continue;
         }
         for ability in sheet.abilities.values() {
@@ -103,30 +79,69 @@ pub fn ability(text: &str) {
     }
 }
 
+/// A roster, read as each format. Whatever is accepted survives being exported.
 pub fn roster(bytes: &[u8]) {
     for &format in Format::VARIANTS {
         match import(format, bytes) {
             Ok(sheets) => assert_round_trips(&sheets),
-            Err(why) => assert!(!why.to_string().is_empty()),
+            Err(why) => assert_is_worded(why),
         }
     }
 }
 
 /// A game file, and the first rolls of any that is accepted.
 pub fn game(bytes: &[u8]) {
-    match FileGame::read(bytes) {
-        Ok(game) => {
-            let (sheet, settings) = (Sheet::default(), Settings::default());
-            for mode in game.modes() {
-                let condition = mode.enter(&sheet, &settings);
-                for stat in &Game::spec(&game).stats {
-                    let request = game.request(&sheet, &condition, Some(&stat.name), &settings);
-                    let throw = game.throw(&request, &settings, &mut InTurn(0));
-                    game.grade_against_number(&throw, 7, &settings);
-                }
-            }
-            sheet_card(&game, &sheet, Audience::Gm);
+    let game = match FileGame::read(bytes) {
+        Ok(game) => game,
+        Err(why) => return assert_is_worded(why),
+    };
+    let sheet = Sheet::default();
+    let settings = Settings::default();
+    for mode in game.modes() {
+        let condition = mode.enter(&sheet, &settings);
+        for stat in &Game::spec(&game).stats {
+            let request = game.request(&sheet, &condition, Some(&stat.name), &settings);
+            let throw = game.throw(&request, &settings, &mut CyclingDice::default());
+            game.grade_against_number(&throw, 7, &settings);
         }
-        Err(why) => assert!(!why.to_string().is_empty()),
     }
+    sheet_card(&game, &sheet, Audience::Gm);
+}
+
+/// Long names are unknown, so that the search reaches both answers.
+fn any_short_statistic(name: &Typed) -> Result<(Typed, i64), String> {
+    if name.as_str().len() < 9 { Ok((name.clone(), 2)) } else { Err(String::new()) }
+}
+
+fn blank_sheet(game: &dyn Game) -> Option<Sheet> {
+    let name = Name::new(&"Ann".into()).ok()?;
+    Some(Sheet::new(OWNER, name, game.spec().id.clone(), false))
+}
+
+fn import(format: Format, bytes: &[u8]) -> Result<Vec<Sheet>, RosterError> {
+    let rows = files::read(&format!("roster.{format}"), bytes)?;
+    let usual_game = &GAMES.chosen(&Settings::default()).spec().id;
+    let imports = files::plan(&GAMES, &rows, &[], OWNER, usual_game)?.imports;
+    Ok(imports.into_iter().map(|import| import.new).collect())
+}
+
+fn assert_is_worded(value: impl ToString) {
+    assert!(!value.to_string().is_empty());
+}
+
+fn assert_round_trips(sheets: &[Sheet]) {
+    let exported: Vec<_> = sheets.iter().map(as_shown).collect();
+    for &format in Format::VARIANTS {
+        let read_back = files::write(&GAMES, format, sheets)
+            .and_then(|bytes| import(format, &bytes))
+            .map(|sheets| sheets.iter().map(as_shown).collect::<Vec<_>>())
+            .map_err(|why| why.to_string());
+        assert_eq!(read_back.as_ref(), Ok(&exported), "{format}");
+    }
+}
+
+/// A weapon comes back with its usual values spelt out, so sheets are compared as they are shown.
+fn as_shown(sheet: &Sheet) -> String {
+    let card = GAMES.get(&sheet.system).map(|game| sheet_card(game, sheet, Audience::Gm));
+    format!("{:?} {:?}", sheet.name, card.ok())
 }
