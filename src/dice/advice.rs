@@ -116,7 +116,7 @@ impl<'a> Leftover<'a> {
         self.as_a_misspelling().or_else(|| self.as_a_label()).into_iter().collect()
     }
 
-    /// `3d6 x 2` or `8d6 half`. Or `3t6`, where another language's letter makes three dice.
+    /// `3d6 x 2` or `8d6 half`. Also `3t6`, which is three dice in another language.
     fn as_a_multiple(&self) -> Option<Vec<Respelling>> {
         let Self { roll, after_first_word: number, .. } = self;
         Some(match self.first_word {

@@ -30,7 +30,7 @@ pub enum Die {
 /// Something that is done to a group's dice once they have been thrown.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DiceOperation {
-    Select(Selection),
+    Select(DiceSelection),
     /// A die that shows its highest face adds another die.
     Explode,
     /// A die explodes, and what follows is added to that same die.
@@ -43,7 +43,7 @@ pub enum DiceOperation {
 
 /// Keeps or drops so many dice at one end.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Selection {
+pub enum DiceSelection {
     Keep(End, u32),
     Drop(End, u32),
 }
@@ -144,7 +144,7 @@ impl Die {
     }
 }
 
-impl Selection {
+impl DiceSelection {
     pub fn dropped_end(self) -> End {
         match self {
             Self::Keep(end, _) => end.opposite(),
@@ -170,7 +170,7 @@ impl End {
         }
     }
 
-    /// The number that [`End::pick`] prefers to no other, from which to start picking.
+    /// Any other number is picked over this one, so picking among several starts from it.
     pub fn worst_pick(self) -> i64 {
         match self {
             Self::Highest => i64::MIN,

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::group::{DiceGroup, DiceOperation, Die, End, FaceTest, Selection};
+use super::group::{DiceGroup, DiceOperation, DiceSelection, Die, End, FaceTest};
 use super::spread::Effort;
 use super::{DiceError, Spread};
 
@@ -119,7 +119,7 @@ fn operate_on(
     }
 }
 
-fn select(mut hand: Vec<i64>, selection: Selection) -> Vec<i64> {
+fn select(mut hand: Vec<i64>, selection: DiceSelection) -> Vec<i64> {
     let dropped_count = selection.dropped_count(hand.len());
     match selection.dropped_end() {
         End::Lowest => hand.split_off(dropped_count),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::group::{DiceGroup, End, Selection};
+use super::group::{DiceGroup, DiceSelection, End};
 use super::{DiceError, Doubt, Mods};
 use crate::text::Typed;
 
@@ -48,7 +48,7 @@ pub enum Expression {
 pub struct Mix {
     /// Indices into the notation's `groups`. There is at least one.
     pub groups: Range<usize>,
-    pub selections: Vec<Selection>,
+    pub selections: Vec<DiceSelection>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

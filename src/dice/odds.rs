@@ -3,7 +3,7 @@
 //! Dice that go their own ways are added up one at a time, as spreads. Dice that are kept or dropped
 //! among one another are followed as [`Hands`], which costs far more. [`Effort`] bounds both.
 
-use super::group::{DiceGroup, DiceOperation, Selection};
+use super::group::{DiceGroup, DiceOperation, DiceSelection};
 use super::hands::Hands;
 use super::notation::{Expression, Mix, Operator};
 use super::spread::Effort;
@@ -120,7 +120,9 @@ impl DiceGroup {
             hands = hands.joined(&one_die, effort)?;
             // A die that is not kept among some of the dice will not be kept among them all.
             // Dropping it at once leaves far fewer hands.
-            if let Some(&keep @ DiceOperation::Select(Selection::Keep(..))) = on_all_dice.first() {
+            if let Some(&keep @ DiceOperation::Select(DiceSelection::Keep(..))) =
+                on_all_dice.first()
+            {
                 hands = hands.after(&[keep], self.die, effort)?;
             }
         }
@@ -132,12 +134,12 @@ impl DiceGroup {
         let mut operations = self.operations.clone();
         if self.advantage != 0 {
             let kept_end = self.end_dropped_for_advantage().opposite();
-            operations.insert(0, DiceOperation::Select(Selection::Keep(kept_end, self.count)));
+            operations.insert(0, DiceOperation::Select(DiceSelection::Keep(kept_end, self.count)));
         }
         operations
     }
 
-    /// The odds of every group start here, so this also refuses a group that has none.
+    /// The odds of every group start here, so this also refuses a group whose odds are out of reach.
     fn one_die_after(
         &self,
         operations: &[DiceOperation],

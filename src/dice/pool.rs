@@ -1,6 +1,6 @@
 //! One group of dice, thrown. Dropped dice stay in it, so that the working can show them.
 
-use super::group::{Clamp, DiceGroup, DiceOperation, Die, End, FaceTest, Selection};
+use super::group::{Clamp, DiceGroup, DiceOperation, DiceSelection, Die, End, FaceTest};
 use super::{Dice, DiceError, MOST_DICE};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -63,18 +63,18 @@ impl DicePool {
     /// Drops the extra dice that were thrown for Advantage or Disadvantage.
     fn after_advantage(group: DiceGroup, dice: Vec<ThrownDie>) -> Self {
         let extra_dice =
-            Selection::Drop(group.end_dropped_for_advantage(), group.advantage.unsigned_abs());
+            DiceSelection::Drop(group.end_dropped_for_advantage(), group.advantage.unsigned_abs());
         let mut pool = Self { group, dice };
         pool.select(extra_dice);
         pool
     }
 
-    fn select(&mut self, selection: Selection) {
+    fn select(&mut self, selection: DiceSelection) {
         Self::select_among(std::slice::from_mut(self), selection);
     }
 
     /// Keeps or drops among all the dice of these pools. Of equal dice, the last is dropped first.
-    pub(super) fn select_among(pools: &mut [Self], selection: Selection) {
+    pub(super) fn select_among(pools: &mut [Self], selection: DiceSelection) {
         let all_dice = pools.iter_mut().flat_map(|pool| &mut pool.dice);
         let mut kept: Vec<_> = all_dice.filter(|die| die.is_kept).rev().collect();
         match selection.dropped_end() {

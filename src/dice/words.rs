@@ -1,6 +1,6 @@
 //! Says in a few words what a notation will do, for the suggestion that is shown as it is typed.
 
-use super::group::{Clamp, DiceGroup, DiceOperation, End, Selection};
+use super::group::{Clamp, DiceGroup, DiceOperation, DiceSelection, End};
 use super::notation::{Expression, Mix, Notation};
 use crate::text::Minus;
 
@@ -96,10 +96,10 @@ fn operation_in_words(operation: DiceOperation) -> String {
     }
 }
 
-fn selection_in_words(selection: Selection) -> String {
+fn selection_in_words(selection: DiceSelection) -> String {
     match selection {
-        Selection::Keep(end, count) => format!("keep the {} {count}", end_in_words(end)),
-        Selection::Drop(end, count) => format!("drop the {} {count}", end_in_words(end)),
+        DiceSelection::Keep(end, count) => format!("keep the {} {count}", end_in_words(end)),
+        DiceSelection::Drop(end, count) => format!("drop the {} {count}", end_in_words(end)),
     }
 }
 

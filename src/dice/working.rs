@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use serde::{Deserialize, Serialize};
 
 use super::Mods;
-use super::group::{Clamp, DiceOperation, Die, End, FaceRelation, FaceTest, Selection};
+use super::group::{Clamp, DiceOperation, DiceSelection, Die, End, FaceRelation, FaceTest};
 use super::notation::{Expression, Mix, Operator};
 use super::pool::{DicePool, ThrownDie};
 use super::rolled::RolledNotation;
@@ -225,7 +225,7 @@ impl Display for DiceOperation {
     }
 }
 
-impl Display for Selection {
+impl Display for DiceSelection {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Keep(End::Highest, count) => write!(f, "kh{count}"),

@@ -8,7 +8,7 @@ use std::fmt;
 use serde::Deserializer;
 use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 
-use super::{Content, Node, PartSize, Property, SizeCheck};
+use super::{Content, Node, PartSize, SizeCheck, TableEntry};
 
 impl Node {
     /// Stops at the first error, or at the first part that `check_size` refuses.
@@ -90,11 +90,11 @@ impl<'de> Visitor<'de> for JsonWalker {
     fn visit_map<A: MapAccess<'de>>(self, mut table: A) -> Result<Content, A::Error> {
         self.check(PartSize::Depth(self.depth))?;
 
-        let mut properties = Vec::new();
+        let mut entries = Vec::new();
         while let Some(key) = table.next_key::<String>()? {
             self.check(PartSize::Key(&key))?;
-            properties.push(Property { key, node: table.next_value_seed(self.one_deeper())? });
+            entries.push(TableEntry { key, node: table.next_value_seed(self.one_deeper())? });
         }
-        Ok(Content::Table(properties.into()))
+        Ok(Content::Table(entries.into()))
     }
 }

@@ -3,7 +3,7 @@
 use toml::Spanned;
 use toml::de::{DeArray, DeInteger, DeTable, DeValue};
 
-use super::{Content, Node, PartSize, Property, SizeCheck, SyntaxError};
+use super::{Content, Node, PartSize, SizeCheck, SyntaxError, TableEntry};
 
 impl Node {
     /// Fails with the first error of each line that has any.
@@ -74,17 +74,17 @@ impl TomlWalker {
     fn table(&self, table: DeTable, line: usize, depth: usize) -> Result<Content, SyntaxError> {
         self.check(PartSize::Depth(depth), line)?;
 
-        let mut entries: Vec<_> = table.into_iter().collect();
-        entries.sort_by_key(|(key, _)| key.span().start);
+        let mut in_file_order: Vec<_> = table.into_iter().collect();
+        in_file_order.sort_by_key(|(key, _)| key.span().start);
 
-        let mut properties = Vec::new();
-        for (key, value) in entries {
+        let mut entries = Vec::new();
+        for (key, value) in in_file_order {
             self.check(PartSize::Key(key.get_ref()), line)?;
             let key_line = self.line_at(key.span().start);
             let node = Node { line: key_line, content: self.content(value, depth + 1)? };
-            properties.push(Property { key: key.into_inner().into_owned(), node });
+            entries.push(TableEntry { key: key.into_inner().into_owned(), node });
         }
-        Ok(Content::Table(properties.into()))
+        Ok(Content::Table(entries.into()))
     }
 
     fn check(&self, size: PartSize, line: usize) -> Result<(), SyntaxError> {

@@ -1,7 +1,7 @@
 //! A TOML or JSON file that a user has written, as a tree of values.
 //!
-//! Game files and rosters are both read from this tree. It knows what neither may hold: a caller
-//! that limits the tree's size passes a [`SizeCheck`], which stops the reading at the first excess.
+//! Game files and rosters are both read from this tree. The tree sets no limits of its own. A
+//! caller that has some passes a [`SizeCheck`], which stops the reading at the first excess.
 
 mod from_json;
 mod from_toml;
@@ -23,13 +23,13 @@ pub enum Content {
     Text(String),
     List(Box<[Node]>),
     /// In the order of the file. In JSON, a key may come twice.
-    Table(Box<[Property]>),
+    Table(Box<[TableEntry]>),
     /// A date or a time, or a number that cannot be held at all.
     Other,
 }
 
 /// One key of a table, with its value.
-pub struct Property {
+pub struct TableEntry {
     pub key: String,
     pub node: Node,
 }
@@ -57,10 +57,10 @@ impl Node {
     pub fn sort_keys(&mut self) {
         match &mut self.content {
             Content::List(items) => items.iter_mut().for_each(Self::sort_keys),
-            Content::Table(properties) => {
-                properties.sort_by(|left, right| left.key.cmp(&right.key));
-                for property in properties {
-                    property.node.sort_keys();
+            Content::Table(entries) => {
+                entries.sort_by(|left, right| left.key.cmp(&right.key));
+                for entry in entries {
+                    entry.node.sort_keys();
                 }
             }
             _ => {}

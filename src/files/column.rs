@@ -71,6 +71,7 @@ impl Column {
         Self::Stat { rank: 0, name: name.into() }
     }
 
+    /// `None` for a heading that can only be a statistic, or the group's own.
     fn from_known_words(words: &[&str]) -> Option<Self> {
         match words {
             ["name" | "character"] | ["character", "name"] => Some(Self::Name),

@@ -10,7 +10,7 @@ use winnow::error::EmptyError;
 
 use super::parser::{Enclosure, NotationParser};
 use super::tokens;
-use crate::dice::group::{DiceGroup, DiceOperation, Die, Selection};
+use crate::dice::group::{DiceGroup, DiceOperation, DiceSelection, Die};
 use crate::dice::notation::{Expression, Mix};
 use crate::dice::{DiceError, Doubt, MOST_DICE, MOST_SIDES, Mods, Operand};
 
@@ -217,9 +217,9 @@ impl<'a> NotationParser<'a> {
 }
 
 /// `{3d6, 2d8}kh1` keeps one die, though it looks as if it kept the better total.
-fn could_be_a_choice_of_totals(groups: &[DiceGroup], selections: &[Selection]) -> bool {
-    let selects_one = selections
-        .iter()
-        .any(|selection| matches!(selection, Selection::Keep(_, 1) | Selection::Drop(_, 1)));
+fn could_be_a_choice_of_totals(groups: &[DiceGroup], selections: &[DiceSelection]) -> bool {
+    let selects_one = selections.iter().any(|selection| {
+        matches!(selection, DiceSelection::Keep(_, 1) | DiceSelection::Drop(_, 1))
+    });
     selects_one && groups.len() > 1 && groups.iter().any(|group| group.count > 1)
 }

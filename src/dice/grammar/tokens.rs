@@ -7,7 +7,7 @@ use winnow::error::EmptyError;
 use winnow::token::{one_of, take_till, take_while};
 
 use crate::dice::Mods;
-use crate::dice::group::{Clamp, DiceOperation, Die, End, FaceRelation, FaceTest, Selection};
+use crate::dice::group::{Clamp, DiceOperation, DiceSelection, Die, End, FaceRelation, FaceTest};
 use crate::dice::notation::Operator;
 
 /// A token, or no more than that it is not there. The parser words the refusal.
@@ -88,14 +88,14 @@ pub fn operation(input: &mut &str) -> Scanned<DiceOperation> {
     .parse_next(input)
 }
 
-pub fn selection(input: &mut &str) -> Scanned<Selection> {
+pub fn selection(input: &mut &str) -> Scanned<DiceSelection> {
     let spelt = |letters| preceded(Caseless(letters), number_or_one);
     alt((
-        spelt("kh").map(|count| Selection::Keep(End::Highest, count)),
-        spelt("kl").map(|count| Selection::Keep(End::Lowest, count)),
-        spelt("k").map(|count| Selection::Keep(End::Highest, count)),
-        spelt("dh").map(|count| Selection::Drop(End::Highest, count)),
-        spelt("dl").map(|count| Selection::Drop(End::Lowest, count)),
+        spelt("kh").map(|count| DiceSelection::Keep(End::Highest, count)),
+        spelt("kl").map(|count| DiceSelection::Keep(End::Lowest, count)),
+        spelt("k").map(|count| DiceSelection::Keep(End::Highest, count)),
+        spelt("dh").map(|count| DiceSelection::Drop(End::Highest, count)),
+        spelt("dl").map(|count| DiceSelection::Drop(End::Lowest, count)),
     ))
     .parse_next(input)
 }

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use crate::document::{Content, Node, Property};
+use crate::document::{Content, Node, TableEntry};
 use crate::files::column::{Column, ItemKind, ItemPart, ItemSlot};
 use crate::files::error::{RosterFault, RosterProblem};
 use crate::files::row::{Cell, RosterRow, RowPlace, shown_heading};
@@ -16,13 +16,13 @@ const FIRST_ITEM_NUMBER: usize = 1001;
 
 /// Fails at the first value that has the wrong form.
 pub fn row_of(character: Node, place: RowPlace) -> Result<RosterRow, RosterFault> {
-    let Content::Table(properties) = character.content else {
+    let Content::Table(entries) = character.content else {
         return Err(RosterFault::not_a_character(place));
     };
     let row = RosterRow { place, cells: Vec::new() };
     let mut flattener = Flattener { row, next_item_number: FIRST_ITEM_NUMBER };
-    for Property { key, node } in properties {
-        flattener.add_property(&key, node.content)?;
+    for TableEntry { key, node } in entries {
+        flattener.add_key(&key, node.content)?;
     }
     Ok(flattener.row)
 }
@@ -38,7 +38,7 @@ struct Flattener {
 }
 
 impl Flattener {
-    fn add_property(&mut self, key: &str, value: Content) -> Result<(), RosterFault> {
+    fn add_key(&mut self, key: &str, value: Content) -> Result<(), RosterFault> {
         match value {
             Content::List(effects) if fold(key) == "lasting_effects" => {
                 for (effect, number) in effects.into_iter().zip(1..) {
@@ -54,7 +54,7 @@ impl Flattener {
             }
             Content::Table(entries) => {
                 for entry in entries {
-                    self.add_entry(key, entry)?;
+                    self.add_inner_key(key, entry)?;
                 }
             }
             _ => self.add_cell(Column::from_heading(key), key, value)?,
@@ -63,8 +63,8 @@ impl Flattener {
     }
 
     /// One entry of the table that is called `table`, such as a weapon of `weapons`.
-    fn add_entry(&mut self, table: &str, entry: Property) -> Result<(), RosterFault> {
-        let Property { key: name, node } = entry;
+    fn add_inner_key(&mut self, table: &str, entry: TableEntry) -> Result<(), RosterFault> {
+        let TableEntry { key: name, node } = entry;
         if let Some(kind) = kind_of_items_in(table) {
             return self.add_item(kind, &name, node.content);
         }
@@ -85,7 +85,7 @@ impl Flattener {
         let Content::Table(details) = value else {
             return self.add_cell(Column::Item(slot, ItemPart::Text), name, value);
         };
-        for Property { key, node } in details {
+        for TableEntry { key, node } in details {
             match fold(&key).as_str() {
                 "text" | "stats" | "dice" => {
                     self.add_cell(Column::Item(slot, ItemPart::Text), name, node.content)?;

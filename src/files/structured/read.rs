@@ -4,7 +4,7 @@ use toml_parser::lexer::TokenKind;
 
 use super::VERSION;
 use super::flatten::{row_of, skipped_cell};
-use crate::document::{Content, Node, PartSize, Property, SyntaxError, is_a_code_fence};
+use crate::document::{Content, Node, PartSize, SyntaxError, TableEntry, is_a_code_fence};
 use crate::files::error::{RosterError, RosterProblem};
 use crate::files::row::{RosterRow, RowPlace};
 use crate::files::{
@@ -48,6 +48,7 @@ fn parse_toml(text: &str) -> Result<Node, RosterError> {
 /// The TOML parser builds its whole tree before any of it can be refused. So the tokens are counted
 /// first, which takes no memory.
 fn is_too_intricate(text: &str) -> bool {
+    // Each of these marks can open a table or a list.
     let mut tables = 0;
     for (index, token) in toml_parser::Source::new(text).lex().enumerate() {
         if let TokenKind::Dot | TokenKind::LeftCurlyBracket | TokenKind::LeftSquareBracket =
@@ -101,14 +102,14 @@ struct TopLevel {
 
 impl TopLevel {
     fn of(file: Node) -> Result<Self, RosterProblem> {
-        let properties = match file.content {
-            Content::Table(properties) => properties.into_vec(),
+        let entries = match file.content {
+            Content::Table(entries) => entries.into_vec(),
             // A JSON file may be the list of characters and no more.
-            _ => vec![Property { key: "characters".to_owned(), node: file }],
+            _ => vec![TableEntry { key: "characters".to_owned(), node: file }],
         };
 
         let mut top = Self::default();
-        for Property { key, node } in properties {
+        for TableEntry { key, node } in entries {
             match (fold(&key).as_str(), node.content) {
                 ("characters" | "character", Content::List(list)) => top.characters.extend(list),
                 ("version", version) => check_version(&version)?,
