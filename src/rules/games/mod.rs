@@ -1,4 +1,8 @@
-//! The games that come with the bot.
+//! The three games that are written in Rust.
+//!
+//! Each is a value in the [`Games`] registry. What is constant about it is its [`Spec`], and it
+//! answers the engine's questions through [`Game`] and [`Mode`]. A game keeps no state of its own.
+//! No game imports another, and the games and `play` never import each other.
 
 pub mod lcon;
 pub mod sf;

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::SPEC;
+use super::fraction::Fraction;
 use super::said::Said;
 use super::statistic::{Statistic, initial};
 use crate::dice::{Pool, Working};
@@ -11,176 +12,230 @@ use crate::rules::game::prelude::*;
 /// Loaded dice could tie for ever. Past this, the order in which the teams formed decides.
 const MOST_ROLL_OFFS: usize = 20;
 
-pub fn decide(now: &Situation, opening: &Opening, cx: &mut Context) -> Result<TurnOrder> {
-    let first = opening.first.as_ref().map(|typed| now.cast.find_team(typed)).transpose()?;
-    match (&opening.surprised, &opening.stat) {
-        (Some(surprised), stat) => surprise(now, first, surprised, stat.as_ref(), cx),
-        (None, Some(_)) => Err(Refusal::because(Said::NobodySurprised)),
-        (None, None) => Ok(TurnOrder { rounds: teams(now, first, cx), ..TurnOrder::default() }),
-    }
-}
-
-/// The unsurprised act one by one, then the surprised by their rolls. After that, teams go by
-/// fewest surprised, and then by their average roll.
-fn surprise(
-    now: &Situation,
-    first: Option<TeamId>,
-    surprised: &Typed,
-    stat: Option<&Typed>,
-    cx: &mut Context,
+pub fn decide(
+    situation: &Situation,
+    opening: &Opening,
+    context: &mut Context,
 ) -> Result<TurnOrder> {
-    let cast = &now.cast;
-    let choices = [Statistic::Agility, Statistic::Social, Statistic::Cognisance]
-        .map(|stat| (stat.term(), initial(stat)));
-    let stat = stat.map(|typed| {
-        Term::find("statistic", typed, choices.iter().map(|(name, short)| (name, *short)))
-    });
-    let stat = stat.transpose()?.unwrap_or(&choices[0].0);
-    let mut surprised = now.cast.find_characters(surprised)?;
-    surprised.retain(|&id| !cast[id].is_an_object);
-    let score = |&id: &ActorId| {
-        let bonus = (stat.into(), Average::of([SPEC.current(&cast[id], stat).into()]));
-        (id, roll(cast[id].name(), Said::Surprised.into(), Some(bonus), now.is_hidden(id), cx))
-    };
-    let scores: Vec<(ActorId, Average)> = surprised.iter().map(score).collect();
+    let cast = &situation.cast;
+    let initiator = opening.first.as_ref().map(|typed| cast.find_team(typed)).transpose()?;
 
-    let mut ready: Vec<ActorId> = cast
-        .present()
-        .map(|(id, _)| id)
-        .filter(|id| !surprised.contains(id) && !cast[*id].is_an_object)
-        .collect();
-    ready.sort_by_key(|&id| Some(cast[id].team) != first);
-    let caught = rank(scores.clone(), &|id| cast[id].name(), MOST_ROLL_OFFS, cx);
-    let teams = cast.teams().map(|team| {
-        let theirs = || scores.iter().filter(|(id, _)| cast[*id].team == team);
-        (team, (Reverse(theirs().count()), Average::of(theirs().map(|(_, score)| score.sum))))
-    });
-    let teams = rank(teams.collect(), &|team| &cast[team].name, MOST_ROLL_OFFS, cx);
-    let surprise = ready.into_iter().chain(caught).map(Slot::Actor).collect();
-    let rounds = teams.into_iter().map(Slot::Team).collect();
+    let Some(surprised) = &opening.surprised else {
+        if opening.stat.is_some() {
+            return Err(Refusal::because(Said::NobodySurprised));
+        }
+        let rounds = order_teams(situation, initiator, context);
+        return Ok(TurnOrder { rounds, ..TurnOrder::default() });
+    };
+
+    let statistic = surprise_statistic(opening.stat.as_ref())?;
+    let mut surprised = cast.find_characters(surprised)?;
+    surprised.retain(|&id| !cast[id].is_an_object);
+
+    let scores = roll_for_the_surprised(situation, &surprised, &statistic, context);
+    let mut surprise = unsurprised(cast, &surprised, initiator);
+    surprise.extend(order_the_surprised(cast, &scores, context));
+    let rounds = order_teams_after_a_surprise(cast, &scores, context);
     Ok(TurnOrder { surprise, rounds, ..TurnOrder::default() })
 }
 
-/// The initiator leads. Everyone else rolls 1d6 + their team's average Agility.
-fn teams(now: &Situation, first: Option<TeamId>, cx: &mut Context) -> Vec<Slot> {
-    let cast = &now.cast;
-    let mut rest: Vec<TeamId> = cast.teams().filter(|&team| Some(team) != first).collect();
-    if rest.len() > 1 {
-        let scores = rest.iter().map(|&team| {
-            let agility =
-                cast.counted(team).map(|(_, a)| SPEC.current(a, Statistic::Agility).into());
-            let bonus = (Said::AverageAgility.into(), Average::of(agility));
-            (
-                team,
-                roll(
-                    &cast[team].name,
-                    Phrase::TurnOrder.into(),
-                    Some(bonus),
-                    cast.members(team).any(|it| now.is_hidden(it.0)),
-                    cx,
-                ),
-            )
-        });
-        rest = rank(scores.collect(), &|team| &cast[team].name, MOST_ROLL_OFFS, cx);
+/// The team that initiated the conflict goes first. The others roll, if there are several.
+fn order_teams(
+    situation: &Situation,
+    initiator: Option<TeamId>,
+    context: &mut Context,
+) -> Vec<Slot> {
+    let cast = &situation.cast;
+    let mut order: Vec<Slot> = initiator.into_iter().map(Slot::Team).collect();
+    let others: Vec<TeamId> = cast.teams().filter(|&team| Some(team) != initiator).collect();
+    if let [only_other] = others[..] {
+        order.push(Slot::Team(only_other));
+        return order;
     }
-    first.into_iter().chain(rest).map(Slot::Team).collect()
+
+    let mut contenders = Vec::new();
+    for team in others {
+        let score = roll_for_a_team(situation, team, context);
+        contenders.push(Contender { slot: Slot::Team(team), name: &cast[team].name, score });
+    }
+    order.extend(rank(contenders, MOST_ROLL_OFFS, context));
+    order
 }
 
-/// Highest first, with roll-offs among those who tie.
-fn rank<'a, T: Copy, S: Ord + Copy>(
-    mut scores: Vec<(T, S)>,
-    name: &dyn Fn(T) -> &'a Name,
-    roll_offs: usize,
-    cx: &mut Context,
-) -> Vec<T> {
-    scores.sort_by_key(|(_, score)| Reverse(*score));
-    let mut ranked = Vec::new();
-    for tied in scores.chunk_by(|a, b| a.1 == b.1) {
-        if tied.len() == 1 || roll_offs == 0 {
-            ranked.extend(tied.iter().map(|(who, _)| *who));
-        } else {
-            let again = tied
-                .iter()
-                .map(|&(who, _)| (who, roll(name(who), Said::RollOff.into(), None, false, cx)));
-            ranked.extend(rank(again.collect(), name, roll_offs - 1, cx));
+/// 1d6, and the average Agility of the team's members.
+fn roll_for_a_team(situation: &Situation, team: TeamId, context: &mut Context) -> Fraction {
+    let cast = &situation.cast;
+    let agilities = cast.counted(team).map(|(_, member)| SPEC.current(member, Statistic::Agility));
+    let bonus = OrderBonus {
+        source: Said::AverageAgility.into(),
+        amount: Fraction::average(agilities.map(Fraction::whole)),
+    };
+    let roll = OrderRoll {
+        roller: &cast[team].name,
+        reason: Phrase::TurnOrder.into(),
+        bonus: Some(bonus),
+        is_hidden: cast.members(team).any(|(id, _)| situation.is_hidden(id)),
+    };
+    roll.make(context)
+}
+
+/// What the surprised add to their rolls: Agility, unless the GM names Social or Cognisance.
+fn surprise_statistic(typed: Option<&Typed>) -> Result<Term> {
+    let Some(typed) = typed else { return Ok(Statistic::Agility.term()) };
+    let allowed = [Statistic::Agility, Statistic::Social, Statistic::Cognisance];
+    let names = allowed.map(Statistic::term);
+    let initials = allowed.map(initial);
+    Ok(Term::find("statistic", typed, names.iter().zip(initials))?.clone())
+}
+
+/// What one surprised character rolled.
+struct SurpriseScore {
+    id: ActorId,
+    score: Fraction,
+}
+
+fn roll_for_the_surprised(
+    situation: &Situation,
+    surprised: &[ActorId],
+    statistic: &Term,
+    context: &mut Context,
+) -> Vec<SurpriseScore> {
+    let mut scores = Vec::new();
+    for &id in surprised {
+        let actor = &situation.cast[id];
+        let amount = Fraction::whole(SPEC.current(actor, statistic));
+        let roll = OrderRoll {
+            roller: actor.name(),
+            reason: Said::Surprised.into(),
+            bonus: Some(OrderBonus { source: statistic.into(), amount }),
+            is_hidden: situation.is_hidden(id),
+        };
+        scores.push(SurpriseScore { id, score: roll.make(context) });
+    }
+    scores
+}
+
+/// Those who open a Surprise Round, one by one, beginning with the initiator's members.
+fn unsurprised(cast: &Cast, surprised: &[ActorId], initiator: Option<TeamId>) -> Vec<Slot> {
+    let mut unsurprised = Vec::new();
+    for (id, actor) in cast.present() {
+        if !surprised.contains(&id) && !actor.is_an_object {
+            unsurprised.push(id);
         }
     }
-    ranked
+    unsurprised.sort_by_key(|&id| Reverse(Some(cast[id].team) == initiator));
+    unsurprised.into_iter().map(Slot::Actor).collect()
 }
 
-fn roll(
-    name: &Name,
-    why: Remark,
-    bonus: Option<(Value, Average)>,
+fn order_the_surprised(cast: &Cast, scores: &[SurpriseScore], context: &mut Context) -> Vec<Slot> {
+    let mut contenders = Vec::new();
+    for &SurpriseScore { id, score } in scores {
+        contenders.push(Contender { slot: Slot::Actor(id), name: cast[id].name(), score });
+    }
+    rank(contenders, MOST_ROLL_OFFS, context)
+}
+
+/// How a team came out of a Surprise Round. The fields are compared in order, and greater is better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct TeamReadiness {
+    members_surprised: Reverse<usize>,
+    average_score: Fraction,
+}
+
+fn order_teams_after_a_surprise(
+    cast: &Cast,
+    scores: &[SurpriseScore],
+    context: &mut Context,
+) -> Vec<Slot> {
+    let mut contenders = Vec::new();
+    for team in cast.teams() {
+        let members = scores.iter().filter(|surprised| cast[surprised.id].team == team);
+        let team_scores: Vec<Fraction> = members.map(|member| member.score).collect();
+        let score = TeamReadiness {
+            members_surprised: Reverse(team_scores.len()),
+            average_score: Fraction::average(team_scores),
+        };
+        contenders.push(Contender { slot: Slot::Team(team), name: &cast[team].name, score });
+    }
+    rank(contenders, MOST_ROLL_OFFS, context)
+}
+
+/// A team or a character who is to be given a place in the order.
+struct Contender<'a, S> {
+    slot: Slot,
+    name: &'a Name,
+    score: S,
+}
+
+/// Highest score first, with roll-offs among those who tie.
+fn rank<S: Ord + Copy>(
+    mut contenders: Vec<Contender<S>>,
+    roll_offs_left: usize,
+    context: &mut Context,
+) -> Vec<Slot> {
+    contenders.sort_by_key(|contender| Reverse(contender.score));
+
+    let mut order = Vec::new();
+    for tied in contenders.chunk_by(|first, second| first.score == second.score) {
+        if tied.len() == 1 || roll_offs_left == 0 {
+            order.extend(tied.iter().map(|contender| contender.slot));
+        } else {
+            let rolled_off = tied.iter().map(|contender| roll_off(contender, context)).collect();
+            order.extend(rank(rolled_off, roll_offs_left - 1, context));
+        }
+    }
+    order
+}
+
+/// The same contender, with a plain 1d6 for a score.
+fn roll_off<'a, S>(tied: &Contender<'a, S>, context: &mut Context) -> Contender<'a, Fraction> {
+    let reason = Said::RollOff.into();
+    let roll = OrderRoll { roller: tied.name, reason, bonus: None, is_hidden: false };
+    Contender { slot: tied.slot, name: tied.name, score: roll.make(context) }
+}
+
+/// A roll of 1d6 for a place in the order.
+struct OrderRoll<'a> {
+    roller: &'a Name,
+    reason: Remark,
+    bonus: Option<OrderBonus>,
     is_hidden: bool,
-    cx: &mut Context,
-) -> Average {
-    let occasion = Occasion::aside(None, Purpose::Order);
-    let ((die, more), number, faces) =
-        cx.throw_numbered(occasion, &[], |dice, Amendment { mods, .. }| {
-            (Pool::plain(1, 6, mods.advantage.signum() as i8, dice), i64::from(mods.bonus))
+}
+
+struct OrderBonus {
+    source: Value,
+    amount: Fraction,
+}
+
+impl OrderRoll<'_> {
+    /// Rolls the die, with any modifiers that the GM has given it since, and logs the score.
+    fn make(self, context: &mut Context) -> Fraction {
+        let occasion = Occasion::aside(None, Purpose::Order);
+        let mut gm_bonus = 0;
+        let (die, number, faces) = context.throw_numbered(occasion, &[], |dice, amendment| {
+            gm_bonus = amendment.mods.bonus;
+            Pool::plain(1, 6, amendment.mods.advantage.signum() as i8, dice)
         });
-    let (source, bonus) = bonus.unzip();
-    let score = bonus.unwrap_or(Average::of([0])).plus(die.total() + more);
 
-    let shown = Said::OrderRoll {
-        die: die.working(),
-        source: source.into(),
-        bonus: bonus.map(Working::of),
-        score: Working::of(score),
-    };
-    let told = Notice::RollsForOrder {
-        roll: number,
-        name: name.clone(),
-        why,
-        throw: Value::secret_if(is_hidden, shown),
-    };
-    let throw = Throw { total: die.total(), ..Throw::default() };
-    cx.log(Entry::new(Fact::aside(told)).rolled(number, &faces, [(&throw, None)]));
-    score
-}
+        let mut score = Fraction::whole(die.total()) + Fraction::whole(gm_bonus);
+        if let Some(bonus) = &self.bonus {
+            score = score + bonus.amount;
+        }
 
-/// An exact mean: the book rounds Team Standing, but not this.
-#[derive(Clone, Copy, Debug)]
-struct Average {
-    sum: i64,
-    count: i64,
-}
-
-impl Average {
-    fn of(values: impl IntoIterator<Item = i64>) -> Self {
-        let (sum, count) = values.into_iter().fold((0, 0), |(sum, count), n| (sum + n, count + 1));
-        Self { sum, count: count.max(1) }
-    }
-
-    fn plus(self, whole: i64) -> Self {
-        Self { sum: self.sum + whole * self.count, ..self }
-    }
-}
-
-impl Ord for Average {
-    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
-        (self.sum * other.count).cmp(&(other.sum * self.count))
-    }
-}
-
-impl PartialOrd for Average {
-    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Average {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl Eq for Average {}
-
-impl std::fmt::Display for Average {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let hundredths = (self.sum as f64 * 100.0 / self.count as f64).round_ties_even();
-        f.write_str(&(hundredths / 100.0).to_string().replace('-', "−"))
+        let working = Said::OrderRoll {
+            die: die.working(),
+            source: self.bonus.as_ref().map(|bonus| bonus.source.clone()).into(),
+            bonus: self.bonus.as_ref().map(|bonus| Working::of(bonus.amount)),
+            score: Working::of(score),
+        };
+        let notice = Notice::RollsForOrder {
+            roll: number,
+            name: self.roller.clone(),
+            why: self.reason,
+            throw: Value::secret_if(self.is_hidden, working),
+        };
+        let throw = Throw { total: die.total(), ..Throw::default() };
+        context.log(Entry::new(Fact::aside(notice)).rolled(number, &faces, [(&throw, None)]));
+        score
     }
 }

@@ -1,33 +1,81 @@
 //! Passive abilities, which change their owner's statistics and rolls while their conditions hold.
+//!
+//! Their effects are never stored, but worked out from the sheet whenever they are needed.
 
 use super::SPEC;
 use crate::rules::game::prelude::*;
 
-/// What a clause gives for as long as it holds, if it is of that kind.
+/// The constant effect that a clause of a passive ability has on its owner. A clause that is for
+/// someone else, is timed or must be paid for has none, and is left to the GM.
 pub fn standing(reading: &Reading, clause: &Clause) -> Option<What> {
-    let is_the_owners = clause.whom.is_none_or(|whom| whom == Whom::User);
-    if !is_the_owners || clause.rounds.is_some() || !reading.costs.is_empty() {
+    let is_for_the_owner = clause.whom.is_none_or(|whom| whom == Whom::User);
+    if !is_for_the_owner || clause.rounds.is_some() || !reading.costs.is_empty() {
         return None;
     }
+
     match &clause.deed {
-        Deed::Shift(by, stat) => Some(What::Stat(stat.clone(), by.at(1))),
+        Deed::Shift(amount, statistic) => Some(What::Stat(statistic.clone(), amount.at(1))),
         Deed::Mods(mods, Coverage::Rolls(rolls)) => Some(What::Mods(*mods, *rolls)),
-        Deed::Mods(mods, Coverage::Statistic(stat)) => Some(What::ModsWith(*mods, stat.clone())),
+        Deed::Mods(mods, Coverage::Statistic(statistic)) => {
+            Some(What::ModsWith(*mods, statistic.clone()))
+        }
         _ => None,
     }
 }
 
-/// A condition of their effects alone.
-fn in_force(sheet: &Sheet, condition: &Condition, target: Option<&Condition>) -> Condition {
+/// How far a character's passive abilities move one of their statistics.
+pub fn shift(sheet: &Sheet, condition: &Condition, statistic: &Term) -> i32 {
+    effects_in_force(sheet, condition, None).shift(statistic)
+}
+
+pub fn add_to_action(
+    modifiers: &mut Vec<Modifier>,
+    situation: &Situation,
+    id: ActorId,
+    action: &Action,
+) {
+    let actor = &situation.cast[id];
+    let target = action.targets.first().map(|&target| &situation.cast[target].condition);
+    let effects = effects_in_force(&actor.sheet, &actor.condition, target);
+    add_effects(modifiers, &effects, Rolls::of(action, None));
+}
+
+/// For an ability's conditions, the attacker counts as the defender's target.
+pub fn add_to_defence(
+    modifiers: &mut Vec<Modifier>,
+    situation: &Situation,
+    id: ActorId,
+    attack: &DeclaredAction,
+) {
+    let defender = &situation.cast[id];
+    let attacker = &situation.cast[attack.actor];
+    let effects = effects_in_force(&defender.sheet, &defender.condition, Some(&attacker.condition));
+    add_effects(modifiers, &effects, Rolls::Defences);
+}
+
+pub fn add_to_roll_outside_the_turns(
+    modifiers: &mut Vec<Modifier>,
+    sheet: &Sheet,
+    condition: &Condition,
+) {
+    add_effects(modifiers, &effects_in_force(sheet, condition, None), Rolls::Actions);
+}
+
+fn add_effects(modifiers: &mut Vec<Modifier>, effects: &Condition, kind_of_roll: Rolls) {
+    // No passive ability gives an effect that only the next action uses.
+    let is_the_next_action = false;
+    let added = effects.modifiers(modifiers, kind_of_roll, is_the_next_action);
+    modifiers.extend(added);
+}
+
+/// The effects of the passive abilities whose conditions hold, in a condition of their own.
+fn effects_in_force(sheet: &Sheet, condition: &Condition, target: Option<&Condition>) -> Condition {
+    let is_met = |prerequisite| Conditions::new(&SPEC, condition, target).meet(prerequisite);
+
     let mut effects = Vec::new();
     for (name, ability) in &sheet.abilities {
         let reading = ability.reading(&SPEC);
-        if !reading.is_passive
-            || !reading
-                .prerequisites
-                .iter()
-                .all(|it| Conditions::new(&SPEC, condition, target).meet(it))
-        {
+        if !reading.is_passive || !reading.prerequisites.iter().all(is_met) {
             continue;
         }
         for what in reading.clauses.iter().filter_map(|clause| standing(reading, clause)) {
@@ -35,34 +83,4 @@ fn in_force(sheet: &Sheet, condition: &Condition, target: Option<&Condition>) ->
         }
     }
     Condition { effects, ..Condition::default() }
-}
-
-pub fn shift(sheet: &Sheet, condition: &Condition, stat: &Term) -> i32 {
-    in_force(sheet, condition, None).shift(stat)
-}
-
-/// `own` and what they add to it, for an action or an answer to `attack`.
-pub fn added_in_a_turn(
-    own: Vec<Modifier>,
-    now: &Situation,
-    id: ActorId,
-    action: &Action,
-    attack: Option<&DeclaredAction>,
-) -> Vec<Modifier> {
-    let other = attack.map(|attack| attack.actor).or(action.targets.first().copied());
-    let target = other.map(|other| &now.cast[other].condition);
-    let Actor { sheet, condition, .. } = &now.cast[id];
-    let added =
-        in_force(sheet, condition, target).modifiers(&own, Rolls::of(action, attack), false);
-    [own, added].concat()
-}
-
-/// The same for a roll outside the turns.
-pub fn added_on_the_side(
-    own: Vec<Modifier>,
-    sheet: &Sheet,
-    condition: &Condition,
-) -> Vec<Modifier> {
-    let added = in_force(sheet, condition, None).modifiers(&own, Rolls::Actions, false);
-    [own, added].concat()
 }

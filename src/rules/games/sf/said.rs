@@ -1,18 +1,23 @@
-//! What Crossroads SF has to say.
+//! What Crossroads SF has to say. The words are in `report/wording/sf.toml`.
 
 use crate::dice::Working;
 use crate::rules::game::prelude::*;
 
 worded! {
     "sf": pub enum Said {
+        // The turn order.
         Surprised,
         RollOff,
         OrderRoll { die: Working, source: Value, bonus: Option<Working>, score: Working },
         AverageAgility,
         NobodySurprised,
+
+        // Skill Rolls.
         Capped { sources: Value, cap: u8 },
-        Tally(sum: i32),
+        Tally(tally: i32),
         FourMargins,
+
+        // Weapons and abilities on a sheet.
         Weapon {
             stat: Term,
             damage: Value,
@@ -28,13 +33,18 @@ worded! {
         ChannelFirst(actions: i32),
         BadSpeed,
         Passive { is_fired: bool },
+
+        // Actions in a Social Conflict.
         IsNoAlly,
         HasWithdrawn,
         WouldRepeat(value: Value),
         Repeats(stat: Term),
+        Copies(name: Name),
         PicksOn(names: Value),
         UsesMagic,
         Disgraced { name: Name, team: Name },
+
+        // Victory in a Social Conflict.
         NoDecorumLeft,
         Reached { name: Name, standing: i64 },
         HadTheBest { name: Name, rounds: u32, standing: i64 },
@@ -45,10 +55,14 @@ worded! {
         WinsAt { name: Name, standing: u32 },
         BestAfter { round: u32, is_a_character: bool },
         Stakes(ways: Value),
+
+        // Wounds and stances.
         NoBoxes,
         StanceTooLate,
         WhichDefence,
         StanceTakesNoWith,
+
+        // Why a Combat Action cannot be declared.
         IsNotActing,
         MovedAlready,
         NotProne,
@@ -57,6 +71,8 @@ worded! {
         NothingToWorkOn { is_channelling: bool },
         TooLateToWait,
         NobodyToWaitFor,
+
+        // Attacks, reloading and channelling.
         AtRange(band: Term),
         OutOfRange { name: Name, band: Term, weapon: Term },
         PastAllRange { name: Name, metres: i32 },
@@ -64,6 +80,8 @@ worded! {
         AbilityGone,
         NotChannelled { name: Term, done: i32, needed: i32 },
         Progress { done: i32, needed: i32 },
+
+        // Movement.
         Way { from: Square, to: Square, metres: i32, allowance: i32 },
         Bogged(way: Value),
         ByBands { way: Phrase, band: Term },
@@ -79,15 +97,19 @@ worded! {
         AlreadyAt { name: Name, band: Term },
         BandTooDeep { verb: Term, allowance: i32, depth: i32 },
         Climb { is_made: bool },
+
+        // Charges.
         ChargeGoesStraight,
         AlreadyAdjacent(name: Name),
         ChargeClosesOneBand { name: Name, band: Term },
         NoLineToCharge { from: Square, name: Name },
         ChargeTooFar { end: Square, metres: i32, allowance: i32 },
+
+        // Leaps and Jumps.
         Over(width: i32),
         Leap { from: Square, width: i32, to: Square, onward: Option<Square> },
         NeedsAGreatSuccess(leap: Value),
-        LeapTooWide { width: i32, free: i32 },
+        LeapTooWide { width: i32, without_a_roll: i32 },
         LeapNeedsSquares,
         NoRunUp,
         RunUpStopped(square: Square),
@@ -96,10 +118,9 @@ worded! {
         FallsShort(metres: i32),
         Clears(metres: i32),
         Lands { goes_on: bool },
-        Leapt { how: Remark, falls: bool },
+        Leapt { landing: Remark, falls_over: bool },
         JumpsHigh,
         Jumps { barely: bool },
         JumpsLow,
-        Copies(name: Name),
     }
 }

@@ -1,39 +1,53 @@
 //! The numbers on a sheet.
 
-use super::social::Track;
+use super::SPEC;
+use super::social::SocialTrack;
 use crate::rules::game::prelude::*;
 
 vocabulary! {
+    /// What a Skill Roll can add.
     pub enum Statistic { Brawn, Agility, Toughness, Power, Knowledge, Social, Willpower, Cognisance }
 }
 
 vocabulary! {
+    /// The numbers that no roll adds. Minor, Major and Mortal count a character's wound boxes.
     pub enum Characteristic { Health, Movement, Minor, Major, Mortal, Armour }
 }
 
-/// The game writes each of these by its first letter.
+/// Every number that a sheet can hold.
+pub fn sheet() -> Vec<StatSpec> {
+    let mut sheet = Vec::new();
+    for &statistic in Statistic::VARIANTS {
+        sheet.push(StatSpec::rolled(statistic.term(), initial(statistic)));
+    }
+
+    let count = |name: Characteristic, short| StatSpec::count(name.term(), short, 0..=99);
+    sheet.extend([
+        count(Characteristic::Health, Some("H")),
+        StatSpec { default: Some(10), shifts: true, ..count(Characteristic::Movement, Some("M")) },
+        StatSpec { default: Some(3), ..count(Characteristic::Minor, None) },
+        StatSpec { default: Some(2), ..count(Characteristic::Major, None) },
+        StatSpec { default: Some(1), ..count(Characteristic::Mortal, None) },
+        StatSpec { default: Some(0), shifts: true, ..count(Characteristic::Armour, Some("AV")) },
+        StatSpec::size(),
+        // A sheet without these two starts where the table's settings say.
+        StatSpec::count(SocialTrack::Standing.term(), None, 0..=99),
+        StatSpec::count(SocialTrack::Decorum.term(), None, 1..=99),
+    ]);
+    sheet
+}
+
+/// The book writes each statistic by its first letter.
 pub fn initial(word: impl Vocabulary) -> Option<&'static str> {
     word.into().get(..1)
 }
 
-pub fn sheet() -> Vec<StatSpec> {
-    let other =
-        |name, short, default, low| StatSpec { default, ..StatSpec::count(name, short, low..=99) };
-    let statistics = Statistic::VARIANTS.iter().map(|&it| StatSpec::rolled(it.term(), initial(it)));
-    let others = [
-        other(Characteristic::Health.term(), Some("H"), None, 0),
-        StatSpec { shifts: true, ..other(Characteristic::Movement.term(), Some("M"), Some(10), 0) },
-        other(Characteristic::Minor.term(), None, Some(3), 0),
-        other(Characteristic::Major.term(), None, Some(2), 0),
-        other(Characteristic::Mortal.term(), None, Some(1), 0),
-        StatSpec { shifts: true, ..other(Characteristic::Armour.term(), Some("AV"), Some(0), 0) },
-        StatSpec::size(),
-        other(Track::Standing.term(), None, None, 0),
-        other(Track::Decorum.term(), None, None, 1),
-    ];
-    statistics.chain(others).collect()
+/// A statistic as something to act `with`, in a menu that shows `note` beside it.
+pub fn as_means(statistic: Statistic, note: Value) -> Means {
+    Means { name: statistic.term(), short: initial(statistic).map(Term::fixed), note }
 }
 
-pub fn means(it: Statistic, note: Value) -> Means {
-    Means { name: it.term(), short: initial(it).map(Term::fixed), note }
+/// What one of a character's statistics now adds to their roll.
+pub fn modifier(actor: &Actor, statistic: &Term) -> Modifier {
+    Modifier::statistic(statistic.clone(), SPEC.current(actor, statistic))
 }

@@ -1,154 +1,227 @@
-//! What may be declared in Combat.
+//! The Combat Actions: what each costs, what it asks of a player, and when it cannot be declared.
 
 use super::leap::Approach;
-use super::plan::{channel_needed, progress};
+use super::status::CombatStatus;
 use super::weapon::{UNARMED, Weapon};
-use super::{Act, Avoidance, Stance, Status, Task};
+use super::{activation, attack, progress, stance};
 use crate::rules::game::prelude::*;
 use crate::rules::games::sf::SPEC;
-use crate::rules::games::sf::ability::{self, Speed};
 use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::{self, Statistic};
 
-pub fn on_their_turn(now: &Situation, id: ActorId) -> Vec<Legal> {
-    let has_attacked = now
-        .turn
-        .actions_of(id)
-        .any(|declared| declared.action.nature == Nature::Contested && declared.roll.is_some());
-    let stance = Legal {
-        cost: 0,
-        aims: Stance::terms(),
-        means: [Avoidance::Dodge, Avoidance::Parry, Avoidance::Block]
-            .map(|way| Means::new(way.term(), ""))
-            .into(),
-        asks_with: Asks::Never,
-        bar: has_attacked.then(|| Said::StanceTooLate.into()),
-        ..Legal::plain(Verb::STANCE)
-    };
-    let others = [stance, Legal { cost: 2, ..Legal::plain(Verb::READY) }, Legal::plain(Verb::PASS)];
-    Act::VARIANTS.iter().map(|&verb| legal(now, id, verb)).chain(others).collect()
+vocabulary! {
+    pub enum CombatAction {
+        Attack,
+        QuickAttack = "Quick Attack",
+        Charge,
+        Move,
+        Run,
+        Walk,
+        Crawl,
+        Climb,
+        Leap,
+        Jump,
+        Stand,
+        ActivateAbility = "Activate Ability",
+        Channel,
+        Reload,
+        Brace,
+        Wait,
+        SkillRoll = "Skill Roll",
+        Assist,
+    }
 }
 
-const MOVES: [Act; 7] =
-    [Act::Move, Act::Run, Act::Walk, Act::Crawl, Act::Climb, Act::Leap, Act::Charge];
+/// The cost of a Double Action. Any other costs 1, unless it takes the rest of the turn.
+pub const DOUBLE_ACTION: u8 = 2;
 
-fn legal(now: &Situation, id: ActorId, verb: Act) -> Legal {
-    let actor = &now.cast[id];
-    let (left, opponents) = (now.actions_left(id), || now.opponents(id));
-    let means = |&it: &Statistic| statistic::means(it, Value::signed(SPEC.current(actor, it)));
-    let rolled = |stats: &[Statistic]| Legal {
+impl CombatAction {
+    /// Whether it uses a character's one move of the turn.
+    fn is_a_move(self) -> bool {
+        matches!(
+            self,
+            Self::Move
+                | Self::Run
+                | Self::Walk
+                | Self::Crawl
+                | Self::Climb
+                | Self::Leap
+                | Self::Charge
+        )
+    }
+
+    fn is_impossible_when_prone(self) -> bool {
+        self == Self::Jump || (self.is_a_move() && self != Self::Crawl)
+    }
+
+    /// Whether it can be readied for a trigger, provided that it is a Single Action.
+    fn can_be_readied(self) -> bool {
+        !matches!(self, Self::Channel | Self::Reload | Self::Brace | Self::Wait)
+    }
+}
+
+pub fn legal_actions(situation: &Situation, id: ActorId) -> Vec<Legal> {
+    let mut actions = Vec::new();
+    for &verb in CombatAction::VARIANTS {
+        let mut legal = cost_and_choices(situation, id, verb);
+        legal.can_be_held = verb.can_be_readied() && legal.cost == 1;
+        legal.bar = why_barred(situation, id, verb, &legal).map(Remark::from);
+        actions.push(legal);
+    }
+
+    actions.push(stance::legal(situation, id));
+    actions.push(Legal { cost: DOUBLE_ACTION, ..Legal::plain(Verb::READY) });
+    actions.push(Legal::plain(Verb::PASS));
+    actions
+}
+
+fn cost_and_choices(situation: &Situation, id: ActorId, verb: CombatAction) -> Legal {
+    let actor = &situation.cast[id];
+    let plain = Legal::plain(verb.term());
+    let rest_of_the_turn = situation.actions_left(id).max(1);
+    let heading_on_a_map = if situation.map.is_some() { Need::Required } else { Need::Optional };
+
+    match verb {
+        CombatAction::Attack => Legal { cost: DOUBLE_ACTION, ..weapon_attack(situation, id, verb) },
+        CombatAction::QuickAttack => weapon_attack(situation, id, verb),
+        CombatAction::Charge => Legal {
+            cost: DOUBLE_ACTION,
+            heading: Need::Optional,
+            ..weapon_attack(situation, id, verb)
+        },
+        CombatAction::Move | CombatAction::Walk => Legal { heading: Need::Required, ..plain },
+        CombatAction::Run => Legal { cost: DOUBLE_ACTION, heading: Need::Required, ..plain },
+        CombatAction::Crawl => Legal { heading: Need::Optional, ..plain },
+        CombatAction::Climb => Legal {
+            heading: heading_on_a_map,
+            ..rolled_with(&[Statistic::Brawn, Statistic::Agility], actor, verb)
+        },
+        CombatAction::Leap => Legal {
+            heading: heading_on_a_map,
+            aims: Approach::terms(),
+            ..rolled_with(&[Statistic::Agility], actor, verb)
+        },
+        CombatAction::Jump => rolled_with(&[Statistic::Agility, Statistic::Brawn], actor, verb),
+        CombatAction::Stand => plain,
+        CombatAction::ActivateAbility => activation::legal(situation, id),
+        CombatAction::Channel => {
+            let means = progress::items_to_channel(actor);
+            Legal { means, cost: rest_of_the_turn, spend: Spend::Actions, ..plain }
+        }
+        CombatAction::Reload => {
+            let means = progress::items_to_reload(actor);
+            Legal { means, cost: rest_of_the_turn, spend: Spend::Actions, ..plain }
+        }
+        CombatAction::Brace => Legal { cost: rest_of_the_turn, ..plain }
+            .against(Nature::Guarding, situation.opponents(id)),
+        CombatAction::Wait => plain.against(Nature::Waiting, allies_to_wait_for(situation, id)),
+        CombatAction::SkillRoll => free_form_roll(actor, verb),
+        CombatAction::Assist => {
+            free_form_roll(actor, verb).against(Nature::Rolled, allies_to_assist(situation, id))
+        }
+    }
+}
+
+/// A Charge takes a melee weapon and one target. Other attacks take any weapon, and several
+/// targets if the character has a weapon for that.
+fn weapon_attack(situation: &Situation, id: ActorId, verb: CombatAction) -> Legal {
+    let actor = &situation.cast[id];
+    let is_a_charge = verb == CombatAction::Charge;
+
+    let mut means = Vec::new();
+    let mut takes_several_targets = false;
+    for name in actor.sheet.weapons.keys().cloned().chain([UNARMED]) {
+        let weapon = Weapon::of(actor, Some(&name));
+        if weapon.is_melee || !is_a_charge {
+            means.push(Means::new(name, weapon.told()));
+        }
+        if weapon.targets > 1 && !is_a_charge {
+            takes_several_targets = true;
+        }
+    }
+
+    let legal = Legal {
+        means,
         asks_with: Asks::FromAButton,
-        can_be_held: true,
-        ..Legal::rolled(verb.term(), stats.iter().map(means).collect())
+        takes_a_stat: true,
+        ..Legal::plain(verb.term())
     };
-    let described = || Legal {
+    legal.against(Nature::Contested, situation.opponents(id).several_if(takes_several_targets))
+}
+
+/// A Skill Roll with one of these statistics, of which the first is the default.
+fn rolled_with(statistics: &[Statistic], actor: &Actor, verb: CombatAction) -> Legal {
+    let mut means = Vec::new();
+    for &statistic in statistics {
+        let value = Value::signed(SPEC.current(actor, statistic));
+        means.push(statistic::as_means(statistic, value));
+    }
+    Legal { asks_with: Asks::FromAButton, ..Legal::rolled(verb.term(), means) }
+}
+
+/// A Skill Roll with any statistic, for something that the player describes.
+fn free_form_roll(actor: &Actor, verb: CombatAction) -> Legal {
+    Legal {
         needs_description: true,
         asks_with: Asks::Always,
-        ..rolled(Statistic::VARIANTS)
-    };
-    let over = if now.map.is_some() { Need::Required } else { Need::Optional };
-    let base = Legal { can_be_held: true, ..Legal::plain(verb.term()) };
-    let at_once = Legal::plain(verb.term());
-    let attack = |cost, melee_only| {
-        let means = weapons(actor, melee_only);
-        let armed =
-            Legal { cost, means, asks_with: Asks::FromAButton, takes_a_stat: true, ..base.clone() };
-        let sweeps =
-            !melee_only && actor.sheet.weapons.values().any(|it| Weapon::from(it).targets > 1);
-        armed.against(Nature::Contested, opponents().several_if(sweeps))
-    };
-    let legal = match verb {
-        Act::Attack => attack(2, false),
-        Act::QuickAttack => attack(1, false),
-        Act::Charge => Legal { heading: Need::Optional, ..attack(2, true) },
-        Act::Move | Act::Walk => Legal { heading: Need::Required, ..base },
-        Act::Run => Legal { heading: Need::Required, cost: 2, ..base },
-        Act::Crawl => Legal { heading: Need::Optional, ..base },
-        Act::Stand => base,
-        Act::Climb => Legal { heading: over, ..rolled(&[Statistic::Brawn, Statistic::Agility]) },
-        Act::Leap => {
-            Legal { heading: over, aims: Approach::terms(), ..rolled(&[Statistic::Agility]) }
-        }
-        Act::Jump => rolled(&[Statistic::Agility, Statistic::Brawn]),
-        Act::Activate => {
-            let note = |ability| match ability::speed(ability) {
-                Ok(Speed::Actions(2)) => Phrase::Actions(2).into(),
-                Ok(Speed::Channel(actions)) => Said::ChannelFirst(actions).into(),
-                _ => Value::default(),
-            };
-            let abilities = ability::usable(&actor.sheet);
-            let abilities = abilities.map(|(name, it)| Means::new(name.clone(), note(it)));
-            let targets = Some(now.anyone(id).several_if(true));
-            Legal {
-                means: abilities.collect(),
-                targets,
-                spend: Spend::Optional,
-                may_roll: true,
-                takes_a_stat: true,
-                ..base
-            }
-        }
-        Act::Channel | Act::Reload => {
-            let unfinished = |name: &&Term| match verb {
-                Act::Channel => {
-                    progress(actor, Task::Channelled, name) < channel_needed(actor, name)
-                }
-                _ => progress(actor, Task::Fired, name) > 0,
-            };
-            let items =
-                actor.sheet.weapons.keys().chain(actor.sheet.abilities.keys()).filter(unfinished);
-            let means = items.map(|name| Means::new(name.clone(), "")).collect();
-            Legal { means, cost: left.max(1), spend: Spend::Actions, ..at_once }
-        }
-        Act::Brace => Legal { cost: left.max(1), ..at_once }.against(Nature::Guarding, opponents()),
-        Act::SkillRoll => described(),
-        Act::Assist => {
-            let is_an_ally =
-                |other| other != id && now.cast.allies(id, other) && now.is_able(other);
-            described().against(
-                Nature::Rolled,
-                Targets::one(now, |it| (!is_an_ally(it)).then(|| Said::IsNoAlly.into())),
-            )
-        }
-        Act::Wait => {
-            let acts_now = |other| {
-                other != id
-                    && (now.turn.awaits(other) || now.turn.actions_of(other).next().is_some())
-            };
-            let allies =
-                Targets::one(now, |other| (!acts_now(other)).then(|| Said::IsNotActing.into()));
-            at_once.against(Nature::Waiting, allies)
-        }
-    };
-    let bar = bar(now, id, verb, &legal).map(Remark::from);
-    Legal { bar, can_be_held: legal.can_be_held && legal.cost == 1, ..legal }
+        ..rolled_with(Statistic::VARIANTS, actor, verb)
+    }
 }
 
-fn bar(now: &Situation, id: ActorId, verb: Act, legal: &Legal) -> Option<Said> {
-    let is_prone = now.cast[id].condition.has(Status::Prone);
-    let is_a_move = MOVES.contains(&verb);
-    let mut earlier =
-        now.turn.actions_of(id).filter_map(|declared| declared.action.verb.read::<Act>());
-    Some(match verb {
-        _ if is_a_move && earlier.any(|it| MOVES.contains(&it)) => Said::MovedAlready,
-        Act::Stand if !is_prone => Said::NotProne,
-        _ if is_prone && verb != Act::Crawl && (is_a_move || verb == Act::Jump) => Said::Prone,
-        Act::Activate if legal.means.is_empty() => Said::NoAbility,
-        Act::Channel | Act::Reload if legal.means.is_empty() => {
-            Said::NothingToWorkOn { is_channelling: verb == Act::Channel }
-        }
-        Act::Wait if now.actions_left(id) == 1 => Said::TooLateToWait,
-        Act::Wait if legal.targets.iter().all(|targets| targets.allowed().next().is_none()) => {
-            Said::NobodyToWaitFor
-        }
-        _ => return None,
+fn allies_to_assist(situation: &Situation, id: ActorId) -> Targets {
+    Targets::one(situation, |other| {
+        let is_an_ally = other != id && situation.cast.allies(id, other);
+        if is_an_ally && situation.is_able(other) { None } else { Some(Said::IsNoAlly.into()) }
     })
 }
 
-fn weapons(actor: &Actor, melee_only: bool) -> Vec<Means> {
-    let names = actor.sheet.weapons.keys().cloned().chain([UNARMED]);
-    let all = names
-        .map(|name| (Weapon::of(actor, Some(&name)), name))
-        .filter(|(weapon, _)| weapon.is_melee || !melee_only);
-    all.map(|(weapon, name)| Means::new(name, weapon.told())).collect()
+fn allies_to_wait_for(situation: &Situation, id: ActorId) -> Targets {
+    let turn = &situation.turn;
+    Targets::one(situation, |other| {
+        let acts_in_this_turn = turn.awaits(other) || turn.actions_of(other).next().is_some();
+        if other != id && acts_in_this_turn { None } else { Some(Said::IsNotActing.into()) }
+    })
+}
+
+fn why_barred(
+    situation: &Situation,
+    id: ActorId,
+    verb: CombatAction,
+    legal: &Legal,
+) -> Option<Said> {
+    let is_prone = situation.cast[id].condition.has(CombatStatus::Prone);
+    if verb.is_a_move() && has_declared_a_move(situation, id) {
+        return Some(Said::MovedAlready);
+    }
+    if is_prone && verb.is_impossible_when_prone() {
+        return Some(Said::Prone);
+    }
+
+    let has_no_target = legal.targets.iter().all(|targets| targets.allowed().next().is_none());
+    match verb {
+        CombatAction::Stand if !is_prone => Some(Said::NotProne),
+        CombatAction::ActivateAbility if legal.means.is_empty() => Some(Said::NoAbility),
+        CombatAction::Channel | CombatAction::Reload if legal.means.is_empty() => {
+            Some(Said::NothingToWorkOn { is_channelling: verb == CombatAction::Channel })
+        }
+        CombatAction::Wait if situation.actions_left(id) == 1 => Some(Said::TooLateToWait),
+        CombatAction::Wait if has_no_target => Some(Said::NobodyToWaitFor),
+        _ => None,
+    }
+}
+
+fn has_declared_a_move(situation: &Situation, id: ActorId) -> bool {
+    let mut declared = situation.turn.actions_of(id);
+    declared.any(|earlier| earlier.action.verb.read().is_some_and(CombatAction::is_a_move))
+}
+
+/// What the game's rules add to an action's roll.
+pub fn modifiers(situation: &Situation, id: ActorId, action: &Action) -> Vec<Modifier> {
+    if action.nature == Nature::Contested {
+        return attack::modifiers(situation, id, action);
+    }
+    match &action.with {
+        Some(statistic) => vec![statistic::modifier(&situation.cast[id], statistic)],
+        None => Vec::new(),
+    }
 }

@@ -1,146 +1,128 @@
-//! An attack against an Avoidance Roll: its modifiers, its outcome and its wounds.
+//! An attack with a weapon or a spell: its range, its modifiers and its outcome.
 
-use super::weapon::Weapon;
-use super::{Act, Avoidance, Status, range};
+use super::actions::CombatAction;
+use super::stance::{self, DEFENSIVE_STANCE};
+use super::status::CombatStatus;
+use super::weapon::{Reach, UNARMED, Weapon};
+use super::{progress, range};
 use crate::rules::game::prelude::*;
-use crate::rules::games::sf::outcome::Outcome;
-use crate::rules::games::sf::statistic::Statistic;
-use crate::rules::games::sf::{SPEC, skill_roll};
+use crate::rules::games::sf::said::Said;
+use crate::rules::games::sf::skill_roll::{self, advantage, disadvantage};
+use crate::rules::games::sf::statistic::{self, Statistic};
 
-const STANCES: [Status; 3] = [Status::Dodging, Status::Parrying, Status::Blocking];
-
-impl Avoidance {
-    fn statistic(self) -> Statistic {
-        match self {
-            Self::Dodge | Self::Parry => Statistic::Agility,
-            Self::Block => Statistic::Brawn,
-            Self::Resist => Statistic::Toughness,
-        }
-    }
-
-    fn action(self) -> Action {
-        Action::rolled(self.term(), None)
-    }
-}
-
-/// The modifiers whose condition holds.
-fn applying<const N: usize>(table: [(bool, Term, i32); N]) -> impl Iterator<Item = Modifier> {
-    table
-        .into_iter()
-        .filter(|(holds, ..)| *holds)
-        .filter_map(|(_, source, by)| Modifier::any(source, Mods::advantage(by)))
-}
-
-pub fn avoidances(now: &Situation, attack: &DeclaredAction, target: ActorId) -> Vec<Legal> {
-    if now.cast[target].condition.has(Status::Unaware) {
-        return Vec::new();
-    }
-    let ways = Avoidance::VARIANTS.iter().map(|way| {
-        let modifiers = avoiding(now, target, &way.action(), attack.actor);
-        let note = Value::commas(&modifiers);
-        Legal { nature: Nature::Rolled, note, takes_a_stat: true, ..Legal::plain(way.term()) }
-    });
-    ways.chain([Legal::plain(Verb::WAIVE)]).collect()
-}
-
-/// The one with the highest total on average, and the first of equals.
-pub fn best_avoidance(now: &Situation, attack: &DeclaredAction, target: ActorId) -> Action {
-    // In quarters of a point: a step of Advantage is worth about 1.75 on 3d6.
-    let worth = |modifier: Modifier| match modifier.amount {
-        Amount::Statistic(value) => 4 * i64::from(value),
-        Amount::Mods(mods) => 7 * i64::from(mods.advantage),
-        Amount::Die(_) => 0,
-    };
-    let ways = Avoidance::VARIANTS.iter().rev().map(|way| way.action());
-    let best = ways.max_by_key(|way| {
-        avoiding(now, target, way, attack.actor).into_iter().map(worth).sum::<i64>()
-    });
-    best.unwrap_or(Avoidance::Dodge.action())
-}
-
-pub fn avoiding(now: &Situation, id: ActorId, action: &Action, by: ActorId) -> Vec<Modifier> {
-    let (actor, way) = (&now.cast[id], action.verb.read().unwrap_or(Avoidance::Dodge));
-    let (condition, stat) =
-        (&actor.condition, action.stat.clone().unwrap_or(way.statistic().term()));
-    let is_favoured = STANCES.get(way as usize).is_some_and(|&stance| condition.has(stance));
-    let is_braced = condition
-        .effects
-        .iter()
-        .any(|effect| matches!(&effect.what, What::Against(name, foe, _) if *foe == by && name.is(Status::Braced)));
-    let situation = applying([
-        (condition.has(Status::Offensive), Status::Offensive.term(), -2),
-        (is_favoured, Term::fixed("Defensive stance"), 1),
-        (is_braced, Status::Braced.term(), 1),
-        (way == Avoidance::Dodge && condition.has(Status::Prone), Status::Prone.term(), -1),
-    ]);
-    let stat = Modifier::statistic(stat.clone(), SPEC.current(actor, &stat));
-    [stat].into_iter().chain(situation).collect()
-}
-
-pub fn action_modifiers(now: &Situation, id: ActorId, action: &Action) -> Vec<Modifier> {
-    let actor = &now.cast[id];
-    let condition = &actor.condition;
-    let statistic = |stat: Term| Modifier::statistic(stat.clone(), SPEC.current(actor, &stat));
-
-    if action.nature != Nature::Contested {
-        return action.with.clone().map(statistic).into_iter().collect();
-    }
-    if let Some(spell) = Invocation::of(now, id, action) {
-        let stat = action.stat.as_ref().or(spell.reading.stat.as_ref());
-        return vec![statistic(stat.cloned().unwrap_or(Statistic::Power.term()))];
-    }
+/// Plans an Attack or a Quick Attack.
+pub fn plan(situation: &Situation, id: ActorId, action: &mut Action) -> Result {
+    let actor = &situation.cast[id];
     let weapon = Weapon::of(actor, action.with.as_ref());
-    let is_shooting_low = !weapon.is_melee
-        && action.targets.iter().any(|&it| now.cast[it].condition.has(Status::Prone));
-    // One roll serves for all its targets, so it goes by the hardest to hit.
-    let past = action
-        .targets
-        .iter()
-        .filter_map(|&it| weapon.bands_past(range::between(now, id, it).ok()?))
-        .max();
-    let situation = applying([
-        (action.verb.is(Act::QuickAttack), Act::QuickAttack.term(), -1),
-        (condition.has(Status::Offensive), Status::Offensive.term(), 1),
-        (STANCES.iter().any(|&stance| condition.has(stance)), Term::fixed("Defensive stance"), -2),
-        (condition.has(Status::Prone), Status::Prone.term(), -1),
-        (is_shooting_low, Term::fixed("Prone target"), -1),
-        (true, Term::fixed("range"), -past.unwrap_or(0)),
-    ]);
-    let its_own = action.with.clone().and_then(|name| Modifier::any(name, weapon.mods));
-    let stat = [statistic(action.stat.clone().unwrap_or(weapon.stat.term()))].into_iter();
-    stat.chain(situation).chain(its_own).collect()
-}
+    let weapon_name = action.with.clone().unwrap_or(UNARMED);
+    require_at_most(weapon.targets, &weapon_name.clone().into(), &action.targets)?;
 
-/// Against someone who cannot roll, an attack faces the difficulty.
-pub fn grade(now: &Situation, declared: &DeclaredAction, exchange: &Exchange) -> Option<Grade> {
-    let total = declared.roll.as_ref()?.throw.total;
-    if exchange.roll.is_none()
-        && (exchange.defence().is_some() || !now.cast[exchange.target].present)
-    {
-        return Some(skill_roll::waived(total, now.settings));
+    if let Some(farthest) = range::farthest(situation, id, &action.targets)? {
+        if weapon.bands_past(farthest.band).is_none() {
+            return Err(farthest.out_of_range(situation, &weapon_name));
+        }
+        action.plan.told = Said::AtRange(farthest.band.term()).into();
     }
-    let against = exchange.roll.as_ref().map(|roll| roll.throw.total);
-    Some(Grade { opposed: Some(total), ..skill_roll::grade(total, against, now.settings) })
+    plan_use_of_the_weapon(actor, action)
 }
 
-pub fn impacts(now: &Situation, declared: &DeclaredAction, exchange: &Exchange) -> Vec<Impact> {
-    let (Some(outcome), Some(roll)) = (Outcome::of(exchange.grade.as_ref()), &declared.roll) else {
-        return Vec::new();
+/// Spends any shot and any channelling that the weapon needs.
+pub fn plan_use_of_the_weapon(actor: &Actor, action: &mut Action) -> Result {
+    let weapon_name = action.with.clone().unwrap_or(UNARMED);
+    action.plan.sure.extend(progress::spend_a_shot(actor, &weapon_name)?);
+    action.plan.cues.push(Cue::Attacks);
+    action.plan.sure.extend(progress::spend_channelling(actor, &weapon_name)?);
+    Ok(())
+}
+
+/// How an action's weapon reaches someone. An ability's range is left to its plan.
+pub fn distance(situation: &Situation, id: ActorId, action: &Action, other: ActorId) -> Distance {
+    if action.verb.is(CombatAction::ActivateAbility) {
+        return Distance::Within;
+    }
+    let weapon = Weapon::of(&situation.cast[id], action.with.as_ref());
+    match bands_past_its_range(&weapon, situation, id, other) {
+        Some(0) => Distance::Within,
+        Some(_) => Distance::Stretched,
+        None => Distance::Beyond,
+    }
+}
+
+/// `None` if the weapon cannot reach the target at all.
+fn bands_past_its_range(
+    weapon: &Weapon,
+    situation: &Situation,
+    attacker: ActorId,
+    target: ActorId,
+) -> Option<i32> {
+    let band = range::between(situation, attacker, target).ok()?;
+    weapon.bands_past(band)
+}
+
+/// Whether an attack is melee or ranged.
+pub fn reach(situation: &Situation, attack: &DeclaredAction) -> Reach {
+    let weapon = Weapon::of(&situation.cast[attack.actor], attack.action.with.as_ref());
+    if weapon.is_melee { Reach::Melee } else { Reach::Ranged }
+}
+
+/// An ability adds only a statistic: the one chosen for it, the one that its text names, or Power.
+pub fn modifiers(situation: &Situation, id: ActorId, attack: &Action) -> Vec<Modifier> {
+    let Some(ability) = Invocation::of(situation, id, attack) else {
+        return modifiers_with_a_weapon(situation, id, attack);
     };
-    // The first answer alone carries over to the attacker's next action.
-    let is_first =
-        declared.exchanges.iter().all(|it| it.target == exchange.target || it.grade.is_none());
-    let aftermath = outcome.aftermath(declared.actor).filter(|_| is_first);
-    if declared.action.verb.is(Act::Activate) {
-        let given = (outcome.degrees() > 0).then(|| now.deliver_on_a_win(declared, exchange));
-        return given.into_iter().flatten().chain(aftermath).collect();
+    let named = attack.stat.as_ref().or(ability.reading.stat.as_ref());
+    let statistic = named.cloned().unwrap_or(Statistic::Power.term());
+    vec![statistic::modifier(&situation.cast[id], &statistic)]
+}
+
+fn modifiers_with_a_weapon(situation: &Situation, id: ActorId, attack: &Action) -> Vec<Modifier> {
+    let attacker = &situation.cast[id];
+    let weapon = Weapon::of(attacker, attack.with.as_ref());
+    let statistic = attack.stat.clone().unwrap_or(weapon.stat.term());
+
+    let mut modifiers = vec![statistic::modifier(attacker, &statistic)];
+    if attack.verb.is(CombatAction::QuickAttack) {
+        modifiers.push(disadvantage(1, CombatAction::QuickAttack));
     }
-    let weapon = Weapon::of(&now.cast[declared.actor], declared.action.with.as_ref());
-    let piercing = Modifier::net(&roll.modifiers).piercing;
-    let blows = weapon.damage.into_iter().filter(|_| outcome.degrees() > 0);
-    let wounds = blows.flat_map(|(wound, count)| {
-        let track = if outcome == Outcome::GreatSuccess { wound.worse() } else { wound }.term();
-        vec![Impact(exchange.target, Change::Harm { track, piercing }); count as usize]
-    });
-    wounds.chain(aftermath).collect()
+    if attacker.condition.has(CombatStatus::OffensiveStance) {
+        modifiers.push(advantage(1, CombatStatus::OffensiveStance));
+    }
+    if stance::is_defensive(&attacker.condition) {
+        modifiers.push(disadvantage(2, DEFENSIVE_STANCE));
+    }
+    if attacker.condition.has(CombatStatus::Prone) {
+        modifiers.push(disadvantage(1, CombatStatus::Prone));
+    }
+
+    // One roll serves for all the targets, so it goes by the hardest to hit.
+    let is_prone = |&target: &ActorId| situation.cast[target].condition.has(CombatStatus::Prone);
+    if !weapon.is_melee && attack.targets.iter().any(is_prone) {
+        modifiers.push(disadvantage(1, "Prone target"));
+    }
+    let bands_past = |&target: &ActorId| bands_past_its_range(&weapon, situation, id, target);
+    let most_bands_past = attack.targets.iter().filter_map(bands_past).max().unwrap_or(0);
+    if most_bands_past > 0 {
+        modifiers.push(disadvantage(most_bands_past, "range"));
+    }
+
+    if let Some(weapon_name) = &attack.with {
+        modifiers.extend(Modifier::any(weapon_name.clone(), weapon.mods));
+    }
+    modifiers
+}
+
+/// The attack's outcome against one target. A target who waives their roll or has left is hit.
+/// Against one who is unable to roll, the attack faces the difficulty.
+pub fn grade(situation: &Situation, attack: &DeclaredAction, exchange: &Exchange) -> Option<Grade> {
+    let total = attack.roll.as_ref()?.throw.total;
+    let avoidance_total = exchange.roll.as_ref().map(|roll| roll.throw.total);
+
+    let has_answered = exchange.defence().is_some();
+    let has_left = !situation.cast[exchange.target].present;
+    if avoidance_total.is_none() && (has_answered || has_left) {
+        return Some(skill_roll::grade_unopposed(total, situation.settings));
+    }
+
+    let grade = skill_roll::grade(total, avoidance_total, situation.settings);
+    Some(Grade { opposed: Some(total), ..grade })
 }

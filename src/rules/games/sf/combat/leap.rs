@@ -1,144 +1,225 @@
-//! Leaping across, and jumping up.
+//! The Leap, over a gap or difficult terrain.
+//!
+//! A character leaps 2 + Agility metres without a roll, or twice that at a Run. To leap further,
+//! or to keep moving afterwards, takes a Skill Roll. Each degree of success adds a metre, and on a
+//! Partial Success the character falls over.
 
-use super::movement::{Way, allowance, cost, impossible, keep_running};
+use super::actions::{CombatAction, DOUBLE_ACTION};
 use super::range::METRES_A_SQUARE;
-use super::{Act, Status, movement};
+use super::{movement, run, status};
 use crate::rules::game::prelude::*;
 use crate::rules::games::sf::SPEC;
-use crate::rules::games::sf::outcome::Outcome;
+use crate::rules::games::sf::outcome::SkillOutcome;
 use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::Statistic;
 
 vocabulary! {
+    /// How a character comes up to a Leap. It is the action's aim.
     pub enum Approach { Moving = "as part of a Move", Running = "at a Run" }
 }
 
-/// A leap, and where the leaper ends up if they fall short, land, or land and go on.
+impl Approach {
+    /// The action that the Leap is a part of.
+    fn verb(self) -> CombatAction {
+        match self {
+            Self::Moving => CombatAction::Move,
+            Self::Running => CombatAction::Run,
+        }
+    }
+
+    fn metres_without_a_roll(self, leaper: &Actor) -> i32 {
+        let metres = (2 + SPEC.current(leaper, Statistic::Agility)).max(0);
+        match self {
+            Self::Moving => metres,
+            Self::Running => 2 * metres,
+        }
+    }
+}
+
+/// What there is to leap, and the changes that move the leaper along it.
 #[derive(Default)]
-struct Course {
-    /// `None` when there is nothing to clear but as much as they can.
+struct LeapCourse {
+    /// In metres. `None` when the character only leaps as far as they can.
     width: Option<i32>,
-    short: Vec<Change>,
-    landed: Vec<Change>,
-    onward: Option<Vec<Change>>,
+    to_the_take_off: Vec<Change>,
+    to_the_landing: Vec<Change>,
+    /// `None` unless the character means to keep moving.
+    past_the_landing: Option<Vec<Change>>,
     told: Value,
 }
 
-pub fn leap(now: &Situation, id: ActorId, action: &mut Action) -> Result {
-    let actor = &now.cast[id];
-    let is_running = action.aim.as_ref().and_then(Term::read) == Some(Approach::Running);
-    let (verb, times) = if is_running { (Act::Run, 2) } else { (Act::Move, 1) };
-    let free = (2 + SPEC.current(actor, Statistic::Agility)).max(0) * times;
-    let gait = if is_running { Gait::Running } else { Gait::Ordinary };
-    let course = match (now.ground(id, gait)?, &action.heading) {
-        (Some(ground), Some(heading)) => on_the_map(&ground, heading, verb, actor)?,
-        (_, None) => Course::default(),
-        (None, Some(Heading { to: Destination::Metres(width), .. })) => {
-            Course { width: Some(*width), told: Said::Over(*width).into(), ..Course::default() }
-        }
-        (None, Some(heading)) => {
-            let Way { changes, told, .. } = movement::way(now, id, verb, heading)?;
-            Course { width: Some(0), onward: Some(changes), told, ..Course::default() }
-        }
-    };
-    let extra = course.width.map(|width| width - free);
-    if let Some(width) = course.width.filter(|width| width - free > Outcome::GreatSuccess.degrees())
+pub fn plan(situation: &Situation, id: ActorId, action: &mut Action) -> Result {
+    let leaper = &situation.cast[id];
+    let approach = action.aim.as_ref().and_then(Term::read).unwrap_or(Approach::Moving);
+    let course = course(situation, id, approach, action.heading.as_ref())?;
+
+    let without_a_roll = approach.metres_without_a_roll(leaper);
+    let at_best = without_a_roll + SkillOutcome::GreatSuccess.degrees_of_success();
+    if let Some(width) = course.width
+        && width > at_best
     {
-        return impossible(Said::LeapTooWide { width, free });
+        return Err(Refusal::because(Said::LeapTooWide { width, without_a_roll }));
     }
-    let needs_a_roll = extra.is_none_or(|extra| extra > 0) || course.onward.is_some();
-    (action.cost, action.nature) =
-        (times as u8, if needs_a_roll { Nature::Rolled } else { Nature::Unrolled });
-    (action.plan.told, action.plan.cues) = (course.told.clone(), vec![Cue::Moves]);
-    if !needs_a_roll {
-        action.plan.sure = [course.landed, keep_running(actor, false)].concat();
+
+    action.cost = if approach == Approach::Running { DOUBLE_ACTION } else { 1 };
+    action.plan.told = course.told.clone();
+    action.plan.cues = vec![Cue::Moves];
+
+    let is_easy = course.width.is_some_and(|width| width <= without_a_roll);
+    if is_easy && course.past_the_landing.is_none() {
+        action.nature = Nature::Unrolled;
+        action.plan.sure = course.to_the_landing;
+        action.plan.sure.extend(run::stop(leaper));
         return Ok(());
     }
-    if extra == Some(Outcome::GreatSuccess.degrees()) {
-        action.plan.told = Said::NeedsAGreatSuccess(course.told.clone()).into();
+
+    action.nature = Nature::Rolled;
+    action.plan.sure = course.to_the_take_off.clone();
+    for &outcome in SkillOutcome::VARIANTS {
+        action.plan.branches.push(branch(&course, leaper, approach, outcome));
     }
-    action.plan.sure = course.short.clone();
-    let branch = |&outcome: &Outcome| {
-        let (reach, falls) = (free + outcome.degrees(), outcome == Outcome::PartialSuccess);
-        let goes_on = course.onward.as_ref().filter(|_| outcome.degrees() > 0 && !falls);
-        let is_short = course.width.is_some_and(|width| width > reach);
-        let (mut changes, told) = match goes_on {
-            _ if is_short => (Vec::new(), Said::FallsShort(reach)),
-            Some(onward) => (onward.clone(), Said::Lands { goes_on: true }),
-            None if course.width.is_none() => (Vec::new(), Said::Clears(reach)),
-            None => (course.landed.clone(), Said::Lands { goes_on: false }),
-        };
-        changes.extend(keep_running(actor, is_running && goes_on.is_some() && !is_short));
-        changes.extend(falls.then(|| Change::Gain(Effect::named(Status::Prone, Until::Removed))));
-        Branch {
-            outcome: outcome.term(),
-            changes,
-            told: Said::Leapt { how: told.into(), falls }.into(),
-        }
-    };
-    action.plan.branches = Outcome::VARIANTS.iter().map(branch).collect();
+    if course.width == Some(at_best) {
+        action.plan.told = Said::NeedsAGreatSuccess(course.told).into();
+    }
     Ok(())
 }
 
-/// `via` is the take-off square and then, for someone who goes on to `to`, the landing square.
-fn on_the_map(ground: &Ground, heading: &Heading, verb: Act, actor: &Actor) -> Result<Course> {
-    let (allowance, was_running) = (allowance(actor, verb), movement::stride(actor) > 1);
-    let start = ground.start.square;
-    let (take_off, landing, end) = match (heading.to, &heading.via[..]) {
-        (Destination::Square(end), []) => (start, end, end),
-        (Destination::Square(end), &[take_off]) => (take_off, end, end),
-        (Destination::Square(end), &[take_off, landing]) => (take_off, landing, end),
-        _ => return impossible(Said::LeapNeedsSquares),
+/// How a Leap that is rolled for ends, on one outcome.
+fn branch(
+    course: &LeapCourse,
+    leaper: &Actor,
+    approach: Approach,
+    outcome: SkillOutcome,
+) -> Branch {
+    let metres = approach.metres_without_a_roll(leaper) + outcome.degrees_of_success();
+    let falls_short = course.width.is_some_and(|width| width > metres);
+    let falls_over = outcome == SkillOutcome::PartialSuccess;
+    let can_keep_moving = outcome.is_a_success() && !falls_short && !falls_over;
+
+    let (mut changes, landing) = match &course.past_the_landing {
+        Some(onward) if can_keep_moving => (onward.clone(), Said::Lands { goes_on: true }),
+        _ if falls_short => (Vec::new(), Said::FallsShort(metres)),
+        _ if course.width.is_none() => (Vec::new(), Said::Clears(metres)),
+        _ => (course.to_the_landing.clone(), Said::Lands { goes_on: false }),
     };
-    if verb == Act::Run && take_off == start && !was_running {
-        return impossible(Said::NoRunUp);
+
+    let keeps_moving = can_keep_moving && course.past_the_landing.is_some();
+    if keeps_moving && approach == Approach::Running {
+        changes.extend(run::carry_on(leaper));
+    } else {
+        changes.extend(run::stop(leaper));
     }
-    let run_up = cost(ground, &[take_off])?;
-    if verb == Act::Run && take_off != start && ground.is_difficult(take_off) {
-        return impossible(Said::RunUpStopped(take_off));
+    if falls_over {
+        changes.push(status::become_prone());
     }
-    let flight = take_off.steps(ground.map.check(landing)?);
-    let is_walled = |square| {
-        ground.start.at(square).squares().any(|part| {
-            ground.map.terrain(part) == Some(Terrain::Wall) || ground.held.contains(&part)
-        })
-    };
-    if flight < 2 || take_off.line(landing).any(is_walled) || ground.entry(landing).is_none() {
-        return impossible(Said::NoFlight { from: take_off, to: landing });
-    }
-    [take_off, landing, end].into_iter().try_for_each(|square| require_free(ground, square))?;
-    let onward = ground
-        .cost(landing, &[ground.map.check(end)?])
-        .or_else(|_| impossible(Said::NoWayOn { from: landing, to: end }))?;
-    let metres = (run_up + flight + onward) * METRES_A_SQUARE;
-    if metres > allowance {
-        return impossible(Said::TooFar {
-            end: Some(end),
-            metres,
-            verb: verb.term(),
-            allowance,
-            advice: None,
-        });
-    }
-    let width = (flight - 1) * METRES_A_SQUARE;
-    let at = |square| vec![Change::Place(Some(ground.start.at(square)))];
-    let told =
-        Said::Leap { from: take_off, width, to: landing, onward: (end != landing).then_some(end) }
-            .into();
-    let onward = (end != landing).then(|| at(end));
-    Ok(Course { width: Some(width), short: at(take_off), landed: at(landing), onward, told })
+
+    let told = Said::Leapt { landing: landing.into(), falls_over };
+    Branch { outcome: outcome.term(), changes, told: told.into() }
 }
 
-pub fn jump() -> Vec<Branch> {
-    let branch = |&outcome: &Outcome| {
-        let told = match outcome {
-            Outcome::GreatSuccess => Said::JumpsHigh,
-            Outcome::Success | Outcome::PartialSuccess => {
-                Said::Jumps { barely: outcome != Outcome::Success }
-            }
-            Outcome::CompensatingFailure | Outcome::Failure => Said::JumpsLow,
-        };
-        Branch { outcome: outcome.term(), changes: Vec::new(), told: told.into() }
+fn course(
+    situation: &Situation,
+    id: ActorId,
+    approach: Approach,
+    heading: Option<&Heading>,
+) -> Result<LeapCourse> {
+    let ground = situation.ground(id, movement::gait(approach.verb()))?;
+    let Some(heading) = heading else { return Ok(LeapCourse::default()) };
+    if let Some(ground) = ground {
+        return course_on_the_map(&ground, heading, approach, &situation.cast[id]);
+    }
+
+    if let Destination::Metres(width) = heading.to {
+        let told = Said::Over(width).into();
+        return Ok(LeapCourse { width: Some(width), told, ..LeapCourse::default() });
+    }
+
+    // A Leap toward someone or away from them has no width, so the roll is only to keep moving.
+    let journey = movement::journey(situation, id, approach.verb(), heading)?;
+    Ok(LeapCourse {
+        width: Some(0),
+        past_the_landing: Some(journey.changes),
+        told: journey.told,
+        ..LeapCourse::default()
+    })
+}
+
+/// `via` is the take-off square and then, for someone who goes on to `to`, the landing square.
+fn course_on_the_map(
+    ground: &Ground,
+    heading: &Heading,
+    approach: Approach,
+    leaper: &Actor,
+) -> Result<LeapCourse> {
+    let (take_off, landing, end) = match (heading.to, &heading.via[..]) {
+        (Destination::Square(end), []) => (ground.start.square, end, end),
+        (Destination::Square(end), &[take_off]) => (take_off, end, end),
+        (Destination::Square(end), &[take_off, landing]) => (take_off, landing, end),
+        _ => return Err(Refusal::because(Said::LeapNeedsSquares)),
     };
-    Outcome::VARIANTS.iter().map(branch).collect()
+
+    let run_up = cost_of_the_run_up(ground, take_off, approach, leaper)?;
+    let flight = cost_of_the_flight(ground, take_off, landing)?;
+    for square in [take_off, landing, end] {
+        require_free(ground, square)?;
+    }
+    let Ok(onward) = ground.cost(landing, &[ground.map.check(end)?]) else {
+        return Err(Refusal::because(Said::NoWayOn { from: landing, to: end }));
+    };
+
+    let metres = (run_up + flight + onward) * METRES_A_SQUARE;
+    let allowance = movement::allowance(leaper, approach.verb());
+    if metres > allowance {
+        let verb = approach.verb().term();
+        let too_far = Said::TooFar { end: Some(end), metres, verb, allowance, advice: None };
+        return Err(Refusal::because(too_far));
+    }
+
+    // The landing square is no part of the gap.
+    let width = (flight - 1) * METRES_A_SQUARE;
+    let goes_on_to = if end == landing { None } else { Some(end) };
+    Ok(LeapCourse {
+        width: Some(width),
+        to_the_take_off: vec![movement::move_to(ground, take_off)],
+        to_the_landing: vec![movement::move_to(ground, landing)],
+        past_the_landing: goes_on_to.map(|end| vec![movement::move_to(ground, end)]),
+        told: Said::Leap { from: take_off, width, to: landing, onward: goes_on_to }.into(),
+    })
+}
+
+/// In squares. A Leap at a Run needs a run-up, in this turn or the last.
+fn cost_of_the_run_up(
+    ground: &Ground,
+    take_off: Square,
+    approach: Approach,
+    leaper: &Actor,
+) -> Result<i32> {
+    let is_running = approach == Approach::Running;
+    let has_a_run_up = take_off != ground.start.square;
+    if is_running && !has_a_run_up && !run::is_under_way(leaper) {
+        return Err(Refusal::because(Said::NoRunUp));
+    }
+
+    let squares = movement::cost(ground, &[take_off])?;
+    if is_running && has_a_run_up && ground.is_difficult(take_off) {
+        return Err(Refusal::because(Said::RunUpStopped(take_off)));
+    }
+    Ok(squares)
+}
+
+/// In squares. The flight must pass over one, meet no wall or opponent, and end on firm ground.
+fn cost_of_the_flight(ground: &Ground, take_off: Square, landing: Square) -> Result<i32> {
+    let squares = take_off.steps(ground.map.check(landing)?);
+    let is_obstructed = take_off.line(landing).any(|square| meets_an_obstacle(ground, square));
+    if squares < 2 || is_obstructed || ground.entry(landing).is_none() {
+        return Err(Refusal::because(Said::NoFlight { from: take_off, to: landing }));
+    }
+    Ok(squares)
+}
+
+/// Whether any part of a leaper who is over this square is in a wall or an opponent.
+fn meets_an_obstacle(ground: &Ground, square: Square) -> bool {
+    let mut covered = ground.start.at(square).squares();
+    covered
+        .any(|part| ground.map.terrain(part) == Some(Terrain::Wall) || ground.held.contains(&part))
 }

@@ -1,172 +1,138 @@
 //! Combat: two actions a turn, wounds, and distance with or without a map.
+//!
+//! An attack is one Skill Roll, which each of its targets opposes with an Avoidance Roll.
+//! Places, reloads and stances are all part of a character's condition. So an action's plan
+//! states them as changes, and they go through the ledger as wounds do.
 
 mod actions;
+mod activation;
 mod attack;
+mod avoidance;
 mod charge;
+mod impacts;
+mod jump;
 mod leap;
 mod movement;
 mod plan;
+mod progress;
 mod range;
+mod run;
+mod stance;
+mod status;
 pub mod weapon;
 pub mod wounds;
 
+use self::actions::CombatAction;
+use self::avoidance::Avoidance;
+use self::status::CombatStatus;
 use self::weapon::Reach;
-use super::{EFFECTS, SPEC, order, passive};
+use super::settings::EFFECTS;
+use super::{order, passive, skill_roll};
 use crate::rules::game::prelude::*;
-use crate::rules::model;
-use wounds::Wound;
 
-vocabulary! {
-    enum Act {
-        Attack,
-        QuickAttack = "Quick Attack",
-        Charge,
-        Move,
-        Run,
-        Walk,
-        Crawl,
-        Climb,
-        Leap,
-        Jump,
-        Stand,
-        Activate = "Activate Ability",
-        Channel,
-        Reload,
-        Brace,
-        Wait,
-        SkillRoll = "Skill Roll",
-        Assist,
-    }
-}
+pub struct SfCombat;
 
-vocabulary! {
-    enum Avoidance { Dodge, Parry, Block, Resist }
-}
+const ACTIONS_A_TURN: u8 = 2;
 
-vocabulary! {
-    enum Stance { Offensive, Defensive, Basic }
-}
-
-vocabulary! {
-    enum Status {
-        Prone,
-        Unaware,
-        Braced,
-        Running,
-        Offensive = "Offensive stance",
-        Dodging = "Defensive stance (Dodge)",
-        Parrying = "Defensive stance (Parry)",
-        Blocking = "Defensive stance (Block)",
-    }
-}
-
-vocabulary! {
-    /// What is counted across turns.
-    enum Task { Fired = "fired", Reloaded = "reloaded", Channelled = "channelled" }
-}
-
-pub fn glossary() -> Vec<Term> {
-    let built_in = [Verb::READY, Verb::STANCE, Verb::PASS, Verb::WAIVE].map(|it| it.term());
-    let statuses = [Status::Prone, Status::Unaware].map(Status::term);
-    [Act::terms(), Avoidance::terms(), built_in.into(), statuses.into()].concat()
-}
-
-pub fn statuses() -> Vec<model::Status> {
-    let each = [(Status::Prone, Until::Removed), (Status::Unaware, Until::NextTurn)];
-    each.map(|(name, until)| model::Status::harm(name, Lasts::Until(until))).into()
-}
-
-static COMBAT: LazyLock<ModeSpec> = LazyLock::new(|| {
-    let buttons = [Act::Attack, Act::QuickAttack, Act::Move, Act::Charge].map(Act::term);
-    ModeSpec {
-        timing: Chosen::By(EFFECTS),
-        buttons: [&buttons[..], &[Verb::PASS.term()]].concat(),
-        kinds_of_attack: [Reach::terms(), vec![Act::QuickAttack.term(), Act::Charge.term()]]
-            .concat(),
-        bands: range::steps(),
-        metres_a_square: Some(range::METRES_A_SQUARE),
-        ..ModeSpec::new(ModeId::Combat, Pace::Teams, 2, wounds::tracks())
-    }
+static MODE_SPEC: LazyLock<ModeSpec> = LazyLock::new(|| ModeSpec {
+    timing: Chosen::By(EFFECTS),
+    buttons: vec![
+        CombatAction::Attack.term(),
+        CombatAction::QuickAttack.term(),
+        CombatAction::Move.term(),
+        CombatAction::Charge.term(),
+        Verb::PASS.term(),
+    ],
+    kinds_of_attack: vec![
+        Reach::Melee.term(),
+        Reach::Ranged.term(),
+        CombatAction::QuickAttack.term(),
+        CombatAction::Charge.term(),
+    ],
+    bands: range::names_of_the_increments(),
+    metres_a_square: Some(range::METRES_A_SQUARE),
+    ..ModeSpec::new(ModeId::Combat, Pace::Teams, ACTIONS_A_TURN, wounds::tracks())
 });
 
-pub struct Combat;
+/// The words of Combat that the manual explains.
+pub fn glossary() -> Vec<Term> {
+    let mut glossary = CombatAction::terms();
+    glossary.extend(Avoidance::terms());
+    glossary.extend([Verb::READY, Verb::STANCE, Verb::PASS, Verb::WAIVE].map(|verb| verb.term()));
+    glossary.extend([CombatStatus::Prone.term(), CombatStatus::Unaware.term()]);
+    glossary
+}
 
-impl Mode for Combat {
+/// The statuses of Combat that an ability can give.
+pub fn statuses() -> Vec<Status> {
+    vec![
+        Status::harm(CombatStatus::Prone, Lasts::Until(Until::Removed)),
+        Status::harm(CombatStatus::Unaware, Lasts::Until(Until::NextTurn)),
+    ]
+}
+
+impl Mode for SfCombat {
     fn spec(&self) -> &ModeSpec {
-        &COMBAT
+        &MODE_SPEC
     }
 
-    fn order(&self, now: &Situation, opening: &Opening, cx: &mut Context) -> Result<TurnOrder> {
-        order::decide(now, opening, cx)
+    // Characters.
+
+    fn enter(&self, sheet: &Sheet, _: &Settings) -> Condition {
+        wounds::starting_condition(sheet)
     }
 
-    fn legal_actions(&self, situation: &Situation, id: ActorId) -> Vec<Legal> {
-        actions::on_their_turn(situation, id)
+    fn holds_up(&self, actor: &Actor) -> bool {
+        wounds::is_in_action(&actor.condition)
     }
 
-    fn legal_defences(
-        &self,
-        situation: &Situation,
-        id: ActorId,
-        attack: &DeclaredAction,
-    ) -> Vec<Legal> {
-        attack::avoidances(situation, attack, id)
-    }
-
-    fn plan_action(&self, situation: &Situation, id: ActorId, action: &mut Action) -> Result {
-        plan::fill(situation, id, action)
-    }
-
-    fn range(&self, now: &Situation, id: ActorId, action: &Action, other: ActorId) -> Distance {
-        if action.verb.is(Act::Activate) {
-            return Distance::Within;
-        }
-        let weapon = weapon::Weapon::of(&now.cast[id], action.with.as_ref());
-        match range::between(now, id, other).ok().and_then(|band| weapon.bands_past(band)) {
-            Some(0) => Distance::Within,
-            Some(_) => Distance::Stretched,
-            None => Distance::Beyond,
-        }
-    }
-
-    fn default_defence(
-        &self,
-        situation: &Situation,
-        id: ActorId,
-        attack: &DeclaredAction,
-    ) -> Action {
-        attack::best_avoidance(situation, attack, id)
+    fn vigour(&self, actor: &Actor) -> i32 {
+        wounds::worth_of_empty_boxes(actor)
     }
 
     fn harm(&self, actor: &Actor) -> Option<BTreeMap<Term, i32>> {
         Some(actor.condition.tracks.clone())
     }
 
-    fn kinds_of(&self, now: &Situation, declared: &DeclaredAction) -> Vec<Term> {
-        let weapon = weapon::Weapon::of(&now.cast[declared.actor], declared.action.with.as_ref());
-        vec![if weapon.is_melee { Reach::Melee } else { Reach::Ranged }.term()]
+    fn score(&self, actor: &Actor) -> Value {
+        wounds::score(actor)
     }
 
-    fn action_request(&self, situation: &Situation, id: ActorId, action: &Action) -> RollRequest {
-        let modifiers = attack::action_modifiers(situation, id, action);
-        RollRequest::usual(passive::added_in_a_turn(modifiers, situation, id, action, None))
+    // Turns.
+
+    fn order(
+        &self,
+        situation: &Situation,
+        opening: &Opening,
+        context: &mut Context,
+    ) -> Result<TurnOrder> {
+        order::decide(situation, opening, context)
     }
 
-    fn defence_request(
+    // Actions.
+
+    fn legal_actions(&self, situation: &Situation, id: ActorId) -> Vec<Legal> {
+        actions::legal_actions(situation, id)
+    }
+
+    fn plan_action(&self, situation: &Situation, id: ActorId, action: &mut Action) -> Result {
+        plan::fill(situation, id, action)
+    }
+
+    fn range(
         &self,
         situation: &Situation,
         id: ActorId,
-        defence: &Action,
-        attack: &DeclaredAction,
-    ) -> RollRequest {
-        let modifiers = attack::avoiding(situation, id, defence, attack.actor);
-        RollRequest::usual(passive::added_in_a_turn(
-            modifiers,
-            situation,
-            id,
-            defence,
-            Some(attack),
-        ))
+        action: &Action,
+        other: ActorId,
+    ) -> Distance {
+        attack::distance(situation, id, action, other)
+    }
+
+    fn action_request(&self, situation: &Situation, id: ActorId, action: &Action) -> RollRequest {
+        let mut modifiers = actions::modifiers(situation, id, action);
+        passive::add_to_action(&mut modifiers, situation, id, action);
+        RollRequest::usual(modifiers)
     }
 
     /// An attack has no outcome until it is answered.
@@ -180,7 +146,55 @@ impl Mode for Combat {
             return None;
         }
         let total = declared.roll.as_ref()?.throw.total;
-        Some(super::skill_roll::grade(total, declared.action.against, situation.settings))
+        Some(skill_roll::grade(total, declared.action.against, situation.settings))
+    }
+
+    fn impacts_at_once(&self, situation: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
+        let mut impacts = impacts::of_action(situation, declared);
+        impacts.retain(|Impact(affected, _)| *affected == declared.actor);
+        impacts
+    }
+
+    fn impacts_waiting(&self, situation: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
+        let mut impacts = impacts::of_action(situation, declared);
+        impacts.retain(|Impact(affected, _)| *affected != declared.actor);
+        impacts
+    }
+
+    // Defences.
+
+    fn kinds_of(&self, situation: &Situation, attack: &DeclaredAction) -> Vec<Term> {
+        vec![attack::reach(situation, attack).term()]
+    }
+
+    fn legal_defences(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        attack: &DeclaredAction,
+    ) -> Vec<Legal> {
+        avoidance::legal_defences(&situation.cast[id], attack.actor)
+    }
+
+    fn default_defence(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        attack: &DeclaredAction,
+    ) -> Action {
+        avoidance::best_defence(&situation.cast[id], attack.actor)
+    }
+
+    fn defence_request(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        defence: &Action,
+        attack: &DeclaredAction,
+    ) -> RollRequest {
+        let mut modifiers = avoidance::modifiers(&situation.cast[id], defence, attack.actor);
+        passive::add_to_defence(&mut modifiers, situation, id, attack);
+        RollRequest::usual(modifiers)
     }
 
     fn grade_exchange(
@@ -193,26 +207,16 @@ impl Mode for Combat {
         attack::grade(situation, attack, exchange)
     }
 
-    fn impacts_at_once(&self, situation: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
-        let mut impacts = unopposed_impacts(situation, declared);
-        impacts.retain(|Impact(on, _)| *on == declared.actor);
-        impacts
-    }
-
-    fn impacts_waiting(&self, situation: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
-        let mut impacts = unopposed_impacts(situation, declared);
-        impacts.retain(|Impact(on, _)| *on != declared.actor);
-        impacts
-    }
-
     fn impacts_of_exchange(
         &self,
         situation: &Situation,
         attack: &DeclaredAction,
         exchange: &Exchange,
     ) -> Vec<Impact> {
-        attack::impacts(situation, attack, exchange)
+        impacts::of_exchange(situation, attack, exchange)
     }
+
+    // Consequences.
 
     fn receive(&self, _: &Situation, _: ActorId, changes: Vec<Change>) -> Vec<Change> {
         changes.into_iter().flat_map(wounds::receive).collect()
@@ -221,45 +225,4 @@ impl Mode for Combat {
     fn land(&self, actor: &mut Actor, changes: &[&Change]) {
         wounds::land(actor, changes);
     }
-
-    fn vigour(&self, actor: &Actor) -> i32 {
-        let left = |it: &Wound| SPEC.stat(&actor.sheet, it.boxes()) - actor.condition.track(*it);
-        Wound::VARIANTS.iter().zip(1..).map(|(it, weight)| weight * left(it)).sum()
-    }
-
-    fn holds_up(&self, actor: &Actor) -> bool {
-        wounds::in_action(&actor.condition)
-    }
-
-    fn enter(&self, sheet: &Sheet, _: &Settings) -> Condition {
-        wounds::starting(sheet)
-    }
-
-    fn score(&self, actor: &Actor) -> Value {
-        wounds::score(actor)
-    }
-}
-
-/// What an action does to anyone, whatever its targets answer.
-fn unopposed_impacts(situation: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
-    let DeclaredAction { actor, action, grade, .. } = declared;
-    let mut impacts = Vec::new();
-    if let Some(branch) = declared.branch() {
-        impacts.extend(Impact::all(*actor, branch.changes.clone()));
-    }
-    if action.nature == Nature::Unrolled {
-        impacts.extend(situation.deliver_all(&action.plan, &action.targets));
-    } else if action.verb.is(Act::Assist)
-        && let Some(mods) = grade.as_ref().and_then(assistance)
-    {
-        let help = Effect::on_next_action(mods.advantage, Act::Assist.term());
-        for &ally in &action.targets {
-            impacts.push(Impact(ally, Change::Gain(help.clone())));
-        }
-    }
-    impacts
-}
-
-fn assistance(grade: &Grade) -> Option<Mods> {
-    SPEC.outcome(&grade.outcome)?.assistance?.if_any()
 }

@@ -1,169 +1,210 @@
 //! Moving, running, walking, crawling and climbing, with a map or without.
 
-use super::range::{Band, FARTHEST, METRES_A_SQUARE};
-use super::{Act, Status, range};
+use super::actions::CombatAction;
+use super::range::{self, Band, METRES_A_SQUARE, MOST_INCREMENTS};
+use super::run;
+use super::status::{self, CombatStatus};
 use crate::rules::game::prelude::*;
 use crate::rules::games::sf::SPEC;
-use crate::rules::games::sf::outcome::Outcome;
+use crate::rules::games::sf::outcome::SkillOutcome;
 use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::Characteristic;
 
-/// A Run is at full speed on its third turn.
-const FULL_STRIDE: i32 = 3;
-
-/// Where a move leads.
+/// A move that has been checked, and where it leads.
 #[derive(Default)]
-pub struct Way {
+pub struct Journey {
     pub changes: Vec<Change>,
     pub told: Value,
-    /// Whether it ends in difficult ground.
-    pub bogged: bool,
+    ends_in_difficult_terrain: bool,
 }
 
-pub fn impossible<T>(why: Said) -> Result<T> {
-    Err(Refusal::because(why))
-}
-
-fn is_running(what: &What) -> Option<i32> {
-    match what {
-        What::Progress { task, done, .. } if task.is(Status::Running) => Some(*done),
-        _ => None,
-    }
-}
-
-/// How many turns running this one would be, up to full stride.
-pub fn stride(actor: &Actor) -> i32 {
-    let so_far = actor.condition.effects.iter().find_map(|effect| is_running(&effect.what));
-    (so_far.unwrap_or(0) + 1).min(FULL_STRIDE)
-}
-
-/// In metres.
-pub fn allowance(actor: &Actor, verb: Act) -> i32 {
-    let halves = match verb {
-        Act::Run => 3 + stride(actor),
-        Act::Walk | Act::Crawl => 1,
-        _ => 2,
+/// Plans a Move, Run, Walk, Crawl or Climb. The last two need not lead anywhere.
+pub fn plan(situation: &Situation, id: ActorId, verb: CombatAction, action: &mut Action) -> Result {
+    let actor = &situation.cast[id];
+    let journey = match &action.heading {
+        Some(heading) => journey(situation, id, verb, heading)?,
+        None => Journey::default(),
     };
-    SPEC.current(actor, Characteristic::Movement).max(0) * halves / 2
-}
 
-/// Carries a Run into the next turn, or ends it.
-pub fn keep_running(actor: &Actor, goes_on: bool) -> Vec<Change> {
-    let mut changes = actor.condition.shed(|what| is_running(what).is_some());
-    let (task, done) = (Status::Running.term(), stride(actor));
-    let what = What::Progress { task, item: None, done, needed: FULL_STRIDE };
-    changes.extend(goes_on.then(|| {
-        Change::Gain(Effect { what, ..Effect::named(Status::Running, Until::EndOfNextTurn) })
-    }));
-    changes
-}
-
-pub fn travel(now: &Situation, id: ActorId, verb: Act, action: &mut Action) -> Result {
-    let actor = &now.cast[id];
-    let way = action.heading.as_ref().map(|heading| way(now, id, verb, heading)).transpose()?;
     let plan = &mut action.plan;
-    plan.cues.extend(way.is_some().then_some(Cue::Moves));
-    let Way { changes, told, bogged } = way.unwrap_or_default();
-    plan.told = told;
-    if verb == Act::Climb {
-        let branch = |outcome: &Outcome| {
-            let is_made = outcome.degrees() > 0;
-            let changes = if is_made { changes.clone() } else { Vec::new() };
-            Branch { outcome: outcome.term(), changes, told: Said::Climb { is_made }.into() }
-        };
-        plan.branches = Outcome::VARIANTS.iter().map(branch).collect();
+    plan.told = journey.told;
+    if action.heading.is_some() {
+        plan.cues.push(Cue::Moves);
+    }
+    if verb == CombatAction::Climb {
+        plan.branches = branches_of_a_climb(&journey.changes);
         return Ok(());
     }
-    plan.sure = changes;
-    if verb == Act::Run {
-        plan.sure.extend(keep_running(actor, !bogged));
-        if bogged {
+
+    plan.sure = journey.changes;
+    match verb {
+        CombatAction::Run if journey.ends_in_difficult_terrain => {
+            plan.sure.extend(run::stop(actor));
             plan.told = Said::Bogged(plan.told.clone()).into();
         }
-    }
-    if verb == Act::Crawl && !actor.condition.has(Status::Prone) {
-        plan.sure.push(Change::Gain(Effect::named(Status::Prone, Until::Removed)));
+        CombatAction::Run => plan.sure.extend(run::carry_on(actor)),
+        CombatAction::Crawl if !actor.condition.has(CombatStatus::Prone) => {
+            plan.sure.push(status::become_prone());
+        }
+        _ => {}
     }
     Ok(())
 }
 
-pub fn way(now: &Situation, id: ActorId, verb: Act, heading: &Heading) -> Result<Way> {
-    let gait = match verb {
-        Act::Run => Gait::Running,
-        Act::Climb => Gait::Climbing,
+/// A climber moves only if their Skill Roll succeeds.
+fn branches_of_a_climb(changes_if_made: &[Change]) -> Vec<Branch> {
+    let mut branches = Vec::new();
+    for outcome in SkillOutcome::VARIANTS {
+        let is_made = outcome.is_a_success();
+        branches.push(Branch {
+            outcome: outcome.term(),
+            changes: if is_made { changes_if_made.to_vec() } else { Vec::new() },
+            told: Said::Climb { is_made }.into(),
+        });
+    }
+    branches
+}
+
+/// How many metres a character can cover with this action.
+pub fn allowance(actor: &Actor, verb: CombatAction) -> i32 {
+    let movement = SPEC.current(actor, Characteristic::Movement).max(0);
+    match verb {
+        CombatAction::Run => movement * run::speed_in_halves(actor) / 2,
+        CombatAction::Walk | CombatAction::Crawl => movement / 2,
+        _ => movement,
+    }
+}
+
+pub fn gait(verb: CombatAction) -> Gait {
+    match verb {
+        CombatAction::Run => Gait::Running,
+        CombatAction::Climb => Gait::Climbing,
         _ => Gait::Ordinary,
-    };
-    if matches!(heading.to, Destination::Toward(other) | Destination::Away(other) if other == id) {
+    }
+}
+
+pub fn journey(
+    situation: &Situation,
+    id: ActorId,
+    verb: CombatAction,
+    heading: &Heading,
+) -> Result<Journey> {
+    if heading.to == Destination::Toward(id) || heading.to == Destination::Away(id) {
         return Err(Refusal::Themselves);
     }
-    let Some(mut ground) = now.ground(id, gait)? else { return by_bands(now, id, verb, heading) };
-    let (start, allowance) = (ground.start.square, allowance(&now.cast[id], verb));
-    let (mut stops, mut end) =
-        stops_on_the_way(now, &ground, heading, allowance / METRES_A_SQUARE)?;
-    // With no wall on the way, it is the way itself that is climbed.
-    if verb == Act::Climb && at_a_walk(&ground, &stops) == ground.cost(start, &stops).ok() {
-        ground.gait = Gait::Scaling;
-        (stops, end) = stops_on_the_way(now, &ground, heading, allowance / METRES_A_SQUARE)?;
+    match situation.ground(id, gait(verb))? {
+        Some(ground) => journey_on_the_map(situation, id, verb, heading, ground),
+        None => journey_by_bands(situation, id, verb, heading),
     }
+}
+
+fn journey_on_the_map(
+    situation: &Situation,
+    id: ActorId,
+    verb: CombatAction,
+    heading: &Heading,
+    mut ground: Ground,
+) -> Result<Journey> {
+    let start = ground.start.square;
+    let allowance = allowance(&situation.cast[id], verb);
+    let squares_allowed = allowance / METRES_A_SQUARE;
+
+    // With no wall on the way, it is the way itself that is climbed, as on a slope or a rope.
+    if verb == CombatAction::Climb {
+        let (stops, _) = stops_on_the_way(situation, &ground, heading, squares_allowed)?;
+        if cost_at_a_walk(&ground, &stops) == ground.cost(start, &stops).ok() {
+            ground.gait = Gait::Scaling;
+        }
+    }
+
+    let (stops, end) = stops_on_the_way(situation, &ground, heading, squares_allowed)?;
     let metres = cost(&ground, &stops)? * METRES_A_SQUARE;
     if metres == 0 {
-        return impossible(Said::GoesNowhere { verb: verb.term(), square: start });
+        return Err(Refusal::because(Said::GoesNowhere { verb: verb.term(), square: start }));
     }
     require_free(&ground, end)?;
     if metres > allowance {
-        let walked = at_a_walk(&ground, &stops)
-            .filter(|_| verb == Act::Run)
-            .map(|squares| squares * METRES_A_SQUARE);
-        let advice = walked.filter(|&it| it <= allowance).map(|_| Said::StopsARun.into());
-        return impossible(Said::TooFar {
-            end: Some(end),
-            metres,
-            verb: verb.term(),
-            allowance,
-            advice,
-        });
+        let is_only_for_running = verb == CombatAction::Run
+            && cost_at_a_walk(&ground, &stops).is_some_and(|squares| squares <= squares_allowed);
+        let advice = if is_only_for_running { Some(Said::StopsARun.into()) } else { None };
+        let too_far = Said::TooFar { end: Some(end), metres, verb: verb.term(), allowance, advice };
+        return Err(Refusal::because(too_far));
     }
-    let changes = vec![Change::Place(Some(ground.start.at(end)))];
-    let told = Said::Way { from: start, to: end, metres, allowance }.into();
-    Ok(Way { changes, told, bogged: ground.is_difficult(end) })
+
+    Ok(Journey {
+        changes: vec![move_to(&ground, end)],
+        told: Said::Way { from: start, to: end, metres, allowance }.into(),
+        ends_in_difficult_terrain: ground.is_difficult(end),
+    })
 }
 
-fn at_a_walk(ground: &Ground, stops: &[Square]) -> Option<i32> {
-    let (held, taken) = (ground.held.clone(), ground.taken.clone());
-    let walking = Ground { gait: Gait::Ordinary, held, taken, ..*ground };
+pub fn move_to(ground: &Ground, square: Square) -> Change {
+    Change::Place(Some(ground.start.at(square)))
+}
+
+/// In squares, from where the mover stands. A runner is told if only their Run bars the way.
+pub fn cost(ground: &Ground, stops: &[Square]) -> Result<i32> {
+    let cost = price(ground, stops);
+    if cost.is_err() && ground.gait == Gait::Running && cost_at_a_walk(ground, stops).is_some() {
+        return Err(Refusal::because(Said::StopsARun));
+    }
+    cost
+}
+
+/// What the same way would cost someone who neither runs nor climbs, if they could take it.
+fn cost_at_a_walk(ground: &Ground, stops: &[Square]) -> Option<i32> {
+    let walking = Ground {
+        gait: Gait::Ordinary,
+        held: ground.held.clone(),
+        taken: ground.taken.clone(),
+        ..*ground
+    };
     walking.cost(ground.start.square, stops).ok()
 }
 
-/// In squares, from where the mover stands.
-pub fn cost(ground: &Ground, stops: &[Square]) -> Result<i32> {
-    match (price(ground, stops), at_a_walk(ground, stops)) {
-        (Err(_), Some(_)) if ground.gait == Gait::Running => impossible(Said::StopsARun),
-        (priced, _) => priced,
+/// Without a map, a move goes toward someone or away from them: by one increment, or for a Run,
+/// by one for each whole Movement that it covers.
+pub fn journey_by_bands(
+    situation: &Situation,
+    id: ActorId,
+    verb: CombatAction,
+    heading: &Heading,
+) -> Result<Journey> {
+    let actor = &situation.cast[id];
+    let (Destination::Toward(landmark) | Destination::Away(landmark)) = heading.to else {
+        return Err(Refusal::WhereWithoutAMap);
+    };
+    if !heading.via.is_empty() {
+        return Err(Refusal::WhereWithoutAMap);
     }
+    let is_toward = heading.to == Destination::Toward(landmark);
+    let name = situation.name_of(landmark);
+
+    let increments = if verb == CombatAction::Run { run::speed_in_halves(actor) / 2 } else { 1 };
+    let gap = range::increments_between(situation, id, landmark);
+    let new_gap = if is_toward { gap - increments } else { gap + increments };
+    let new_gap = new_gap.clamp(0, MOST_INCREMENTS);
+    let band = Band::of_increments(new_gap).term();
+    if new_gap == gap {
+        return Err(Refusal::because(Said::AlreadyAt { name, band }));
+    }
+    require_speed_to_cross(Band::of_increments(gap.max(new_gap)), actor, verb)?;
+
+    let way = if is_toward { Phrase::Toward(name) } else { Phrase::AwayFrom(name) };
+    Ok(Journey {
+        changes: range::reposition(situation, id, landmark, new_gap),
+        told: Said::ByBands { way, band }.into(),
+        ends_in_difficult_terrain: false,
+    })
 }
 
-pub fn by_bands(now: &Situation, id: ActorId, verb: Act, heading: &Heading) -> Result<Way> {
-    let actor = &now.cast[id];
-    let (other, direction) = match heading.to {
-        Destination::Toward(other) if heading.via.is_empty() => (other, -1),
-        Destination::Away(other) if heading.via.is_empty() => (other, 1),
-        _ => return Err(Refusal::WhereWithoutAMap),
-    };
-    let bands = if verb == Act::Run { (3 + stride(actor)) / 2 } else { 1 };
-    let (name, step) = (now.cast[other].name(), range::step(now, id, other));
-    let next = (step + direction * bands).clamp(0, FARTHEST);
-    if next == step {
-        return impossible(Said::AlreadyAt {
-            name: name.clone(),
-            band: Band::of_step(step).term(),
-        });
+/// A Walk or a Crawl must cover the band's whole depth. For any other move, any Movement will do.
+fn require_speed_to_cross(band: Band, actor: &Actor, verb: CombatAction) -> Result {
+    let allowance = allowance(actor, verb);
+    let depth = band.metres();
+    let is_slow = matches!(verb, CombatAction::Walk | CombatAction::Crawl);
+    if allowance == 0 || (is_slow && allowance < depth) {
+        return Err(Refusal::because(Said::BandTooDeep { verb: verb.term(), allowance, depth }));
     }
-    let (allowance, needed) = (allowance(actor, verb), Band::of_step(step.max(next)).metres());
-    if allowance == 0 || (matches!(verb, Act::Walk | Act::Crawl) && allowance < needed) {
-        return impossible(Said::BandTooDeep { verb: verb.term(), allowance, depth: needed });
-    }
-    let way =
-        if direction < 0 { Phrase::Toward(name.clone()) } else { Phrase::AwayFrom(name.clone()) };
-    let told = Said::ByBands { way, band: Band::of_step(next).term() }.into();
-    Ok(Way { changes: range::reposition(now, id, other, next), told, bogged: false })
+    Ok(())
 }

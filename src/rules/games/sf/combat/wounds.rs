@@ -1,4 +1,7 @@
 //! Wounds, the boxes that take them, and armour.
+//!
+//! A wound marks a box of armour, unless it pierces that. Otherwise it marks a box of its own tier,
+//! or else of a worse one. A wound for which no box is left puts the character Out of Action.
 
 use std::cmp::Reverse;
 
@@ -8,28 +11,28 @@ use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::Characteristic;
 
 vocabulary! {
-    /// Least first. Each is also the track that counts its marked boxes.
+    /// The tiers, least first. Each is also the track that counts its marked boxes.
     pub enum Wound { Minor = "Minor wounds", Major = "Major wounds", Mortal = "Mortal wounds" }
 }
 
 vocabulary! {
-    enum Track {
-        Armour = "Armour hits",
-        /// Wounds for which no box was left.
+    /// The tracks that count the wounds which marked no wound box.
+    enum UnboxedWounds {
+        TakenByArmour = "Armour hits",
+        /// No box was left for them.
         Excess = "Excess wounds",
     }
 }
 
-pub fn tracks() -> Vec<Term> {
-    [Wound::terms(), Track::terms()].concat()
-}
-
 impl Wound {
     pub fn worse(self) -> Self {
-        if self == Self::Minor { Self::Major } else { Self::Mortal }
+        match self {
+            Self::Minor => Self::Major,
+            Self::Major | Self::Mortal => Self::Mortal,
+        }
     }
 
-    /// The sheet's number of boxes, which is also the tier's name.
+    /// The number on a sheet that counts this tier's boxes. Its name is the tier's.
     pub fn boxes(self) -> Characteristic {
         match self {
             Self::Minor => Characteristic::Minor,
@@ -39,113 +42,175 @@ impl Wound {
     }
 }
 
-/// Wounds from two fights at once can outnumber a tier's boxes. The rest go to worse ones, as in one fight.
-pub fn starting(sheet: &Sheet) -> Condition {
-    let marked = |track: Term| (track.clone(), sheet.harm.get(&track).map_or(0, |n| *n));
-    let mut tracks: BTreeMap<Term, i32> = tracks().into_iter().map(marked).collect();
-    let mut over = 0;
-    for wound in Wound::VARIANTS {
-        let marked = tracks.entry(wound.term()).or_default();
-        let all = *marked + over;
-        *marked = all.min(SPEC.stat(sheet, wound.boxes()).max(0));
-        over = all - *marked;
-    }
-    shift(&mut tracks, Track::Excess.term(), over);
-    Condition { tracks, ..Condition::default() }
+pub fn tracks() -> Vec<Term> {
+    [Wound::terms(), UnboxedWounds::terms()].concat()
 }
 
-pub fn in_action(condition: &Condition) -> bool {
-    condition.track(Track::Excess) == 0
+pub fn starting_condition(sheet: &Sheet) -> Condition {
+    let mut condition = Condition::default();
+    for track in tracks() {
+        let marked = sheet.harm.get(&track).copied().unwrap_or(0);
+        condition.tracks.insert(track, marked);
+    }
+
+    // Wounds from two fights at once can outnumber a tier's boxes. The rest go to worse tiers.
+    let mut overflow = 0;
+    for &tier in Wound::VARIANTS {
+        let wounds = condition.track(tier) + overflow;
+        let marked = wounds.min(SPEC.stat(sheet, tier.boxes()).max(0));
+        condition.tracks.insert(tier.term(), marked);
+        overflow = wounds - marked;
+    }
+    add_to_track(&mut condition, UnboxedWounds::Excess.term(), overflow);
+    condition
+}
+
+pub fn is_in_action(condition: &Condition) -> bool {
+    condition.track(UnboxedWounds::Excess) == 0
+}
+
+/// A Minor box counts 1, a Major box 2 and a Mortal box 3.
+pub fn worth_of_empty_boxes(actor: &Actor) -> i32 {
+    let empty = |tier: Wound| SPEC.stat(&actor.sheet, tier.boxes()) - actor.condition.track(tier);
+    empty(Wound::Minor) + 2 * empty(Wound::Major) + 3 * empty(Wound::Mortal)
+}
+
+/// An ability's healing clears boxes, and its damage is so many wounds of one tier.
+pub fn receive(change: Change) -> Vec<Change> {
+    match change {
+        Change::Heal(track, amount) => vec![Change::Move(track, -amount)],
+        Change::Damage(damage) => {
+            let named = Wound::VARIANTS.iter().find(|tier| damage.kind.is(tier.boxes()));
+            let tier = named.unwrap_or(&Wound::Minor);
+            let wound = Change::Harm { track: tier.term(), piercing: damage.piercing };
+            vec![wound; damage.amount.clamp(0, Damage::ALL) as usize]
+        }
+        other => vec![other],
+    }
+}
+
+/// A wound that has yet to mark a box. The greater of two is the worse, or else pierces more.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct IncomingWound {
+    tier: Wound,
+    /// How many boxes of armour it passes by.
+    piercing: i32,
 }
 
 /// Healing comes first, then the worst wounds, so the order of the changes does not matter.
 pub fn land(actor: &mut Actor, changes: &[&Change]) {
-    let (mut blows, mut moves) = (Vec::new(), BTreeMap::<&Term, i32>::new());
-    for change in changes {
-        match change {
-            Change::Harm { track, piercing } => {
-                blows.extend(track.read::<Wound>().map(|wound| (wound, *piercing)))
-            }
-            Change::Move(track, by) => *moves.entry(track).or_default() += by,
-            _ => {}
-        }
-    }
-    let was_hurt = Wound::VARIANTS.iter().map(|&wound| actor.condition.track(wound)).sum::<i32>();
-    for (track, by) in moves {
-        match track.read::<Wound>() {
+    let mut incoming = wounds_dealt(changes);
+
+    let marked_before = marked_wound_boxes(&actor.condition);
+    for (track, amount) in net_moves(changes) {
+        if let Some(tier) = track.read::<Wound>()
+            && amount > 0
+        {
             // A wound that the GM gives outright passes any armour by.
-            Some(wound) if by > 0 => blows.extend((0..by).map(|_| (wound, i32::MAX))),
-            _ => shift(&mut actor.condition.tracks, track.clone(), by),
+            incoming.extend(vec![IncomingWound { tier, piercing: i32::MAX }; amount as usize]);
+        } else {
+            add_to_track(&mut actor.condition, track.clone(), amount);
         }
     }
-    if Wound::VARIANTS.iter().map(|&wound| actor.condition.track(wound)).sum::<i32>() < was_hurt {
-        actor.condition.tracks.insert(Track::Excess.term(), 0);
+
+    // Any healing brings a character back In Action.
+    if marked_wound_boxes(&actor.condition) < marked_before {
+        actor.condition.tracks.insert(UnboxedWounds::Excess.term(), 0);
     }
-    blows.sort_by_key(|&(wound, piercing)| (Reverse(wound), Reverse(piercing)));
-    for (wound, piercing) in blows {
-        let armour =
-            SPEC.current(actor, Characteristic::Armour) - actor.condition.track(Track::Armour);
-        let has_room = |tier: &&Wound| {
-            **tier >= wound && actor.condition.track(**tier) < SPEC.current(actor, tier.boxes())
-        };
-        let track = match Wound::VARIANTS.iter().find(has_room) {
-            _ if armour > piercing => Track::Armour.term(),
-            Some(tier) => tier.term(),
-            None => Track::Excess.term(),
-        };
-        shift(&mut actor.condition.tracks, track, 1);
+
+    incoming.sort_by_key(|&wound| Reverse(wound));
+    for wound in incoming {
+        let track = track_that_takes(wound, actor);
+        add_to_track(&mut actor.condition, track, 1);
     }
 }
 
-fn shift(tracks: &mut BTreeMap<Term, i32>, track: Term, by: i32) {
-    let marked = tracks.entry(track).or_default();
-    *marked = marked.saturating_add(by).max(0);
+fn wounds_dealt(changes: &[&Change]) -> Vec<IncomingWound> {
+    let mut wounds = Vec::new();
+    for change in changes {
+        if let Change::Harm { track, piercing } = change
+            && let Some(tier) = track.read()
+        {
+            wounds.push(IncomingWound { tier, piercing: *piercing });
+        }
+    }
+    wounds
 }
 
-/// Any rest mends armour and brings a character round. It heals the least wounds first.
-pub fn rest(harm: &mut BTreeMap<Term, i32>, wounds: Option<u32>) {
-    let mut left = wounds.map_or(i32::MAX, |wounds| i32::try_from(wounds).unwrap_or(i32::MAX));
-    for wound in Wound::terms() {
-        let marked = harm.entry(wound).or_default();
-        let healed = left.min(*marked);
-        (*marked, left) = (*marked - healed, left - healed);
+/// How far the changes move each track, in all.
+fn net_moves<'a>(changes: &[&'a Change]) -> BTreeMap<&'a Term, i32> {
+    let mut moves = BTreeMap::new();
+    for change in changes {
+        if let Change::Move(track, amount) = change {
+            *moves.entry(track).or_default() += amount;
+        }
+    }
+    moves
+}
+
+fn track_that_takes(wound: IncomingWound, actor: &Actor) -> Term {
+    let armour_hits = actor.condition.track(UnboxedWounds::TakenByArmour);
+    let armour_left = SPEC.current(actor, Characteristic::Armour) - armour_hits;
+    if armour_left > wound.piercing {
+        return UnboxedWounds::TakenByArmour.term();
+    }
+
+    for &tier in Wound::VARIANTS {
+        let has_an_empty_box = actor.condition.track(tier) < SPEC.current(actor, tier.boxes());
+        if tier >= wound.tier && has_an_empty_box {
+            return tier.term();
+        }
+    }
+    UnboxedWounds::Excess.term()
+}
+
+fn marked_wound_boxes(condition: &Condition) -> i32 {
+    Wound::VARIANTS.iter().map(|&tier| condition.track(tier)).sum()
+}
+
+fn add_to_track(condition: &mut Condition, track: Term, amount: i32) {
+    let marked = condition.tracks.entry(track).or_default();
+    *marked = marked.saturating_add(amount).max(0);
+}
+
+/// Heals so many wounds, least first, or all of them. Any rest mends armour and brings a
+/// character round.
+pub fn rest(harm: &mut BTreeMap<Term, i32>, wounds_to_heal: Option<u32>) {
+    let wounds_to_heal = wounds_to_heal.unwrap_or(u32::MAX);
+    let mut healing_left = i32::try_from(wounds_to_heal).unwrap_or(i32::MAX);
+    for tier in Wound::terms() {
+        let marked = harm.entry(tier).or_default();
+        let healed = healing_left.min(*marked);
+        *marked -= healed;
+        healing_left -= healed;
     }
     harm.retain(|track, marked| *marked > 0 && track.read::<Wound>().is_some());
 }
 
 /// `Minor ■□□ Major □□ Mortal □`
 pub fn score(actor: &Actor) -> Value {
-    const MOST_DRAWN: i32 = 6;
-    let tiers = Wound::VARIANTS.iter().map(|&wound| (wound.boxes(), actor.condition.track(wound)));
-    let rows = tiers
-        .chain([(Characteristic::Armour, actor.condition.track(Track::Armour))])
-        .filter_map(|(name, marked)| {
-            let boxes = SPEC.current(actor, name).max(marked);
-            let drawn = String::from_iter(
-                (0..boxes.min(MOST_DRAWN)).map(|at| if at < marked { '■' } else { '□' }),
-            );
-            match boxes {
-                ..=0 => None,
-                1..=MOST_DRAWN => Some(Phrase::Pair { name: name.term(), value: drawn.into() }),
-                _ => Some(Phrase::Gauge { track: name.term(), value: marked, most: boxes }),
-            }
-        });
-    let rows = Value::all(rows);
-    if rows.is_nothing() { Said::NoBoxes.into() } else { Phrase::Sentences(rows).into() }
+    let mut rows = Vec::new();
+    for &tier in Wound::VARIANTS {
+        rows.extend(row_of_boxes(actor, tier.boxes(), actor.condition.track(tier)));
+    }
+    let armour_hits = actor.condition.track(UnboxedWounds::TakenByArmour);
+    rows.extend(row_of_boxes(actor, Characteristic::Armour, armour_hits));
+
+    if rows.is_empty() { Said::NoBoxes.into() } else { Phrase::Sentences(rows.into()).into() }
 }
 
-/// Healing clears boxes, and damage is so many wounds of one tier.
-pub fn receive(change: Change) -> Vec<Change> {
-    match change {
-        Change::Heal(track, by) => vec![Change::Move(track, -by)],
-        Change::Damage(Damage { amount, kind, piercing, .. }) => {
-            let tier =
-                Wound::VARIANTS.iter().find(|it| kind.is(it.boxes())).unwrap_or(&Wound::Minor);
-            vec![
-                Change::Harm { track: tier.term(), piercing };
-                amount.clamp(0, Damage::ALL) as usize
-            ]
+/// A short row is drawn, and a long one is given in numbers.
+fn row_of_boxes(actor: &Actor, kind: Characteristic, marked: i32) -> Option<Phrase> {
+    const MOST_DRAWN: i32 = 6;
+
+    let boxes = SPEC.current(actor, kind).max(marked);
+    match boxes {
+        ..=0 => None,
+        1..=MOST_DRAWN => {
+            let drawn: String =
+                (0..boxes).map(|index| if index < marked { '■' } else { '□' }).collect();
+            Some(Phrase::Pair { name: kind.term(), value: drawn.into() })
         }
-        other => vec![other],
+        _ => Some(Phrase::Gauge { track: kind.term(), value: marked, most: boxes }),
     }
 }

@@ -1,128 +1,182 @@
-//! What may be declared in a Social Conflict, and the modifiers that it takes.
+//! The three actions of a Social Conflict: their aims, their targets and their rolls.
 
-use super::{Act, Aim, Status};
+use super::{SocialStatus, repetition};
 use crate::rules::game::prelude::*;
-use crate::rules::games::sf::REPETITION;
-use crate::rules::games::sf::SPEC;
-use crate::rules::games::sf::ability;
 use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::{self, Statistic};
+use crate::rules::games::sf::{SPEC, ability, skill_roll};
 
-pub fn on_their_turn(now: &Situation, actor: ActorId) -> Vec<Legal> {
-    let mut opponents = Targets { many: true, ..now.opponents(actor) };
-    for (id, access) in &mut opponents.candidates {
-        if *access == Access::ByName {
-            *access = Access::Barred(Phrase::IsNoOpponent.into());
-        } else if now.cast[*id].condition.has(Status::Withdrawn) {
-            *access = Access::Barred(Said::HasWithdrawn.into());
+vocabulary! {
+    pub enum SocialAction { Offensive, Manoeuvre, Defensive }
+}
+
+vocabulary! {
+    /// What an action is meant to do. An ability on the sheet can be an aim too.
+    pub enum Aim {
+        /// Takes 1 off whatever the Offensive Action would do.
+        Recover = "recover",
+        RaiseStanding = "raise my Standing",
+        LowerStanding = "lower their Standing",
+        LowerDecorum = "lower their Decorum",
+        AdvantageOnNextAction = "Advantage on next action",
+        AdvantageOnDefences = "Advantage on defences",
+        RestoreDecorum = "restore Decorum",
+        Withdraw = "withdraw",
+    }
+}
+
+impl SocialAction {
+    /// The first is the default.
+    pub fn aims(self) -> Vec<Term> {
+        let aims: &[Aim] = match self {
+            Self::Offensive => &[Aim::RaiseStanding, Aim::LowerStanding, Aim::LowerDecorum],
+            Self::Manoeuvre => &[
+                Aim::AdvantageOnNextAction,
+                Aim::AdvantageOnDefences,
+                Aim::RestoreDecorum,
+                Aim::Withdraw,
+            ],
+            Self::Defensive => {
+                &[Aim::Recover, Aim::RaiseStanding, Aim::LowerStanding, Aim::LowerDecorum]
+            }
+        };
+        aims.iter().map(|aim| aim.term()).collect()
+    }
+
+    fn kind_of_roll(self) -> Rolls {
+        match self {
+            Self::Offensive | Self::Manoeuvre => Rolls::Actions,
+            Self::Defensive => Rolls::Defences,
         }
     }
-    let allies =
-        Targets::one(now, |id| (!now.cast.allies(actor, id)).then(|| Said::IsNoAlly.into()));
-    let offensive = [Aim::RaiseStanding, Aim::LowerStanding, Aim::LowerDecorum];
-    let manoeuvre = [Aim::NextAction, Aim::Defences, Aim::RestoreDecorum, Aim::Withdraw];
+}
+
+impl Aim {
+    /// `None` if the action's aim is an ability.
+    pub fn of(action: &Action) -> Option<Self> {
+        action.aim.as_ref()?.read()
+    }
+}
+
+pub fn legal_actions(situation: &Situation, id: ActorId) -> Vec<Legal> {
+    let offensive = legal(situation, id, SocialAction::Offensive);
+    let manoeuvre = legal(situation, id, SocialAction::Manoeuvre);
     vec![
-        rolled(now, actor, Act::Offensive, &offensive).against(Nature::Contested, opponents),
-        rolled(now, actor, Act::Manoeuvre, &manoeuvre)
-            .against(Nature::Rolled, allies.usually(actor)),
+        offensive.against(Nature::Contested, offensive_targets(situation, id)),
+        manoeuvre.against(Nature::Rolled, manoeuvre_targets(situation, id)),
         Legal::plain(Verb::PASS),
     ]
 }
 
-pub fn in_defence(now: &Situation, actor: ActorId) -> Vec<Legal> {
-    let aims = [Aim::Recover, Aim::RaiseStanding, Aim::LowerStanding, Aim::LowerDecorum];
-    vec![rolled(now, actor, Act::Defensive, &aims), Legal::plain(Verb::WAIVE)]
+pub fn legal_defences(situation: &Situation, id: ActorId) -> Vec<Legal> {
+    vec![legal(situation, id, SocialAction::Defensive), Legal::plain(Verb::WAIVE)]
 }
 
-fn rolled(now: &Situation, actor: ActorId, verb: Act, aims: &[Aim]) -> Legal {
-    let means = Statistic::VARIANTS.iter().map(|&stat| {
-        let name = stat.term();
-        let repeats = repeats(now, actor, &name, verb == Act::Defensive);
-        let value = Value::signed(SPEC.current(&now.cast[actor], &name));
-        statistic::means(stat, if repeats { Said::WouldRepeat(value).into() } else { value })
-    });
-    let abilities = ability::usable(&now.cast[actor].sheet)
-        .filter(|_| verb != Act::Defensive)
-        .map(|(name, _)| name.clone());
-    let abilities_have_x = Invocation::all(now, actor).any(|it| it.reading.has_x());
-    let aims = aims.iter().map(|aim| aim.term()).chain(abilities).collect();
+fn legal(situation: &Situation, id: ActorId, verb: SocialAction) -> Legal {
+    let mut aims = verb.aims();
+    if verb != SocialAction::Defensive {
+        aims.extend(ability::usable(&situation.cast[id].sheet).map(|(name, _)| name.clone()));
+    }
+
+    let an_ability_has_x = Invocation::all(situation, id).any(|ability| ability.reading.has_x());
     Legal {
         aims,
-        spend: if abilities_have_x { Spend::Optional } else { Spend::Unwanted },
+        spend: if an_ability_has_x { Spend::Optional } else { Spend::Unwanted },
         needs_description: true,
-        ..Legal::rolled(verb.term(), means.collect())
+        ..Legal::rolled(verb.term(), statistics_to_roll(situation, id, verb))
     }
+}
+
+/// Every statistic, with its value and any warning of Repetition.
+fn statistics_to_roll(situation: &Situation, id: ActorId, verb: SocialAction) -> Vec<Means> {
+    let mut means = Vec::new();
+    for &statistic in Statistic::VARIANTS {
+        let mut note = Value::signed(SPEC.current(&situation.cast[id], statistic));
+        if repetition::repeats(situation, id, &statistic.term(), verb.kind_of_roll()) {
+            note = Said::WouldRepeat(note).into();
+        }
+        means.push(statistic::as_means(statistic, note));
+    }
+    means
+}
+
+/// Any number of the opponents who have not withdrawn. No ally is a target, even by name.
+fn offensive_targets(situation: &Situation, id: ActorId) -> Targets {
+    let mut targets = Targets { many: true, ..situation.opponents(id) };
+    for (candidate, access) in &mut targets.candidates {
+        if *access == Access::ByName {
+            *access = Access::Barred(Phrase::IsNoOpponent.into());
+        } else if situation.cast[*candidate].condition.has(SocialStatus::Withdrawn) {
+            *access = Access::Barred(Said::HasWithdrawn.into());
+        }
+    }
+    targets
+}
+
+/// One ally, and usually the character themselves.
+fn manoeuvre_targets(situation: &Situation, id: ActorId) -> Targets {
+    let allies = Targets::one(situation, |other| {
+        if situation.cast.allies(id, other) { None } else { Some(Said::IsNoAlly.into()) }
+    });
+    allies.usually(id)
+}
+
+/// Only an action whose aim is an ability has anything to work out before its roll.
+pub fn plan(situation: &Situation, id: ActorId, action: &mut Action) -> Result {
+    let abilities = &situation.cast[id].sheet.abilities;
+    if let Some(ability) = action.aim.as_ref().and_then(|aim| abilities.get_key_value(aim)) {
+        action.plan = Plan::default();
+        let notes = Invocation::new(situation, id, ability).with_x(action.spend).plan(action)?;
+        action.plan.told = Phrase::Bracketed(notes.into()).into();
+    }
+
+    if action.verb.is(SocialAction::Offensive) {
+        action.plan.cues = vec![Cue::Attacks];
+    }
+    Ok(())
+}
+
+/// Warns of Repetition while the action can still change, and points out what the GM may want
+/// to rule on.
+pub fn warnings(situation: &Situation, id: ActorId, action: &Action) -> Option<Remark> {
+    let mut warnings = repetition::warnings(situation, id, action);
+    if action.with.as_ref().is_some_and(|statistic| statistic.is(Statistic::Power)) {
+        warnings.push(Said::UsesMagic);
+    }
+
+    if warnings.is_empty() {
+        return None;
+    }
+    Some(Phrase::Sentences(warnings.into()).into())
+}
+
+/// The statistic that an action or a defence adds, and any Disadvantage for Repetition.
+pub fn modifiers(
+    situation: &Situation,
+    id: ActorId,
+    action: &Action,
+    kind_of_roll: Rolls,
+) -> Vec<Modifier> {
+    let Some(statistic) = &action.with else { return Vec::new() };
+
+    let mut modifiers = vec![statistic::modifier(&situation.cast[id], statistic)];
+    if repetition::repeats(situation, id, statistic, kind_of_roll) {
+        modifiers.push(skill_roll::disadvantage(1, "Repetition"));
+    }
+    modifiers
 }
 
 /// Recovers, with the statistic that gives the highest total on average.
-pub fn best_defence(now: &Situation, actor: ActorId) -> Action {
-    // In quarters of a point: d1 takes about 1.75 off 3d6.
-    let worth = |stat: &Term| {
-        4 * SPEC.current(&now.cast[actor], stat) - 7 * i32::from(repeats(now, actor, stat, true))
+pub fn best_defence(situation: &Situation, id: ActorId) -> Action {
+    let recovery_with = |statistic: Option<Statistic>| Action {
+        aim: Some(Aim::Recover.term()),
+        ..Action::rolled(SocialAction::Defensive.term(), statistic.map(Statistic::term))
     };
-    // Among equals, Willpower is the natural way to keep one's composure.
-    let best = Statistic::terms()
-        .into_iter()
-        .max_by_key(|stat| (worth(stat), stat.is(Statistic::Willpower)));
-    Action { aim: Some(Aim::Recover.term()), ..Action::rolled(Act::Defensive.term(), best) }
-}
 
-pub fn modifiers(now: &Situation, id: ActorId, action: &Action, defence: bool) -> Vec<Modifier> {
-    let actor = &now.cast[id];
-    let stat =
-        action.with.iter().map(|stat| Modifier::statistic(stat.clone(), SPEC.current(actor, stat)));
-
-    let repeated = action.with.iter().filter(|stat| repeats(now, id, stat, defence));
-    let repetition =
-        repeated.map(|_| Modifier::mods(Term::fixed("Repetition"), Mods::advantage(-1)));
-    stat.chain(repetition).collect()
-}
-
-fn last_round<'a>(now: &'a Situation, actor: ActorId) -> impl Iterator<Item = &'a Past> {
-    let counts = now.settings.is_on(&REPETITION);
-    now.cast[actor].past.iter().filter(move |past| counts && past.round + 1 == now.round())
-}
-
-fn repeats(now: &Situation, actor: ActorId, stat: &Term, defence: bool) -> bool {
-    last_round(now, actor).any(|past| past.defence == defence && past.with.as_ref() == Some(stat))
-}
-
-/// Warns of Repetition while the action can still change, and points out what the GM may
-/// want to rule on.
-pub fn remark(now: &Situation, actor: ActorId, action: &Action) -> Option<Remark> {
-    let cast = &now.cast;
-    let mut remarks = Vec::new();
-    if let Some(stat) = action.with.as_ref().filter(|stat| repeats(now, actor, stat, false)) {
-        remarks.push(Said::Repeats(stat.clone()));
-    }
-    let is_copied = |it: &&DeclaredAction| {
-        let Action { verb, with, aim, .. } = &it.action;
-        it.actor != actor
-            && action.rolls()
-            && (verb, with, aim) == (&action.verb, &action.with, &action.aim)
-    };
-    remarks.extend(
-        now.turn
-            .actions
-            .iter()
-            .find(is_copied)
-            .filter(|_| now.settings.is_on(&REPETITION))
-            .map(|it| Said::Copies(now.name_of(it.actor))),
-    );
-    let mut again = action.targets.clone();
-    again.retain(|target| {
-        last_round(now, actor)
-            .any(|past| past.verb.is(Act::Offensive) && past.targets.contains(target))
+    let best = Statistic::VARIANTS.iter().copied().max_by_key(|&statistic| {
+        let modifiers = modifiers(situation, id, &recovery_with(Some(statistic)), Rolls::Defences);
+        // Among equals, Willpower is the natural way to keep one's composure.
+        (skill_roll::average_worth(&modifiers), statistic == Statistic::Willpower)
     });
-    // Nobody is picked on when there is no one else to pick.
-    let has_a_choice = cast
-        .present()
-        .any(|(id, _)| !cast.allies(actor, id) && now.is_able(id) && !action.targets.contains(&id));
-    if action.verb.is(Act::Offensive) && has_a_choice && !again.is_empty() {
-        remarks.push(Said::PicksOn(cast.names(&again).into()));
-    }
-    if action.with.as_ref().is_some_and(|stat| stat.is(Statistic::Power)) {
-        remarks.push(Said::UsesMagic);
-    }
-    (!remarks.is_empty()).then(|| Phrase::Sentences(remarks.into()).into())
+    recovery_with(best)
 }

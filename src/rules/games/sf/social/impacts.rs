@@ -1,97 +1,140 @@
 //! What each outcome does in a Social Conflict.
 
-use super::{Act, Aim, Status, Track};
+use super::SocialStatus;
+use super::actions::{Aim, SocialAction};
+use super::tracks::SocialTrack;
 use crate::rules::game::prelude::*;
-use crate::rules::games::sf::outcome::Outcome;
-
-fn withdrawn() -> Effect {
-    let what = What::Named(Status::Withdrawn.term());
-    Effect::new(what, Act::Manoeuvre.term(), Until::NextTurn)
-}
+use crate::rules::games::sf::outcome::SkillOutcome;
 
 /// What an action does to anyone, whatever its targets answer.
-pub fn unopposed(now: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
-    let Some(outcome) = Outcome::of(declared.grade.as_ref()) else { return Vec::new() };
-    let DeclaredAction { actor, action, .. } = declared;
-    let mut impacts = Vec::new();
-    if !action.verb.is(Act::Offensive) {
-        for &ally in &action.targets {
-            impacts.extend(aim(action).and_then(|aim| manoeuvre(ally, aim, outcome)));
-            impacts.extend(spell(now, declared, ally, outcome.degrees()));
-        }
-    } else if matches!(outcome, Outcome::PartialSuccess | Outcome::Failure) {
-        // Hoist by your own petard: once, however many the targets.
-        return vec![shift(*actor, Track::Decorum, -1)];
+pub fn of_action(situation: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
+    let Some(outcome) = SkillOutcome::of(declared.grade.as_ref()) else { return Vec::new() };
+    if declared.action.verb.is(SocialAction::Offensive) {
+        return on_the_attacker(declared.actor, outcome).into_iter().collect();
     }
-    impacts.extend(outcome.aftermath(*actor));
+
+    let mut impacts = Vec::new();
+    if outcome.is_a_success() {
+        for &ally in &declared.action.targets {
+            if let Some(aim) = Aim::of(&declared.action)
+                && let Some(benefit) = benefit_of_a_manoeuvre(aim, outcome.degrees_of_success())
+            {
+                impacts.push(Impact(ally, benefit));
+            }
+            impacts.extend(of_an_ability(situation, &declared.action, ally));
+        }
+    }
+    impacts.extend(outcome.carry_over(declared.actor));
     impacts
 }
 
-/// An ability takes hold on any success that the target does not recover from.
-fn spell(now: &Situation, declared: &DeclaredAction, on: ActorId, force: i32) -> Vec<Impact> {
-    let Action { plan, targets, .. } = &declared.action;
-    match force {
-        ..=0 => Vec::new(),
-        _ if targets.first() == Some(&on) => now.deliver_all(plan, &[on]),
-        _ => now.deliver(on, plan.bestows.clone()),
+/// What an Offensive Action does to its own actor: once, however many its targets.
+fn on_the_attacker(attacker: ActorId, outcome: SkillOutcome) -> Option<Impact> {
+    match outcome {
+        // The book's "Hoist by your own petard".
+        SkillOutcome::PartialSuccess | SkillOutcome::Failure => {
+            Some(SocialTrack::Decorum.change_by(-1, attacker))
+        }
+        _ => outcome.carry_over(attacker),
     }
 }
 
-fn aim(action: &Action) -> Option<Aim> {
-    action.aim.as_ref()?.read()
-}
-
-fn shift(actor: ActorId, track: Track, by: i32) -> Impact {
-    Impact(actor, Change::Move(track.term(), by))
-}
-
-fn manoeuvre(ally: ActorId, aim: Aim, outcome: Outcome) -> Option<Impact> {
-    let (by, source) = (outcome.degrees(), Act::Manoeuvre.term());
-    let change = match aim {
-        _ if by == 0 => return None,
-        Aim::NextAction => Change::Gain(Effect::on_next_action(by, source)),
-        Aim::Defences => {
-            let what = What::Mods(Mods::advantage(by), Rolls::Defences);
-            Change::Gain(Effect::new(what, source, Until::NextTurn))
-        }
-        Aim::RestoreDecorum => Change::Restore(Track::Decorum.term(), by),
-        Aim::Withdraw => Change::Gain(withdrawn()),
-        Aim::Recover | Aim::RaiseStanding | Aim::LowerStanding | Aim::LowerDecorum => return None,
-    };
-    Some(Impact(ally, change))
-}
-
-/// One Offensive Action against one target, with that target's defence.
-pub fn between(now: &Situation, declared: &DeclaredAction, exchange: &Exchange) -> Vec<Impact> {
-    let Some(outcome) = Outcome::of(declared.grade.as_ref()) else { return Vec::new() };
-    let (attacker, defender) = (declared.actor, exchange.target);
-    let mut force = outcome.degrees();
-    let mut impacts = Vec::new();
-    if let (Some(answer), Some(aim)) =
-        (Outcome::of(exchange.grade.as_ref()), exchange.defence().and_then(aim))
-    {
-        let by = answer.degrees().min(1);
-        if aim == Aim::Recover {
-            force = (force - by).max(0);
-        }
-        impacts.extend(barb(defender, attacker, aim, by));
-        if answer == Outcome::GreatSuccess {
-            impacts.push(shift(defender, Track::Decorum, 1));
-        }
-        impacts.extend(answer.aftermath(defender));
-    }
-    let attack = aim(&declared.action).and_then(|aim| barb(attacker, defender, aim, force));
-    attack.into_iter().chain(spell(now, declared, defender, force)).chain(impacts).collect()
-}
-
-fn barb(from: ActorId, to: ActorId, aim: Aim, by: i32) -> Option<Impact> {
+fn benefit_of_a_manoeuvre(aim: Aim, degrees: i32) -> Option<Change> {
+    let source = SocialAction::Manoeuvre.term();
     match aim {
-        _ if by == 0 => None,
-        Aim::RaiseStanding => Some(shift(from, Track::Standing, by)),
-        Aim::LowerStanding => Some(shift(to, Track::Standing, -by)),
-        Aim::LowerDecorum => Some(shift(to, Track::Decorum, -by)),
-        Aim::Recover | Aim::NextAction | Aim::Defences | Aim::RestoreDecorum | Aim::Withdraw => {
-            None
+        Aim::AdvantageOnNextAction => Some(Change::Gain(Effect::on_next_action(degrees, source))),
+        Aim::AdvantageOnDefences => {
+            let advantage = What::Mods(Mods::advantage(degrees), Rolls::Defences);
+            Some(Change::Gain(Effect::new(advantage, source, Until::NextTurn)))
         }
+        Aim::RestoreDecorum => Some(Change::Restore(SocialTrack::Decorum.term(), degrees)),
+        Aim::Withdraw => {
+            let withdrawn = What::Named(SocialStatus::Withdrawn.term());
+            Some(Change::Gain(Effect::new(withdrawn, source, Until::NextTurn)))
+        }
+        Aim::Recover | Aim::RaiseStanding | Aim::LowerStanding | Aim::LowerDecorum => None,
+    }
+}
+
+/// What passes between the actor of an Offensive Action and one of its targets.
+pub fn of_exchange(
+    situation: &Situation,
+    attack: &DeclaredAction,
+    exchange: &Exchange,
+) -> Vec<Impact> {
+    let Some(outcome) = SkillOutcome::of(attack.grade.as_ref()) else { return Vec::new() };
+    let defence = GradedDefence::of(exchange);
+
+    let mut degrees = outcome.degrees_of_success();
+    if defence.is_some_and(GradedDefence::recovers) {
+        degrees -= 1;
+    }
+
+    let mut impacts = Vec::new();
+    if degrees > 0 {
+        if let Some(aim) = Aim::of(&attack.action) {
+            impacts.extend(of_a_hostile_aim(aim, degrees, attack.actor, exchange.target));
+        }
+        impacts.extend(of_an_ability(situation, &attack.action, exchange.target));
+    }
+    if let Some(defence) = defence {
+        impacts.extend(defence.impacts(exchange.target, attack.actor));
+    }
+    impacts
+}
+
+/// A Defensive Action that has been rolled.
+#[derive(Clone, Copy)]
+struct GradedDefence {
+    aim: Aim,
+    outcome: SkillOutcome,
+}
+
+impl GradedDefence {
+    fn of(exchange: &Exchange) -> Option<Self> {
+        let aim = Aim::of(exchange.defence()?)?;
+        let outcome = SkillOutcome::of(exchange.grade.as_ref())?;
+        Some(Self { aim, outcome })
+    }
+
+    fn recovers(self) -> bool {
+        self.aim == Aim::Recover && self.outcome.is_a_success()
+    }
+
+    /// Any success gives the aim by 1. A Great Success adds a point of Decorum.
+    fn impacts(self, defender: ActorId, attacker: ActorId) -> Vec<Impact> {
+        let mut impacts = Vec::new();
+        if self.outcome.is_a_success() {
+            impacts.extend(of_a_hostile_aim(self.aim, 1, defender, attacker));
+        }
+        if self.outcome == SkillOutcome::GreatSuccess {
+            impacts.push(SocialTrack::Decorum.change_by(1, defender));
+        }
+        impacts.extend(self.outcome.carry_over(defender));
+        impacts
+    }
+}
+
+/// The three aims that Offensive and Defensive Actions share.
+fn of_a_hostile_aim(aim: Aim, amount: i32, roller: ActorId, opponent: ActorId) -> Option<Impact> {
+    match aim {
+        Aim::RaiseStanding => Some(SocialTrack::Standing.change_by(amount, roller)),
+        Aim::LowerStanding => Some(SocialTrack::Standing.change_by(-amount, opponent)),
+        Aim::LowerDecorum => Some(SocialTrack::Decorum.change_by(-amount, opponent)),
+        Aim::Recover
+        | Aim::AdvantageOnNextAction
+        | Aim::AdvantageOnDefences
+        | Aim::RestoreDecorum
+        | Aim::Withdraw => None,
+    }
+}
+
+/// What an action's ability does as it takes hold on one target, if its aim is an ability.
+/// What it gives its user or their team comes once, with the first target.
+fn of_an_ability(situation: &Situation, action: &Action, target: ActorId) -> Vec<Impact> {
+    if action.targets.first() == Some(&target) {
+        situation.deliver_all(&action.plan, &[target])
+    } else {
+        situation.deliver(target, action.plan.bestows.clone())
     }
 }
