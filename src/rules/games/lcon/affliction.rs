@@ -1,6 +1,9 @@
-//! The thirteen afflictions, and what they do to stances and rolls.
+//! The thirteen afflictions.
+//!
+//! Most are effects that end by themselves. Four are *lasting*: they outlast a conflict, so each is
+//! counted on a track of its own name, which goes back to the sheet.
 
-use super::SPEC;
+pub use super::stance::Stance;
 use super::statistic::{Pool, Statistic};
 use crate::rules::game::prelude::*;
 
@@ -11,27 +14,34 @@ vocabulary! {
     }
 }
 
-vocabulary! {
-    pub enum Stance { Focused, Wary, Neutral }
-}
-
 impl Affliction {
-    /// The pool whose maximum it lowers.
-    pub fn lowers(self) -> Option<Pool> {
-        match self {
-            Self::Wounded => Some(Pool::Stamina),
-            Self::Poisoned => Some(Pool::Strength),
-            Self::Burned => Some(Pool::Spirit),
-            _ => None,
+    /// The one that lowers this pool's maximum by 1, each time that it is suffered.
+    pub fn that_lowers(pool: Pool) -> Self {
+        match pool {
+            Pool::Stamina => Self::Wounded,
+            Pool::Strength => Self::Poisoned,
+            Pool::Spirit => Self::Burned,
         }
     }
 
-    /// These outlast a conflict, so they are counted as tracks.
-    pub fn is_lasting(self) -> bool {
-        self == Self::Incapacitated || self.lowers().is_some()
+    /// The one that gives disadvantage on this statistic.
+    pub fn that_hinders(statistic: Statistic) -> Self {
+        match statistic {
+            Statistic::Dexterity => Self::Staggered,
+            Statistic::Perception => Self::Blind,
+            Statistic::Willpower => Self::Dazed,
+        }
     }
 
-    /// With the duration that the book gives it.
+    fn pool_lowered(self) -> Option<Pool> {
+        Pool::VARIANTS.iter().copied().find(|&pool| Self::that_lowers(pool) == self)
+    }
+
+    pub fn is_lasting(self) -> bool {
+        self == Self::Incapacitated || self.pool_lowered().is_some()
+    }
+
+    /// The duration that the book gives it.
     pub fn lasts(self) -> Lasts {
         match self {
             Self::Exhausted => Lasts::Until(Until::EndOfNextTurn),
@@ -41,72 +51,39 @@ impl Affliction {
         }
     }
 
-    pub fn inflict(self, now: &Situation) -> Change {
-        Change::Gain(Effect::named(
-            self,
-            if let Lasts::Until(until) = self.lasts() { until } else { now.after(1) },
-        ))
+    /// As an effect. [`receive`] moves a lasting one onto its track.
+    pub fn inflict(self, situation: &Situation) -> Change {
+        let until = match self.lasts() {
+            Lasts::Until(until) => until,
+            _ => situation.after(1),
+        };
+        Change::Gain(Effect::named(self, until))
     }
 }
 
-/// What outlasts a conflict is counted on a track.
-pub fn giving(effect: Effect) -> Vec<Change> {
+/// What gaining an effect comes to. Death and the lasting afflictions go onto their tracks, and
+/// one that lowers a pool's maximum also deals 1 damage to that pool.
+pub fn receive(effect: Effect) -> Vec<Change> {
     if effect.name() == Some(Shared::Dead) {
         return vec![Change::Move(Shared::Dead.term(), 1)];
     }
-    let Some(lasting) = effect.name::<Affliction>().filter(|it| it.is_lasting()) else {
-        return vec![Change::Gain(effect)];
-    };
-    let damage = lasting.lowers().map(|pool| Change::Move(pool.term(), -1));
-    [Change::Move(lasting.term(), 1)].into_iter().chain(damage).collect()
-}
 
-impl Stance {
-    /// Of Enraged and Scared, the later holds.
-    pub fn forced(condition: &Condition) -> Option<Self> {
-        condition.effects.iter().rev().find_map(|effect| match effect.name()? {
-            Affliction::Enraged => Some(Self::Focused),
-            Affliction::Scared => Some(Self::Wary),
-            _ => None,
-        })
-    }
-
-    pub fn of(condition: &Condition) -> Self {
-        Self::forced(condition)
-            .or(condition.effects.iter().find_map(Effect::name))
-            .unwrap_or(Self::Neutral)
-    }
-
-    pub fn die(self, is_active: bool) -> Modifier {
-        let sides = match (self, is_active) {
-            (Self::Neutral, _) => 12,
-            (Self::Focused, true) | (Self::Wary, false) => 20,
-            (Self::Focused, false) | (Self::Wary, true) => 0,
-        };
-        Modifier { source: self.term(), amount: Amount::Die(sides), origin: Origin::Rules }
-    }
-
-    pub fn take(self, condition: &Condition) -> Vec<Change> {
-        let mut changes = condition
-            .shed(|what| matches!(what, What::Named(name) if name.read::<Self>().is_some()));
-        changes.extend(
-            (self != Self::Neutral).then(|| Change::Gain(Effect::named(self, Until::Removed))),
-        );
-        changes
+    match effect.name::<Affliction>() {
+        Some(affliction) if affliction.is_lasting() => {
+            let mut changes = vec![Change::Move(affliction.term(), 1)];
+            if let Some(pool) = affliction.pool_lowered() {
+                changes.push(Change::Move(pool.term(), -1));
+            }
+            changes
+        }
+        _ => vec![Change::Gain(effect)],
     }
 }
 
-/// A statistic, with the advantage or disadvantage that goes with it.
-pub fn statistic(sheet: &Sheet, condition: &Condition, name: &Term) -> Vec<Modifier> {
-    let hindrance = name.read().map(|stat| match stat {
-        Statistic::Dexterity => Affliction::Staggered,
-        Statistic::Perception => Affliction::Blind,
-        Statistic::Willpower => Affliction::Dazed,
-    });
-    let hindrance = hindrance
-        .filter(|&it| condition.has(it))
-        .map(|it| Modifier::mods(it.term(), Mods::advantage(-1)));
-
-    let value = SPEC.added(sheet, condition, name);
-    [value].into_iter().chain(hindrance).collect()
+/// Whether Exhausted costs a character an action. It does not in the turn in which they gain it,
+/// when it still lasts until the end of the *next* turn.
+pub fn is_exhausted_in_this_turn(condition: &Condition) -> bool {
+    condition.effects.iter().any(|effect| {
+        effect.name() == Some(Affliction::Exhausted) && effect.until != Until::EndOfNextTurn
+    })
 }

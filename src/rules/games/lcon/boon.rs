@@ -1,91 +1,168 @@
-//! The eleven boons. The bot works out those that a map shows, and the GM has the last word.
+//! The eleven boons.
+//!
+//! The bot works out those that a map shows, and those that a passive ability gives for nothing.
+//! They are implied effects, and are never stored. The GM has the last word: taking such a boon
+//! away stores an effect that denies it, such as `not Supported`.
 
 use super::ability;
 use crate::rules::game::prelude::*;
 
-/// How near, in metres, a Unified team keeps.
-const UNITY: i32 = 20;
+/// How near to each other a Unified team keeps. A square is a metre.
+const UNIFIED_WITHIN_METRES: i32 = 20;
 
 vocabulary! {
-    pub enum Boon { Unified, Rested, Fed, Hydrated, Elevated, Supported, Unbound, Hidden, Steady, Moving, Flying }
+    pub enum Boon {
+        Unified, Rested, Fed, Hydrated, Elevated, Supported, Unbound, Hidden, Steady, Moving, Flying,
+    }
 }
 
 impl Boon {
-    /// What stands for the GM's word that it does not hold, whatever the bot sees.
-    fn denial(self) -> Term {
-        Term::from(["not", self.into()].join(" "))
-    }
-
+    /// The changes that give the boon outright, in place of any denial of it.
     pub fn give(self, condition: &Condition, until: Until) -> Vec<Change> {
-        let mut changes =
-            condition.shed(|what| [self.denial(), self.term()].map(What::Named).contains(what));
+        let replaced = [What::Named(self.denial()), What::Named(self.term())];
+        let mut changes = condition.shed(|effect| replaced.contains(effect));
         changes.push(Change::Gain(Effect::named(self, until)));
         changes
     }
 
-    fn is_on_the_map(self, now: &Situation, id: ActorId, here: Place) -> bool {
-        let (cast, Some(map)) = (&now.cast, &now.map) else { return false };
-        let place =
-            |other: ActorId| if other == id { Some(here) } else { cast[other].condition.place };
-        let is_beside = |other: ActorId| {
-            other != id && place(other).is_some_and(|there| here.steps(there) <= 1)
+    /// The name of the effect that denies the boon.
+    fn denial(self) -> Term {
+        Term::from(format!("not {self}"))
+    }
+
+    fn is_denied(self, condition: &Condition) -> bool {
+        let denial = What::Named(self.denial());
+        condition.effects.iter().any(|effect| effect.what == denial)
+    }
+
+    fn as_an_effect(self) -> Effect {
+        Effect::named(self, Until::Removed)
+    }
+}
+
+/// The boons that a character in this condition has without having been given them.
+pub fn implied(situation: &Situation, id: ActorId, condition: &Condition) -> Vec<Implied> {
+    if !situation.is_able(id) {
+        return Vec::new();
+    }
+
+    let mut implied = Vec::new();
+    for boon in worked_out(situation, id, condition) {
+        if !condition.has(boon) {
+            let denial = Change::Gain(Effect::called(boon.denial(), Until::Removed));
+            implied.push(Implied { effect: boon.as_an_effect(), lifted_by: vec![denial] });
+        }
+    }
+    implied
+}
+
+fn worked_out(situation: &Situation, id: ActorId, condition: &Condition) -> Vec<Boon> {
+    let mut boons = Vec::new();
+    if let (Some(map), Some(here)) = (&situation.map, condition.place) {
+        boons = Vicinity { situation, map, id, here }.boons();
+        boons.retain(|boon| !boon.is_denied(condition));
+    }
+
+    // An ability's conditions may be met by the map's boons, or by those of an earlier ability.
+    let sheet = &situation.cast[id].sheet;
+    for (name, _) in ability::passives(sheet) {
+        let mut so_far = condition.clone();
+        so_far.effects.extend(boons.iter().map(|boon| boon.as_an_effect()));
+
+        let given = given_by(name, sheet, &so_far);
+        boons.extend(given.into_iter().filter(|boon| !boon.is_denied(condition)));
+    }
+    boons
+}
+
+/// The boons that one passive ability gives, if it costs nothing and its conditions hold.
+fn given_by(ability_name: &Term, sheet: &Sheet, condition: &Condition) -> Vec<Boon> {
+    let mut in_force = ability::standing(sheet, condition).into_iter();
+    let Some((_, reading)) = in_force.find(|(name, _)| *name == ability_name) else {
+        return Vec::new();
+    };
+
+    let mut boons = Vec::new();
+    for clause in &reading.clauses {
+        if let Deed::Give(status, ..) = &clause.deed {
+            boons.extend(status.name.read::<Boon>());
+        }
+    }
+    boons
+}
+
+/// The map around one character, who is taken to be `here`.
+struct Vicinity<'a> {
+    situation: &'a Situation<'a>,
+    map: &'a Map,
+    id: ActorId,
+    here: Place,
+}
+
+impl Vicinity<'_> {
+    fn boons(&self) -> Vec<Boon> {
+        let mut boons = Vec::new();
+        if self.is_unified() {
+            boons.push(Boon::Unified);
+        }
+        if self.is_supported() {
+            boons.push(Boon::Supported);
+        }
+        if self.is_unbound() {
+            boons.push(Boon::Unbound);
+        }
+        boons
+    }
+
+    /// The team has at least two members, all of them conscious and near each other.
+    fn is_unified(&self) -> bool {
+        let team = self.team();
+        let is_near_the_rest = |member| {
+            team.iter().all(|&other| self.are_within(UNIFIED_WITHIN_METRES, member, other))
         };
-        let team = || cast.known().filter(|(_, it)| it.team == cast[id].team).map(|(mate, _)| mate);
-        let are_near = |a, b| place(a).zip(place(b)).is_some_and(|(a, b)| a.steps(b) <= UNITY);
-        let Square(column, row) = here.square;
-        let mut around =
-            Square(column - 1, row - 1).rectangle(Square(column + here.size, row + here.size));
-        match self {
-            Self::Unified => {
-                team().count() > 1
-                    && team().all(|a| now.is_able(a) && team().all(|b| are_near(a, b)))
-            }
-            Self::Supported => team().any(|mate| is_beside(mate) && now.is_able(mate)),
-            Self::Unbound => {
-                !cast.known().any(|(other, _)| is_beside(other))
-                    && around.all(|square| map.terrain(square) != Some(Terrain::Wall))
-            }
+        team.len() > 1
+            && team.iter().all(|&member| self.situation.is_able(member) && is_near_the_rest(member))
+    }
+
+    /// A conscious teammate is adjacent.
+    fn is_supported(&self) -> bool {
+        self.team().into_iter().any(|mate| self.is_adjacent(mate) && self.situation.is_able(mate))
+    }
+
+    /// No unit and no wall is adjacent.
+    fn is_unbound(&self) -> bool {
+        let is_beside_a_unit =
+            self.situation.cast.known().any(|(other, _)| self.is_adjacent(other));
+
+        let Square(column, row) = self.here.square;
+        let top_left = Square(column - 1, row - 1);
+        let bottom_right = Square(column + self.here.size, row + self.here.size);
+        let is_beside_a_wall = top_left
+            .rectangle(bottom_right)
+            .any(|square| self.map.terrain(square) == Some(Terrain::Wall));
+
+        !is_beside_a_unit && !is_beside_a_wall
+    }
+
+    /// With the character themselves.
+    fn team(&self) -> Vec<ActorId> {
+        let cast = &self.situation.cast;
+        let members = cast.known().filter(|(_, actor)| actor.team == cast[self.id].team);
+        members.map(|(id, _)| id).collect()
+    }
+
+    fn is_adjacent(&self, other: ActorId) -> bool {
+        other != self.id && self.are_within(1, self.id, other)
+    }
+
+    fn are_within(&self, metres: i32, first: ActorId, second: ActorId) -> bool {
+        match (self.place_of(first), self.place_of(second)) {
+            (Some(first), Some(second)) => first.steps(second) <= metres,
             _ => false,
         }
     }
-}
 
-/// Those that the map shows, and those that a Constant ability gives for nothing.
-fn worked_out(now: &Situation, id: ActorId, condition: &Condition) -> Vec<Boon> {
-    let is_denied = |boon: &Boon| {
-        condition.effects.iter().any(|effect| effect.what == What::Named(boon.denial()))
-    };
-    let is_seen =
-        |boon: &Boon| condition.place.is_some_and(|here| boon.is_on_the_map(now, id, here));
-    let mut boons: Vec<Boon> =
-        Boon::VARIANTS.iter().copied().filter(|boon| is_seen(boon) && !is_denied(boon)).collect();
-    let sheet = &now.cast[id].sheet;
-    for (name, _) in ability::passives(sheet) {
-        let known = boons.iter().map(|&it| Effect::named(it, Until::Removed));
-        let so_far = Condition {
-            effects: condition.effects.iter().cloned().chain(known).collect(),
-            ..condition.clone()
-        };
-        let clauses = ability::standing(sheet, &so_far)
-            .into_iter()
-            .filter(|it| it.0 == name)
-            .flat_map(|it| &it.1.clauses);
-        let given = clauses.filter_map(|it| {
-            if let Deed::Give(status, ..) = &it.deed { status.name.read() } else { None }
-        });
-        boons.extend(given.filter(|boon| !is_denied(boon)));
+    fn place_of(&self, id: ActorId) -> Option<Place> {
+        if id == self.id { Some(self.here) } else { self.situation.cast[id].condition.place }
     }
-    boons
-}
-
-pub fn implied(now: &Situation, id: ActorId, condition: &Condition) -> Vec<Implied> {
-    let boons = worked_out(now, id, condition)
-        .into_iter()
-        .filter(|&boon| !condition.has(boon) && now.is_able(id));
-    boons
-        .map(|boon| Implied {
-            effect: Effect::named(boon, Until::Removed),
-            lifted_by: vec![Change::Gain(Effect::called(boon.denial(), Until::Removed))],
-        })
-        .collect()
 }

@@ -1,62 +1,66 @@
-//! L-Con (Legend Continuum): checks against the world, clashes against each other, hidden GM rolls.
+//! L-Con (Legend Continuum): checks against the world, and clashes against each other.
+//!
+//! Every roll is one die and a statistic. The GM's rolls are hidden unless a table says otherwise.
+//! Its one kind of conflict is `combat`. `docs/l-con.md` says which rules are the book's, and
+//! which are our defaults.
 
 mod ability;
 mod affliction;
 mod boon;
 mod clash;
 mod combat;
+mod damage;
 mod gear;
+mod outcome;
 mod pools;
+mod roll;
 pub mod said;
+mod settings;
+mod stance;
 mod statistic;
 
-use self::affliction::Stance;
-use self::clash::Outcome;
-use self::statistic::Statistic;
+use self::affliction::Affliction;
+use self::boon::Boon;
+use self::combat::LconCombat;
+use self::gear::DamageType;
+use self::outcome::LconOutcome;
+use self::said::Said;
+use self::settings::{DODGE_STAT, HIDDEN_GM_ROLLS, PSIONIC_STAT, RANGED_STAT, RESIST_STAT, TIME};
+use self::stance::{ClashSide, Stance};
+use self::statistic::{Pool, Statistic};
 use crate::rules::game::prelude::*;
-use crate::rules::model;
-use said::Said;
-use statistic::ByStatistic;
-
-pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
-    let outcome = |&it: &Outcome| {
-        let is_a_crit = matches!(it, Outcome::WonWithACrit | Outcome::LostToACrit);
-        let is_failure = matches!(it, Outcome::Failed | Outcome::Lost | Outcome::LostToACrit);
-        model::Outcome {
-            remark: is_a_crit.then(|| Said::CritBonus.into()),
-            is_critical: it == Outcome::WonWithACrit,
-            is_notable: is_a_crit,
-            ..model::Outcome::new(it, is_failure)
-        }
-    };
-    let effects = [affliction::Affliction::terms(), boon::Boon::terms(), Stance::terms()].concat();
-    Spec {
-        glossary: [combat::verbs(), effects, gear::DamageType::terms()].concat(),
-        words: Words::new(["check", "Clash", "Clash", "team check", "Passed", "Failed"]),
-        stats: statistic::sheet(),
-        lexicon: ability::lexicon(),
-        reserved: [combat::verbs(), Statistic::terms(), vec![gear::BASIC]].concat(),
-        harms: pools::marks().chain(statistic::Pool::terms()).collect(),
-        settings: vec![
-            Arc::new(TIME),
-            Arc::new(GM_ROLLS),
-            Arc::new(TURNS),
-            Arc::new(RANGED_STAT),
-            Arc::new(PSIONIC_STAT),
-            Arc::new(DODGE_STAT),
-            Arc::new(RESIST_STAT),
-        ],
-        outcomes: Outcome::VARIANTS.iter().map(outcome).collect(),
-        difficulty: Difficulty::Number(Chosen::By(TIME)),
-        world: Some(Term::fixed("Time")),
-        gm_rolls: Chosen::By(GM_ROLLS),
-        every_roll_is_an_action: true,
-        mods_advice: Some(Said::ModsAdvice.into()),
-        ..Spec::new("L-Con")
-    }
-});
 
 pub struct LCon;
+
+pub static SPEC: LazyLock<Spec> = LazyLock::new(|| Spec {
+    glossary: glossary(),
+    words: Words::new(["check", "Clash", "Clash", "team check", "Passed", "Failed"]),
+    stats: statistic::sheet(),
+    lexicon: ability::lexicon(),
+    reserved: [combat::verbs(), Statistic::terms(), vec![gear::BASIC]].concat(),
+    harms: [pools::lasting_marks(), Pool::terms()].concat(),
+    settings: vec![
+        Arc::new(TIME),
+        Arc::new(HIDDEN_GM_ROLLS),
+        Arc::new(TURNS),
+        Arc::new(RANGED_STAT),
+        Arc::new(PSIONIC_STAT),
+        Arc::new(DODGE_STAT),
+        Arc::new(RESIST_STAT),
+    ],
+    outcomes: LconOutcome::VARIANTS.iter().map(|outcome| outcome.spec()).collect(),
+    difficulty: Difficulty::Number(Chosen::By(TIME)),
+    world: Some(Term::fixed("Time")),
+    gm_rolls: Chosen::By(HIDDEN_GM_ROLLS),
+    every_roll_is_an_action: true,
+    mods_advice: Some(Said::ModsAdvice.into()),
+    ..Spec::new("L-Con")
+});
+
+fn glossary() -> Vec<Term> {
+    let effects = [Affliction::terms(), Boon::terms(), Stance::terms()].concat();
+    [combat::verbs(), effects, DamageType::terms()].concat()
+}
 
 impl Game for LCon {
     fn spec(&self) -> &Spec {
@@ -64,7 +68,7 @@ impl Game for LCon {
     }
 
     fn modes(&self) -> Vec<&dyn Mode> {
-        vec![&combat::Combat]
+        vec![&LconCombat]
     }
 
     fn manual(&self) -> Value {
@@ -84,9 +88,10 @@ impl Game for LCon {
     }
 
     fn leaves_to_the_gm(&self, reading: &Reading, clause: &Clause) -> bool {
-        match clause.is_unread() {
-            true => !ability::follows_a_blow(reading, clause),
-            false => ability::needs_a_moment(reading, clause),
+        if clause.is_unread() {
+            !ability::follows_a_blow(reading, clause)
+        } else {
+            ability::needs_a_moment(reading, clause)
         }
     }
 
@@ -101,25 +106,27 @@ impl Game for LCon {
         statistic: &Term,
         _: &Settings,
     ) -> Vec<Modifier> {
-        let mut modifiers = affliction::statistic(sheet, condition, statistic);
-        modifiers.extend(combat::standing_modifiers(sheet, condition, statistic));
+        let mut modifiers = roll::statistic_modifiers(sheet, condition, statistic);
+        modifiers.extend(combat::passive_modifiers_outside_the_turns(sheet, condition, statistic));
         modifiers
     }
 
     fn opposed_modifiers(&self, condition: &Condition, opposition: Opposition) -> Vec<Modifier> {
-        vec![Stance::of(condition).die(opposition.is_active)]
+        let side = if opposition.is_active { ClashSide::Active } else { ClashSide::Reactive };
+        vec![Stance::of(condition).die(side)]
     }
 
     fn throw(&self, request: &RollRequest, _: &Settings, dice: &mut dyn Dice) -> Throw {
-        clash::throw(&request.modifiers, dice)
+        roll::throw(&request.modifiers, dice)
     }
 
     fn chances(&self, request: &RollRequest, _: Facing, _: &Settings) -> Result<Chances> {
-        Ok(clash::chances(&request.modifiers)?)
+        Ok(roll::chances(&request.modifiers)?)
     }
 
+    /// A tied check passes.
     fn grade_against_number(&self, throw: &Throw, number: i64, _: &Settings) -> Grade {
-        let outcome = if throw.total >= number { Outcome::Passed } else { Outcome::Failed };
+        let outcome = if throw.total >= number { LconOutcome::Passed } else { LconOutcome::Failed };
         Grade::new(number, outcome.term())
     }
 
@@ -130,23 +137,10 @@ impl Game for LCon {
         _: &Settings,
         dice: &mut dyn Dice,
     ) -> Grade {
-        clash::decide(throw, answer, dice)
+        clash::grade(throw, answer, dice)
     }
 
     fn grade_unopposed(&self, throw: &Throw, _: &Settings) -> Grade {
-        clash::unopposed(throw)
+        clash::grade_unopposed(throw)
     }
 }
-
-pub const TIME: Setting<Between<0, 99>> = Setting { name: "time", default: Between(0) };
-
-const GM_ROLLS: Setting<Visibility> = Setting { default: Visibility::Hidden, ..model::GM_ROLLS };
-
-const RANGED_STAT: Setting<ByStatistic> =
-    Setting { name: "ranged-stat", default: ByStatistic(Statistic::Perception) };
-const PSIONIC_STAT: Setting<ByStatistic> =
-    Setting { name: "psionic-stat", default: ByStatistic(Statistic::Willpower) };
-const DODGE_STAT: Setting<ByStatistic> =
-    Setting { name: "dodge-stat", default: ByStatistic(Statistic::Dexterity) };
-const RESIST_STAT: Setting<ByStatistic> =
-    Setting { name: "resist-stat", default: ByStatistic(Statistic::Willpower) };

@@ -1,155 +1,152 @@
-//! Stamina, Strength and Spirit: what damage does to them, and what rest restores.
+//! Stamina, Strength and Spirit, and the lasting marks that go with them.
+//!
+//! In a conflict, each pool's track holds what is left of it. On a sheet, its harm is how far it is
+//! below its maximum. A *mark* is a track that counts a lasting affliction, or death.
 
 use super::SPEC;
 use super::affliction::Affliction;
-use super::gear::DamageType;
+use super::damage;
 use super::statistic::Pool;
 use crate::rules::game::prelude::*;
 
-/// The tracks that count afflictions, and death.
-pub fn marks() -> impl Iterator<Item = Term> {
-    let lasting = Affliction::VARIANTS.iter().filter(|it| it.is_lasting());
-    lasting.map(|it| it.term()).chain([Shared::Dead.term()])
+pub fn lasting_marks() -> Vec<Term> {
+    let lasting = Affliction::VARIANTS.iter().filter(|affliction| affliction.is_lasting());
+    let mut marks: Vec<Term> = lasting.map(|affliction| affliction.term()).collect();
+    marks.push(Shared::Dead.term());
+    marks
 }
 
 pub fn maximum(sheet: &Sheet, condition: &Condition, pool: Pool) -> i32 {
-    let lowering = Affliction::VARIANTS.iter().filter(|it| it.lowers() == Some(pool));
-    (SPEC.stat(sheet, pool) - lowering.map(|&it| condition.track(it)).sum::<i32>()).max(0)
+    let lowered_by = condition.track(Affliction::that_lowers(pool));
+    (SPEC.stat(sheet, pool) - lowered_by).max(0)
 }
 
-pub fn starting(sheet: &Sheet) -> Condition {
-    let harm = |track: &Term| sheet.harm.get(track).map_or(0, |n| *n);
-    let tracks = marks().map(|mark| (mark.clone(), harm(&mark))).collect();
-    let mut condition = Condition { tracks, ..Condition::default() };
+pub fn is_dead(condition: &Condition) -> bool {
+    condition.track(Shared::Dead) > 0
+}
+
+pub fn is_in_action(condition: &Condition) -> bool {
+    condition.track(Affliction::Incapacitated) == 0 && !is_dead(condition)
+}
+
+pub fn starting_condition(sheet: &Sheet) -> Condition {
+    let harm_to = |track: &Term| sheet.harm.get(track).copied().unwrap_or(0);
+
+    let mut condition = Condition::default();
+    for mark in lasting_marks() {
+        let count = harm_to(&mark);
+        condition.tracks.insert(mark, count);
+    }
     for &pool in Pool::VARIANTS {
-        let left = maximum(sheet, &condition, pool) - harm(&pool.term());
+        let left = maximum(sheet, &condition, pool) - harm_to(&pool.term());
         condition.tracks.insert(pool.term(), left.max(0));
     }
-    collapse(&mut condition);
+    incapacitate_at_no_stamina(&mut condition);
     condition
 }
 
-/// The marks, and how far each pool is below its maximum.
-pub fn harm(Actor { sheet, condition, .. }: &Actor) -> BTreeMap<Term, i32> {
+/// What goes back to the sheet: the marks, and how far each pool is below its maximum.
+pub fn harm(actor: &Actor) -> BTreeMap<Term, i32> {
+    let Actor { sheet, condition, .. } = actor;
     let mut harm = condition.tracks.clone();
-    harm.extend(Pool::VARIANTS.iter().map(|&pool| {
-        (pool.term(), (maximum(sheet, condition, pool) - condition.track(pool)).max(0))
-    }));
+    for &pool in Pool::VARIANTS {
+        let lost = maximum(sheet, condition, pool) - condition.track(pool);
+        harm.insert(pool.term(), lost.max(0));
+    }
     harm
 }
 
-/// Any rest ends Incapacitated. Only a full one heals what lowers a maximum.
+/// Gives so much back to each pool, or with no amount, heals everything. Any rest ends
+/// Incapacitated, and none helps the dead.
 pub fn rest(harm: &mut BTreeMap<Term, i32>, amount: Option<u32>) {
-    if harm.get(&Shared::Dead.term()) > Some(&0) {
+    let is_dead = harm.get(&Shared::Dead.term()).is_some_and(|&count| count > 0);
+    if is_dead {
         return;
     }
-    harm.retain(|track, left| match amount {
-        Some(amount) if track.read::<Pool>().is_some() => {
-            *left = left.saturating_sub_unsigned(amount);
-            *left > 0
+    let Some(amount) = amount else {
+        harm.clear();
+        return;
+    };
+
+    harm.remove(&Affliction::Incapacitated.term());
+    for pool in Pool::terms() {
+        let lost = harm.remove(&pool).unwrap_or(0);
+        let still_lost = lost.saturating_sub_unsigned(amount);
+        if still_lost > 0 {
+            harm.insert(pool, still_lost);
         }
-        Some(_) => !track.is(Affliction::Incapacitated),
-        None => false,
-    });
+    }
 }
 
-pub fn in_action(condition: &Condition) -> bool {
-    condition.track(Affliction::Incapacitated) + condition.track(Shared::Dead) == 0
-}
+/// The marks move first, since they set the pools' maximums. Then the pools move, and then any
+/// damage is taken.
+pub fn land(actor: &mut Actor, changes: &[&Change]) {
+    let Actor { sheet, condition, .. } = actor;
+    let was_out_of_action = !is_in_action(condition);
+    let net_move = |track: &Term| Change::moved(changes.iter().copied(), track);
 
-fn collapse(condition: &mut Condition) {
-    let is_down =
-        condition.track(Pool::Stamina) == 0 || condition.track(Affliction::Incapacitated) > 0;
-    condition.tracks.insert(Affliction::Incapacitated.term(), is_down.into());
-}
-
-pub fn land(Actor { sheet, condition, .. }: &mut Actor, changes: &[&Change]) {
-    let was_down = !in_action(condition);
-    let moved = |track: &Term| Change::moved(changes.iter().copied(), track);
-    for mark in marks() {
-        let count = condition.tracks.entry(mark.clone()).or_default();
-        *count = (*count + moved(&mark)).max(0);
+    for mark in lasting_marks() {
+        let amount = net_move(&mark);
+        let count = condition.tracks.entry(mark).or_default();
+        *count = (*count + amount).max(0);
     }
     for &pool in Pool::VARIANTS {
-        let left =
-            (condition.track(pool) + moved(&pool.term())).clamp(0, maximum(sheet, condition, pool));
+        let left = condition.track(pool) + net_move(&pool.term());
+        let left = left.clamp(0, maximum(sheet, condition, pool));
         condition.tracks.insert(pool.term(), left);
     }
+
     // Whoever is brought round with nothing to heal them would fall again at once.
-    if moved(&Affliction::Incapacitated.term()) < 0 && condition.track(Pool::Stamina) == 0 {
-        let least = maximum(sheet, condition, Pool::Stamina).min(1);
-        condition.tracks.insert(Pool::Stamina.term(), least);
+    let is_brought_round = net_move(&Affliction::Incapacitated.term()) < 0;
+    if is_brought_round && condition.track(Pool::Stamina) == 0 {
+        let stamina = maximum(sheet, condition, Pool::Stamina).min(1);
+        condition.tracks.insert(Pool::Stamina.term(), stamina);
     }
-    let (mut blow, parts) = (Blow::default(), changes.iter().filter_map(|it| it.damage()));
-    let unabsorbed: i32 = parts.map(|part| blow.take(condition, part).1).sum();
-    condition
-        .tracks
-        .insert(Pool::Stamina.term(), (condition.track(Pool::Stamina) - unabsorbed).max(0));
-    if was_down && unabsorbed + moved(&Affliction::Wounded.term()).max(0) > 0 {
+
+    let unabsorbed = damage::take(condition, changes);
+
+    // The Incapacitated die of any unabsorbed damage, and being Wounded deals 1.
+    let is_wounded = net_move(&Affliction::Wounded.term()) > 0;
+    if was_out_of_action && (unabsorbed > 0 || is_wounded) {
         condition.tracks.insert(Shared::Dead.term(), 1);
     }
-    collapse(condition);
+    incapacitate_at_no_stamina(condition);
 }
 
-/// What the earlier parts of one blow have used up, when it deals damage of several types.
-#[derive(Default)]
-struct Blow {
-    has_begun: bool,
-    stopped: i32,
-    absorbed: i32,
-}
-
-impl Blow {
-    fn is_worsened(&self, condition: &Condition, damage: &Damage) -> bool {
-        condition.has(Affliction::Feeble) && damage.amount > 0 && !self.has_begun
-    }
-
-    /// Feeble, then armour, then the defence, then absorbing. Returns what is left before
-    /// absorbing, and after.
-    fn take(&mut self, condition: &mut Condition, damage: &Damage) -> (i32, i32) {
-        let amount = damage.amount + i32::from(self.is_worsened(condition, damage));
-        let stopped = (damage.armour + damage.blocked - self.stopped).min(amount).max(0);
-        let dealt = if damage.is_halved { (amount - stopped + 1) / 2 } else { amount - stopped };
-        let pool = damage.kind.read().unwrap_or(DamageType::Basic).absorbed_by();
-        let absorbed = dealt.min(damage.absorb - self.absorbed).min(condition.track(pool)).max(0);
-        condition.tracks.insert(pool.term(), condition.track(pool) - absorbed);
-        (self.stopped, self.absorbed) = (self.stopped + stopped, self.absorbed + absorbed);
-        self.has_begun = true;
-        (dealt, dealt - absorbed)
-    }
-}
-
-/// Notes in each part of a blow how much of it gets through.
-pub fn foresee(condition: &Condition, changes: &mut [Change]) {
-    let (mut blow, mut condition) = (Blow::default(), condition.clone());
-    for change in changes {
-        if let Change::Damage(part) = change {
-            part.worsened_by =
-                blow.is_worsened(&condition, part).then(|| Affliction::Feeble.term());
-            part.through = Some(blow.take(&mut condition, part).0);
-        }
-    }
+/// Incapacitated is never counted more than once, and regaining Stamina does not end it.
+fn incapacitate_at_no_stamina(condition: &mut Condition) {
+    let is_incapacitated =
+        condition.track(Pool::Stamina) == 0 || condition.track(Affliction::Incapacitated) > 0;
+    condition.tracks.insert(Affliction::Incapacitated.term(), i32::from(is_incapacitated));
 }
 
 /// The marks as effects, one for each time that they were suffered.
 pub fn implied(condition: &Condition) -> Vec<Implied> {
-    let is_dead = condition.track(Shared::Dead) > 0;
-    let shown = marks().filter(|mark| !(is_dead && mark.is(Affliction::Incapacitated)));
-    let each = shown.flat_map(|mark| {
-        vec![mark.clone(); condition.tracks.get(&mark).map_or(0, |n| *n) as usize]
-    });
-    each.map(|mark| {
-        let lifted_by = vec![Change::Move(mark.clone(), -1)];
-        Implied { effect: Effect::called(mark, Until::Removed), lifted_by }
-    })
-    .collect()
+    let mut implied = Vec::new();
+    for mark in lasting_marks() {
+        if mark.is(Affliction::Incapacitated) && is_dead(condition) {
+            continue;
+        }
+        let count = condition.tracks.get(&mark).copied().unwrap_or(0);
+        for _ in 0..count {
+            implied.push(Implied {
+                effect: Effect::called(mark.clone(), Until::Removed),
+                lifted_by: vec![Change::Move(mark.clone(), -1)],
+            });
+        }
+    }
+    implied
 }
 
-pub fn score(Actor { sheet, condition, .. }: &Actor) -> Value {
-    let pools = [(Pool::Stamina, "STM"), (Pool::Strength, "STR"), (Pool::Spirit, "SPR")];
-    Value::commas(pools.map(|(pool, short)| Phrase::Gauge {
-        track: Term::fixed(short),
-        value: condition.track(pool),
-        most: maximum(sheet, condition, pool),
-    }))
+/// `STM 7/10, STR 4/4, SPR 0/0`
+pub fn score(actor: &Actor) -> Value {
+    let mut gauges = Vec::new();
+    for &pool in Pool::VARIANTS {
+        gauges.push(Phrase::Gauge {
+            track: Term::fixed(pool.abbreviation()),
+            value: actor.condition.track(pool),
+            most: maximum(&actor.sheet, &actor.condition, pool),
+        });
+    }
+    Value::commas(gauges)
 }

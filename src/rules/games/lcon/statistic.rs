@@ -1,48 +1,67 @@
 //! The numbers on a sheet.
 
-use super::SPEC;
 use crate::rules::game::prelude::*;
 
 vocabulary! {
+    /// What a roll can add: the book's PRAC stats.
     pub enum Statistic { Dexterity, Perception, Willpower }
 }
 
 vocabulary! {
+    /// What is lost to damage, or spent. Strength and Spirit can absorb damage in Stamina's place.
     pub enum Pool { Stamina, Strength, Spirit }
 }
 
 vocabulary! {
-    pub enum Trait { Dash, Armour }
+    /// The numbers that are neither rolled nor spent.
+    pub enum FixedStat {
+        /// In metres.
+        Dash,
+        Armour,
+    }
 }
 
+impl Statistic {
+    fn abbreviation(self) -> &'static str {
+        match self {
+            Self::Dexterity => "DEXT",
+            Self::Perception => "PERC",
+            Self::Willpower => "WILL",
+        }
+    }
+}
+
+impl Pool {
+    pub fn abbreviation(self) -> &'static str {
+        match self {
+            Self::Stamina => "STM",
+            Self::Strength => "STR",
+            Self::Spirit => "SPR",
+        }
+    }
+}
+
+/// Each statistic's name, with its abbreviation.
 pub fn abbreviated() -> impl Iterator<Item = (Term, Option<&'static str>)> {
-    Statistic::terms().into_iter().zip(["DEXT", "PERC", "WILL"].map(Some))
+    Statistic::VARIANTS.iter().map(|statistic| (statistic.term(), Some(statistic.abbreviation())))
 }
 
+/// Every number that a sheet can hold.
 pub fn sheet() -> Vec<StatSpec> {
-    let statistics = abbreviated().map(|(name, short)| StatSpec::rolled(name, short));
-    let count = |name, short, usual| StatSpec {
-        default: Some(usual),
-        ..StatSpec::count(name, short, 0..=99)
-    };
-    let pools = [(Pool::Stamina, "STM", 10), (Pool::Strength, "STR", 0), (Pool::Spirit, "SPR", 0)];
-    let pools = pools.map(|(pool, short, usual)| count(pool.term(), Some(short), usual));
-    let traits = [(Trait::Dash, 5), (Trait::Armour, 0)];
-    let traits =
-        traits.map(|(it, usual)| StatSpec { shifts: true, ..count(it.term(), None, usual) });
-    statistics.chain(pools).chain(traits).chain([StatSpec::size()]).collect()
-}
-
-/// A setting that names a statistic, in full or as the book shortens it.
-#[derive(Clone, derive_more::Display)]
-pub struct ByStatistic(pub Statistic);
-
-impl SettingValue for ByStatistic {
-    fn read(typed: &Typed) -> Option<Self> {
-        StatSpec::find(SPEC.rolled(), typed).ok()?.read().map(Self)
+    let mut sheet = Vec::new();
+    for (name, abbreviation) in abbreviated() {
+        sheet.push(StatSpec::rolled(name, abbreviation));
     }
 
-    fn choices() -> Vec<String> {
-        Statistic::choices()
-    }
+    let pool = |pool: Pool| StatSpec::count(pool.term(), Some(pool.abbreviation()), 0..=99);
+    let fixed = |stat: FixedStat| StatSpec::count(stat.term(), None, 0..=99);
+    sheet.extend([
+        StatSpec { default: Some(10), ..pool(Pool::Stamina) },
+        StatSpec { default: Some(0), ..pool(Pool::Strength) },
+        StatSpec { default: Some(0), ..pool(Pool::Spirit) },
+        StatSpec { default: Some(5), shifts: true, ..fixed(FixedStat::Dash) },
+        StatSpec { default: Some(0), shifts: true, ..fixed(FixedStat::Armour) },
+        StatSpec::size(),
+    ]);
+    sheet
 }

@@ -1,152 +1,241 @@
-//! What may be declared: three actions a turn, of which two may be rolled.
+//! What a unit may declare in its turn.
 
-use super::{ACTIONS, Act, Defence, plan};
+use super::{ACTIONS_A_TURN, attack, rolls};
 use crate::rules::game::prelude::*;
 use crate::rules::games::lcon::ability::{Speed, passives};
-use crate::rules::games::lcon::affliction::{Affliction, Stance};
+use crate::rules::games::lcon::affliction::Affliction;
 use crate::rules::games::lcon::gear::{BASIC, Gear};
+use crate::rules::games::lcon::pools;
 use crate::rules::games::lcon::said::Said;
+use crate::rules::games::lcon::stance::Stance;
 use crate::rules::games::lcon::statistic::Pool;
 
-const MOST_ROLLED: usize = 2;
-
-/// Whether a character has had all of this turn's rolled actions.
-pub fn is_out_of_rolls(now: &Situation, id: ActorId, counted: fn(&DeclaredAction) -> bool) -> bool {
-    let turn = &now.turn;
-    // A dash is no longer free once its mover dodges or blocks what it set off.
-    let was_hindered = |dash: &DeclaredAction| {
-        turn.exchanges().any(|(_, attack, exchange)| {
-            let defence = exchange.defence().and_then(|defence| defence.verb.read());
-            attack.cause == Some(dash.ticket)
-                && exchange.target == id
-                && matches!(defence, Some(Defence::Dodge | Defence::Block))
-        })
-    };
-    let is_fast =
-        |it: &Action| Speed::named(&now.cast[id].sheet, it.verb.ability()) == Some(Speed::Fast);
-    let is_rolled = |it: &&DeclaredAction| {
-        let is_hindered = it.action.heading.is_some() && was_hindered(it);
-        !is_fast(&it.action) && (it.action.nature != Nature::Unrolled || is_hindered)
-    };
-    turn.actions_of(id).filter(|declared| counted(declared)).filter(is_rolled).count()
-        >= MOST_ROLLED
+vocabulary! {
+    /// Each ability on a sheet is an action too, under its own name.
+    pub enum LconAction {
+        Attack,
+        Dash,
+        /// By a means that is not the unit's own, as when a human swims.
+        HalfDash = "Dash (not preferred)",
+        Check,
+        /// Any other contest with a creature. The GM says what comes of it.
+        Clash,
+        Free = "Free Action",
+        /// An attack on an opponent who is Incapacitated.
+        FinishOff = "Finish Off",
+    }
 }
 
-pub fn on_their_turn(now: &Situation, id: ActorId) -> Vec<Legal> {
-    let actor = &now.cast[id];
-    let usable = |it: Invocation<'_>| {
-        let speed = Speed::named(&actor.sheet, Some(it.name)).filter(|it| !it.is_passive());
-        speed.filter(|_| !it.reading.clauses.iter().all(|it| matches!(it.deed, Deed::Block(_))))
-    };
-    let abilities =
-        Vec::from_iter(Invocation::all(now, id).filter_map(|it| Some((it, usable(it)?))));
-    let menu = Legal {
-        means: abilities.iter().map(|(it, speed)| Means::new(it.name.clone(), *speed)).collect(),
-        bar: abilities.is_empty().then(|| Said::NoAbility.into()),
-        ..Legal::plain(Verb::ABILITY)
-    };
-    let stance = Legal {
-        aims: Stance::terms(),
-        can_be_held: true,
-        bar: Stance::forced(&actor.condition).map(|forced| Said::HeldIn(forced.term()).into()),
-        ..Legal::plain(Verb::STANCE)
-    };
-    let verbs = Act::VARIANTS.iter().map(|&verb| (legal(now, id, verb), false));
-    let abilities = abilities.iter().map(|&(it, speed)| (ability(it, speed), speed == Speed::Fast));
-    let is_spent = is_out_of_rolls(now, id, |_| true);
-    let limited = verbs.chain(abilities).map(|(legal, is_free)| {
-        let is_over = is_spent && !is_free && legal.nature != Nature::Unrolled;
-        let over = is_over.then(|| Said::OutOfRolls.into());
-        Legal { bar: legal.bar.clone().or(over), ..legal }
-    });
-    limited.chain([stance, menu, Legal::plain(Verb::READY), Legal::plain(Verb::PASS)]).collect()
+pub fn legal_actions(situation: &Situation, id: ActorId) -> Vec<Legal> {
+    let is_out_of_rolls = rolls::has_declared_all_rolled_actions(situation, id);
+    let abilities = usable_abilities(situation, id);
+
+    let mut actions = Vec::new();
+    for &verb in LconAction::VARIANTS {
+        let mut legal = legal_action(situation, id, verb);
+        if is_out_of_rolls {
+            bar_if_rolled(&mut legal);
+        }
+        actions.push(legal);
+    }
+    for ability in &abilities {
+        let mut legal = legal_ability(situation, id, ability);
+        if is_out_of_rolls && ability.speed != Speed::Fast {
+            bar_if_rolled(&mut legal);
+        }
+        actions.push(legal);
+    }
+
+    actions.push(change_of_stance(&situation.cast[id].condition));
+    actions.push(menu_of_abilities(&abilities));
+    actions.push(Legal::plain(Verb::READY));
+    actions.push(Legal::plain(Verb::PASS));
+    actions
 }
 
-fn attack(now: &Situation, id: ActorId, base: Legal) -> Legal {
-    let condition = &now.cast[id].condition;
-    // A menu asks only when someone could answer with a Counter-Attack.
-    let is_risky = now
-        .cast
-        .present()
-        .any(|(other, _)| !now.cast.allies(id, other) && now.held_by(other).is_some());
-    let most = condition.track(Pool::Strength).max(condition.track(Pool::Spirit));
-    let absorb = Some(u8::try_from(most).ok().filter(|_| is_risky).unwrap_or(0));
-    let many = base.targets.as_ref().is_some_and(|it| it.many)
-        || Gear::all(&now.cast[id].sheet).any(|(_, it)| it.targets > 1);
+fn bar_if_rolled(legal: &mut Legal) {
+    if legal.nature != Nature::Unrolled && legal.bar.is_none() {
+        legal.bar = Some(Said::OutOfRolls.into());
+    }
+}
+
+fn legal_action(situation: &Situation, id: ActorId, verb: LconAction) -> Legal {
+    let actor = &situation.cast[id];
+    let mut legal = Legal { can_be_held: true, ..Legal::plain(verb.term()) };
+    match verb {
+        LconAction::Attack => legal = as_an_attack(situation, id, with_a_weapon(actor, legal)),
+        LconAction::FinishOff => {
+            legal = on_the_helpless(situation, id, with_a_weapon(actor, legal))
+        }
+        LconAction::Check => legal = with_a_statistic(situation, id, legal),
+        LconAction::Clash => {
+            let opponents = situation.opponents(id);
+            legal = with_a_statistic(situation, id, legal).against(Nature::Contested, opponents);
+        }
+        LconAction::Dash | LconAction::HalfDash => {
+            legal.heading = Need::Required;
+            if actor.condition.has(Affliction::Immobilised) {
+                legal.bar = Some(Said::Immobilised.into());
+            }
+        }
+        LconAction::Free => {}
+    }
+    legal
+}
+
+fn with_a_weapon(actor: &Actor, legal: Legal) -> Legal {
+    Legal {
+        means: weapons(&actor.sheet),
+        asks_with: Asks::FromAButton,
+        spend: spend_on_passives(&actor.sheet),
+        ..legal
+    }
+}
+
+fn with_a_statistic(situation: &Situation, id: ActorId, legal: Legal) -> Legal {
+    Legal {
+        nature: Nature::Rolled,
+        means: situation.statistics(id),
+        spend: spend_on_passives(&situation.cast[id].sheet),
+        ..legal
+    }
+}
+
+/// A roll takes `spend` if a passive ability that may join it has an x.
+fn spend_on_passives(sheet: &Sheet) -> Spend {
+    let has_an_x = passives(sheet).any(|(_, reading)| reading.has_x());
+    if has_an_x { Spend::Optional } else { Spend::Unwanted }
+}
+
+/// The gear that deals damage, and then the basic attack.
+fn weapons(sheet: &Sheet) -> Vec<Means> {
+    let mut weapons = Vec::new();
+    for (name, gear) in Gear::all(sheet) {
+        if gear.damage.is_some() {
+            weapons.push(Means::new(name, gear.told()));
+        }
+    }
+    weapons.push(Means::new(BASIC, Gear::of(sheet, None).told()));
+    weapons
+}
+
+fn as_an_attack(situation: &Situation, id: ActorId, legal: Legal) -> Legal {
+    let takes_several_targets = legal.targets.as_ref().is_some_and(|targets| targets.many)
+        || Gear::all(&situation.cast[id].sheet).any(|(_, gear)| gear.targets > 1);
     Legal {
         nature: Nature::Contested,
-        targets: Some(now.opponents(id).several_if(many)),
-        absorb,
+        targets: Some(situation.opponents(id).several_if(takes_several_targets)),
+        absorb: Some(most_to_offer_to_absorb(situation, id)),
         takes_a_stat: true,
-        ..base
+        ..legal
     }
 }
 
-fn legal(now: &Situation, id: ActorId, verb: Act) -> Legal {
-    let actor = &now.cast[id];
-    let base = Legal { can_be_held: true, ..Legal::plain(verb.term()) };
-    let has_x = passives(&actor.sheet).any(|(_, it)| it.has_x());
-    let rolled =
-        Legal { spend: if has_x { Spend::Optional } else { Spend::Unwanted }, ..base.clone() };
+/// An attacker absorbs only the damage of a Counter-Attack. So a menu asks how much only when an
+/// opponent has delayed an action.
+fn most_to_offer_to_absorb(situation: &Situation, id: ActorId) -> u8 {
+    let cast = &situation.cast;
+    let could_counter = |other| !cast.allies(id, other) && situation.held_by(other).is_some();
+    if !cast.present().any(|(other, _)| could_counter(other)) {
+        return 0;
+    }
 
-    let armed = Legal {
-        means: weapons(&actor.sheet).collect(),
-        asks_with: Asks::FromAButton,
-        ..rolled.clone()
-    };
-    let check = || Legal { nature: Nature::Rolled, means: now.statistics(id), ..rolled.clone() };
-    match verb {
-        Act::Attack => attack(now, id, armed),
-        Act::FinishOff => {
-            let is_helpless = |other| !now.mode.in_action(&now.cast[other]) && !is_dead(now, other);
-            let targets = Targets::one(now, |other| {
-                (!is_helpless(other) || now.cast.allies(id, other))
-                    .then(|| Said::IsNotHelpless.into())
-            });
-            let bar = targets.allowed().next().is_none().then(|| Said::NobodyHelpless.into());
-            Legal { bar, ..armed }.against(Nature::Contested, targets)
+    let condition = &cast[id].condition;
+    let fuller_pool = condition.track(Pool::Strength).max(condition.track(Pool::Spirit));
+    u8::try_from(fuller_pool).unwrap_or(0)
+}
+
+/// Aims an action at one opponent who is Out of Action and not yet dead.
+fn on_the_helpless(situation: &Situation, id: ActorId, mut legal: Legal) -> Legal {
+    let targets = Targets::one(situation, |other| {
+        let actor = &situation.cast[other];
+        let is_helpless = !situation.mode.in_action(actor) && !pools::is_dead(&actor.condition);
+        let is_an_opponent = !situation.cast.allies(id, other);
+        if is_helpless && is_an_opponent { None } else { Some(Said::IsNotHelpless.into()) }
+    });
+
+    if targets.allowed().next().is_none() {
+        legal.bar = Some(Said::NobodyHelpless.into());
+    }
+    legal.against(Nature::Contested, targets)
+}
+
+fn change_of_stance(condition: &Condition) -> Legal {
+    Legal {
+        aims: Stance::terms(),
+        can_be_held: true,
+        bar: Stance::forced(condition).map(|forced| Said::HeldIn(forced.term()).into()),
+        ..Legal::plain(Verb::STANCE)
+    }
+}
+
+/// An ability that can be declared as an action: one that is not passive, and does more than block.
+struct UsableAbility<'a> {
+    invocation: Invocation<'a>,
+    speed: Speed,
+}
+
+fn usable_abilities<'a>(situation: &'a Situation, id: ActorId) -> Vec<UsableAbility<'a>> {
+    let mut usable = Vec::new();
+    for invocation in Invocation::all(situation, id) {
+        let Some(speed) = Speed::named(&situation.cast[id].sheet, Some(invocation.name)) else {
+            continue;
+        };
+        let clauses = &invocation.reading.clauses;
+        let only_blocks = clauses.iter().all(|clause| matches!(clause.deed, Deed::Block(_)));
+        if !speed.is_passive() && !only_blocks {
+            usable.push(UsableAbility { invocation, speed });
         }
-        Act::Dash | Act::HalfDash => Legal {
-            heading: Need::Required,
-            bar: actor.condition.has(Affliction::Immobilised).then(|| Said::Immobilised.into()),
-            ..base
-        },
-        Act::Check => check(),
-        Act::Clash => check().against(Nature::Contested, now.opponents(id)),
-        Act::Free => base,
     }
+    usable
 }
 
-pub fn is_dead(now: &Situation, id: ActorId) -> bool {
-    now.cast[id].condition.track(Shared::Dead) > 0
-}
-
-fn weapons(sheet: &Sheet) -> impl Iterator<Item = Means> {
-    let all = Gear::all(sheet).chain([(BASIC, Gear::of(sheet, None))]);
-    all.filter(|(_, gear)| gear.damage.is_some()).map(|(name, gear)| Means::new(name, gear.told()))
-}
-
-fn ability(it: Invocation, speed: Speed) -> Legal {
-    let Invocation { now, user, name, reading, .. } = it;
-    let Actor { sheet, condition, .. } = &now.cast[user];
-    let mut targets = now.anyone(user).several_if(reading.targets > Some(1));
-    for (_, access) in targets.candidates.iter_mut().filter(|(id, _)| is_dead(now, *id)) {
-        *access = Access::Barred(Said::IsDead.into());
+/// The Ability action, which only asks which ability is meant.
+fn menu_of_abilities(abilities: &[UsableAbility]) -> Legal {
+    let mut menu = Legal::plain(Verb::ABILITY);
+    for ability in abilities {
+        menu.means.push(Means::new(ability.invocation.name.clone(), ability.speed));
     }
-    // Its own name is there so that the Ability menu's answer is taken.
-    let weapons = weapons(sheet).filter(|_| plan::adds_to_a_weapon(reading));
-    let base = Legal {
+    if abilities.is_empty() {
+        menu.bar = Some(Said::NoAbility.into());
+    }
+    menu
+}
+
+fn legal_ability(situation: &Situation, id: ActorId, ability: &UsableAbility) -> Legal {
+    let UsableAbility { invocation, speed } = *ability;
+    let actor = &situation.cast[id];
+    let whole_turn = ACTIONS_A_TURN - situation.mode.actions_lost(&actor.condition);
+
+    // The Ability menu's answer comes as a `with`, so the ability's own name must be accepted there.
+    let mut means = vec![Means::new(invocation.name.clone(), "")];
+    if attack::adds_to_a_weapon(invocation.reading) {
+        means.extend(weapons(&actor.sheet));
+    }
+
+    let takes_several_targets = invocation.reading.targets.is_some_and(|most| most > 1);
+    let legal = Legal {
         note: speed.into(),
-        means: [Means::new(name.clone(), "")].into_iter().chain(weapons).collect(),
+        means,
         asks_with: Asks::Never,
-        cost: if speed == Speed::Slow { ACTIONS - now.mode.actions_lost(condition) } else { 1 },
-        spend: it.spend(),
+        cost: if speed == Speed::Slow { whole_turn } else { 1 },
+        spend: invocation.spend(),
         can_be_held: true,
         may_roll: true,
         takes_a_stat: true,
-        bar: it.bar(None, &[]),
-        targets: Some(targets),
-        ..Legal::plain(Verb::Ability(name.clone()))
+        bar: invocation.bar(None, &[]),
+        targets: Some(anyone_living(situation, id).several_if(takes_several_targets)),
+        ..Legal::plain(Verb::Ability(invocation.name.clone()))
     };
-    if reading.is_hostile() { attack(now, user, base) } else { base }
+    if invocation.reading.is_hostile() { as_an_attack(situation, id, legal) } else { legal }
+}
+
+fn anyone_living(situation: &Situation, id: ActorId) -> Targets {
+    let mut targets = situation.anyone(id);
+    for (candidate, access) in &mut targets.candidates {
+        if pools::is_dead(&situation.cast[*candidate].condition) {
+            *access = Access::Barred(Said::IsDead.into());
+        }
+    }
+    targets
 }

@@ -1,100 +1,207 @@
 //! What follows from an action, and from each side's win in a clash.
 
-use super::actions::is_dead;
-use super::{Act, Defence, defence};
+use super::actions::LconAction;
+use super::defence::Defence;
+use super::{block, passive};
 use crate::rules::game::prelude::*;
-use crate::rules::games::lcon::clash::Outcome;
-use crate::rules::games::lcon::gear::DamageType;
+use crate::rules::games::lcon::boon::Boon;
+use crate::rules::games::lcon::gear::{DamageType, Gear};
+use crate::rules::games::lcon::outcome::LconOutcome;
+use crate::rules::games::lcon::stance::Stance;
+use crate::rules::games::lcon::statistic::FixedStat;
+use crate::rules::games::lcon::{affliction, damage, pools};
 
-/// How a blow finds its target.
+/// More than any armour, for a critical Stab.
+const PIERCES_ALL_ARMOUR: i32 = i16::MAX as i32;
+
+/// What a free action gives. Whatever a rolled action gives waits for its clash.
+pub fn of_action(situation: &Situation, action: &Action) -> Vec<Impact> {
+    if action.nature != Nature::Unrolled {
+        return Vec::new();
+    }
+    situation.deliver_all(&action.plan, &action.targets)
+}
+
+/// What passes between an attacker and one target, once their clash has been decided.
+pub fn of_exchange(
+    situation: &Situation,
+    attack: &DeclaredAction,
+    exchange: &Exchange,
+) -> Vec<Impact> {
+    let outcome = exchange.grade.as_ref().and_then(|grade| grade.outcome.read::<LconOutcome>());
+    let Some(outcome) = outcome else { return Vec::new() };
+    let clash = DecidedClash { situation, attack, exchange, is_crit: outcome.has_a_crit() };
+
+    // A defence's costs are spent, won or lost.
+    let mut impacts = match exchange.defence() {
+        Some(answer) => Impact::all(exchange.target, answer.plan.sure.clone()),
+        None => Vec::new(),
+    };
+    if attack.action.verb.is(LconAction::Clash) {
+        return impacts;
+    }
+
+    if outcome.is_a_success() {
+        impacts.extend(clash.attacker_wins());
+    } else if let Some(answer) = exchange.defence()
+        && let Some(defence) = answer.verb.read()
+    {
+        impacts.extend(clash.defender_wins(defence, answer));
+    }
+    impacts
+}
+
+struct DecidedClash<'a> {
+    situation: &'a Situation<'a>,
+    attack: &'a DeclaredAction,
+    exchange: &'a Exchange,
+    /// The winner rolled a crit.
+    is_crit: bool,
+}
+
+impl DecidedClash<'_> {
+    fn attacker_wins(&self) -> Vec<Impact> {
+        let Self { situation, attack, exchange, is_crit } = *self;
+        let target = &situation.cast[exchange.target];
+
+        // For the Incapacitated, absorbing is the only thing between them and death.
+        let absorb = if exchange.answer == Answer::Unable && !pools::is_dead(&target.condition) {
+            Damage::ALL
+        } else {
+            exchange.defence().map_or(0, stated_absorb)
+        };
+
+        let hit = HitTerms { is_crit, absorb, ..HitTerms::default() };
+        let mut impacts = hit.deliver(situation, exchange.target, &attack.action.plan.bestows);
+        impacts.extend(situation.spoils(attack, exchange));
+        impacts
+    }
+
+    fn defender_wins(&self, defence: Defence, answer: &Action) -> Vec<Impact> {
+        let Self { situation, attack, is_crit, .. } = *self;
+        let attacker = attack.actor;
+
+        let mut impacts = Vec::new();
+        match defence {
+            Defence::Dodge => {}
+            Defence::Resist => {
+                let hit = HitTerms { is_halved: true, ..HitTerms::default() };
+                impacts.extend(self.weapon_damage_despite_the_defence(hit));
+            }
+            Defence::Block => {
+                let blocked = block::amount_blocked(situation, self.exchange.target, answer);
+                let hit =
+                    HitTerms { blocked, absorb: stated_absorb(answer), ..HitTerms::default() };
+                impacts.extend(self.weapon_damage_despite_the_defence(hit));
+                // The ability that blocked may strike back.
+                impacts.extend(situation.deliver(attacker, answer.plan.bestows.clone()));
+            }
+            Defence::CounterAttack => {
+                let absorb = stated_absorb(&attack.action);
+                let hit = HitTerms { is_crit, absorb, ..HitTerms::default() };
+                impacts.extend(hit.deliver(situation, attacker, &answer.plan.bestows));
+            }
+        }
+        impacts.extend(situation.deliver_the_rest(&answer.plan));
+
+        if is_crit && let Some(affliction) = defence.crit_bonus() {
+            impacts.extend(situation.deliver(attacker, [affliction.inflict(situation)]));
+        }
+        impacts
+    }
+
+    /// A weapon's own damage, which comes first in its attack's plan, is only lessened by a Block
+    /// or a Resist that wins. Everything that an ability does needs the win.
+    fn weapon_damage_despite_the_defence(&self, hit: HitTerms) -> Vec<Impact> {
+        let action = &self.attack.action;
+        if !action.verb.is(LconAction::Attack) {
+            return Vec::new();
+        }
+        hit.deliver(self.situation, self.exchange.target, action.plan.bestows.iter().take(1))
+    }
+}
+
+/// The most damage that an action's maker said they would absorb.
+fn stated_absorb(action: &Action) -> i32 {
+    action.absorb.map_or(0, i32::from)
+}
+
+/// What a clash has settled about the damage of an attack.
 #[derive(Default)]
-struct Landing {
-    is_won: bool,
+struct HitTerms {
     is_crit: bool,
     blocked: i32,
     is_halved: bool,
     absorb: i32,
 }
 
-pub fn between(
-    now: &Situation,
-    declared: &DeclaredAction,
-    exchange: &Exchange,
-) -> Option<Vec<Impact>> {
-    let outcome: Outcome = exchange.grade.as_ref()?.outcome.read()?;
-    let (attacker, target, attack, answer) =
-        (declared.actor, exchange.target, &declared.action, exchange.defence());
-    let way = answer.and_then(|answer| answer.verb.read::<Defence>());
-    let is_crit = matches!(outcome, Outcome::WonWithACrit | Outcome::LostToACrit);
-    let absorb =
-        |action: Option<&Action>| action.and_then(|action| action.absorb).map_or(0, i32::from);
-    let mut impacts: Vec<Impact> = answer
-        .into_iter()
-        .flat_map(|answer| Impact::all(target, answer.plan.sure.clone()))
-        .collect();
-    if attack.verb.is(Act::Clash) {
-        return Some(impacts);
-    }
-    let won = |absorb| Landing { is_won: true, is_crit, absorb, ..Landing::default() };
-    let lost = |it| strike(now, attack, target, &it);
-    if matches!(outcome, Outcome::WonWithACrit | Outcome::Won | Outcome::Passed) {
-        // For the Incapacitated, absorbing is the only thing between them and death.
-        let absorb = if exchange.answer == Answer::Unable && !is_dead(now, target) {
-            Damage::ALL
-        } else {
-            absorb(answer)
-        };
-        impacts.extend(strike(now, attack, target, &won(absorb)));
-        impacts.extend(now.spoils(declared, exchange));
-        return Some(impacts);
-    }
-    // A weapon's damage gets past a block or resistance. An ability's effects need the win.
-    let is_a_weapon = attack.verb.is(Act::Attack);
-    match way.zip(answer)? {
-        (Defence::Block, block) if is_a_weapon => {
-            let blocked = defence::blocked(now, target, block);
-            impacts.extend(lost(Landing { blocked, absorb: absorb(answer), ..Landing::default() }));
+impl HitTerms {
+    /// Gives a target an attack's changes, with its damage on these terms. A crit adds the bonus
+    /// of each damage type, once.
+    fn deliver<'a>(
+        self,
+        situation: &Situation,
+        target: ActorId,
+        planned: impl IntoIterator<Item = &'a Change>,
+    ) -> Vec<Impact> {
+        let Self { is_crit, blocked, is_halved, absorb } = self;
+
+        let mut changes = Vec::new();
+        let mut inflicted = Vec::new();
+        for change in planned {
+            let Change::Damage(damage) = change else {
+                changes.push(change.clone());
+                continue;
+            };
+
+            let mut damage = Damage { blocked, is_halved, absorb, ..damage.clone() };
+            let critical_type = if is_crit { damage.kind.read::<DamageType>() } else { None };
+            if critical_type == Some(DamageType::Stab) {
+                damage.piercing = PIERCES_ALL_ARMOUR;
+            }
+            changes.push(Change::Damage(damage));
+
+            if let Some(affliction) = critical_type.and_then(DamageType::crit)
+                && !inflicted.contains(&affliction)
+            {
+                inflicted.push(affliction);
+                changes.push(affliction.inflict(situation));
+            }
         }
-        (Defence::Resist, _) if is_a_weapon => {
-            impacts.extend(lost(Landing { is_halved: true, ..Landing::default() }))
-        }
-        (Defence::Counter, counter) => {
-            impacts.extend(strike(now, counter, attacker, &won(absorb(Some(attack)))));
-        }
-        _ => {}
+        situation.deliver(target, changes)
     }
-    if let Some(Action { plan, verb, .. }) = answer {
-        let riposte = plan.bestows.iter().filter(|_| verb.is(Defence::Block)).cloned();
-        impacts
-            .extend(now.deliver(attacker, riposte).into_iter().chain(now.deliver_the_rest(plan)));
-    }
-    let bonus = way.and_then(Defence::crit).filter(|_| is_crit);
-    impacts.extend(now.deliver(attacker, bonus.map(|it| it.inflict(now))));
-    Some(impacts)
 }
 
-fn strike(now: &Situation, attack: &Action, target: ActorId, landing: &Landing) -> Vec<Impact> {
-    let Landing { is_won, is_crit, blocked, is_halved, absorb } = *landing;
-    let (mut changes, mut inflicted) = (Vec::new(), Vec::new());
-    // Short of a win, only the weapon's own damage counts, which comes first.
-    for change in attack.plan.bestows.iter().take(if is_won { usize::MAX } else { 1 }) {
-        let Change::Damage(blow) = change else {
-            changes.push(change.clone());
-            continue;
-        };
-        let crit = blow.kind.read::<DamageType>().filter(|_| is_crit);
-        let piercing =
-            if crit == Some(DamageType::Stab) { i32::from(i16::MAX) } else { blow.piercing };
-        changes.push(Change::Damage(Damage {
-            piercing,
-            blocked,
-            is_halved,
-            absorb,
-            ..blow.clone()
-        }));
-        let affliction = crit.and_then(DamageType::crit).filter(|it| !inflicted.contains(it));
-        inflicted.extend(affliction);
-        changes.extend(affliction.map(|it| it.inflict(now)));
+/// What some changes come to as they reach a character.
+pub fn receive(situation: &Situation, id: ActorId, changes: Vec<Change>) -> Vec<Change> {
+    let condition = &situation.cast[id].condition;
+
+    let mut received = Vec::new();
+    for change in changes {
+        match change {
+            Change::Damage(damage) => {
+                let armour = (armour(situation, id) - damage.piercing).max(0);
+                received.push(Change::Damage(Damage { armour, ..damage }));
+            }
+            Change::Gain(effect) => received.extend(receive_effect(condition, effect)),
+            other => received.push(other),
+        }
     }
-    now.deliver(target, changes)
+    damage::foresee(condition, &mut received);
+    received
+}
+
+fn receive_effect(condition: &Condition, effect: Effect) -> Vec<Change> {
+    if let Some(boon) = effect.name::<Boon>() {
+        boon.give(condition, effect.until)
+    } else if let Some(stance) = effect.name::<Stance>() {
+        stance.take(condition)
+    } else {
+        affliction::receive(effect)
+    }
+}
+
+fn armour(situation: &Situation, id: ActorId) -> i32 {
+    let worn: i32 = Gear::all(&situation.cast[id].sheet).map(|(_, gear)| gear.armour).sum();
+    worn + passive::stat_with_passives(situation, id, FixedStat::Armour)
 }

@@ -1,103 +1,153 @@
-//! What Constant and Instant abilities add to their owner's rolls and blows.
+//! What Constant and Instant abilities add to their owner's rolls and attacks.
+//!
+//! In a turn, such an ability *joins* a roll as the roll is planned, and is paid for then. Outside
+//! the turns, and for Dash and Armour, only the abilities that cost nothing count.
 
 use crate::rules::game::prelude::*;
 use crate::rules::games::lcon::SPEC;
 use crate::rules::games::lcon::ability::{follows_a_blow, passives, standing};
-use crate::rules::games::lcon::statistic::Trait;
+use crate::rules::games::lcon::statistic::FixedStat;
 
-/// A roll that they may join.
-pub struct Joined {
-    pub stat: Term,
+/// A roll that passive abilities may join.
+pub struct RollToJoin {
+    pub statistic: Term,
+    pub kind: Rolls,
     /// Whom it attacks, if it is an attack.
     pub target: Option<ActorId>,
-    pub kind: Rolls,
+    /// What the player chose to spend. An ability with an x joins only if they chose.
     pub x: Option<u8>,
     /// Nothing is spent on a roll that its roller did not choose.
     pub may_spend: bool,
 }
 
-/// A penalty that is neither timed nor paid for is its owner's burden.
-fn is_for_the_target(reading: &Reading, clause: &Clause) -> bool {
-    let is_meant = match clause.deed {
-        Deed::Deal(..) | Deed::Give(..) => true,
-        Deed::Extra(_) => false,
-        _ => clause.rounds.is_some() || !reading.costs.is_empty() || clause.whom.is_some(),
-    };
-    clause.is_hostile() && is_meant
-}
-
-fn for_its_owner(reading: &Reading) -> impl Iterator<Item = &Deed> {
-    reading.clauses.iter().filter(|it| !is_for_the_target(reading, it)).map(|it| &it.deed)
-}
-
-/// What a deed adds to its owner's roll of `rolled`.
-fn modifier(name: &Term, deed: &Deed, rolled: &Term, roll: Rolls, x: i32) -> Option<Modifier> {
-    let fits = |scope: &Coverage| match scope {
-        Coverage::Statistic(stat) => stat == rolled,
-        Coverage::Rolls(rolls) => rolls.covers(roll),
-        _ => true,
-    };
-    match deed {
-        Deed::Shift(by, stat) if stat == rolled => {
-            Some(Modifier::statistic(name.clone(), by.at(x)))
-        }
-        Deed::Mods(mods, scope) if fits(scope) => Some(Modifier::mods(name.clone(), *mods)),
-        _ => None,
-    }
-}
-
-/// Each joins if its conditions hold and it has something to add. Returns the names of those that do.
-pub fn join(now: &Situation, id: ActorId, at: &Joined, plan: &mut Plan) -> Vec<Term> {
+/// Each ability joins if its conditions hold, it can be paid for, and it has something to add.
+/// Returns the names of those that join.
+pub fn join(situation: &Situation, id: ActorId, roll: &RollToJoin, plan: &mut Plan) -> Vec<Term> {
     let mut joined = Vec::new();
-    for (name, reading) in
-        passives(&now.cast[id].sheet).filter(|(_, it)| at.x.is_some() || !it.has_x())
-    {
-        let it = Invocation { now, user: id, name, reading, x: 1, is_the_gms: false }.with_x(at.x);
-        if !it.unmet(at.target).is_empty()
-            || !it.can_pay(&plan.sure)
-            || !(at.may_spend || reading.costs.is_empty())
-        {
+    for (name, reading) in passives(&situation.cast[id].sheet) {
+        let ability =
+            Invocation { now: situation, user: id, name, reading, x: 1, is_the_gms: false };
+        let ability = ability.with_x(roll.x);
+        if !can_join(ability, roll, plan) {
             continue;
         }
-        let before = plan.clone();
+
+        let plan_before = plan.clone();
         for clause in &reading.clauses {
-            match (&clause.deed, at.target, plan.bestows.first()) {
-                (Deed::Unread(_), Some(_), _) if follows_a_blow(reading, clause) => {
-                    plan.bestows.push(it.left_to_the_gm(clause))
-                }
-                _ if is_for_the_target(reading, clause) => {
-                    plan.bestows.extend(at.target.and(it.change(clause)))
-                }
-                // Apart from the weapon's own, because it needs the win.
-                (Deed::Extra(amount), Some(_), Some(Change::Damage(blow))) => {
-                    plan.bestows
-                        .push(Change::Damage(Damage { amount: amount.at(it.x), ..blow.clone() }));
-                }
-                (deed, ..) => plan.modifiers.extend(modifier(name, deed, &at.stat, at.kind, it.x)),
-            }
+            add_clause(ability, clause, roll, plan);
         }
-        if *plan != before {
-            plan.sure.extend(it.payment());
+        if *plan != plan_before {
+            plan.sure.extend(ability.payment());
             joined.push(name.clone());
         }
     }
     joined
 }
 
-/// Dash or Armour, with what those that cost nothing add to it.
-pub fn with_passives(now: &Situation, id: ActorId, which: Trait) -> i32 {
-    let holding = standing(&now.cast[id].sheet, &now.whole_condition(id));
-    let shifts = holding.into_iter().flat_map(|(_, it)| for_its_owner(it)).map(|deed| match deed {
-        Deed::Shift(by, stat) if stat.is(which) => by.at(1),
-        _ => 0,
-    });
-    (SPEC.current(&now.cast[id], which) + shifts.sum::<i32>()).max(0)
+fn can_join(ability: Invocation, roll: &RollToJoin, plan: &Plan) -> bool {
+    let lacks_its_x = ability.reading.has_x() && roll.x.is_none();
+    let may_be_paid_for = roll.may_spend || ability.reading.costs.is_empty();
+    !lacks_its_x
+        && may_be_paid_for
+        && ability.unmet(roll.target).is_empty()
+        && ability.can_pay(&plan.sure)
 }
 
-/// What those that cost nothing add to a roll outside the turns.
-pub fn standing_modifiers(sheet: &Sheet, condition: &Condition, stat: &Term) -> Vec<Modifier> {
-    let added = |(name, reading)| {
-        for_its_owner(reading).filter_map(move |it| modifier(name, it, stat, Rolls::Actions, 1))
+fn add_clause(ability: Invocation, clause: &Clause, roll: &RollToJoin, plan: &mut Plan) {
+    let has_a_target = roll.target.is_some();
+    let is_unread = matches!(clause.deed, Deed::Unread(_));
+
+    if is_unread && has_a_target && follows_a_blow(ability.reading, clause) {
+        plan.bestows.push(ability.left_to_the_gm(clause));
+    } else if is_for_the_target(ability.reading, clause) {
+        if has_a_target {
+            plan.bestows.extend(ability.change(clause));
+        }
+    } else if let Deed::Extra(amount) = clause.deed {
+        // It is kept apart from the weapon's own damage, because it is dealt only on a win.
+        if has_a_target && let Some(Change::Damage(weapon_damage)) = plan.bestows.first() {
+            let extra = Damage { amount: amount.at(ability.x), ..weapon_damage.clone() };
+            plan.bestows.push(Change::Damage(extra));
+        }
+    } else {
+        plan.modifiers.extend(modifier(ability.name, &clause.deed, ability.x, roll));
+    }
+}
+
+/// Dash or Armour, with what passive abilities add to it.
+pub fn stat_with_passives(situation: &Situation, id: ActorId, stat: FixedStat) -> i32 {
+    let actor = &situation.cast[id];
+
+    let mut value = SPEC.current(actor, stat);
+    for (_, reading) in standing(&actor.sheet, &situation.whole_condition(id)) {
+        for deed in deeds_for_the_owner(reading) {
+            if let Deed::Shift(amount, shifted) = deed
+                && shifted.is(stat)
+            {
+                value += amount.at(1);
+            }
+        }
+    }
+    value.max(0)
+}
+
+pub fn passive_modifiers_outside_the_turns(
+    sheet: &Sheet,
+    condition: &Condition,
+    statistic: &Term,
+) -> Vec<Modifier> {
+    let roll = RollToJoin {
+        statistic: statistic.clone(),
+        kind: Rolls::Actions,
+        target: None,
+        x: None,
+        may_spend: false,
     };
-    standing(sheet, condition).into_iter().flat_map(added).collect()
+
+    let mut modifiers = Vec::new();
+    for (name, reading) in standing(sheet, condition) {
+        for deed in deeds_for_the_owner(reading) {
+            modifiers.extend(modifier(name, deed, 1, &roll));
+        }
+    }
+    modifiers
+}
+
+/// What one deed of an ability adds to its owner's roll, if it bears on that roll.
+fn modifier(ability_name: &Term, deed: &Deed, x: i32, roll: &RollToJoin) -> Option<Modifier> {
+    match deed {
+        Deed::Shift(amount, statistic) if *statistic == roll.statistic => {
+            Some(Modifier::statistic(ability_name.clone(), amount.at(x)))
+        }
+        Deed::Mods(mods, coverage) if covers(coverage, roll) => {
+            Some(Modifier::mods(ability_name.clone(), *mods))
+        }
+        _ => None,
+    }
+}
+
+fn covers(coverage: &Coverage, roll: &RollToJoin) -> bool {
+    match coverage {
+        Coverage::Statistic(statistic) => *statistic == roll.statistic,
+        Coverage::Rolls(rolls) => rolls.covers(roll.kind),
+        _ => true,
+    }
+}
+
+fn deeds_for_the_owner(reading: &Reading) -> impl Iterator<Item = &Deed> {
+    let clauses = reading.clauses.iter().filter(|clause| !is_for_the_target(reading, clause));
+    clauses.map(|clause| &clause.deed)
+}
+
+/// Whether a clause is meant for whomever the owner attacks. A penalty is, if it is timed, is paid
+/// for, or says whom it is for. A bare `-1 DEXT` is its owner's burden.
+fn is_for_the_target(reading: &Reading, clause: &Clause) -> bool {
+    if !clause.is_hostile() {
+        return false;
+    }
+    match clause.deed {
+        Deed::Deal(..) | Deed::Give(..) => true,
+        Deed::Extra(_) => false,
+        _ => clause.rounds.is_some() || !reading.costs.is_empty() || clause.whom.is_some(),
+    }
 }
