@@ -1,12 +1,9 @@
 //! A table with loaded dice and no I/O.
 
-mod combat;
 mod corrections;
 mod lcon;
-mod movement;
 mod odds;
-mod social;
-mod victory;
+mod sf;
 mod yzyrra;
 
 use std::sync::LazyLock;

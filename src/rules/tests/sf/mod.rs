@@ -1,0 +1,8 @@
+//! Crossroads SF.
+
+mod combat;
+mod movement;
+mod social;
+mod victory;
+
+use super::*;
