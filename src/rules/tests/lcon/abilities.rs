@@ -1,7 +1,7 @@
-use super::*;
+//! Abilities: their speeds, their costs, and what the passive ones add.
+
+use super::{HIT, STOPPED, beast_and_wren, fight};
 use crate::rules::play::cast::sheets::ask_to_edit;
-use crate::rules::play::gm::ruling::permit;
-use crate::rules::play::turn::defend::attacks_on;
 
 const LEAP: &str = "Elevated, spend x STR: deal x Slash DMG; Stagger, 1 round";
 
@@ -55,10 +55,9 @@ fn costs_are_spent_either_way_and_effects_need_the_win() {
         play.assert_refused("Beast", "Pounce; spend:5", "costs 5 Strength");
         play.declare("Beast", "Ability; with:Pounce; spend:3");
         play.defend("Wren", defence, faces);
-        assert_eq!(
-            (play.pools("Beast")[1], play.pools("Wren")[0], play.effects("Wren").as_str()),
-            (1, stamina, effect)
-        );
+        assert_eq!(play.strength("Beast"), 1);
+        assert_eq!(play.stamina("Wren"), stamina);
+        assert_eq!(play.effects("Wren"), effect);
     }
 }
 
@@ -89,7 +88,8 @@ fn constant_and_instant_abilities_join_in_while_their_conditions_hold() {
         play.declare("Wren", "Attack");
         play.defend("Beast", "Dodge", HIT);
         play.assert_said(total);
-        assert_eq!((play.pools("Beast")[0], play.pools("Wren")[1]), (stamina, 0));
+        assert_eq!(play.stamina("Beast"), stamina);
+        assert_eq!(play.strength("Wren"), 0);
     }
 }
 
@@ -107,7 +107,8 @@ fn a_helpful_ability_needs_no_roll_and_an_ability_can_block() {
     play.give("Wren", "Wounded");
     play.adjust("Wren", "Stamina", -5);
     play.declare("Moss", "Mend; target:Wren; spend:2");
-    assert_eq!((play.pools("Wren")[0], play.effects("Wren").as_str()), (8, "Flying"));
+    assert_eq!(play.stamina("Wren"), 8);
+    assert_eq!(play.effects("Wren"), "Flying");
     play.next();
     play.declare("Beast", "Attack; target:Moss");
     play.defend("Moss", "Block", STOPPED);
@@ -132,7 +133,8 @@ fn a_passive_needs_the_win_and_its_timed_penalty_goes_to_the_target() {
         play.teach("Mage", "Cruel", "Constant", "+2 DMG; -1 DEXT, 1 round");
         play.declare("Mage", "Attack");
         play.defend("Wren", "Resist", dice);
-        assert_eq!((play.pools("Wren")[0], play.effects("Wren").as_str()), (stamina, effects));
+        assert_eq!(play.stamina("Wren"), stamina);
+        assert_eq!(play.effects("Wren"), effects);
         assert!(!play.said.contains("Cruel ("));
     }
 }
@@ -141,10 +143,9 @@ fn a_passive_needs_the_win_and_its_timed_penalty_goes_to_the_target() {
 fn a_constant_ability_joins_rolls_outside_the_turns_while_its_condition_holds() {
     let mut play = fight(&["Mage, Players, WILL 1", "Wren, Guards"], &[]);
     play.teach("Mage", "Fury", "Constant", "Enraged: +2 WILL");
-    let will = |play: &Play| play.added("Mage", "Willpower");
-    assert_eq!(will(&play), 1);
+    assert_eq!(play.added("Mage", "Willpower"), 1);
     play.give("Mage", "Enraged");
-    assert_eq!(will(&play), 3);
+    assert_eq!(play.added("Mage", "Willpower"), 3);
 }
 
 #[test]
@@ -153,7 +154,7 @@ fn an_unanswered_attack_falls_with_its_attacker() {
     play.declare("Mage", "Attack");
     play.adjust("Mage", "Stamina", -10);
     play.assert_said("comes to nothing");
-    assert!(attacks_on(play.conflict(), play.id("Wren")).is_empty());
+    assert!(play.attacks_on("Wren").is_empty());
 }
 
 #[test]
@@ -163,8 +164,9 @@ fn a_second_request_to_change_a_sheet_adds_to_the_first() {
     for stats in ["DEXT 2", "WILL 3"] {
         let mut sheet = play.conflict().cast[id].sheet.clone();
         play.now().rules.game.read_stats(&stats.into(), &mut sheet.stats).unwrap();
-        play.step(|c, cx| ask_to_edit(c, id, sheet, cx)).unwrap();
+        play.step(|situation, context| ask_to_edit(situation, id, sheet, context)).unwrap();
     }
-    play.step(|c, cx| permit(c, &"Mage".into(), None, false, cx)).unwrap();
-    assert_eq!(["Dexterity", "Willpower"].map(|stat| play.stat("Mage", stat)), [2, 3]);
+    play.permit("Mage", None);
+    assert_eq!(play.stat("Mage", "Dexterity"), 2);
+    assert_eq!(play.stat("Mage", "Willpower"), 3);
 }

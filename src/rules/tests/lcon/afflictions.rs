@@ -1,10 +1,14 @@
-use super::*;
+//! The afflictions, and how long each lasts.
+
+use super::{HIT, beast_and_wren, fight};
 use crate::rules::model::Refusal;
 
 #[test]
 fn three_afflictions_lower_a_maximum_until_a_full_rest() {
     let mut play = beast_and_wren();
-    ["Wounded", "Wounded", "Poisoned", "Burned"].iter().for_each(|it| play.give("Wren", it));
+    for affliction in ["Wounded", "Wounded", "Poisoned", "Burned"] {
+        play.give("Wren", affliction);
+    }
     play.adjust("Wren", "Stamina", -3);
     for (amount, left) in [(Some(1), [6, 3, 3]), (Some(9), [8, 3, 3]), (None, [10, 4, 4])] {
         play.rest("Wren", amount).unwrap();
@@ -21,7 +25,8 @@ fn the_incapacitated_stay_down_and_die_of_unabsorbed_damage() {
     play.adjust("Wren", "Stamina", 1);
     assert_eq!(play.effects("Wren"), "Incapacitated");
     play.act("Beast", "Finish Off", &[5]);
-    assert_eq!((play.effects("Wren").as_str(), play.pools("Wren")), ("Incapacitated", [1, 0, 0]));
+    assert_eq!(play.effects("Wren"), "Incapacitated");
+    assert_eq!(play.pools("Wren"), [1, 0, 0]);
     play.next();
     assert_eq!(play.up(), "Round 1 · Moss");
     play.next();
@@ -68,13 +73,11 @@ fn three_afflictions_give_disadvantage_on_one_statistic_each() {
 fn exhausted_costs_an_action_of_the_next_turn_only() {
     let mut play = beast_and_wren();
     play.give("Beast", "Exhausted");
-    let left = |play: &mut Play| {
-        let left = play.now().actions_left(play.id("Beast"));
+    for actions in [3, 2, 3] {
+        assert_eq!(play.now().actions_left(play.id("Beast")), actions);
         play.next();
         play.next();
-        left
-    };
-    assert_eq!([left(&mut play), left(&mut play), left(&mut play)], [3, 2, 3]);
+    }
 }
 
 #[test]
@@ -82,11 +85,10 @@ fn confused_moves_a_turn_back_and_a_round_ends_where_it_would_have() {
     for (who, turns) in [("B", "1A 1C 1B 2A 2C 2B"), ("C", "1A 1B 2A 2C 2B 3A")] {
         let mut play = fight(&["A, Players", "B, Foes", "C, Players"], &[]);
         play.give(who, "Confused");
-        let taken = [(); 6].map(|()| {
-            let up = play.up();
+        for round_and_name in turns.split(' ') {
+            let (round, name) = round_and_name.split_at(1);
+            assert_eq!(play.up(), format!("Round {round} · {name}"));
             play.next();
-            up.replace("Round ", "").replace(" · ", "")
-        });
-        assert_eq!(taken.join(" "), turns);
+        }
     }
 }

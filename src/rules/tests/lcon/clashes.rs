@@ -1,6 +1,6 @@
-use super::*;
-use crate::rules::play::gm::ruling::permit;
-use crate::rules::play::turn::defend::{attacks_on, defend};
+//! Attacks, defences and crits, with the rulebook's own examples.
+
+use super::{HIT, STOPPED, beast_and_wren, fight};
 
 #[test]
 fn the_rulebooks_beast_is_dodged_blocked_and_resisted() {
@@ -36,7 +36,8 @@ fn the_rulebooks_beast_is_counter_attacked_and_either_may_absorb() {
         play.declare("Wren", "Attack; when:the bell rings");
         play.declare("Beast", &format!("Attack; absorb:{absorb}"));
         play.defend("Wren", &format!("Counter; absorb:{absorb}"), faces);
-        assert_eq!((play.pools("Beast"), play.pools("Wren")), (beast, wren));
+        assert_eq!(play.pools("Beast"), beast);
+        assert_eq!(play.pools("Wren"), wren);
         assert!(play.conflict().held_by(play.id("Wren")).is_none());
     }
 }
@@ -47,7 +48,7 @@ fn an_attack_delayed_for_an_attack_counters_it_without_a_visit() {
     play.next();
     play.declare("Wren", "Attack; when:someone attacks me");
     play.act("Beast", "Attack", STOPPED);
-    assert_eq!([play.pools("Beast")[0], play.pools("Wren")[0]], [7, 10]);
+    assert_eq!([play.stamina("Beast"), play.stamina("Wren")], [7, 10]);
 }
 
 #[test]
@@ -60,14 +61,10 @@ fn a_defence_needs_what_the_book_says_it_does() {
     ] {
         let mut play = fight(&["Beast, Beasts", "Wren, Players"], &[]);
         play.declare("Beast", "Attack");
-        let (id, input) = (play.id("Wren"), crate::rules::tests::input(defence));
-        let said = play
-            .step(|c, cx| defend(c, attacks_on(c, id)[0].0, &input, cx))
-            .unwrap_err()
-            .to_string();
-        assert!(said.contains(cause), "{said}");
+        let refusal = play.try_defend("Wren", defence, HIT).unwrap_err().to_string();
+        assert!(refusal.contains(cause), "{refusal}");
         play.defend("Wren", "Dodge", HIT);
-        assert_eq!(play.pools("Wren")[0], 9, "a basic attack deals 1");
+        assert_eq!(play.stamina("Wren"), 9, "a basic attack deals 1");
     }
 }
 
@@ -78,7 +75,8 @@ fn the_unaware_only_resist_and_an_attack_ends_hiding() {
         play.give(who, effect);
         play.act("Beast", "Attack", STOPPED);
         play.assert_said("Resist");
-        assert_eq!((play.pools("Wren")[0], play.effects("Beast").as_str()), (7, ""));
+        assert_eq!(play.stamina("Wren"), 7);
+        assert_eq!(play.effects("Beast"), "");
     }
 }
 
@@ -99,7 +97,8 @@ fn each_damage_type_has_its_crit() {
         play.equip("Wren", "Mail", "armour 1");
         play.declare("Beast", "Attack");
         play.defend("Wren", "Dodge", &[12, 11]);
-        assert_eq!((play.effects("Wren").as_str(), play.pools("Wren")), (effect, left), "{kind}");
+        assert_eq!(play.effects("Wren"), effect, "{kind}");
+        assert_eq!(play.pools("Wren"), left, "{kind}");
     }
 }
 
@@ -158,17 +157,14 @@ fn a_corrected_clash_takes_its_damage_back() {
     let mut play = beast_and_wren();
     play.declare("Beast", "Attack");
     play.defend("Wren", "Dodge", &[12, 2]);
-    play.correct(play.entries.iter().find_map(|it| it.number()).unwrap().0, Some("Lost"), None);
-    assert_eq!((play.pools("Wren")[0], play.effects("Wren").as_str()), (10, ""));
+    let attack_roll = play.entries.iter().find_map(|entry| entry.number()).unwrap();
+    play.correct(attack_roll.0, Some("Lost"), None);
+    assert_eq!(play.stamina("Wren"), 10);
+    assert_eq!(play.effects("Wren"), "");
 }
 
 #[test]
 fn gear_is_read_as_people_type_it() {
-    let told = |text: &str| {
-        let mut play = beast_and_wren();
-        play.equip("Wren", "It", text);
-        play.said
-    };
     for text in [
         "5 slash, range 2 m, block 1",
         "SLASH 5; Range: 2; Defence 1",
@@ -176,11 +172,9 @@ fn gear_is_read_as_people_type_it() {
         "5 Slash DMG range 2 block 1",
         "Offence 5, type: slash, melee, range 2, defense 1",
     ] {
-        assert!(
-            told(text).contains("(5 Slash, melee, range 2 m, block 1)"),
-            "{text}: {}",
-            told(text)
-        );
+        let mut play = beast_and_wren();
+        play.equip("Wren", "It", text);
+        play.assert_said("(5 Slash, melee, range 2 m, block 1)");
     }
 }
 
@@ -189,8 +183,8 @@ fn another_statistic_for_an_attack_waits_for_the_gm() {
     let mut play = beast_and_wren();
     play.next();
     play.declare("Wren", "Attack; stat:WILL");
-    assert!(attacks_on(play.conflict(), play.id("Beast")).is_empty());
-    play.step(|c, cx| permit(c, &"Wren".into(), None, false, cx)).unwrap();
+    assert!(play.attacks_on("Beast").is_empty());
+    play.permit("Wren", None);
     play.defend("Beast", "Dodge", HIT);
     play.assert_said("Willpower");
 }

@@ -1,82 +1,117 @@
+//! Nothing that a player can read gives away an NPC's numbers or the GM's dice.
+
 use proptest::prelude::*;
 
-use super::*;
+use super::Play;
 use crate::rules::game::sheet_card;
 use crate::rules::model::{Audience, Field};
+use crate::rules::play::turn::choices::choices_for;
 use crate::rules::play::turn::declare::legal_actions;
 use crate::rules::play::turn::defend::{attacks_on, legal_defences};
 use crate::rules::play::view::summary::status;
+use crate::testing::seeded;
 
-/// All that a player can read of a round against a beast with these numbers, whose dice show
-/// `face` when it is to win a clash and `face - 8` when it is to lose one.
-fn seen(
-    [dext, perc, will, stamina, strength, armour]: [u32; 6],
-    face: u32,
-    wins: [bool; 3],
-    defence: &str,
-) -> String {
-    let beast = format!(
-        "Beast, Beasts, DEXT {dext} PERC {perc} WILL {will} STM {} STR {strength} Armour {}",
-        stamina + 20,
-        armour + 1
-    );
-    let mut play = Play::fight(
-        "L-Con",
-        &[&beast, "Wren, Players, STM 30"],
-        &[("time", &armour.to_string())],
-        &[face.min(10), 1],
-    );
+/// Every die of Wren's shows this.
+const WRENS_FACE: u32 = 8;
+
+/// What only the GM may know. None of it is enough to change who wins a roll.
+#[derive(Clone, Debug)]
+struct HiddenNumbers {
+    beasts_stats: String,
+    time: u32,
+    winning_face: u32,
+}
+
+impl HiddenNumbers {
+    fn face(&self, gm_wins: bool) -> u32 {
+        if gm_wins { self.winning_face } else { self.winning_face - WRENS_FACE }
+    }
+}
+
+fn hidden_numbers() -> impl Strategy<Value = HiddenNumbers> {
+    // Players do see whether none, part or all of a blow is stopped. With this Armour it is always part.
+    let stats = "DEXT [0-4] PERC [0-4] WILL [0-4] STM 2[0-4] STR [0-4] Armour [1-5]";
+    (stats, 0..5_u32, 9..=11_u32).prop_map(|(beasts_stats, time, winning_face)| HiddenNumbers {
+        beasts_stats,
+        time,
+        winning_face,
+    })
+}
+
+/// What the players are meant to see of a round.
+#[derive(Debug)]
+struct OpenEvents<'a> {
+    defence: &'a str,
+    beast_hits: bool,
+    check_fails: bool,
+    beast_defends: bool,
+}
+
+/// All that Wren's player can read in the course of a round.
+fn seen_in_a_round(hidden: &HiddenNumbers, events: &OpenEvents) -> String {
+    let beast = format!("Beast, Beasts, {}", hidden.beasts_stats);
+    let cast = [beast.as_str(), "Wren, Players, STM 30"];
+    let order_faces = [hidden.winning_face.min(10), 1];
+    let mut play = Play::fight("L-Con", &cast, &[("time", &hidden.time.to_string())], &order_faces);
     let mut seen = play.said.clone();
-    let mut look = |play: &Play| {
-        let (conflict, wren) = (&play.now(), play.id("Wren"));
-        let legal = legal_actions(conflict, wren, false).unwrap_or_default();
-        let attacks = attacks_on(conflict, wren);
-        let defences = attacks.iter().flat_map(|(ticket, _)| legal_defences(conflict, *ticket));
-        for legal in defences.chain(legal) {
-            let choices = [Field::Action, Field::With, Field::Target, Field::Absorb].map(|field| {
-                crate::rules::play::turn::choices::choices_for(&legal, field, wren, conflict)
-            });
-            seen += &format!("{:?} {choices:?}", legal.bar);
-        }
-        let (status, sheet) = (status(conflict), &conflict.cast[play.id("Beast")].sheet);
-        seen += &format!(
-            "{}{attacks:?}{:?}{:?}",
-            play.said,
-            Audience::Table.summary(status),
-            sheet_card(conflict.rules.game, sheet, Audience::Table)
-        );
-    };
-    let theirs = |wins: bool| if wins { face } else { face - 8 };
-    // Players do see whether none, part or all of a blow is stopped. Here it is always part.
     play.arm("Wren", "7 Slash");
+
     play.declare("Beast", "Attack");
-    look(&play);
-    play.defend("Wren", defence, &[theirs(wins[0]), 8]);
-    look(&play);
+    seen += &seen_now(&play);
+    play.defend("Wren", events.defence, &[hidden.face(events.beast_hits), WRENS_FACE]);
+    seen += &seen_now(&play);
     play.next();
-    look(&play);
-    play.act("Wren", "Check; with:WILL", &[8, theirs(wins[1]).min(10)]);
-    look(&play);
+    seen += &seen_now(&play);
+
+    play.act("Wren", "Check; with:WILL", &[WRENS_FACE, hidden.face(events.check_fails).min(10)]);
+    seen += &seen_now(&play);
     play.declare("Wren", "Attack");
-    play.defend("Beast", defence, &[8, theirs(wins[2])]);
-    look(&play);
+    play.defend("Beast", events.defence, &[WRENS_FACE, hidden.face(events.beast_defends)]);
+    seen += &seen_now(&play);
     play.adjust("Beast", "Stamina", -1);
-    look(&play);
+    seen += &seen_now(&play);
     play.next();
-    look(&play);
+    seen + &seen_now(&play)
+}
+
+/// The last post, the status, the Beast's sheet, and every menu that Wren's player could open.
+fn seen_now(play: &Play) -> String {
+    let situation = play.now();
+    let wren = play.id("Wren");
+    let attacks = attacks_on(&situation, wren);
+    let status = Audience::Table.summary(status(&situation));
+    let card = sheet_card(situation.rules.game, &play.actor("Beast").sheet, Audience::Table);
+    let mut seen = format!("{}{attacks:?}{status:?}{card:?}", play.said);
+
+    let mut options = legal_actions(&situation, wren, false).unwrap_or_default();
+    for attack in play.attacks_on("Wren") {
+        options.extend(legal_defences(&situation, attack));
+    }
+    for legal in &options {
+        seen += &format!("{:?}", legal.bar);
+        for field in [Field::Action, Field::With, Field::Target, Field::Absorb] {
+            seen += &format!("{:?}", choices_for(legal, field, wren, &situation));
+        }
+    }
     seen
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(48))]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn hidden_numbers_with_the_same_outcomes_look_the_same_to_a_player(
-        [a, b] in [prop::array::uniform6(0..5_u32), prop::array::uniform6(0..5_u32)],
-        [face_a, face_b] in [9..=11_u32, 9..=11_u32],
-        wins: [bool; 3],
-        defence in prop::sample::select(vec!["Dodge", "Resist"]),
+        some_numbers in hidden_numbers(),
+        other_numbers in hidden_numbers(),
+        defence in "Dodge|Resist",
+        beast_hits: bool,
+        check_fails: bool,
+        beast_defends: bool,
     ) {
-        prop_assert_eq!(seen(a, face_a, wins, defence), seen(b, face_b, wins, defence));
+        let events = OpenEvents { defence: &defence, beast_hits, check_fails, beast_defends };
+        prop_assert_eq!(
+            seen_in_a_round(&some_numbers, &events),
+            seen_in_a_round(&other_numbers, &events)
+        );
     }
 }

@@ -1,3 +1,5 @@
+//! L-Con.
+
 mod abilities;
 mod afflictions;
 mod clashes;
@@ -6,6 +8,11 @@ mod turns;
 mod wordings;
 
 use super::Play;
+
+/// The faces of a clash that the attacker wins: the attacker's, and then the defender's.
+const HIT: &[u32] = &[9, 2];
+/// The faces of a clash that the defender wins.
+const STOPPED: &[u32] = &[2, 9];
 
 /// The cast act in the order given.
 fn fight(cast: &[&str], settings: &[(&str, &str)]) -> Play {
@@ -23,11 +30,19 @@ fn beast_and_wren() -> Play {
 }
 
 impl Play {
+    fn stamina(&self, who: &str) -> i32 {
+        self.track(who, "Stamina")
+    }
+
+    fn strength(&self, who: &str) -> i32 {
+        self.track(who, "Strength")
+    }
+
+    fn spirit(&self, who: &str) -> i32 {
+        self.track(who, "Spirit")
+    }
+
     fn pools(&self, who: &str) -> [i32; 3] {
-        ["Stamina", "Strength", "Spirit"].map(|pool| self.track(who, pool))
+        [self.stamina(who), self.strength(who), self.spirit(who)]
     }
 }
-
-/// The attacker's face, and then the defender's.
-const HIT: &[u32] = &[9, 2];
-const STOPPED: &[u32] = &[2, 9];

@@ -1,5 +1,6 @@
-use super::*;
-use crate::rules::play::turn::defend::attacks_on;
+//! What fits in a turn, dashing, and the boons that a map shows.
+
+use super::{HIT, beast_and_wren, fight};
 
 #[test]
 fn three_actions_of_which_two_roll_even_with_no_die() {
@@ -9,17 +10,11 @@ fn three_actions_of_which_two_roll_even_with_no_die() {
     play.declare("Beast", "Attack");
     play.assert_refused("Beast", "Check; with:WILL", "only two");
     play.declare("Beast", "Stance; aim:Focused");
-    assert_eq!(
-        attacks_on(play.conflict(), play.id("Wren")).len(),
-        2,
-        "both can be answered at once"
-    );
+    assert_eq!(play.attacks_on("Wren").len(), 2, "both can be answered at once");
     play.defend("Wren", "Dodge", &[5]);
     play.defend("Wren", "Dodge", &[5]);
-    assert_eq!(
-        (play.up().as_str(), play.effects("Beast").as_str()),
-        ("Round 1 · Wren", "Focused, Steady")
-    );
+    assert_eq!(play.up(), "Round 1 · Wren");
+    assert_eq!(play.effects("Beast"), "Focused, Steady");
     play.next();
     play.declare("Beast", "Free Action");
     assert_eq!(play.effects("Beast"), "Focused");
@@ -46,7 +41,7 @@ fn a_dash_stops_being_free_if_its_mover_dodges_or_blocks() {
         play.declare("Beast", "Attack; when:someone moves");
         play.declare("Wren", "Dash; to:toward Beast");
         play.defend("Wren", defence, &[19, 2]);
-        assert_eq!(play.pools("Wren")[0], 5, "a delayed attack rolls the reactive die");
+        assert_eq!(play.stamina("Wren"), 5, "a delayed attack rolls the reactive die");
         play.act("Wren", "Check; with:WILL", &[]);
         assert_eq!(play.try_declare("Wren", "Check; with:PERC").is_ok(), is_free, "{defence}");
     }
@@ -69,10 +64,8 @@ fn neighbouring_allies_share_a_turn_in_blocks() {
     assert_eq!(play.up(), "Round 1 · Wren and Moss");
     play.declare("Moss", "Pass");
     play.declare("Wren", "Pass");
-    assert_eq!(
-        (play.said.matches("turn ends").count(), play.up().as_str()),
-        (1, "Round 1 · Beast")
-    );
+    assert_eq!(play.said.matches("turn ends").count(), 1);
+    assert_eq!(play.up(), "Round 1 · Beast");
     fight(&cast, &[]).assert_refused("Moss", "Pass", "not Moss's turn");
 }
 

@@ -1,8 +1,7 @@
 //! Abilities as tables word them. The book gives a notation and no examples.
 
-use super::*;
+use super::{HIT, Play, STOPPED, fight};
 use crate::rules::model::{Matter, Owed};
-use crate::rules::play::gm::ruling::permit;
 
 /// Wren is up, with a sword and an ability called It.
 fn knowing(speed: &str, text: &str) -> Play {
@@ -15,12 +14,14 @@ fn knowing(speed: &str, text: &str) -> Play {
 
 impl Play {
     fn owes_a_ruling(&self) -> bool {
-        self.now().debts().iter().any(|it| it.owed == Owed::Ruling(Matter::Result))
+        self.now().debts().iter().any(|debt| debt.owed == Owed::Ruling(Matter::Result))
     }
 
-    fn use_it(&mut self, text: &str, on: &str) {
-        let x = if text.contains("pend x") || text.contains("(x)") { "; spend:2" } else { "" };
-        self.declare("Wren", &format!("It{x}{on}"));
+    /// Wren declares It with these further options, and with an x of 2 if its `text` has one.
+    fn use_it(&mut self, text: &str, options: &str) {
+        let has_an_x = text.contains("pend x") || text.contains("(x)");
+        let spend = if has_an_x { "; spend:2" } else { "" };
+        self.declare("Wren", &format!("It{spend}{options}"));
     }
 
     /// Wren's blow lands on the Beast.
@@ -32,8 +33,7 @@ impl Play {
 
 #[test]
 fn one_aimed_at_an_opponent_is_a_clash_that_is_paid_for_won_or_lost() {
-    // The Strength and Spirit that it costs, its damage, and what it leaves on the target.
-    for (text, cost, damage, effect) in [
+    for (text, [strength_cost, spirit_cost], damage, effect) in [
         ("Spend 2 STR: Deal 4 Crush DMG", [2, 0], 4, ""),
         (
             "Elevated, spend x STR: Deal x Slash DMG; Stagger target, 1 round",
@@ -61,14 +61,13 @@ fn one_aimed_at_an_opponent_is_a_clash_that_is_paid_for_won_or_lost() {
             play.give("Wren", "Elevated");
             play.use_it(text, "; target:Beast");
             play.defend("Beast", "Dodge", faces);
-            let (damage, effect) = if wins { (damage, effect) } else { (0, "") };
-            assert_eq!(play.pools("Wren"), [10, 6 - cost[0], 6 - cost[1]], "{text}");
-            assert_eq!(play.pools("Beast")[0], 10 - damage, "{text}");
-            let left = play.effects("Beast");
-            assert!(
-                left.starts_with(effect) && left.is_empty() == effect.is_empty(),
-                "{text}: {left}"
-            );
+            assert_eq!(play.pools("Wren"), [10, 6 - strength_cost, 6 - spirit_cost], "{text}");
+            assert_eq!(play.stamina("Beast"), if wins { 10 - damage } else { 10 }, "{text}");
+            if wins && !effect.is_empty() {
+                assert!(play.effects("Beast").starts_with(effect), "{text}");
+            } else {
+                assert_eq!(play.effects("Beast"), "", "{text}");
+            }
             let is_unread = text.contains("Push") || text.contains("Wrench");
             assert_eq!(play.owes_a_ruling(), wins && is_unread, "{text}");
         }
@@ -80,7 +79,7 @@ fn its_own_advantage_statistic_and_piercing_count_in_its_clash() {
     let mut play = knowing("Normal", "Spend 1 STR: Deal 2 Slash DMG, with advantage");
     play.declare("Wren", "It; target:Beast");
     play.defend("Beast", "Dodge", &[1, 9, 5]);
-    assert_eq!(play.pools("Beast")[0], 8);
+    assert_eq!(play.stamina("Beast"), 8);
 
     let mut play = knowing("Fast", "Spend x SPR: Deal 2x Shock DMG, psionic, range 8");
     play.declare("Wren", "It; target:Beast; spend:2");
@@ -91,7 +90,7 @@ fn its_own_advantage_statistic_and_piercing_count_in_its_clash() {
     play.equip("Beast", "Hide", "armour 2");
     play.declare("Wren", "It; target:Beast");
     play.defend("Beast", "Dodge", HIT);
-    assert_eq!(play.pools("Beast")[0], 7);
+    assert_eq!(play.stamina("Beast"), 7);
 }
 
 #[test]
@@ -109,7 +108,9 @@ fn two_targets_cost_once_and_each_defends() {
     play.declare("Wren", "It; target:Beast, Wolf");
     play.defend("Wolf", "Dodge", HIT);
     play.defend("Beast", "Dodge", &[11]);
-    assert_eq!([play.pools("Wolf")[0], play.pools("Beast")[0], play.pools("Wren")[1]], [8, 10, 4]);
+    assert_eq!(play.stamina("Wolf"), 8);
+    assert_eq!(play.stamina("Beast"), 10);
+    assert_eq!(play.strength("Wren"), 4);
 }
 
 #[test]
@@ -121,10 +122,11 @@ fn one_that_helps_needs_no_roll() {
     ] {
         let mut play = knowing(speed, text);
         play.give("Wren", "Unified");
-        ["Wren", "Moss"].iter().for_each(|who| play.adjust(who, "Stamina", -5));
+        play.adjust("Wren", "Stamina", -5);
+        play.adjust("Moss", "Stamina", -5);
         play.use_it(text, "");
-        assert_eq!(["Wren", "Moss"].map(|who| play.pools(who)[0]), stamina, "{text}");
-        assert_eq!(play.pools("Wren")[2], spirit, "{text}");
+        assert_eq!([play.stamina("Wren"), play.stamina("Moss")], stamina, "{text}");
+        assert_eq!(play.spirit("Wren"), spirit, "{text}");
         assert!(play.effects("Wren").contains(effect), "{text}");
     }
 }
@@ -136,7 +138,7 @@ fn a_bonus_to_the_next_attack_is_used_once() {
     play.declare("Wren", "It");
     for left in [5, 2] {
         play.strike();
-        assert_eq!(play.pools("Beast")[0], left);
+        assert_eq!(play.stamina("Beast"), left);
     }
 }
 
@@ -160,7 +162,7 @@ fn a_constant_one_counts_only_while_its_condition_holds() {
     play.give("Beast", "Staggered");
     play.declare("Wren", "Attack; target:Beast");
     play.defend("Beast", "Dodge", &[9, 2, 2]);
-    assert_eq!(play.pools("Beast")[0], 10 - 3 - 5);
+    assert_eq!(play.stamina("Beast"), 10 - 3 - 5);
 }
 
 #[test]
@@ -176,13 +178,13 @@ fn a_condition_is_enforced_or_else_the_gms_to_allow() {
             play.give("Wren", "In water");
         }
         play.declare("Wren", "It; target:Beast");
-        let waits = play.now().debts().iter().any(|it| matches!(it.owed, Owed::Ruling(_)));
+        let waits = play.now().debts().iter().any(|debt| matches!(debt.owed, Owed::Ruling(_)));
         assert_eq!(waits, !is_noted);
         if waits {
-            play.step(|c, cx| permit(c, &"Wren".into(), None, false, cx)).unwrap();
+            play.permit("Wren", None);
         }
         play.defend("Beast", "Dodge", HIT);
-        assert_eq!(play.pools("Beast")[0], 7);
+        assert_eq!(play.stamina("Beast"), 7);
     }
 }
 
@@ -191,12 +193,13 @@ fn an_instant_one_goes_off_once_each_time_that_its_conditions_come_true() {
     let mut play = knowing("Instant", "Poisoned, spend 1 SPR: Cure Poisoned");
     for spirit in [5, 4] {
         play.give("Wren", "Poisoned");
-        assert_eq!((play.effects("Wren").as_str(), play.pools("Wren")[2]), ("", spirit));
+        assert_eq!(play.effects("Wren"), "");
+        assert_eq!(play.spirit("Wren"), spirit);
     }
 
     let mut play = knowing("Instant", "STM below 4: Enrage self, 1 round");
-    for (by, goes_off) in [(-6, false), (-1, true), (-1, false)] {
-        play.adjust("Wren", "Stamina", by);
+    for (change, goes_off) in [(-6, false), (-1, true), (-1, false)] {
+        play.adjust("Wren", "Stamina", change);
         assert_eq!(play.said.contains("Enraged"), goes_off, "{}", play.said);
     }
 }
@@ -214,7 +217,7 @@ fn a_defence_that_wins_brings_its_other_effects() {
             play.declare("Beast", "Attack; target:Wren");
             play.defend("Wren", defence, faces);
             assert_eq!(play.effects(who).contains(effect), wins, "{text}");
-            assert_eq!(play.pools("Wren")[0], if wins { 10 } else { 7 }, "{text}");
+            assert_eq!(play.stamina("Wren"), if wins { 10 } else { 7 }, "{text}");
         }
     }
 }

@@ -1,21 +1,12 @@
-use proptest::prelude::*;
+//! Combat without a map: attacks, wounds, stances, and held actions.
 
-use super::*;
-use crate::rules::model::{ModeId, Opening, Owed, Terrain};
-use crate::rules::play::cast::map::paint;
-use crate::rules::play::gm::ruling::give_ruling;
-use crate::rules::play::turn::perform::roll_owed;
-use crate::testing::seeded;
+use super::{
+    COMPENSATING_FAILURE, FAILURE, GREAT_SUCCESS, PARTIAL_SUCCESS, Play, SUCCESS, combat_at, faces,
+};
+use crate::rules::model::{ModeId, Opening};
 
-/// A fight whose teams start Adjacent.
 fn melee(cast: &[&str]) -> Play {
-    let mut play = Play::gather(ModeId::Combat, cast, &[]);
-    play.begin(Opening {
-        first: Some("A".into()),
-        range: Some("Adjacent".into()),
-        ..Opening::default()
-    });
-    play
+    combat_at("Adjacent", cast)
 }
 
 impl Play {
@@ -24,35 +15,24 @@ impl Play {
         ["Minor wounds", "Major wounds", "Mortal wounds", "Armour hits", "Excess wounds"]
             .map(|track| self.track(who, track))
     }
-
-    /// Elf's plain Success against Orc with `weapon`, and then Orc's turn passed.
-    fn hit(&mut self, weapon: &str) {
-        self.arm("Elf", weapon);
-        self.declare("Elf", "Attack");
-        self.roll("Elf", &faces(12));
-        self.defend("Orc", "Waive", &[]);
-    }
 }
 
 #[test]
 fn each_outcome_of_an_attack() {
-    let expected = [
-        (16, [0, 1], ""),
-        (12, [1, 0], ""),
-        (10, [1, 0], "d1 on next action"),
-        (8, [0, 0], "a1 on next action"),
-        (7, [0, 0], ""),
-    ];
-    for (total, wounds, effects) in expected {
+    for (total, minor_wounds, major_wounds, attackers_effects) in [
+        (GREAT_SUCCESS, 0, 1, ""),
+        (SUCCESS, 1, 0, ""),
+        (PARTIAL_SUCCESS, 1, 0, "d1 on next action"),
+        (COMPENSATING_FAILURE, 0, 0, "a1 on next action"),
+        (FAILURE, 0, 0, ""),
+    ] {
         let mut play = melee(&["Elf, A", "Orc, B, T1"]);
         play.declare("Elf", "Attack");
         play.roll("Elf", &faces(total));
         play.defend("Orc", "Resist", &faces(9));
-        assert_eq!(
-            (&play.marks("Orc")[..2], play.effects("Elf").as_str()),
-            (&wounds[..], effects),
-            "{total}"
-        );
+        assert_eq!(play.track("Orc", "Minor wounds"), minor_wounds, "{total}");
+        assert_eq!(play.track("Orc", "Major wounds"), major_wounds, "{total}");
+        assert_eq!(play.effects("Elf"), attackers_effects, "{total}");
     }
 }
 
@@ -67,12 +47,13 @@ fn wounds_spill_into_worse_boxes_and_armour_takes_the_worst_first() {
         ("AV2", "1 Major, p2", [0, 1, 0, 0, 0]),
     ] {
         let mut play = melee(&["Elf, A", &format!("Orc, B, {sheet}")]);
-        play.hit(weapon);
-        assert_eq!(
-            (play.marks("Orc"), play.conflict().is_over()),
-            (marks, marks[4] > 0),
-            "{weapon}"
-        );
+        play.arm("Elf", weapon);
+        play.declare("Elf", "Attack");
+        play.roll("Elf", &faces(SUCCESS));
+        play.defend("Orc", "Waive", &[]);
+
+        assert_eq!(play.marks("Orc"), marks, "{weapon}");
+        assert_eq!(play.conflict().is_over(), play.track("Orc", "Excess wounds") > 0, "{weapon}");
     }
 }
 
@@ -121,9 +102,11 @@ fn stances_bracing_and_lying_prone_modify_avoidance() {
         (&["Crawl", "Stand"], "Dodge", ""),
     ] {
         let mut play = melee(&["Elf, A", "Orc, B", "Goblin, B"]);
-        let round = play.conflict().turn_ticket();
-        turn.iter().for_each(|action| play.declare("Elf", action));
-        if play.conflict().turn_ticket() == round {
+        let elfs_turn = play.conflict().turn_ticket();
+        for action in turn {
+            play.declare("Elf", action);
+        }
+        if play.conflict().turn_ticket() == elfs_turn {
             play.next();
         }
         play.declare("Orc", "Attack");
@@ -145,12 +128,7 @@ fn each_band_past_a_weapon_gives_d1_and_melee_stretches_only_one() {
         ("Touch", "Adjacent", Some("3d6 (")),
         ("Touch", "Close", None),
     ] {
-        let mut play = Play::gather(ModeId::Combat, &["Elf, A", "Orc, B"], &[]);
-        play.begin(Opening {
-            first: Some("A".into()),
-            range: Some(range.into()),
-            ..Opening::default()
-        });
+        let mut play = combat_at(range, &["Elf, A", "Orc, B"]);
         play.arm("Elf", weapon);
         assert_eq!(
             play.try_declare("Elf", "Attack").is_ok(),
@@ -179,10 +157,8 @@ fn a_reload_and_a_spell_span_turns() {
     play.next();
     play.declare("Elf", "Reload");
     play.declare("Elf", "Channel");
-    assert!(
-        play.effects("Elf").ends_with("Weapon channelled 1/1")
-            && !play.effects("Elf").contains("fired")
-    );
+    assert!(play.effects("Elf").ends_with("Weapon channelled 1/1"));
+    assert!(!play.effects("Elf").contains("fired"));
 }
 
 #[test]
@@ -200,14 +176,14 @@ fn a_held_action_is_lost_at_the_next_turn_and_ignores_other_people() {
 fn an_interruption_that_misses_lets_the_action_go_on() {
     let mut play = Play::new(ModeId::Combat, &["Elf, A", "Orc, B"], &[]);
     play.declare("Elf", "Quick Attack; when:someone comes in range");
-    play.dice.0 = [1; 4].into();
+    play.load_dice(&[1; 4]);
     play.declare("Orc", "Charge");
     play.assert_said("Quick Attack against Orc at Adjacent range");
     assert_eq!(play.now().debts().len(), 1, "the Charge waits for the answer");
     play.defend("Orc", "Dodge", &faces(18));
     play.roll("Orc", &faces(12));
     play.defend("Elf", "Waive", &[]);
-    assert_eq!(play.marks("Elf")[0], 1);
+    assert_eq!(play.track("Elf", "Minor wounds"), 1);
 }
 
 #[test]
@@ -248,7 +224,7 @@ fn after_a_surprise_round_fewest_surprised_then_higher_average_goes_first() {
         &["Elf, A, C2", "Dwarf, A", "Orc, B", "Goblin, B", "Wolf, C", "Cub, C"],
         &[],
     );
-    play.dice.0 = [1, 4, 6, 2, 2, 1, 6].into();
+    play.load_dice(&[1, 4, 6, 2, 2, 1, 6]);
     play.begin(Opening {
         surprised: Some("A, B, Cub".into()),
         stat: Some("C".into()),
@@ -257,62 +233,13 @@ fn after_a_surprise_round_fewest_surprised_then_higher_average_goes_first() {
     play.assert_said("Wolf, then Orc, then Dwarf, then Elf, then Cub, then Goblin. Turn order: C, then B, then A.");
 }
 
-fn combat_action() -> impl Strategy<Value = String> {
-    prop_oneof![
-        "(Attack|Quick Attack|Charge|Brace|Wait|Activate Ability); target:(Elf|Dwarf|Orc|Goblin)",
-        "(Move|Run|Walk|Crawl|Climb|Leap); to:([A-F][1-5]|toward Elf|toward Orc|away from Goblin)",
-        "(Quick Attack|Jump|Move; to:toward Dwarf); when:someone (moves|attacks|charges|comes in range)",
-        "Stand|Reload|Pass|Stance; aim:Offensive|Quick Attack; target:Orc; replace",
-    ]
-}
-
-proptest! {
-    #![proptest_config(seeded(60))]
-
-    #[test]
-    fn a_fight_can_always_be_moved_on(
-        has_map in any::<bool>(),
-        steps in prop::collection::vec((0..6usize, combat_action(), prop::array::uniform32(1..=6u32)), 80),
-    ) {
-        let cast = ["Elf, A", "Dwarf, A", "Orc, B, Size 2", "Goblin, B"];
-        let mut play = Play::new(ModeId::Combat, &cast, &[]);
-        play.arm("Elf", "Short, reload 1");
-        if has_map {
-            play.step(|c, cx| create_map(c, 6, 5, cx)).unwrap();
-            play.step(|c, cx| paint(c, &"C1:C2".into(), Terrain::Difficult, cx)).unwrap();
-        }
-        for (choice, action, faces) in steps {
-            let Ok(conflict) = play.state.conflict() else { break };
-            let (debts, turn) = (conflict.debts(), conflict.turn_ticket());
-            let debt = debts[choice % debts.len()].clone();
-            play.dice.0 = faces.into();
-            match debt.owed {
-                Owed::Declaration(_) if choice == 5 => {
-                    play.next();
-                    prop_assert_ne!(play.conflict().turn_ticket(), turn);
-                }
-                Owed::Declaration(_) => drop(play.try_declare(debt.name.as_str(), &action)),
-                Owed::Ruling(_) => play.step(|c, cx| give_ruling(c, debt.ticket, (true, None), cx)).unwrap(),
-                _ => play.step(|c, cx| {
-                    roll_owed(c, debt.ticket, cx);
-                    Ok(())
-                }).unwrap(),
-            }
-            let mut squares: Vec<_> = play.conflict().cast.present().flat_map(|(_, a)| a.condition.place).flat_map(|p| p.squares()).collect();
-            squares.sort();
-            prop_assert!(squares.windows(2).all(|pair| pair[0] != pair[1]), "two stand on one square: {}", play.said);
-            prop_assert!(play.now().debts().iter().all(|debt| debt.owed != Owed::EndOfTurn), "stuck: {}", play.said);
-        }
-    }
-}
-
 #[test]
 fn waiving_a_poor_attack_does_not_make_it_miss() {
     let mut play = melee(&["Elf, A", "Orc, B"]);
     play.declare("Elf", "Attack");
     play.roll("Elf", &faces(3));
     play.defend("Orc", "Waive", &[]);
-    assert_eq!(play.marks("Orc")[0], 1);
+    assert_eq!(play.track("Orc", "Minor wounds"), 1);
 }
 
 #[test]
@@ -325,12 +252,7 @@ fn a_charge_at_someone_who_slips_away_is_spent() {
 
 #[test]
 fn no_distance_changes_by_more_than_the_move_and_allies_who_go_together_stay_together() {
-    let mut play = Play::gather(ModeId::Combat, &["Elf, A", "Dwarf, A", "Orc, B"], &[]);
-    play.begin(Opening {
-        first: Some("A".into()),
-        range: Some("Very Long".into()),
-        ..Opening::default()
-    });
+    let mut play = combat_at("Very Long", &["Elf, A", "Dwarf, A", "Orc, B"]);
     play.declare("Elf", "Move; to:toward Orc");
     play.declare("Dwarf", "Move; to:toward Orc");
     play.next();
@@ -348,13 +270,16 @@ fn an_ability_lasts_through_its_users_next_turn_and_only_a_single_one_can_be_hel
     play.teach("Elf", "Hex", "double", "Unaware; Prone; Brawn −1 for 2 rounds");
     play.assert_refused("Elf", "Activate; target:Orc; when:someone moves", "would take 3 actions");
     play.declare("Elf", "Activate; target:Orc");
-    let turns = [(); 5].map(|()| {
-        let effects = play.effects("Orc");
+    for effects in [
+        "Unaware, Prone, Brawn −1",
+        "Unaware, Prone, Brawn −1",
+        "Prone, Brawn −1",
+        "Prone, Brawn −1",
+        "Prone",
+    ] {
+        assert_eq!(play.effects("Orc"), effects);
         play.next();
-        effects
-    });
-    let all = "Unaware, Prone, Brawn −1";
-    assert_eq!(turns, [all, all, "Prone, Brawn −1", "Prone, Brawn −1", "Prone"]);
+    }
 }
 
 #[test]

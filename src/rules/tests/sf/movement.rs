@@ -1,48 +1,59 @@
-use super::*;
-use crate::rules::model::{ModeId, Opening, Summary, Terrain};
-use crate::rules::play::cast::map::paint;
+//! Combat on a map: moving, running, charging, leaping and climbing.
+
+use super::{Play, faces};
+use crate::rules::model::{MapView, ModeId, Opening, Summary, Terrain};
 use crate::rules::play::view::summary::scoreboard;
 use crate::rules::play::view::tokens::whole_map;
 
-/// Elf at A5 and Orc at AN9, on a map of 40 × 9 with this terrain. Elf's turn is first.
-fn field(elf: &str, terrain: &[(&str, Terrain)]) -> Play {
-    let mut play =
-        Play::gather(ModeId::Combat, &[&format!("Elf, A, {elf}"), "Dwarf, A", "Orc, B"], &[]);
-    play.step(|c, cx| create_map(c, 40, 9, cx)).unwrap();
-    for (who, at) in [("Dwarf", "A9"), ("Orc", "AN9"), ("Elf", "A5")] {
-        play.put(who, at);
-    }
-    for (squares, kind) in terrain {
-        play.step(|c, cx| paint(c, &squares.into(), *kind, cx)).unwrap();
+/// Terrain that is in nobody's way.
+const FAR_WALL: (&str, Terrain) = ("Z1", Terrain::Wall);
+
+/// Elf at A5, Dwarf at A9 and Orc at AN9, on a map of 40 × 9 with this terrain. Elf's turn is first.
+fn field(elfs_stats: &str, terrain: &[(&str, Terrain)]) -> Play {
+    let elf = format!("Elf, A, {elfs_stats}");
+    let mut play = Play::gather(ModeId::Combat, &[&elf, "Dwarf, A", "Orc, B"], &[]);
+    play.create_map(40, 9);
+    play.place("Dwarf", "A9");
+    play.place("Orc", "AN9");
+    play.place("Elf", "A5");
+    for &(squares, terrain) in terrain {
+        play.paint(squares, terrain);
     }
     play.begin(Opening { first: Some("A".into()), ..Opening::default() });
     play
 }
 
-impl Play {
-    fn put(&mut self, who: &str, at: &str) {
-        let id = self.id(who);
-        self.step(|c, cx| place_token(c, id, &at.into(), None, cx)).unwrap();
-    }
+fn map_in(summary: Summary) -> MapView {
+    summary.map.unwrap().0
+}
 
+impl Play {
     fn square(&self, who: &str) -> String {
-        self.conflict().cast[self.id(who)].condition.place.unwrap().square.to_string()
+        self.actor(who).condition.place.unwrap().square.to_string()
     }
 
     fn next_round(&mut self) {
         self.next();
         self.next();
     }
+
+    /// What is said of an action, or else why it is refused.
+    fn answer_to(&mut self, who: &str, action: &str) -> String {
+        match self.try_declare(who, action) {
+            Ok(()) => self.said.clone(),
+            Err(refusal) => refusal.to_string(),
+        }
+    }
 }
 
 #[test]
 fn a_move_takes_the_cheapest_way_or_says_what_it_would_cost() {
     for (terrain, action, said) in [
-        (("Z1", Terrain::Wall), "Move; to:E1", "(8 m of 10)"),
-        (("Z1", Terrain::Wall), "Move; to:G5", "costs 12 m, and this Move allows 10 m"),
-        (("Z1", Terrain::Wall), "Walk; to:D5", "costs 6 m, and this Walk allows 5 m"),
-        (("Z1", Terrain::Wall), "Crawl; to:C5", "(4 m of 5)"),
-        (("Z1", Terrain::Wall), "Move; to:B5; via:A3", "(8 m of 10)"),
+        (FAR_WALL, "Move; to:E1", "(8 m of 10)"),
+        (FAR_WALL, "Move; to:G5", "costs 12 m, and this Move allows 10 m"),
+        (FAR_WALL, "Walk; to:D5", "costs 6 m, and this Walk allows 5 m"),
+        (FAR_WALL, "Crawl; to:C5", "(4 m of 5)"),
+        (FAR_WALL, "Move; to:B5; via:A3", "(8 m of 10)"),
         (("B5", Terrain::Difficult), "Move; to:C5", "(4 m of 10)"),
         (("B1:B9", Terrain::Difficult), "Move; to:C5", "(6 m of 10)"),
         (("B4:B6", Terrain::Wall), "Move; to:C5", "(8 m of 10)"),
@@ -51,14 +62,12 @@ fn a_move_takes_the_cheapest_way_or_says_what_it_would_cost() {
         (("B1:B9", Terrain::Wall), "Climb; to:C5", "(6 m of 10)"),
         (("C1:C9", Terrain::Difficult), "Run; to:D5", "Difficult ground stops a Run"),
         (("C1:C9", Terrain::Difficult), "Run; to:C5", "where difficult ground stops it"),
-        (("Z1", Terrain::Wall), "Move; to:A9", "Someone is at A9"),
-        (("Z1", Terrain::Wall), "Move; to:A10", "off the map"),
+        (FAR_WALL, "Move; to:A9", "Someone is at A9"),
+        (FAR_WALL, "Move; to:A10", "off the map"),
         (("C3:C9", Terrain::Wall), "Move; to:toward Orc", "to E4"),
     ] {
         let mut play = field("B0", &[terrain]);
-        let told = play
-            .try_declare("Elf", action)
-            .map_or_else(|why| why.to_string(), |()| play.said.clone());
+        let told = play.answer_to("Elf", action);
         assert!(told.contains(said), "{action}: {told}");
     }
 }
@@ -93,30 +102,28 @@ fn a_run_builds_to_three_times_and_a_pause_resets_it() {
 #[test]
 fn range_is_measured_from_where_the_move_ends_and_walls_block_it() {
     let mut play = field("B0", &[]);
-    play.put("Orc", "G5");
+    play.place("Orc", "G5");
     play.assert_refused("Elf", "Quick Attack", "Medium range");
     play.declare("Elf", "Move; to:F4");
     play.declare("Elf", "Quick Attack");
     let mut walled = field("B0", &[("D1:D9", Terrain::Wall)]);
-    walled.put("Orc", "G5");
+    walled.place("Orc", "G5");
     walled.arm("Elf", "Long");
     walled.assert_refused("Elf", "Attack", "A wall stands between");
 }
 
 #[test]
 fn a_charge_is_a_straight_line_within_one_move() {
-    for (terrain, at, said) in [
+    for (wall, orcs_square, said) in [
         ("Z1", "G5", "to F5 (10 m of 10)"),
         ("Z1", "H5", "costs 12 m"),
         ("D3:D7", "G5", "No straight, clear line"),
         ("Z1", "B4", "already Adjacent"),
     ] {
-        let mut play = field("B0", &[(terrain, Terrain::Wall)]);
-        play.put("Orc", at);
-        let told = play
-            .try_declare("Elf", "Charge")
-            .map_or_else(|why| why.to_string(), |()| play.said.clone());
-        assert!(told.contains(said), "{at}: {told}");
+        let mut play = field("B0", &[(wall, Terrain::Wall)]);
+        play.place("Orc", orcs_square);
+        let told = play.answer_to("Elf", "Charge");
+        assert!(told.contains(said), "{orcs_square}: {told}");
     }
 }
 
@@ -142,11 +149,8 @@ fn leaps() {
         if let Some(total) = total {
             play.roll("Elf", &faces(total));
         }
-        assert_eq!(
-            [play.square("Elf"), play.effects("Elf")],
-            [end, effects],
-            "{stats} {leap} {total:?}"
-        );
+        assert_eq!(play.square("Elf"), end, "{stats} {leap} {total:?}");
+        assert_eq!(play.effects("Elf"), effects, "{stats} {leap} {total:?}");
     }
     field("A0", &[]).assert_refused("Elf", "Leap; to:E5", "That leap is 6 m");
     field("A0", &[]).assert_refused("Elf", "Leap; aim:Run; to:D5", "needs a run-up");
@@ -155,7 +159,7 @@ fn leaps() {
 #[test]
 fn a_failed_climb_hands_back_the_attack_that_counted_on_it() {
     let mut play = field("B0", &[("B1:B9", Terrain::Wall)]);
-    play.put("Orc", "D5");
+    play.place("Orc", "D5");
     play.declare("Elf", "Climb; to:C5");
     play.declare("Elf", "Quick Attack");
     play.declare("Dwarf", "Pass");
@@ -167,15 +171,16 @@ fn a_failed_climb_hands_back_the_attack_that_counted_on_it() {
 #[test]
 fn a_summary_shows_the_part_of_a_large_map_that_is_in_use() {
     let mut play = field("B0", &[]);
-    play.put("Orc", "E5");
-    let width = |summary: Summary| summary.map.unwrap().0.rows[0].len();
-    assert_eq!([width(scoreboard(&play.now())), width(whole_map(&play.now()).unwrap())], [20, 40]);
+    play.place("Orc", "E5");
+    let width = |summary: Summary| map_in(summary).rows[0].len();
+    assert_eq!(width(scoreboard(&play.now())), 20);
+    assert_eq!(width(whole_map(&play.now()).unwrap()), 40);
 }
 
 #[test]
 fn a_leap_comes_in_range_when_it_lands() {
     let mut play = field("A1", &[]);
-    play.put("Orc", "E5");
+    play.place("Orc", "E5");
     play.next();
     play.declare("Orc", "Quick Attack; when:someone comes in range");
     play.declare("Elf", "Leap; to:D5");
@@ -199,10 +204,8 @@ fn tokens_of_one_kind_share_their_letters() {
         "龍 2, B",
     ];
     let mut play = Play::gather(ModeId::Combat, &cast, &[]);
-    play.step(|c, cx| create_map(c, 9, 9, cx)).unwrap();
-    let tokens = whole_map(&play.now()).unwrap().map.unwrap().0.tokens;
-    assert_eq!(
-        Vec::from_iter(tokens.iter().map(|token| &token.label)),
-        ["O·1", "Og·1", "O·2", "Og·2", "Or", "El", "Za·1", "Za·2"]
-    );
+    play.create_map(9, 9);
+    let map = map_in(whole_map(&play.now()).unwrap());
+    let labels: Vec<_> = map.tokens.iter().map(|token| &token.label).collect();
+    assert_eq!(labels, ["O·1", "Og·1", "O·2", "Og·2", "Or", "El", "Za·1", "Za·2"]);
 }

@@ -1,4 +1,7 @@
-use super::*;
+//! Winning a Social Conflict.
+
+use super::{Play, faces};
+use crate::report;
 use crate::rules::model::{GoalInput, ModeId};
 use crate::rules::play::cast::join::ally_teams;
 use crate::rules::play::cast::life::set_goal;
@@ -8,11 +11,11 @@ const CAST: [&str; 5] = ["Elf, A", "Dwarf, A", "Noble, B", "Page, B", "Priest, C
 
 fn with_goal(goal: GoalInput) -> Play {
     let mut play = Play::new(ModeId::Social, &CAST, &[("auto-end-turn", "off")]);
-    play.step(|c, cx| set_goal(c, &goal, cx)).unwrap();
+    play.step(|situation, context| set_goal(situation, &goal, context)).unwrap();
     play
 }
 
-fn target(standing: u32, scorer: &str) -> Play {
+fn with_target(standing: u32, scorer: &str) -> Play {
     with_goal(GoalInput {
         target: Some(standing),
         scorer: Some(scorer.into()),
@@ -21,39 +24,45 @@ fn target(standing: u32, scorer: &str) -> Play {
 }
 
 /// Makes the changes, ends the turn, and gives the verdict if there is one.
-fn after(play: &mut Play, track: &str, changes: &[(&str, i32)]) -> Option<String> {
-    changes.iter().for_each(|(who, by)| play.adjust(who, track, *by));
+fn verdict_after(play: &mut Play, track: &str, changes: &[(&str, i32)]) -> Option<String> {
+    for &(who, amount) in changes {
+        play.adjust(who, track, amount);
+    }
     assert!(!play.conflict().is_over(), "victory waits for the end of the turn");
+
     play.next();
-    play.conflict()
-        .is_over()
-        .then(|| crate::report::markdown(scoreboard(&play.now()).sections.pop().unwrap().heading))
+    if !play.conflict().is_over() {
+        return None;
+    }
+    let last_section = scoreboard(&play.now()).sections.pop().unwrap();
+    Some(report::markdown(last_section.heading))
 }
 
 #[test]
 fn team_standing_rounds_down() {
-    let mut play = target(4, "team");
-    assert_eq!(after(&mut play, "Standing", &[("Elf", 3)]), None);
-    assert_eq!(after(&mut play, "Standing", &[("Dwarf", 1)]).unwrap(), "Victory for A");
+    let mut play = with_target(4, "team");
+    assert_eq!(verdict_after(&mut play, "Standing", &[("Elf", 3)]), None);
+    assert_eq!(verdict_after(&mut play, "Standing", &[("Dwarf", 1)]).unwrap(), "Victory for A");
 }
 
 #[test]
 fn a_character_can_reach_the_target_for_their_team() {
     assert_eq!(
-        after(&mut target(4, "any character"), "Standing", &[("Page", 2)]).unwrap(),
+        verdict_after(&mut with_target(4, "any character"), "Standing", &[("Page", 2)]).unwrap(),
         "Victory for B"
     );
-    let mut named = target(4, "Elf");
-    assert_eq!(after(&mut named, "Standing", &[("Page", 2)]), None);
-    assert_eq!(after(&mut named, "Standing", &[("Elf", 2)]).unwrap(), "Victory for A");
+    let mut named = with_target(4, "Elf");
+    assert_eq!(verdict_after(&mut named, "Standing", &[("Page", 2)]), None);
+    assert_eq!(verdict_after(&mut named, "Standing", &[("Elf", 2)]).unwrap(), "Victory for A");
 }
 
 #[test]
 fn teams_that_qualify_together_go_by_team_standing_or_draw() {
-    let both = |priest| {
-        after(&mut target(4, "team"), "Standing", &[("Elf", 4), ("Priest", priest)]).unwrap()
-    };
-    assert_eq!([both(3), both(2)], ["Victory for C", "A draw"]);
+    for (priests_gain, verdict) in [(3, "Victory for C"), (2, "A draw")] {
+        let mut play = with_target(4, "team");
+        let gains = [("Elf", 4), ("Priest", priests_gain)];
+        assert_eq!(verdict_after(&mut play, "Standing", &gains).unwrap(), verdict);
+    }
 }
 
 #[test]
@@ -64,26 +73,32 @@ fn the_best_standing_wins_when_the_last_round_ends() {
             scorer: Some(scorer.into()),
             ..GoalInput::default()
         });
-        assert_eq!(after(&mut play, "Standing", &[("Elf", 3), ("Dwarf", -2), ("Priest", 1)]), None);
-        assert_eq!(after(&mut play, "Standing", &[]), None);
-        assert_eq!(after(&mut play, "Standing", &[]).unwrap(), winner);
+        assert_eq!(
+            verdict_after(&mut play, "Standing", &[("Elf", 3), ("Dwarf", -2), ("Priest", 1)]),
+            None
+        );
+        assert_eq!(verdict_after(&mut play, "Standing", &[]), None);
+        assert_eq!(verdict_after(&mut play, "Standing", &[]).unwrap(), winner);
     }
 }
 
 #[test]
 fn the_last_side_with_decorum_wins_whatever_the_standing() {
-    let mut play = target(5, "team");
+    let mut play = with_target(5, "team");
     play.adjust("Priest", "Standing", 9);
-    assert_eq!(after(&mut play, "Decorum", &[("Priest", -2), ("Noble", -2)]), None);
-    assert_eq!(after(&mut play, "Decorum", &[("Page", -2)]).unwrap(), "Victory for A");
+    assert_eq!(verdict_after(&mut play, "Decorum", &[("Priest", -2), ("Noble", -2)]), None);
+    assert_eq!(verdict_after(&mut play, "Decorum", &[("Page", -2)]).unwrap(), "Victory for A");
 }
 
 #[test]
 fn allies_win_together() {
     let mut play = with_goal(GoalInput::default());
-    play.step(|c, cx| ally_teams(c, [&"C".into(), &"A".into()], false, cx)).unwrap();
+    play.step(|situation, context| {
+        ally_teams(situation, [&"C".into(), &"A".into()], false, context)
+    })
+    .unwrap();
     assert_eq!(
-        after(&mut play, "Decorum", &[("Noble", -2), ("Page", -2)]).unwrap(),
+        verdict_after(&mut play, "Decorum", &[("Noble", -2), ("Page", -2)]).unwrap(),
         "Victory for A and C"
     );
 }
@@ -92,7 +107,7 @@ fn allies_win_together() {
 fn nobody_left_is_a_draw() {
     let everyone = ["Elf", "Dwarf", "Noble", "Page", "Priest"].map(|who| (who, -2));
     assert_eq!(
-        after(&mut with_goal(GoalInput::default()), "Decorum", &everyone).unwrap(),
+        verdict_after(&mut with_goal(GoalInput::default()), "Decorum", &everyone).unwrap(),
         "A draw"
     );
 }
@@ -101,20 +116,20 @@ fn nobody_left_is_a_draw() {
 fn eliminating_a_named_character_or_enough_of_them_wins() {
     let mut named =
         with_goal(GoalInput { eliminate: Some("Noble".into()), ..GoalInput::default() });
-    assert_eq!(after(&mut named, "Decorum", &[("Dwarf", -2)]), None);
+    assert_eq!(verdict_after(&mut named, "Decorum", &[("Dwarf", -2)]), None);
     // It is B's own turn, so both of its opponents qualify, and C has the higher Standing.
-    assert_eq!(after(&mut named, "Decorum", &[("Noble", -2)]).unwrap(), "Victory for C");
+    assert_eq!(verdict_after(&mut named, "Decorum", &[("Noble", -2)]).unwrap(), "Victory for C");
 
     let mut counted = with_goal(GoalInput { eliminations: Some(2), ..GoalInput::default() });
-    assert_eq!(after(&mut counted, "Decorum", &[("Priest", -2)]), None);
-    assert_eq!(after(&mut counted, "Decorum", &[("Noble", -2)]).unwrap(), "Victory for A");
+    assert_eq!(verdict_after(&mut counted, "Decorum", &[("Priest", -2)]), None);
+    assert_eq!(verdict_after(&mut counted, "Decorum", &[("Noble", -2)]).unwrap(), "Victory for A");
 }
 
 #[test]
 fn the_side_that_did_it_wins_before_a_bystander() {
     let mut play = with_goal(GoalInput { eliminate: Some("Noble".into()), ..GoalInput::default() });
     play.adjust("Priest", "Standing", 5);
-    assert_eq!(after(&mut play, "Decorum", &[("Noble", -2)]).unwrap(), "Victory for A");
+    assert_eq!(verdict_after(&mut play, "Decorum", &[("Noble", -2)]).unwrap(), "Victory for A");
 }
 
 #[test]
@@ -126,8 +141,8 @@ fn leaving_after_the_dice_does_not_change_the_verdict() {
         play.declare("Dwarf", "Pass");
         play.roll("Elf", &faces(18));
         play.remove(leaver);
-        play.dice.0 = faces(3).into();
-        after(&mut play, "Standing", &[])
+        play.load_dice(&faces(3));
+        verdict_after(&mut play, "Standing", &[])
     };
     assert_eq!(
         leaves(GoalInput { target: Some(4), ..GoalInput::default() }, "raise", "Dwarf"),
