@@ -61,7 +61,7 @@ impl KindOfConflict {
 
 /// One thing that somebody did, in words that fit either table.
 #[derive(Clone, Debug)]
-enum Decision {
+enum PlayerDecision {
     Declare { who: String, action: String },
     RollOrDefend { who: String },
     EndTurn,
@@ -71,10 +71,10 @@ enum Decision {
 #[derive(Debug)]
 struct MadeDecision {
     moment: Moment,
-    decision: Decision,
+    decision: PlayerDecision,
 }
 
-impl Decision {
+impl PlayerDecision {
     /// `None` once the conflict is over.
     fn random(play: &Play, actions: &[&str], rng: &mut StdRng) -> Option<Self> {
         let debts = play.state.conflict().ok()?.debts();
@@ -146,7 +146,7 @@ fn load_random_dice(play: &mut Play, rng: &mut StdRng) {
 fn play_at_random(play: &mut Play, actions: &[&str], rng: &mut StdRng) -> Vec<MadeDecision> {
     let mut made = Vec::new();
     for _ in 0..STEPS {
-        let Some(decision) = Decision::random(play, actions, rng) else { break };
+        let Some(decision) = PlayerDecision::random(play, actions, rng) else { break };
         load_random_dice(play, rng);
         let moment = play.conflict().turn.moment;
         if decision.make(play).is_some() {

@@ -19,7 +19,7 @@ mod statistic;
 use self::combat::{SfCombat, weapon, wounds};
 use self::outcome::SkillOutcome;
 use self::settings::{ADVANTAGE_CAP, DIFFICULTY};
-use self::social::{Aim, SocialConflict};
+use self::social::{SocialAim, SocialConflict};
 use crate::rules::game::prelude::*;
 
 pub struct CrossroadsSf;
@@ -37,7 +37,7 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| Spec {
     stats: statistic::sheet(),
     lexicon: ability::lexicon(),
     gm_rolls: Chosen::By(GM_ROLLS),
-    reserved: [vec![weapon::UNARMED], Aim::terms()].concat(),
+    reserved: [vec![weapon::UNARMED], SocialAim::terms()].concat(),
     harms: [wounds::tracks(), vec![Shared::Dead.term()]].concat(),
     settings: settings::all(),
     outcomes: SkillOutcome::VARIANTS.iter().map(|outcome| outcome.spec()).collect(),

@@ -1,6 +1,6 @@
 //! The Counter-Attack: a delayed attack that is turned on an attacker, as a defence.
 
-use super::defence::Defence;
+use super::defence::DefenceKind;
 use super::{attack, plan};
 use crate::rules::game::prelude::*;
 use crate::rules::games::lcon::said::Said;
@@ -30,7 +30,7 @@ pub fn against(
         counter.aim = counter.verb.ability().cloned();
     }
     Ok(Action {
-        verb: Defence::CounterAttack.term().into(),
+        verb: DefenceKind::CounterAttack.term().into(),
         targets: Vec::new(),
         nature: Nature::Rolled,
         was_held: true,

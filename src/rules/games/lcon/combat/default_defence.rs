@@ -1,7 +1,7 @@
 //! The defence that the bot makes for a target who has no choice, or who does not choose.
 
 use super::actions::LconAction;
-use super::defence::{self, ChosenBy, Defence};
+use super::defence::{self, ChosenBy, DefenceKind};
 use super::{attack, block, counter_attack, surprise};
 use crate::rules::game::prelude::*;
 use crate::rules::games::lcon::SPEC;
@@ -13,7 +13,7 @@ pub fn forced(situation: &Situation, id: ActorId, attack: &DeclaredAction) -> Op
         return None;
     }
     if surprise::is_unaware_of(situation, id, attack) {
-        let resist = Action::rolled(Defence::Resist.term(), None);
+        let resist = Action::rolled(DefenceKind::Resist.term(), None);
         return Some(planned(situation, id, resist, attack));
     }
 
@@ -41,14 +41,14 @@ pub fn best(situation: &Situation, id: ActorId, attack: &DeclaredAction) -> Acti
     let best = options.into_iter().max_by_key(|option| option.worth(defender, situation.settings));
     let chosen = match best {
         Some(option) => Action::rolled(option.defence.term(), option.shield),
-        None => Action::rolled(Defence::Resist.term(), None),
+        None => Action::rolled(DefenceKind::Resist.term(), None),
     };
     planned(situation, id, chosen, attack)
 }
 
 /// A defence that the bot might choose.
 struct DefenceOption {
-    defence: Defence,
+    defence: DefenceKind,
     shield: Option<Term>,
     /// How much damage a win would save.
     saves: i32,
@@ -73,15 +73,23 @@ fn options(situation: &Situation, id: ActorId, attack: &Action) -> Vec<DefenceOp
 
     let mut options = Vec::new();
     options.push(DefenceOption {
-        defence: Defence::Resist,
+        defence: DefenceKind::Resist,
         shield: None,
         saves: saving(damage / 2),
     });
     if let Some(shield) = block::shields(situation, id).into_iter().find(|shield| shield.is_free) {
         let saves = saving(shield.block.min(damage));
-        options.push(DefenceOption { defence: Defence::Block, shield: Some(shield.name), saves });
+        options.push(DefenceOption {
+            defence: DefenceKind::Block,
+            shield: Some(shield.name),
+            saves,
+        });
     }
-    options.push(DefenceOption { defence: Defence::Dodge, shield: None, saves: saving(damage) });
+    options.push(DefenceOption {
+        defence: DefenceKind::Dodge,
+        shield: None,
+        saves: saving(damage),
+    });
     options
 }
 

@@ -12,10 +12,10 @@ use crate::rules::games::lcon::settings::{DODGE_STAT, RESIST_STAT};
 use crate::rules::games::lcon::statistic::{Pool, Statistic};
 
 vocabulary! {
-    pub enum Defence { Dodge, Block, Resist, CounterAttack = "Counter-Attack" }
+    pub enum DefenceKind { Dodge, Block, Resist, CounterAttack = "Counter-Attack" }
 }
 
-impl Defence {
+impl DefenceKind {
     /// A Counter-Attack has none of its own. It uses the delayed attack's.
     pub fn statistic(self, settings: &Settings) -> Option<Statistic> {
         match self {
@@ -54,7 +54,7 @@ pub fn legal_defences(situation: &Situation, id: ActorId, attack: &DeclaredActio
     if attack.action.verb.is(LconAction::Clash) {
         defences.push(Legal::rolled(LconAction::Clash.term(), situation.statistics(id)));
     } else {
-        for &defence in Defence::VARIANTS {
+        for &defence in DefenceKind::VARIANTS {
             defences.push(legal_defence(situation, id, attack, defence));
         }
     }
@@ -66,7 +66,7 @@ fn legal_defence(
     situation: &Situation,
     id: ActorId,
     attack: &DeclaredAction,
-    defence: Defence,
+    defence: DefenceKind,
 ) -> Legal {
     let mut legal = Legal {
         note: defence.note(&attack.action).into(),
@@ -78,17 +78,17 @@ fn legal_defence(
     };
 
     match defence {
-        Defence::Block => {
+        DefenceKind::Block => {
             for shield in block::shields(situation, id) {
                 legal.means.push(Means::new(shield.name, Said::Block(shield.block)));
             }
             legal.absorb = most_to_absorb(situation, id, &attack.action);
         }
-        Defence::CounterAttack => {
+        DefenceKind::CounterAttack => {
             legal.spend = Spend::Unwanted;
             legal.absorb = most_to_absorb(situation, id, &attack.action);
         }
-        Defence::Dodge | Defence::Resist => {}
+        DefenceKind::Dodge | DefenceKind::Resist => {}
     }
     legal
 }
@@ -97,15 +97,15 @@ pub fn why_barred(
     situation: &Situation,
     id: ActorId,
     attack: &DeclaredAction,
-    defence: Defence,
+    defence: DefenceKind,
 ) -> Option<Remark> {
-    if defence == Defence::Resist {
+    if defence == DefenceKind::Resist {
         return None;
     }
     if surprise::is_unaware_of(situation, id, attack) {
         return Some(Said::Unaware.into());
     }
-    if defence == Defence::CounterAttack {
+    if defence == DefenceKind::CounterAttack {
         return counter_attack::against(situation, id, attack).err();
     }
 
@@ -117,7 +117,7 @@ pub fn why_barred(
     if is_dashing && rolls::has_finished_all_rolled_actions(situation, id) {
         return Some(Said::DashWouldRoll.into());
     }
-    if defence == Defence::Block && block::shields(situation, id).is_empty() {
+    if defence == DefenceKind::Block && block::shields(situation, id).is_empty() {
         return Some(Said::NoShield.into());
     }
     None
@@ -150,7 +150,7 @@ pub fn plan(
     attack: &DeclaredAction,
     chosen_by: ChosenBy,
 ) -> Result {
-    if defence.verb.is(Defence::CounterAttack) {
+    if defence.verb.is(DefenceKind::CounterAttack) {
         return counter_attack::plan(situation, id, defence, attack);
     }
     if !defence.rolls() {
@@ -160,7 +160,7 @@ pub fn plan(
     // A Block may work out an x for its own ability. Passive abilities get only the player's.
     let stated_x = defence.spend;
     defence.plan = ending_steady(&situation.cast[id].condition);
-    if defence.verb.is(Defence::Block)
+    if defence.verb.is(DefenceKind::Block)
         && let Some(ability) = Invocation::of(situation, id, defence)
     {
         block::plan_with_an_ability(situation, ability, defence, attack)?;

@@ -1,7 +1,7 @@
 //! What follows from an action, and from each side's win in a clash.
 
 use super::actions::LconAction;
-use super::defence::Defence;
+use super::defence::DefenceKind;
 use super::{block, passive};
 use crate::rules::game::prelude::*;
 use crate::rules::games::lcon::boon::Boon;
@@ -77,18 +77,18 @@ impl DecidedClash<'_> {
         impacts
     }
 
-    fn defender_wins(&self, defence: Defence, answer: &Action) -> Vec<Impact> {
+    fn defender_wins(&self, defence: DefenceKind, answer: &Action) -> Vec<Impact> {
         let Self { situation, attack, is_crit, .. } = *self;
         let attacker = attack.actor;
 
         let mut impacts = Vec::new();
         match defence {
-            Defence::Dodge => {}
-            Defence::Resist => {
+            DefenceKind::Dodge => {}
+            DefenceKind::Resist => {
                 let hit = HitTerms { is_halved: true, ..HitTerms::default() };
                 impacts.extend(self.weapon_damage_despite_the_defence(hit));
             }
-            Defence::Block => {
+            DefenceKind::Block => {
                 let blocked = block::amount_blocked(situation, self.exchange.target, answer);
                 let hit =
                     HitTerms { blocked, absorb: stated_absorb(answer), ..HitTerms::default() };
@@ -96,7 +96,7 @@ impl DecidedClash<'_> {
                 // The ability that blocked may strike back.
                 impacts.extend(situation.deliver(attacker, answer.plan.bestows.clone()));
             }
-            Defence::CounterAttack => {
+            DefenceKind::CounterAttack => {
                 let absorb = stated_absorb(&attack.action);
                 let hit = HitTerms { is_crit, absorb, ..HitTerms::default() };
                 impacts.extend(hit.deliver(situation, attacker, &answer.plan.bestows));

@@ -16,7 +16,7 @@ mod rolls;
 mod surprise;
 
 use self::actions::LconAction;
-use self::defence::{ChosenBy, Defence};
+use self::defence::{ChosenBy, DefenceKind};
 pub use self::passive::passive_modifiers_outside_the_turns;
 pub use self::surprise::unaware;
 use super::affliction::{self, Affliction};
@@ -45,13 +45,13 @@ static MODE_SPEC: LazyLock<ModeSpec> = LazyLock::new(|| ModeSpec {
 /// The name of every action and defence.
 pub fn verbs() -> Vec<Term> {
     let built_in = [Verb::PASS, Verb::WAIVE, Verb::READY, Verb::ABILITY, Verb::STANCE];
-    let mut verbs = [LconAction::terms(), Defence::terms()].concat();
+    let mut verbs = [LconAction::terms(), DefenceKind::terms()].concat();
     verbs.extend(built_in.map(|verb| verb.term()));
     verbs
 }
 
 pub fn defences() -> Vec<Term> {
-    Defence::terms()
+    DefenceKind::terms()
 }
 
 impl Mode for LconCombat {

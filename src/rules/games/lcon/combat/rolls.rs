@@ -2,7 +2,7 @@
 
 use super::actions::LconAction;
 use super::attack;
-use super::defence::Defence;
+use super::defence::DefenceKind;
 use crate::rules::game::prelude::*;
 use crate::rules::games::lcon::ability::Speed;
 use crate::rules::games::lcon::said::Said;
@@ -44,7 +44,7 @@ pub fn statistic_for(situation: &Situation, id: ActorId, action: &Action) -> Ter
     {
         return named.clone();
     }
-    if let Some(defence) = action.verb.read::<Defence>()
+    if let Some(defence) = action.verb.read::<DefenceKind>()
         && let Some(statistic) = defence.statistic(situation.settings)
     {
         return statistic.term();
@@ -95,6 +95,6 @@ fn is_a_hindered_dash(situation: &Situation, declared: &DeclaredAction) -> bool 
         let defence = exchange.defence().and_then(|defence| defence.verb.read());
         attack.cause == Some(declared.ticket)
             && exchange.target == declared.actor
-            && matches!(defence, Some(Defence::Dodge | Defence::Block))
+            && matches!(defence, Some(DefenceKind::Dodge | DefenceKind::Block))
     })
 }

@@ -12,7 +12,7 @@ vocabulary! {
 
 vocabulary! {
     /// What an action is meant to do. An ability on the sheet can be an aim too.
-    pub enum Aim {
+    pub enum SocialAim {
         /// Takes 1 off whatever the Offensive Action would do.
         Recover = "recover",
         RaiseStanding = "raise my Standing",
@@ -28,17 +28,22 @@ vocabulary! {
 impl SocialAction {
     /// The first is the default.
     pub fn aims(self) -> Vec<Term> {
-        let aims: &[Aim] = match self {
-            Self::Offensive => &[Aim::RaiseStanding, Aim::LowerStanding, Aim::LowerDecorum],
-            Self::Manoeuvre => &[
-                Aim::AdvantageOnNextAction,
-                Aim::AdvantageOnDefences,
-                Aim::RestoreDecorum,
-                Aim::Withdraw,
-            ],
-            Self::Defensive => {
-                &[Aim::Recover, Aim::RaiseStanding, Aim::LowerStanding, Aim::LowerDecorum]
+        let aims: &[SocialAim] = match self {
+            Self::Offensive => {
+                &[SocialAim::RaiseStanding, SocialAim::LowerStanding, SocialAim::LowerDecorum]
             }
+            Self::Manoeuvre => &[
+                SocialAim::AdvantageOnNextAction,
+                SocialAim::AdvantageOnDefences,
+                SocialAim::RestoreDecorum,
+                SocialAim::Withdraw,
+            ],
+            Self::Defensive => &[
+                SocialAim::Recover,
+                SocialAim::RaiseStanding,
+                SocialAim::LowerStanding,
+                SocialAim::LowerDecorum,
+            ],
         };
         aims.iter().map(|aim| aim.term()).collect()
     }
@@ -51,7 +56,7 @@ impl SocialAction {
     }
 }
 
-impl Aim {
+impl SocialAim {
     /// `None` if the action's aim is an ability.
     pub fn of(action: &Action) -> Option<Self> {
         action.aim.as_ref()?.read()
@@ -169,7 +174,7 @@ pub fn modifiers(
 /// Recovers, with the statistic that gives the highest total on average.
 pub fn best_defence(situation: &Situation, id: ActorId) -> Action {
     let recovery_with = |statistic: Option<Statistic>| Action {
-        aim: Some(Aim::Recover.term()),
+        aim: Some(SocialAim::Recover.term()),
         ..Action::rolled(SocialAction::Defensive.term(), statistic.map(Statistic::term))
     };
 

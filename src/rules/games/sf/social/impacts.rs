@@ -1,7 +1,7 @@
 //! What each outcome does in a Social Conflict.
 
 use super::SocialStatus;
-use super::actions::{Aim, SocialAction};
+use super::actions::{SocialAction, SocialAim};
 use super::tracks::SocialTrack;
 use crate::rules::game::prelude::*;
 use crate::rules::games::sf::outcome::SkillOutcome;
@@ -16,7 +16,7 @@ pub fn of_action(situation: &Situation, declared: &DeclaredAction) -> Vec<Impact
     let mut impacts = Vec::new();
     if outcome.is_a_success() {
         for &ally in &declared.action.targets {
-            if let Some(aim) = Aim::of(&declared.action)
+            if let Some(aim) = SocialAim::of(&declared.action)
                 && let Some(benefit) = benefit_of_a_manoeuvre(aim, outcome.degrees_of_success())
             {
                 impacts.push(Impact(ally, benefit));
@@ -39,20 +39,25 @@ fn on_the_attacker(attacker: ActorId, outcome: SkillOutcome) -> Option<Impact> {
     }
 }
 
-fn benefit_of_a_manoeuvre(aim: Aim, degrees: i32) -> Option<Change> {
+fn benefit_of_a_manoeuvre(aim: SocialAim, degrees: i32) -> Option<Change> {
     let source = SocialAction::Manoeuvre.term();
     match aim {
-        Aim::AdvantageOnNextAction => Some(Change::Gain(Effect::on_next_action(degrees, source))),
-        Aim::AdvantageOnDefences => {
+        SocialAim::AdvantageOnNextAction => {
+            Some(Change::Gain(Effect::on_next_action(degrees, source)))
+        }
+        SocialAim::AdvantageOnDefences => {
             let advantage = What::Mods(Mods::advantage(degrees), Rolls::Defences);
             Some(Change::Gain(Effect::new(advantage, source, Until::NextTurn)))
         }
-        Aim::RestoreDecorum => Some(Change::Restore(SocialTrack::Decorum.term(), degrees)),
-        Aim::Withdraw => {
+        SocialAim::RestoreDecorum => Some(Change::Restore(SocialTrack::Decorum.term(), degrees)),
+        SocialAim::Withdraw => {
             let withdrawn = What::Named(SocialStatus::Withdrawn.term());
             Some(Change::Gain(Effect::new(withdrawn, source, Until::NextTurn)))
         }
-        Aim::Recover | Aim::RaiseStanding | Aim::LowerStanding | Aim::LowerDecorum => None,
+        SocialAim::Recover
+        | SocialAim::RaiseStanding
+        | SocialAim::LowerStanding
+        | SocialAim::LowerDecorum => None,
     }
 }
 
@@ -72,7 +77,7 @@ pub fn of_exchange(
 
     let mut impacts = Vec::new();
     if degrees > 0 {
-        if let Some(aim) = Aim::of(&attack.action) {
+        if let Some(aim) = SocialAim::of(&attack.action) {
             impacts.extend(of_a_hostile_aim(aim, degrees, attack.actor, exchange.target));
         }
         impacts.extend(of_an_ability(situation, &attack.action, exchange.target));
@@ -86,19 +91,19 @@ pub fn of_exchange(
 /// A Defensive Action that has been rolled.
 #[derive(Clone, Copy)]
 struct GradedDefence {
-    aim: Aim,
+    aim: SocialAim,
     outcome: SkillOutcome,
 }
 
 impl GradedDefence {
     fn of(exchange: &Exchange) -> Option<Self> {
-        let aim = Aim::of(exchange.defence()?)?;
+        let aim = SocialAim::of(exchange.defence()?)?;
         let outcome = SkillOutcome::of(exchange.grade.as_ref())?;
         Some(Self { aim, outcome })
     }
 
     fn recovers(self) -> bool {
-        self.aim == Aim::Recover && self.outcome.is_a_success()
+        self.aim == SocialAim::Recover && self.outcome.is_a_success()
     }
 
     /// Any success gives the aim by 1. A Great Success adds a point of Decorum.
@@ -116,16 +121,21 @@ impl GradedDefence {
 }
 
 /// The three aims that Offensive and Defensive Actions share.
-fn of_a_hostile_aim(aim: Aim, amount: i32, roller: ActorId, opponent: ActorId) -> Option<Impact> {
+fn of_a_hostile_aim(
+    aim: SocialAim,
+    amount: i32,
+    roller: ActorId,
+    opponent: ActorId,
+) -> Option<Impact> {
     match aim {
-        Aim::RaiseStanding => Some(SocialTrack::Standing.change_by(amount, roller)),
-        Aim::LowerStanding => Some(SocialTrack::Standing.change_by(-amount, opponent)),
-        Aim::LowerDecorum => Some(SocialTrack::Decorum.change_by(-amount, opponent)),
-        Aim::Recover
-        | Aim::AdvantageOnNextAction
-        | Aim::AdvantageOnDefences
-        | Aim::RestoreDecorum
-        | Aim::Withdraw => None,
+        SocialAim::RaiseStanding => Some(SocialTrack::Standing.change_by(amount, roller)),
+        SocialAim::LowerStanding => Some(SocialTrack::Standing.change_by(-amount, opponent)),
+        SocialAim::LowerDecorum => Some(SocialTrack::Decorum.change_by(-amount, opponent)),
+        SocialAim::Recover
+        | SocialAim::AdvantageOnNextAction
+        | SocialAim::AdvantageOnDefences
+        | SocialAim::RestoreDecorum
+        | SocialAim::Withdraw => None,
     }
 }
 

@@ -10,8 +10,8 @@ mod repetition;
 mod tracks;
 mod victory;
 
-pub use self::actions::Aim;
 use self::actions::SocialAction;
+pub use self::actions::SocialAim;
 pub use self::tracks::{SocialTrack, SocialTrack as Track};
 use super::settings::EFFECTS;
 use super::{order, passive, skill_roll};
