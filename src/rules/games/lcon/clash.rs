@@ -38,6 +38,7 @@ fn win_with(throw: &Throw) -> LconOutcome {
     if throw.is_crit { LconOutcome::WonWithACrit } else { LconOutcome::Won }
 }
 
+/// Who won a clash.
 struct Victor {
     is_the_active_side: bool,
     /// How a tie was broken, if there was one.

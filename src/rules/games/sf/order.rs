@@ -202,6 +202,7 @@ struct OrderRoll<'a> {
     is_hidden: bool,
 }
 
+/// What is added to an [`OrderRoll`], and what to call it.
 struct OrderBonus {
     source: Value,
     amount: Fraction,

@@ -61,24 +61,22 @@ fn bar_if_rolled(legal: &mut Legal) {
 
 fn legal_action(situation: &Situation, id: ActorId, verb: LconAction) -> Legal {
     let actor = &situation.cast[id];
-    let mut legal = Legal { can_be_held: true, ..Legal::plain(verb.term()) };
+    let plain = Legal { can_be_held: true, ..Legal::plain(verb.term()) };
     match verb {
-        LconAction::Attack => legal = as_an_attack(situation, id, with_a_weapon(actor, legal)),
-        LconAction::FinishOff => {
-            legal = on_the_helpless(situation, id, with_a_weapon(actor, legal))
-        }
-        LconAction::Check => legal = with_a_statistic(situation, id, legal),
-        LconAction::Clash => {
-            let opponents = situation.opponents(id);
-            legal = with_a_statistic(situation, id, legal).against(Nature::Contested, opponents);
-        }
-        LconAction::Dash | LconAction::HalfDash => {
-            legal.heading = Need::Required;
-            if actor.condition.has(Affliction::Immobilised) {
-                legal.bar = Some(Said::Immobilised.into());
-            }
-        }
-        LconAction::Free => {}
+        LconAction::Attack => as_an_attack(situation, id, with_a_weapon(actor, plain)),
+        LconAction::FinishOff => on_the_helpless(situation, id, with_a_weapon(actor, plain)),
+        LconAction::Check => with_a_statistic(situation, id, plain),
+        LconAction::Clash => with_a_statistic(situation, id, plain)
+            .against(Nature::Contested, situation.opponents(id)),
+        LconAction::Dash | LconAction::HalfDash => as_a_dash(actor, plain),
+        LconAction::Free => plain,
+    }
+}
+
+fn as_a_dash(actor: &Actor, mut legal: Legal) -> Legal {
+    legal.heading = Need::Required;
+    if actor.condition.has(Affliction::Immobilised) {
+        legal.bar = Some(Said::Immobilised.into());
     }
     legal
 }

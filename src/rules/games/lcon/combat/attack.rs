@@ -22,8 +22,8 @@ pub fn kinds_of(situation: &Situation, attack: &DeclaredAction) -> Vec<Term> {
     let action = &attack.action;
 
     let mut kinds = Vec::new();
-    if let Some(damage_type) =
-        first_damage(action).and_then(|damage| damage.kind.read::<DamageType>())
+    if let Some(damage) = first_damage(action)
+        && let Some(damage_type) = damage.kind.read::<DamageType>()
     {
         let is_physical = damage_type.absorbed_by() == Pool::Strength;
         let family = if is_physical { DamageFamily::Physical } else { DamageFamily::Elemental };

@@ -65,18 +65,15 @@ impl DefenceOption {
     }
 }
 
-/// Of two that are worth the same, the later is chosen.
+/// Their order breaks ties: of two that are worth the same, the later is chosen.
 fn options(situation: &Situation, id: ActorId, attack: &Action) -> Vec<DefenceOption> {
     let damage = attack::first_damage(attack).map_or(0, |damage| damage.amount);
     // Against an attack that deals no damage, any win is as good as another.
     let saving = |amount: i32| if damage == 0 { 1 } else { amount };
 
-    let mut options = Vec::new();
-    options.push(DefenceOption {
-        defence: DefenceKind::Resist,
-        shield: None,
-        saves: saving(damage / 2),
-    });
+    let resist =
+        DefenceOption { defence: DefenceKind::Resist, shield: None, saves: saving(damage / 2) };
+    let mut options = vec![resist];
     if let Some(shield) = block::shields(situation, id).into_iter().find(|shield| shield.is_free) {
         let saves = saving(shield.block.min(damage));
         options.push(DefenceOption {
@@ -93,6 +90,7 @@ fn options(situation: &Situation, id: ActorId, attack: &Action) -> Vec<DefenceOp
     options
 }
 
+/// The defence that the bot has chosen, with its plan filled in.
 fn planned(
     situation: &Situation,
     id: ActorId,

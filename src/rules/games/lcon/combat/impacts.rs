@@ -51,6 +51,7 @@ pub fn of_exchange(
     impacts
 }
 
+/// An attack on one target, whose clash has a winner.
 struct DecidedClash<'a> {
     situation: &'a Situation<'a>,
     attack: &'a DeclaredAction,

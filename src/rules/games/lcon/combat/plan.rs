@@ -16,6 +16,7 @@ use crate::rules::games::lcon::statistic::FixedStat;
 
 pub fn fill(situation: &Situation, id: ActorId, action: &mut Action) -> Result {
     let actor = &situation.cast[id];
+    // Taken before an ability can pick up a weapon that the player did not name.
     let mut most_targets = attack::gear_used(&actor.sheet, action).targets;
     let mut notes = Vec::new();
     action.plan = ending_steady(&actor.condition);

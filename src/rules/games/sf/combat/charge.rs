@@ -48,6 +48,7 @@ fn chosen_end(
     }
 }
 
+/// A Charge whose way has yet to be found.
 struct Charge<'a> {
     situation: &'a Situation<'a>,
     charger: ActorId,
@@ -86,9 +87,10 @@ impl Charge<'_> {
         let start = ground.start.square;
         let allowance =
             movement::allowance(&self.situation.cast[self.charger], CombatAction::Charge);
-        let ends: Vec<ChargeEnd> = (ground.map.squares())
-            .filter_map(|square| self.ending_on(square, ground, target_place))
-            .collect();
+        let mut ends = Vec::new();
+        for square in ground.map.squares() {
+            ends.extend(self.ending_on(square, ground, target_place));
+        }
 
         // The best end is where the weapon stretches least, and then the nearest and straightest.
         let nearness = |end: &ChargeEnd| (end.metres, end.square.spread(start), end.square);

@@ -12,7 +12,7 @@ pub fn fill(situation: &Situation, id: ActorId, action: &mut Action) -> Result {
     let actor = &situation.cast[id];
     action.plan = Plan::default();
 
-    // Of the engine's own verbs, only Stance is given to a game to plan.
+    // Stance is one of the engine's own verbs. The engine deals with Pass and Ready itself.
     let Some(verb) = action.verb.read::<CombatAction>() else { return stance::plan(actor, action) };
     match verb {
         CombatAction::Attack | CombatAction::QuickAttack => attack::plan(situation, id, action)?,
