@@ -161,7 +161,9 @@ impl<'a> Invocation<'a> {
             }
             Deed::Mods(mods, Coverage::Rolls(rolls)) => gain(What::Mods(*mods, *rolls), as_given),
             Deed::Mods(mods, Coverage::Unsaid)
-                if timed.is_some() || (now.rules.spec.lexicon.clashes && !self.is_the_gms) =>
+                if timed.is_some()
+                    || (now.rules.spec.lexicon.unsaid_modifiers == UnsaidModifiers::ForARound
+                        && !self.is_the_gms) =>
             {
                 gain(What::Mods(*mods, Rolls::All), as_given)
             }
@@ -200,7 +202,8 @@ impl<'a> Invocation<'a> {
         let is_aimed = targets.iter().any(|&it| !now.cast.allies(user, it));
         let is_for_others = !targets.contains(&user);
         (reading.is_resisted && is_for_others)
-            || (now.rules.spec.lexicon.clashes && (is_aimed || reading.is_hostile()))
+            || (now.rules.spec.lexicon.opposed_abilities == OpposedAbilities::AllAgainstOpponents
+                && (is_aimed || reading.is_hostile()))
     }
 
     /// Checks it, and adds to an action's plan what it costs and does. Returns a few words on that.

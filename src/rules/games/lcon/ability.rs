@@ -46,8 +46,11 @@ pub fn lexicon() -> Lexicon {
         passive_shift: None,
         fallen: Some(Affliction::Incapacitated.term()),
         spellings: &[("immobiliz", "immobilis"), ("enfeeble", "feeble"), ("burnt", "burn")],
-        adds_damage: true,
-        clashes: true,
+        added_damage: AddedDamage::ToItsOwnAttack,
+        unsaid_modifiers: UnsaidModifiers::ForARound,
+        opposed_abilities: OpposedAbilities::AllAgainstOpponents,
+        abilities_can_block: true,
+        absorbing_tracks: vec![Pool::Strength.term(), Pool::Spirit.term()],
         holds: Some(|condition, name| match name.read::<Stance>() {
             Some(stance) => stance == Stance::of(condition),
             None => condition.bears(name) || condition.tracks.get(name) > Some(&0),

@@ -31,7 +31,7 @@ pub fn lexicon() -> Lexicon {
         damage: Harm::terms(),
         healed: vec![Statistic::Hp.term()],
         spent: vec![Statistic::Hp.term()],
-        adds_damage: true,
+        added_damage: AddedDamage::ToTheNextAttack,
         ..Lexicon::default()
     }
 }

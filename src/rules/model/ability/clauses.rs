@@ -49,7 +49,9 @@ impl Reader<'_> {
             .filter(|it| !DEALS.contains(it) && !DAMAGE.contains(it) && !is_more(it));
         let bare = Vec::from_iter(bare);
         if let ["block" | "blocks", amount] = bare[..] {
-            return Magnitude::positive(amount).filter(|_| lexicon.clashes).map(Deed::Block);
+            return Magnitude::positive(amount)
+                .filter(|_| lexicon.abilities_can_block)
+                .map(Deed::Block);
         }
         let (amount, kind) = bare.split_first().filter(|_| is_a_blow)?;
         let amount = Magnitude::positive(amount)?;
@@ -62,8 +64,12 @@ impl Reader<'_> {
         };
         match (is_extra, is_later) {
             (false, false) => Some(Deed::Deal(amount, kind)),
-            (true, false) if lexicon.clashes => Some(Deed::Extra(amount)),
-            (true, _) if lexicon.adds_damage => Some(Deed::NextBlow(amount)),
+            (true, false) if lexicon.added_damage == AddedDamage::ToItsOwnAttack => {
+                Some(Deed::Extra(amount))
+            }
+            (true, _) if lexicon.added_damage != AddedDamage::Unread => {
+                Some(Deed::NextBlow(amount))
+            }
             _ => None,
         }
     }

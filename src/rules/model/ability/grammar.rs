@@ -175,7 +175,11 @@ impl Reading {
         let (spec, has_with) = (reader.spec, ["with", "using", "uses"].contains(&words[0]));
         let is_a_blow =
             |it: &Clause| matches!(it.deed, Deed::Deal(..) | Deed::Extra(_) | Deed::Block(_));
-        let is_rolled = |it: &Clause| is_a_blow(it) || (spec.lexicon.clashes && it.is_hostile());
+        let is_rolled = |it: &Clause| {
+            is_a_blow(it)
+                || (spec.lexicon.opposed_abilities == OpposedAbilities::AllAgainstOpponents
+                    && it.is_hostile())
+        };
         let words = Vec::from_iter(
             words[usize::from(has_with)..]
                 .iter()

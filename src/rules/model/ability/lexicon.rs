@@ -23,12 +23,46 @@ pub struct Lexicon {
     pub fallen: Option<Term>,
     /// Other ways to write a word, in small letters.
     pub spellings: &'static [(&'static str, &'static str)],
-    /// Damage is counted in points, to which an ability can add.
-    pub adds_damage: bool,
-    /// Whatever is aimed at an opponent is opposed, and an ability can be the defence.
-    pub clashes: bool,
+    pub added_damage: AddedDamage,
+    pub unsaid_modifiers: UnsaidModifiers,
+    pub opposed_abilities: OpposedAbilities,
+    /// An ability can say `block 2`, and so be used as a defence.
+    pub abilities_can_block: bool,
+    /// The tracks that a character can spend to absorb damage.
+    pub absorbing_tracks: Vec<Term>,
     /// Whether a condition has a status, where that takes more than an effect of its name.
     pub holds: Option<fn(&Condition, &Term) -> bool>,
+}
+
+/// What an ability means by `+2 damage`.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum AddedDamage {
+    /// Damage is not counted in points, so the phrase is left to the GM.
+    #[default]
+    Unread,
+    /// It waits for the next attack.
+    ToTheNextAttack,
+    /// It adds to the attack that the ability goes with, unless the text says `next attack`.
+    ToItsOwnAttack,
+}
+
+/// How long an ability's modifiers last, where its text gives neither the rolls nor the time.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum UnsaidModifiers {
+    #[default]
+    ForTheNextAction,
+    /// On every roll.
+    ForARound,
+}
+
+/// The abilities that their targets answer with a roll of their own.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum OpposedAbilities {
+    /// Those whose text says `resisted`.
+    #[default]
+    OnlyResisted,
+    /// Those, and also any that harms its target or is aimed at an opponent.
+    AllAgainstOpponents,
 }
 
 /// An effect that has a name.

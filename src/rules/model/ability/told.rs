@@ -74,7 +74,11 @@ impl Clause {
             }
             Deed::Mods(mods, scope) => {
                 let rolls = match scope {
-                    Coverage::Unsaid if self.rounds.is_none() && !spec.lexicon.clashes => {
+                    Coverage::Unsaid
+                        if self.rounds.is_none()
+                            && spec.lexicon.unsaid_modifiers
+                                == UnsaidModifiers::ForTheNextAction =>
+                    {
                         "the next action".into()
                     }
                     Coverage::NextAction => "the next action".into(),

@@ -50,7 +50,7 @@ pub fn deal_damage(
     let kind = kind.map_or(Ok(usual), |it| {
         Term::find_or_coin("type of damage", it, kinds, *takes_any_skill)
     })?;
-    if absorb.is_some() && !lexicon.clashes {
+    if absorb.is_some() && lexicon.absorbing_tracks.is_empty() {
         return Err(Refusal::Unwanted {
             what: Term::fixed("Damage in this game"),
             option: "absorb",
