@@ -16,7 +16,7 @@ pub fn read(typed: &Typed, stats: &mut Stats) -> Result {
     let mut heading = None;
     for (part, tokens) in words::parts(&stars_apart(typed)) {
         let unreadable = || Refusal::because(Said::Unreadable(part.clone()));
-        let tokens = tokens.ok_or_else(unreadable)?;
+        let tokens = with_stars_spelled_out(tokens.ok_or_else(unreadable)?);
         let is_a_list = tokens.iter().all(|token| token.word().is_some());
         // An immunity heads only the bare names that follow it.
         heading =
@@ -78,6 +78,16 @@ fn stars_apart(typed: &Typed) -> Typed {
         _ => word.to_owned(),
     });
     words.collect::<Vec<_>>().join(" ").into()
+}
+
+/// A star is short for `Crossroad`.
+fn with_stars_spelled_out(mut tokens: Vec<Token>) -> Vec<Token> {
+    for token in &mut tokens {
+        if *token == Token::Star {
+            *token = Token::Word("Crossroad".to_owned());
+        }
+    }
+    tokens
 }
 
 /// `Affinities:` and the like, which hold for the parts that follow too.

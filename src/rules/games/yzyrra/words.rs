@@ -16,6 +16,7 @@ pub enum Token {
     Number(i32),
     /// A number that was given its sign.
     Signed(i32),
+    Star,
 }
 
 impl Token {
@@ -55,7 +56,7 @@ fn token(input: &mut &str) -> Parsed<Token, EmptyError> {
     let word = separated::<_, _, (), _, _, _, _>(1.., letters(), one_of(['-', '\'', '’'])).take();
     alt((
         word.map(|word: &str| Token::Word(word.to_owned())),
-        '*'.value(Token::Word("Crossroad".to_owned())),
+        '*'.value(Token::Star),
         digits().map(Token::Number),
         preceded(('+', space0), digits()).map(Token::Signed),
         preceded('-', digits()).map(|size| Token::Signed(-size)),

@@ -129,3 +129,8 @@ fn an_affinity_or_an_accuracy_can_be_rolled() {
     let stated = Modifier::stated(Some(&"+2 Bloom".into()), game("Yzyrra").spec()).unwrap();
     assert_eq!(Modifier::net(&stated), Mods { bonus: 2, ..Mods::advantage(1) });
 }
+
+#[test]
+fn a_star_in_a_weapon_is_not_the_word_crossroad() {
+    assert!(weapon("1d6, Doubles: *Stun*").contains("can't read"));
+}
