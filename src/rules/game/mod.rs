@@ -2,9 +2,9 @@
 
 mod context;
 mod game_trait;
-mod gear_text;
 mod initiative;
 mod invocation;
+pub mod lexeme;
 mod mode;
 pub mod prelude;
 mod registry;
@@ -12,10 +12,10 @@ mod route;
 mod sheets;
 mod situation;
 mod victory;
+pub mod weapon_text;
 
 pub use context::*;
 pub use game_trait::*;
-pub use gear_text::*;
 pub use initiative::*;
 pub use invocation::*;
 pub use mode::*;

@@ -5,6 +5,7 @@ use super::said::Said;
 use super::statistic;
 use super::statistic::{Pool, Statistic};
 use crate::rules::game::prelude::*;
+use crate::rules::game::weapon_text::{ExclusiveGroup, WeaponForm, WordField};
 
 pub const BASIC: Term = Term::fixed("Basic attack");
 
@@ -80,35 +81,39 @@ pub struct Gear {
 
 /// Reads `3 Slash, range 2, block 1`.
 pub fn parse(typed: &Typed) -> Result<Weapon> {
-    let number = |name: Term| {
-        let short = name.is(Number::Damage).then_some("DMG");
-        StatSpec::count(name, short, 0..=99)
-    };
-    let form = GearForm {
-        words: Reach::terms()
-            .into_iter()
-            .map(|word| (word, None))
-            .chain(statistic::abbreviated())
-            .collect(),
-        numbers: [Number::terms(), DamageType::terms()].concat().into_iter().map(number).collect(),
-        fillers: &["type"],
-        example: "3 Slash, melee, range 2, block 1",
-    };
-    let synonyms =
-        [("offence", "damage"), ("offense", "damage"), ("defence", "block"), ("defense", "block")];
-    let weapon =
-        form.read(&synonyms.iter().fold(fold(typed.as_str()), |text, (a, b)| text.replace(a, b)))?;
-    if weapon.stats.0.keys().filter_map(Term::read::<DamageType>).count() > 1 {
-        return Err(Refusal::StatTwice(Term::fixed("The damage type")));
+    const EXAMPLE: &str = "3 Slash, melee, range 2, block 1";
+    weapon_form().read(&fold(typed.as_str())).map_err(|error| error.with_example(EXAMPLE))
+}
+
+fn weapon_form() -> WeaponForm {
+    let mut words: Vec<WordField> = Reach::terms().into_iter().map(WordField::new).collect();
+    for (statistic, abbreviation) in statistic::abbreviated() {
+        words.push(WordField { abbreviation, ..WordField::new(statistic) });
     }
-    for (what, words) in
-        [("The kind of attack", Reach::terms()), ("The statistic", Statistic::terms())]
-    {
-        if words.iter().filter(|it| weapon.words.contains(it)).count() > 1 {
-            return Err(Refusal::StatTwice(Term::fixed(what)));
-        }
+
+    let mut counts = Vec::new();
+    for name in [Number::terms(), DamageType::terms()].concat() {
+        let abbreviation = if name.is(Number::Damage) { Some("DMG") } else { None };
+        counts.push(StatSpec::count(name, abbreviation, 0..=99));
     }
-    Ok(weapon)
+
+    WeaponForm {
+        words,
+        counts,
+        exclusive_groups: vec![
+            ExclusiveGroup { what: "The damage type", members: DamageType::terms() },
+            ExclusiveGroup { what: "The kind of attack", members: Reach::terms() },
+            ExclusiveGroup { what: "The statistic", members: Statistic::terms() },
+        ],
+        respellings: &[
+            ("offence", "damage"),
+            ("offense", "damage"),
+            ("defence", "block"),
+            ("defense", "block"),
+        ],
+        padding: &["with", "and", "m", "metres", "meters", "type"],
+        ..WeaponForm::default()
+    }
 }
 
 impl Gear {

@@ -10,7 +10,6 @@ mod sheet_text;
 mod statistic;
 mod weapon;
 mod weapon_text;
-mod words;
 
 use self::first_roll::{Bloom, Outcome};
 use self::weapon::Gear;

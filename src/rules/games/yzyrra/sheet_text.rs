@@ -1,20 +1,28 @@
 //! A sheet's numbers as they are typed.
 
+use super::SPEC;
 use super::said::Said;
 use super::statistic::Entry;
-use super::words::Token;
-use super::{SPEC, words};
+use crate::rules::game::lexeme::{Lexeme, Punctuation, capitalised_name};
 use crate::rules::game::prelude::*;
 use crate::text::is_a_slip_for;
 
 /// Of skills, affinities and immunities together.
 const MOST_ENTRIES: usize = 60;
 
+/// For sheets and for weapons. It takes a line as a sheet's card shows it, with its `·`.
+pub const PUNCTUATION: Punctuation = Punctuation {
+    separators: &[',', ';', '\n', '|', '/', '·', '，'],
+    gaps: ":=()[]\"“”",
+    has_signed_numbers: true,
+};
+
 /// Reads `AGI 2, Stealth 3 (Crossroad), Fire affinity 2, immune to Stun`.
 pub fn read(typed: &Typed, stats: &mut Stats) -> Result {
     let mut given = Stats::default();
     let mut heading = None;
-    for (part, tokens) in words::parts(&stars_apart(typed)) {
+    for part in PUNCTUATION.parts(stars_apart(typed).as_str()) {
+        let tokens = PUNCTUATION.lexemes(part.as_str());
         let unreadable = || Refusal::because(Said::Unreadable(part.clone()));
         let tokens = with_stars_spelled_out(tokens.ok_or_else(unreadable)?);
         let is_a_list = tokens.iter().all(|token| token.word().is_some());
@@ -23,7 +31,7 @@ pub fn read(typed: &Typed, stats: &mut Stats) -> Result {
             heading_of(&tokens).or(heading.filter(|&kind| kind != Entry::Immunity || is_a_list));
         let pairs = match heading {
             Some(Entry::Immunity) if is_a_list => tokens
-                .split(|token| token.is(&["and"]))
+                .split(|token| token.is_any_of(&["and"]))
                 .filter(|name| !name.is_empty())
                 .map(|name| (name.iter().collect(), 1))
                 .collect(),
@@ -34,7 +42,7 @@ pub fn read(typed: &Typed, stats: &mut Stats) -> Result {
                 return Err(unreadable());
             }
             let key = key(&name, heading.filter(|&kind| kind != Entry::Immunity || is_a_list))?;
-            let is_dice = matches!(name[..], [only] if only.is(&["d"]));
+            let is_dice = matches!(name[..], [only] if only.is_any_of(&["d"]));
             if is_dice
                 || (Entry::of(&key).is_some_and(|(kind, _)| kind == Entry::Immunity)
                     && !(0..=1).contains(&value))
@@ -69,7 +77,7 @@ pub fn read(typed: &Typed, stats: &mut Stats) -> Result {
 
 const CROSSROAD: &[&str] = &["crossroad", "crossroads"];
 const IMMUNE: &[&str] = &["immune", "immunity", "immunities"];
-pub const AFFINITY: &[&str] = &["affinity", "affinities"];
+const AFFINITY: &[&str] = &["affinity", "affinities"];
 
 /// A star that touches the front of a name starts a new part, and marks that name.
 fn stars_apart(typed: &Typed) -> Typed {
@@ -81,39 +89,39 @@ fn stars_apart(typed: &Typed) -> Typed {
 }
 
 /// A star is short for `Crossroad`.
-fn with_stars_spelled_out(mut tokens: Vec<Token>) -> Vec<Token> {
+fn with_stars_spelled_out(mut tokens: Vec<Lexeme>) -> Vec<Lexeme> {
     for token in &mut tokens {
-        if *token == Token::Star {
-            *token = Token::Word("Crossroad".to_owned());
+        if *token == Lexeme::Star {
+            *token = Lexeme::Word("Crossroad".to_owned());
         }
     }
     tokens
 }
 
 /// `Affinities:` and the like, which hold for the parts that follow too.
-fn heading_of(tokens: &[Token]) -> Option<Entry> {
+fn heading_of(tokens: &[Lexeme]) -> Option<Entry> {
     match tokens {
-        [first, second, ..] if first.is(CROSSROAD) && second.is(&["skills"]) => {
+        [first, second, ..] if first.is_any_of(CROSSROAD) && second.is_any_of(&["skills"]) => {
             Some(Entry::CrossroadSkill)
         }
-        [first, ..] if first.is(&["skills"]) => Some(Entry::Skill),
-        [first, ..] if first.is(&["affinities"]) => Some(Entry::Affinity),
-        [first, ..] if first.is(IMMUNE) => Some(Entry::Immunity),
+        [first, ..] if first.is_any_of(&["skills"]) => Some(Entry::Skill),
+        [first, ..] if first.is_any_of(&["affinities"]) => Some(Entry::Affinity),
+        [first, ..] if first.is_any_of(IMMUNE) => Some(Entry::Immunity),
         _ => None,
     }
 }
 
 /// Each run of words with its number, whichever comes first.
-fn pairs(tokens: &[Token]) -> Option<Vec<(Vec<&Token>, i32)>> {
+fn pairs(tokens: &[Lexeme]) -> Option<Vec<(Vec<&Lexeme>, i32)>> {
     let numbers_first = tokens.first()?.number().is_some();
-    let mut pairs: Vec<(Vec<&Token>, Option<i32>)> = Vec::new();
+    let mut pairs: Vec<(Vec<&Lexeme>, Option<i32>)> = Vec::new();
     for token in tokens {
         match (token.number(), pairs.last_mut()) {
             (Some(number), _) if numbers_first => pairs.push((Vec::new(), Some(number))),
             (Some(number), Some((_, blank @ None))) => *blank = Some(number),
             (Some(_), _) => return None,
             (None, Some((name, value)))
-                if numbers_first || value.is_none() || token.is(CROSSROAD) =>
+                if numbers_first || value.is_none() || token.is_any_of(CROSSROAD) =>
             {
                 name.push(token)
             }
@@ -121,28 +129,28 @@ fn pairs(tokens: &[Token]) -> Option<Vec<(Vec<&Token>, i32)>> {
         }
     }
     let complete = |(name, value): (Vec<_>, Option<i32>)| {
-        let is_immunity = name.iter().any(|token: &&Token| token.is(IMMUNE));
+        let is_immunity = name.iter().any(|token: &&Lexeme| token.is_any_of(IMMUNE));
         Some((name, value.or(is_immunity.then_some(1))?))
     };
     pairs.into_iter().map(complete).collect()
 }
 
-fn key(tokens: &[&Token], heading: Option<Entry>) -> Result<Term> {
+fn key(tokens: &[&Lexeme], heading: Option<Entry>) -> Result<Term> {
     let marks = [
         (IMMUNE, Entry::Immunity),
         (AFFINITY, Entry::Affinity),
         (CROSSROAD, Entry::CrossroadSkill),
         (&["skill", "skills"], Entry::Skill),
     ];
-    let is_marked = |mark| tokens.iter().any(|token| token.is(mark));
+    let is_marked = |mark| tokens.iter().any(|token| token.is_any_of(mark));
     let kind = marks.iter().find(|(mark, _)| is_marked(mark)).map(|(_, kind)| *kind);
-    let is_own = |(at, token): &(usize, &&Token)| {
-        !(marks.iter().any(|(mark, _)| token.is(mark))
-            || (*at < 2 && token.is(&["to"]))
-            || (*at == 0 && token.is(&["and"]))
-            || (*at > 0 && token.is(&["rank"])))
+    let is_own = |(at, token): &(usize, &&Lexeme)| {
+        !(marks.iter().any(|(mark, _)| token.is_any_of(mark))
+            || (*at < 2 && token.is_any_of(&["to"]))
+            || (*at == 0 && token.is_any_of(&["and"]))
+            || (*at > 0 && token.is_any_of(&["rank"])))
     };
-    let name = words::name(tokens.iter().enumerate().filter(is_own).map(|(_, token)| *token))?;
+    let name = capitalised_name(tokens.iter().enumerate().filter(is_own).map(|(_, token)| *token))?;
     let spellings = [
         ("defence", "defense"),
         ("magic ", "magical "),

@@ -3,6 +3,7 @@
 use super::range::Band;
 use super::wounds::Wound;
 use crate::rules::game::prelude::*;
+use crate::rules::game::weapon_text::{ExclusiveGroup, WeaponForm, WordField};
 use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::{Statistic, initial};
 use crate::rules::model;
@@ -32,74 +33,107 @@ pub struct Weapon {
     pub targets: usize,
 }
 
-/// Reads `Agility, 2 Minor, 1 Major, Medium range, reload 2, p1`, in any order, with or without commas.
+/// Reads `Agility, 2 Minor, 1 Major, Medium range, reload 2, p1`.
 pub fn parse(typed: &Typed) -> Result<model::Weapon> {
-    let initials = Statistic::VARIANTS.iter().map(|&stat| (stat.term(), initial(stat)));
-    let others = [Band::terms(), Reach::terms()].concat().into_iter().map(|word| (word, None));
-    let form = GearForm {
-        words: initials.chain(others).collect(),
-        numbers: specs(),
-        fillers: &["stat", "statistic", "damage", "dmg", "wound", "wounds"],
-        example: "Agility, 1 Major, Medium range, reload 2, p1",
-    };
-    let (text, mods) = without_mods(&fold(typed.as_str()).replace("very long", "verylong"));
-    let mut weapon = form.read(&text)?;
-    for (name, amount) in [(Number::Advantage, mods.advantage), (Number::Bonus, mods.bonus)] {
-        if amount != 0 {
-            weapon.stats.0.insert(name.term(), amount);
-        }
+    const EXAMPLE: &str = "Agility, 1 Major, Medium range, reload 2, p1";
+
+    let (text, mods) = take_mods(&fold(typed.as_str()));
+    let mut weapon = weapon_form().read(&text).map_err(|error| error.with_example(EXAMPLE))?;
+    if mods.advantage != 0 {
+        weapon.stats.0.insert(Number::Advantage.term(), mods.advantage);
     }
-    let count = |terms: Vec<Term>| terms.iter().filter(|term| weapon.words.contains(term)).count();
-    let ranges =
-        count(Band::terms()) + usize::from(weapon.stats.get(&Number::Range.term()).is_some());
-    let counts = [
-        ("The statistic", count(Statistic::terms())),
-        ("The range", ranges),
-        ("Melee or ranged", count(Reach::terms())),
-    ];
-    match counts.iter().find(|(_, count)| *count > 1) {
-        Some((what, _)) => Err(Refusal::StatTwice(Term::fixed(what))),
-        None => Ok(weapon),
+    if mods.bonus != 0 {
+        weapon.stats.0.insert(Number::Bonus.term(), mods.bonus);
+    }
+    Ok(weapon)
+}
+
+fn weapon_form() -> WeaponForm {
+    let mut words = Vec::new();
+    for &statistic in Statistic::VARIANTS {
+        words.push(WordField {
+            abbreviation: initial(statistic),
+            ..WordField::new(statistic.term())
+        });
+    }
+    words.extend(Band::terms().into_iter().map(WordField::new));
+    words.extend(Reach::terms().into_iter().map(WordField::new));
+
+    let mut ranges = Band::terms();
+    ranges.push(Number::Range.term());
+
+    WeaponForm {
+        words,
+        counts: counts(),
+        exclusive_groups: vec![
+            ExclusiveGroup { what: "The statistic", members: Statistic::terms() },
+            ExclusiveGroup { what: "The range", members: ranges },
+            ExclusiveGroup { what: "Melee or ranged", members: Reach::terms() },
+        ],
+        respellings: &[("very long", "verylong")],
+        padding: &[
+            "with",
+            "and",
+            "m",
+            "metres",
+            "meters",
+            "stat",
+            "statistic",
+            "damage",
+            "dmg",
+            "wound",
+            "wounds",
+        ],
+        ..WeaponForm::default()
     }
 }
 
-/// Takes out `a1`, `d1`, `b2`, `n2`, `Advantage` and `Disadvantage`, each between commas or at the
-/// end. Elsewhere `A1 Major` is Agility and a wound.
-fn without_mods(text: &str) -> (String, Mods) {
-    let mut mods = Mods::NONE;
-    let mut pieces = Vec::new();
-    for piece in text.split([',', ';']) {
-        let mut words = Vec::from_iter(piece.split_whitespace());
-        let mut piercing = Vec::new();
-        while let Some(&word) = words.last() {
-            let is_named = word.starts_with(['a', 'd', 'b', 'n', 'p']) && word.len() > 1;
-            match Mods::parse(&word.trim_end_matches('.').into()) {
-                Ok(more) if is_named && more.piercing != 0 => piercing.push(word),
-                Ok(more) if is_named && !more.is_none() => mods = mods + more,
-                _ => break,
+fn counts() -> Vec<StatSpec> {
+    let mut counts = Vec::new();
+    for wound in Wound::VARIANTS {
+        counts.push(StatSpec::count(wound.boxes().term(), None, 0..=20));
+    }
+    counts.extend([
+        StatSpec::count(Number::Range.term(), None, 0..=80),
+        StatSpec::count(Number::Reload.term(), Some("RV"), 0..=99),
+        StatSpec::count(Number::Shots.term(), None, 0..=99),
+        StatSpec::count(Number::Channel.term(), None, 0..=99),
+        StatSpec::count(Number::Piercing.term(), Some("p"), 0..=99),
+        StatSpec::count(Number::Targets.term(), None, 0..=60),
+    ]);
+    counts
+}
+
+/// Takes out the dice notation's `a1`, `d1`, `b2`, `n2`, `Advantage` and `Disadvantage`, and gives
+/// the rest of the text. They count only at the end of a part, since `A` and `B` are statistics too.
+fn take_mods(text: &str) -> (String, Mods) {
+    let mut all_mods = Mods::NONE;
+    let mut parts = Vec::new();
+    for part in text.split([',', ';']) {
+        let mut words: Vec<&str> = part.split_whitespace().collect();
+        // Piercing may stand among the modifiers, but it is one of the form's counts.
+        let mut piercing_words = Vec::new();
+        while let Some(&word) = words.last()
+            && let Some(mods) = mods_in_letters(word)
+        {
+            if mods.piercing == 0 {
+                all_mods = all_mods + mods;
+            } else {
+                piercing_words.push(word);
             }
             words.pop();
         }
-        pieces.push([words, piercing].concat().join(" "));
+        words.extend(piercing_words);
+        parts.push(words.join(" "));
     }
-    pieces.retain(|piece| !piece.is_empty());
-    (pieces.join(", "), mods)
+    (parts.join(","), all_mods)
 }
 
-fn specs() -> Vec<StatSpec> {
-    let tiers =
-        Wound::VARIANTS.iter().map(|wound| StatSpec::count(wound.boxes().term(), None, 0..=20));
-    let numbers = [
-        (Number::Range, None, 80),
-        (Number::Reload, Some("RV"), 99),
-        (Number::Shots, None, 99),
-        (Number::Channel, None, 99),
-        (Number::Piercing, Some("p"), 99),
-        (Number::Targets, None, 60),
-    ];
-    tiers
-        .chain(numbers.map(|(name, short, most)| StatSpec::count(name.term(), short, 0..=most)))
-        .collect()
+fn mods_in_letters(word: &str) -> Option<Mods> {
+    if word.len() < 2 || !word.starts_with(['a', 'd', 'b', 'n', 'p']) {
+        return None;
+    }
+    Mods::parse(&word.trim_end_matches('.').into()).ok()?.if_any()
 }
 
 impl From<&model::Weapon> for Weapon {
