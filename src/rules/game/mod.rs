@@ -1,6 +1,8 @@
 //! What a game must provide, and what it is given to work with.
 
 mod context;
+mod delivery;
+mod extra_damage;
 mod game_trait;
 mod initiative;
 mod invocation;
@@ -15,6 +17,7 @@ mod victory;
 pub mod weapon_text;
 
 pub use context::*;
+pub use extra_damage::use_extra_damage;
 pub use game_trait::*;
 pub use initiative::*;
 pub use invocation::*;

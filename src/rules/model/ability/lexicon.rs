@@ -1,7 +1,8 @@
-//! The words that one game brings to the language.
+//! The words that one game brings to the language of abilities, and the rules that it reads them by.
 
 use crate::rules::model::*;
 
+/// A game's words for what abilities do. It leaves empty whatever it does not have.
 #[derive(Default)]
 pub struct Lexicon {
     pub statuses: Vec<Status>,
@@ -11,17 +12,19 @@ pub struct Lexicon {
     pub healed: Vec<Term>,
     /// The tracks that can be spent, and that are better for being high.
     pub spent: Vec<Term>,
+    /// The kinds of attack, such as `ranged`.
     pub reaches: Vec<Term>,
+    /// The defences that a condition such as `successful dodge` can name.
     pub defences: Vec<Term>,
-    /// The speed of an ability that needs no declaring.
+    /// The speed of an ability that goes off by itself.
     pub instant: Option<Term>,
-    /// The speeds of those that are never declared, `instant` among them.
+    /// The speeds of the abilities that are never declared, `instant` among them.
     pub passive: Vec<Term>,
-    /// How far those move a statistic, in a game where they do so for every purpose.
+    /// How far passive abilities move a statistic, in a game where that counts for every purpose.
     pub passive_shift: Option<fn(&Sheet, &Condition, &Term) -> i32>,
     /// The status of someone whose tracks have put them Out of Action.
     pub fallen: Option<Term>,
-    /// Other ways to write a word, in small letters.
+    /// Other ways to write a word, in small letters: what is typed, and what is meant.
     pub spellings: &'static [(&'static str, &'static str)],
     pub added_damage: AddedDamage,
     pub unsaid_modifiers: UnsaidModifiers,
@@ -77,7 +80,7 @@ pub struct Status {
 /// How long a status lasts where nobody says.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lasts {
-    /// A round from an ability, and until it is taken off from the GM.
+    /// An ability gives it for a round. The GM gives it until it is taken off.
     AsGiven,
     ARound,
     Until(Until),
@@ -85,17 +88,18 @@ pub enum Lasts {
     Counted,
 }
 
+/// What a status is written with, besides its name.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum StatusForm {
     Plain,
-    /// `Stun 3`
+    /// It needs a strength: `Stun 3`.
     Valued,
-    /// It can hold against one opponent alone.
+    /// It can hold against one opponent alone: `Bloom against Wight`.
     Directed,
 }
 
 vocabulary! {
-    /// What the engine plays in every game.
+    /// The statuses that the engine plays in every game.
     pub enum Shared { OutOfAction = "Out of Action", Dead, Hidden, ExtraDamage = "extra damage" }
 }
 
@@ -110,18 +114,21 @@ impl Status {
 }
 
 impl Lexicon {
-    /// The game's own, and then those of every game.
+    /// The game's own statuses, and then those of every game.
     pub fn statuses(&self) -> impl Iterator<Item = Status> {
-        let out = Status::harm(Shared::OutOfAction, Lasts::AsGiven);
         let shared = [
-            out,
+            Status::harm(Shared::OutOfAction, Lasts::AsGiven),
             Status::harm(Shared::Dead, Lasts::Counted),
             Status::help(Shared::Hidden, Lasts::AsGiven),
         ];
         self.statuses.iter().cloned().chain(shared)
     }
 
-    pub fn holds(&self, condition: &Condition, name: &Term) -> bool {
-        self.holds.map_or_else(|| condition.bears(name), |holds| holds(condition, name))
+    /// Whether a character in this condition has a status.
+    pub fn holds(&self, condition: &Condition, status: &Term) -> bool {
+        match self.holds {
+            Some(games_own_test) => games_own_test(condition, status),
+            None => condition.bears(status),
+        }
     }
 }

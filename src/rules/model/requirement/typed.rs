@@ -3,66 +3,110 @@
 use crate::rules::model::*;
 use crate::text::{Typed, fold, pick_word};
 
+/// One way to compare a track with a number.
+struct BoundWording {
+    spellings: &'static [&'static str],
+    requirement: fn(Term, i32) -> Requirement,
+    /// What is added to the number to make the bound inclusive.
+    adjustment: i32,
+}
+
+/// The inclusive ones come first, because `at or below` has `below` in it.
+const BOUND_WORDINGS: [BoundWording; 4] = [
+    BoundWording {
+        spellings: &["at or below", "at most", "or less", "or below", "<=", "≤"],
+        requirement: Requirement::AtMost,
+        adjustment: 0,
+    },
+    BoundWording {
+        spellings: &["at or above", "at least", "or more", "or above", ">=", "≥"],
+        requirement: Requirement::AtLeast,
+        adjustment: 0,
+    },
+    BoundWording {
+        spellings: &["less than", "below", "under", "<"],
+        requirement: Requirement::AtMost,
+        adjustment: -1,
+    },
+    BoundWording {
+        spellings: &["more than", "above", "over", ">"],
+        requirement: Requirement::AtLeast,
+        adjustment: 1,
+    },
+];
+
 impl Requirement {
-    /// Reads `ranged`, `Stamina <= 3` or `Minor wounds at least 2`, several with commas or `and`.
-    pub fn parse(typed: &Typed, specs: (&Spec, &ModeSpec), defends: bool) -> Result<Vec<Self>> {
+    /// Reads `ranged`, `Stamina <= 3` or `Minor wounds at least 2`, or several with commas or `and`.
+    /// Only an order for a defence can name a kind of attack.
+    pub fn parse(
+        typed: &Typed,
+        (spec, mode): (&Spec, &ModeSpec),
+        is_for_a_defence: bool,
+    ) -> Result<Vec<Self>> {
         let text = fold(typed.as_str()).replace(" and ", ",");
-        let parts = text.split([',', ';', '&']).map(str::trim).filter(|part| !part.is_empty());
-        let mut requirements = parts
-            .map(|part| Self::read(part.trim_start_matches("if "), specs, defends))
-            .collect::<Result<Vec<_>, _>>()?;
-        // Two orders with the same requirements must be seen to have them.
-        requirements.sort_by_cached_key(Self::place_in_an_order);
+        let mut requirements = Vec::new();
+        for part in text.split([',', ';', '&']).map(str::trim).filter(|part| !part.is_empty()) {
+            let part = part.trim_start_matches("if ");
+            let has_a_number = part.contains(|c: char| c.is_ascii_digit());
+            requirements.push(if is_for_a_defence && !has_a_number {
+                Self::Attack(read_kind_of_attack(part, mode)?)
+            } else {
+                Self::read_bound(part, |track| spec.find_track(&mode.tracks, track))?
+            });
+        }
+
+        // Two orders with the same requirements must compare equal, however they were typed.
+        requirements.sort_by_cached_key(Self::sort_key);
         requirements.dedup();
         Ok(requirements)
     }
 
-    fn place_in_an_order(&self) -> (u8, Term, i32) {
+    fn sort_key(&self) -> impl Ord + use<> {
         match self {
             Self::Attack(kind) => (0, kind.clone(), 0),
             Self::AtMost(track, bound) => (1, track.clone(), *bound),
             Self::AtLeast(track, bound) => (2, track.clone(), *bound),
-            _ => Default::default(),
+            _ => (0, Term::default(), 0),
         }
     }
 
-    fn read(text: &str, (spec, mode): (&Spec, &ModeSpec), is_a_defence: bool) -> Result<Self> {
-        if text.contains(|c: char| c.is_ascii_digit()) || !is_a_defence {
-            return Self::bound(text, |track| spec.find_track(&mode.tracks, track));
-        }
-        let find = |text| {
-            pick_word("kind of attack", &bare(text), &mode.kinds_of_attack, |it| it.as_str())
-        };
-        let singular = text.trim_end_matches(['s', '.']).trim_end_matches("attack");
-        Ok(Self::Attack(find(text).or_else(|_| find(singular))?.clone()))
-    }
-
-    /// Reads `stamina below 4`, which is folded.
-    pub fn bound(text: &str, track: impl Fn(&Typed) -> Result<Term>) -> Result<Self> {
-        // By whether they mean a low number, and what they add to make the bound inclusive.
-        const COMPARISONS: [(&[&str], bool, i32); 4] = [
-            (&["at or below", "at most", "or less", "or below", "<=", "≤"], true, 0),
-            (&["at or above", "at least", "or more", "or above", ">=", "≥"], false, 0),
-            (&["less than", "below", "under", "<"], true, -1),
-            (&["more than", "above", "over", ">"], false, 1),
-        ];
-
+    /// Reads `stamina below 4`. The text must be folded.
+    pub fn read_bound(text: &str, find_track: impl Fn(&Typed) -> Result<Term>) -> Result<Self> {
         let unreadable = || Refusal::Requirement(text.into());
-        let digits = text
-            .split(|c: char| !c.is_ascii_digit())
-            .find(|run| !run.is_empty())
-            .ok_or_else(unreadable)?;
-        let found = COMPARISONS.into_iter().find_map(|(ways, is_low, step)| {
-            Some((*ways.iter().find(|words| text.contains(**words))?, is_low, step))
-        });
-        let (words, is_low, step) = found.ok_or_else(unreadable)?;
-        let bound = i32::from(digits.parse::<u16>().map_err(|_| unreadable())?) + step;
-        let track = track(&bare(&text.replacen(digits, " ", 1).replacen(words, " ", 1)))?;
-        Ok(if is_low { Self::AtMost(track, bound) } else { Self::AtLeast(track, bound) })
+        let mut digit_runs = text.split(|c: char| !c.is_ascii_digit());
+        let digits = digit_runs.find(|run| !run.is_empty()).ok_or_else(unreadable)?;
+        let (wording, spelling) = find_bound_wording(text).ok_or_else(unreadable)?;
+        let number: u16 = digits.parse().map_err(|_| unreadable())?;
+
+        let rest = text.replacen(digits, " ", 1).replacen(spelling, " ", 1);
+        let track = find_track(&without_fillers(&rest))?;
+        Ok((wording.requirement)(track, i32::from(number) + wording.adjustment))
     }
 }
 
-fn bare(text: &str) -> Typed {
+/// The wording that a text uses, and how it spells that.
+fn find_bound_wording(text: &str) -> Option<(BoundWording, &'static str)> {
+    for wording in BOUND_WORDINGS {
+        if let Some(spelling) = wording.spellings.iter().find(|spelling| text.contains(**spelling))
+        {
+            return Some((wording, spelling));
+        }
+    }
+    None
+}
+
+/// `ranged`, or `ranged attacks`
+fn read_kind_of_attack(text: &str, mode: &ModeSpec) -> Result<Term> {
+    let find = |text: &str| {
+        let kinds = &mode.kinds_of_attack;
+        pick_word("kind of attack", &without_fillers(text), kinds, |kind| kind.as_str())
+    };
+    let without_the_noun = text.trim_end_matches(['s', '.']).trim_end_matches("attack");
+    Ok(find(text).or_else(|_| find(without_the_noun))?.clone())
+}
+
+fn without_fillers(text: &str) -> Typed {
     const FILLERS: [&str; 7] = ["my", "is", "are", "the", "an", "a", "against"];
-    Vec::from_iter(text.split_whitespace().filter(|word| !FILLERS.contains(word))).join(" ").into()
+    let words: Vec<&str> = text.split_whitespace().filter(|word| !FILLERS.contains(word)).collect();
+    words.join(" ").into()
 }

@@ -1,0 +1,129 @@
+//! What each clause of an ability changes, for how long, and on whom that falls.
+
+use super::Invocation;
+use crate::dice::Mods;
+use crate::rules::model::{
+    Change, Clause, Coverage, Damage, Deed, Effect, Impact, Lasts, Plan, Rolls, Shared,
+    UnsaidModifiers, Until, Vocabulary, What, Whom,
+};
+
+impl Invocation<'_> {
+    /// Adds each clause's change to a plan, for whoever it falls on. A clause that names nobody is
+    /// for the targets, except that an opposed ability keeps what is helpful for its user.
+    pub fn share_out(self, plan: &mut Plan, is_opposed: bool) {
+        let cast = &self.now.cast;
+        for clause in &self.reading.clauses {
+            let Some(change) = self.change(clause) else { continue };
+            let whom = match clause.whom {
+                _ if clause.is_unread() => Whom::Target,
+                Some(whom) => whom,
+                None if is_opposed && !clause.harms() => Whom::User,
+                None => Whom::Target,
+            };
+            match whom {
+                Whom::Target => plan.bestows.push(change),
+                Whom::User => plan.also.push(Impact(self.user, change)),
+                Whom::Team => {
+                    for (id, member) in cast.members(cast[self.user].team) {
+                        if !member.is_an_object {
+                            plan.also.push(Impact(id, change.clone()));
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// What a clause does to whoever it falls on. `None` for an ability's extra damage or block,
+    /// which its game works into the attack or the defence.
+    pub fn change(self, clause: &Clause) -> Option<Change> {
+        let change = match &clause.deed {
+            Deed::Deal(amount, kind) => Change::Damage(Damage {
+                amount: amount.at(self.x).max(0),
+                kind: kind.clone(),
+                piercing: self.reading.mods.piercing,
+                ..Damage::default()
+            }),
+            Deed::Extra(_) | Deed::Block(_) if !self.is_the_gms => return None,
+            Deed::Extra(amount) | Deed::NextBlow(amount) => {
+                let what = What::Valued(Shared::ExtraDamage.term(), amount.at(self.x));
+                self.gain(clause, what, Until::Removed)
+            }
+            Deed::Heal(amount, track) => Change::Heal(track.clone(), amount.at(self.x)),
+            Deed::Give(status, strength, opponent) => {
+                let name = status.name.clone();
+                let what = match (opponent, strength) {
+                    (Some(opponent), _) => match self.now.cast.find(opponent) {
+                        Ok(id) => What::Against(name, id, self.now.name_of(id)),
+                        Err(_) => return Some(self.left_to_the_gm(clause)),
+                    },
+                    (None, Some(strength)) => What::Valued(name, strength.at(self.x)),
+                    (None, None) => What::Named(name),
+                };
+                self.gain(clause, what, self.end_of_a_status(status.lasts))
+            }
+            Deed::Cure(status) => Change::Cure(status.clone()),
+            Deed::Shift(amount, statistic) => {
+                let what = What::Stat(statistic.clone(), amount.at(self.x));
+                self.gain(clause, what, self.usual_end())
+            }
+            Deed::Mods(mods, coverage) => self.gain_mods(clause, *mods, coverage),
+            Deed::Block(_) | Deed::Unread(_) => self.left_to_the_gm(clause),
+        };
+        Some(change)
+    }
+
+    pub fn left_to_the_gm(self, clause: &Clause) -> Change {
+        Change::Unread(self.now.secret_of(self.user, clause.told(self.now.rules.spec)))
+    }
+
+    fn gain_mods(self, clause: &Clause, mods: Mods, coverage: &Coverage) -> Change {
+        let usually_last_a_round = !self.is_the_gms
+            && self.now.rules.spec.lexicon.unsaid_modifiers == UnsaidModifiers::ForARound;
+        let what = match coverage {
+            Coverage::Statistic(statistic) => What::ModsWith(mods, statistic.clone()),
+            Coverage::Rolls(rolls) => What::Mods(mods, *rolls),
+            Coverage::Unsaid if clause.rounds.is_some() || usually_last_a_round => {
+                What::Mods(mods, Rolls::All)
+            }
+            Coverage::Unsaid | Coverage::NextAction => {
+                return self.gain(clause, What::Mods(mods, Rolls::Actions), Until::NextAction);
+            }
+        };
+        self.gain(clause, what, self.usual_end())
+    }
+
+    /// Gives an effect for the clause's own rounds, if it states any.
+    fn gain(self, clause: &Clause, what: What, end_if_unsaid: Until) -> Change {
+        let until = match clause.rounds {
+            Some(rounds) => self.end_after(rounds.at(self.x).unsigned_abs()),
+            None => end_if_unsaid,
+        };
+        let effect = Effect::new(what, self.name.clone(), until);
+        Change::Gain(effect.spelled_for(self.now.rules.spec))
+    }
+
+    fn end_of_a_status(self, lasts: Lasts) -> Until {
+        match lasts {
+            Lasts::AsGiven => self.usual_end(),
+            Lasts::ARound => self.end_after(1),
+            // Where the bearer's turn is next, the status would otherwise end as it landed.
+            Lasts::Until(Until::NextTurn) if !self.is_the_gms => self.end_after(1),
+            Lasts::Until(until) => until,
+            Lasts::Counted => Until::Removed,
+        }
+    }
+
+    fn usual_end(self) -> Until {
+        if self.is_the_gms { Until::Removed } else { self.end_after(1) }
+    }
+
+    /// In a team's turn, an ability's rounds are counted from the end of that turn.
+    fn end_after(self, rounds: u32) -> Until {
+        if self.is_the_gms || self.now.is_individual() {
+            self.now.after(rounds)
+        } else {
+            self.now.after_turn(rounds)
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! One thing that an ability does: what, to whom, and for how long.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Lasts, Magnitude, Status};
+use crate::dice::Mods;
+use crate::rules::model::{Rolls, Term};
+use crate::text::Typed;
+
+/// One of an ability's effects, such as `Daze self, 2 rounds`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clause {
+    pub deed: Deed,
+    /// `None` where the text does not say.
+    pub rounds: Option<Magnitude>,
+    /// `None` where the text does not say.
+    pub whom: Option<Whom>,
+}
+
+/// What a clause does.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Deed {
+    /// So much damage of one kind.
+    Deal(Magnitude, Term),
+    /// Damage that is added to the attack that the ability goes with.
+    Extra(Magnitude),
+    /// Damage that waits for its bearer's next attack.
+    NextBlow(Magnitude),
+    /// Damage that the ability stops, as a defence.
+    Block(Magnitude),
+    /// Heals a track, or drains it by an amount below 0.
+    Heal(Magnitude, Term),
+    /// A status; its strength, if it has one; and the one opponent whom it holds against, if any.
+    Give(Status, Option<Magnitude>, Option<Typed>),
+    /// Takes a status away.
+    Cure(Term),
+    /// Raises or lowers a statistic.
+    Shift(Magnitude, Term),
+    Mods(Mods, Coverage),
+    /// Words that are left to the GM.
+    Unread(Typed),
+}
+
+/// The rolls that some modifiers are for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Coverage {
+    /// The game's [`UnsaidModifiers`](super::UnsaidModifiers) decides.
+    Unsaid,
+    NextAction,
+    Rolls(Rolls),
+    /// The rolls that add this statistic.
+    Statistic(Term),
+}
+
+/// Whom a clause falls on, or a condition is about.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Whom {
+    /// Whoever uses the ability.
+    User,
+    Target,
+    /// The user's whole team.
+    Team,
+}
+
+impl Clause {
+    pub(super) fn unread(text: Typed, whom: Option<Whom>) -> Self {
+        Self { deed: Deed::Unread(text), rounds: None, whom }
+    }
+
+    /// Whether it is bad for whoever it falls on.
+    pub fn harms(&self) -> bool {
+        match &self.deed {
+            Deed::Deal(..) | Deed::Extra(_) => true,
+            Deed::Give(status, ..) => status.is_harmful,
+            Deed::Heal(amount, _) | Deed::Shift(amount, _) => amount.is_negative(),
+            Deed::Mods(mods, _) => mods.advantage + mods.bonus < 0,
+            Deed::NextBlow(_) | Deed::Block(_) | Deed::Cure(_) | Deed::Unread(_) => false,
+        }
+    }
+
+    /// Whether it harms the ability's target.
+    pub fn is_hostile(&self) -> bool {
+        self.harms() && self.whom.is_none_or(|whom| whom == Whom::Target)
+    }
+
+    pub fn is_unread(&self) -> bool {
+        matches!(self.deed, Deed::Unread(_))
+    }
+}
+
+impl Deed {
+    /// Whether it can last for a stated number of rounds.
+    pub fn can_be_timed(&self) -> bool {
+        match self {
+            Self::Give(status, ..) => status.lasts != Lasts::Counted,
+            Self::Shift(..) | Self::Mods(..) | Self::NextBlow(_) => true,
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Reads one effect, such as `Daze and Stagger, 2 rounds, range 5`, into clauses.
+//!
+//! A phrase that says only how long, or on whom, holds for each of the effect's clauses that does
+//! not say that for itself.
+
+use super::condition::{PAYING_VERBS, starts_a_condition};
+use super::words::BareWords;
+use super::{AbilityReader, split_at_joints};
+use crate::rules::model::{Clause, Deed, Magnitude, Reading, Whom};
+use crate::text::Typed;
+
+/// An effect, as far as its phrases have been read.
+#[derive(Default)]
+struct EffectSoFar {
+    /// It starts as `spend 1 STR and 2 SPR to …` does.
+    is_led_by_a_cost: bool,
+    clauses: Vec<Clause>,
+    duration: Option<StatedDuration>,
+    whom: Option<Whom>,
+}
+
+struct StatedDuration {
+    rounds: Magnitude,
+    /// The phrase that stated it, for the GM if no clause can be timed.
+    phrase: Typed,
+}
+
+impl AbilityReader<'_> {
+    pub fn read_effect(&self, text: Typed, reading: &mut Reading) {
+        let lowered = text.as_str().to_ascii_lowercase();
+        let is_led_by_a_cost = PAYING_VERBS.iter().any(|verb| lowered.starts_with(verb));
+        let mut effect = EffectSoFar { is_led_by_a_cost, ..EffectSoFar::default() };
+
+        let phrases = effect.split_into_phrases(&text);
+        let phrase_count = phrases.len();
+        for phrase in phrases {
+            self.read_phrase(phrase, &mut effect, reading);
+        }
+
+        let is_wholly_unread =
+            effect.clauses.len() == phrase_count && effect.clauses.iter().all(Clause::is_unread);
+        if is_wholly_unread {
+            let whom = effect.clauses.iter().find_map(|clause| clause.whom);
+            reading.clauses.push(Clause::unread(text, whom));
+        } else {
+            reading.clauses.extend(effect.into_clauses());
+        }
+    }
+
+    fn read_phrase(&self, phrase: Typed, effect: &mut EffectSoFar, reading: &mut Reading) {
+        let bare = BareWords::of(phrase.as_str(), self.spec);
+        let all_words = bare.words();
+        let (words, rounds) = split_off_rounds(&all_words);
+
+        if self.is_a_condition(words, effect) {
+            self.read_condition(phrase, reading);
+            return;
+        }
+
+        if words.is_empty() {
+            effect.whom = bare.whom.or(effect.whom);
+        } else if let Some(aim) = self.aim(words, bare.whom, &effect.clauses) {
+            aim.add_to(reading);
+        } else {
+            let deeds = match self.further_healing(&bare, words, effect) {
+                Some(deeds) => deeds,
+                None => self.deeds(&phrase, &bare, words),
+            };
+            if deeds.is_empty() {
+                effect.clauses.push(Clause::unread(phrase, bare.whom));
+                return;
+            }
+            effect.clauses.extend(deeds.into_iter().map(|deed| clause(deed, rounds, &bare)));
+        }
+
+        if let Some(rounds) = rounds {
+            effect.duration = Some(StatedDuration { rounds, phrase });
+        }
+    }
+
+    fn is_a_condition(&self, words: &[&str], effect: &EffectSoFar) -> bool {
+        let is_among_the_costs = effect.is_led_by_a_cost && effect.clauses.is_empty();
+        match words {
+            [first, ..] if starts_a_condition(first) => true,
+            [_amount, track] if is_among_the_costs => self.spent_track(&[track]).is_some(),
+            _ => false,
+        }
+    }
+
+    /// The second phrase of `heal 1 Minor and 1 Major`, which has no verb of its own.
+    fn further_healing(
+        &self,
+        bare: &BareWords,
+        words: &[&str],
+        effect: &EffectSoFar,
+    ) -> Option<Vec<Deed>> {
+        let follows_healing = matches!(effect.clauses.last()?.deed, Deed::Heal(..));
+        let is_damage = bare.full_text.contains("dmg") || bare.full_text.contains("damage");
+        if follows_healing && !is_damage { self.amounts_healed(words) } else { None }
+    }
+}
+
+impl EffectSoFar {
+    fn split_into_phrases(&self, text: &Typed) -> Vec<Typed> {
+        let mut joints = vec![",", " and ", " & ", " then "];
+        if self.is_led_by_a_cost {
+            joints.push(" to ");
+        }
+        let text = text.as_str().replace(" with ", ", with ").replace(" using ", ", using ");
+        split_at_joints(&text, &joints)
+    }
+
+    fn into_clauses(self) -> Vec<Clause> {
+        let mut clauses = self.clauses;
+        let rounds = self.duration.as_ref().map(|duration| duration.rounds);
+        for clause in &mut clauses {
+            clause.rounds =
+                if clause.deed.can_be_timed() { clause.rounds.or(rounds) } else { None };
+            clause.whom = clause.whom.or(self.whom);
+        }
+
+        // Damage that goes on for some rounds is more than the bot can play.
+        if let Some(duration) = self.duration
+            && clauses.iter().all(|clause| clause.rounds.is_none())
+        {
+            clauses.push(Clause::unread(duration.phrase, None));
+        }
+        clauses
+    }
+}
+
+/// Parts `daze 2 rounds` into `daze` and 2.
+fn split_off_rounds<'a>(words: &'a [&'a str]) -> (&'a [&'a str], Option<Magnitude>) {
+    if let [rest @ .., count, "round" | "rounds"] = words
+        && let Some(rounds) = Magnitude::read_positive(count)
+    {
+        return (rest, Some(rounds));
+    }
+    (words, None)
+}
+
+fn clause(deed: Deed, rounds: Option<Magnitude>, bare: &BareWords) -> Clause {
+    let mut clause = Clause { deed, rounds, whom: bare.whom };
+    // Harm usually falls on the target, but `gain Reckless` and `take 1 DMG` are the user's own.
+    let is_received = bare.full_text.starts_with("gain ") || bare.full_text.starts_with("take ");
+    if clause.whom.is_none() && is_received && clause.harms() {
+        clause.whom = Some(Whom::User);
+    }
+    clause
+}

@@ -1,0 +1,101 @@
+//! What an ability's text comes to: its conditions, its costs, its clauses and its aim.
+
+use super::{Clause, Deed, Magnitude, Whom};
+use crate::dice::Mods;
+use crate::rules::model::{Requirement, Term};
+
+/// An ability's text, once it has been read.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reading {
+    pub prerequisites: Vec<Requirement>,
+    pub costs: Vec<AbilityCost>,
+    pub clauses: Vec<Clause>,
+    /// The kind of attack, such as `ranged`.
+    pub reach: Option<Term>,
+    pub range: Option<i32>,
+    /// The most targets that it can have.
+    pub targets: Option<usize>,
+    /// The statistic that it is rolled with.
+    pub stat: Option<Term>,
+    /// The modifiers of its own roll.
+    pub mods: Mods,
+    /// Its text says that its targets roll against it.
+    pub is_resisted: bool,
+    pub is_instant: bool,
+    /// It is never declared.
+    pub is_passive: bool,
+}
+
+/// What an ability's user spends from one track.
+#[derive(Clone, Debug, PartialEq)]
+pub struct AbilityCost {
+    pub amount: Magnitude,
+    pub track: Term,
+}
+
+impl Reading {
+    /// Whether any clause harms its target.
+    pub fn is_hostile(&self) -> bool {
+        self.clauses.iter().any(Clause::is_hostile)
+    }
+
+    /// Whether nobody would want it used on themselves.
+    pub fn is_only_for_opponents(&self) -> bool {
+        let is_against_the_target = |clause: &Clause| {
+            clause.is_hostile() || (clause.is_unread() && clause.whom == Some(Whom::Target))
+        };
+        let helps_the_target = |clause: &Clause| {
+            clause.whom != Some(Whom::User) && !clause.is_hostile() && !clause.is_unread()
+        };
+        self.is_resisted
+            || (self.clauses.iter().any(is_against_the_target)
+                && !self.clauses.iter().any(helps_the_target))
+    }
+
+    /// Whether its user chooses how much to spend.
+    pub fn has_x(&self) -> bool {
+        self.costs.iter().any(|cost| cost.amount.times_x != 0)
+    }
+
+    /// How much damage it blocks.
+    pub fn block(&self, x: i32) -> i32 {
+        let blocked = |clause: &Clause| match clause.deed {
+            Deed::Block(amount) => amount.at(x),
+            _ => 0,
+        };
+        self.clauses.iter().map(blocked).sum()
+    }
+
+    /// The defence that its user must just have won with, as in `successful dodge`.
+    pub fn follows_a_win(&self) -> Option<&Term> {
+        self.prerequisites.iter().find_map(|requirement| match requirement {
+            Requirement::Wins(defence) => Some(defence),
+            _ => None,
+        })
+    }
+
+    /// Whether it happens by itself as its conditions come true. Any other Instant ability needs a
+    /// roll or a blow to add to.
+    pub fn goes_off(&self) -> bool {
+        if !self.is_instant || self.prerequisites.is_empty() {
+            return false;
+        }
+        self.follows_a_win().is_some()
+            || (!self.needs_a_status_of_its_target() && self.clauses.iter().any(stands_alone))
+    }
+
+    pub fn needs_a_status_of_its_target(&self) -> bool {
+        self.prerequisites.iter().any(|requirement| {
+            matches!(requirement, Requirement::Status { whom: Whom::Target, .. })
+        })
+    }
+}
+
+/// Whether a clause means anything without a roll, a blow or a target.
+fn stands_alone(clause: &Clause) -> bool {
+    match clause.deed {
+        Deed::Extra(_) | Deed::Block(_) => false,
+        Deed::Shift(..) | Deed::Mods(..) if clause.rounds.is_none() => false,
+        _ => !clause.is_hostile(),
+    }
+}
