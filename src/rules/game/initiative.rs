@@ -4,41 +4,69 @@ use std::cmp::Reverse;
 
 use super::prelude::*;
 
-/// The team that started it goes first. Otherwise it goes by the total, then by the statistic,
-/// and then by who joined first.
-pub fn initiative(now: &Situation, how: &Opening, cx: &mut Context) -> Result<TurnOrder> {
-    let first = how.first.as_ref().map(|typed| now.cast.find_team(typed)).transpose()?;
-    let stat =
-        how.stat.as_ref().map(|it| StatSpec::find(now.rules.spec.rolled(), it)).transpose()?;
-    let mut scores = Vec::new();
-    for (id, Actor { team, .. }) in now.cast.present().filter(|(_, it)| !it.is_an_object) {
-        let throw = roll_initiative(now, id, stat, cx);
-        scores.push((Reverse((Some(*team) == first, throw.total, throw.statistic)), id));
+/// What decides a character's place in the order. The fields are compared in turn, highest first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct InitiativeRank {
+    is_on_the_first_team: bool,
+    total: i64,
+    statistic: i64,
+    /// Whoever joined earlier has the lower id.
+    id: Reverse<ActorId>,
+}
+
+/// Rolls for everyone present. A team that the GM has put first goes before all others.
+pub fn initiative(
+    situation: &Situation,
+    opening: &Opening,
+    context: &mut Context,
+) -> Result<TurnOrder> {
+    let first_team = match &opening.first {
+        Some(typed) => Some(situation.cast.find_team(typed)?),
+        None => None,
+    };
+    let statistic = match &opening.stat {
+        Some(typed) => Some(StatSpec::find(situation.rules.spec.rolled(), typed)?),
+        None => None,
+    };
+
+    let mut ranks = Vec::new();
+    for (id, actor) in situation.cast.present().filter(|(_, actor)| !actor.is_an_object) {
+        let throw = roll_initiative(situation, id, statistic, context);
+        ranks.push(InitiativeRank {
+            is_on_the_first_team: Some(actor.team) == first_team,
+            total: throw.total,
+            statistic: throw.statistic,
+            id: Reverse(id),
+        });
     }
-    scores.sort_unstable();
-    let totals = scores.iter().map(|(Reverse((_, total, _)), id)| (*id, *total)).collect();
+    ranks.sort_unstable();
+
+    let highest_first = || ranks.iter().rev();
     Ok(TurnOrder {
-        rounds: scores.into_iter().map(|(_, id)| Slot::Actor(id)).collect(),
-        totals,
+        rounds: highest_first().map(|rank| Slot::Actor(rank.id.0)).collect(),
+        totals: highest_first().map(|rank| (rank.id.0, rank.total)).collect(),
         ..TurnOrder::default()
     })
 }
 
+/// Makes and logs one character's roll for their place in the order.
 pub fn roll_initiative(
-    now: &Situation,
+    situation: &Situation,
     id: ActorId,
-    stat: Option<&Term>,
-    cx: &mut Context,
+    statistic: Option<&Term>,
+    context: &mut Context,
 ) -> Throw {
-    let sheet = &now.cast[id].sheet;
-    let mut roll = now.throw(id, Purpose::Order, now.mode.initiative_request(now, id, stat), cx);
-    roll.throw.is_hidden |= now.cast[id].unseen.is_some();
-    let told = Notice::RollsForOrder {
+    let actor = &situation.cast[id];
+    let request = situation.mode.initiative_request(situation, id, statistic);
+    let mut roll = situation.throw(id, Purpose::Order, request, context);
+    roll.throw.is_hidden |= actor.unseen.is_some();
+
+    let notice = Notice::RollsForOrder {
         roll: roll.number,
-        name: now.name_of(id),
+        name: situation.name_of(id),
         why: Phrase::TurnOrder.into(),
         throw: roll.throw.clone().into(),
     };
-    cx.say_roll(sheet, Fact::aside(told), Some(&roll), None);
+    context.say_roll(&actor.sheet, Fact::aside(notice), Some(&roll), None);
     roll.throw
 }

@@ -1,29 +1,47 @@
 //! What a game must provide, and what it is given to work with.
+//!
+//! A game is a value in the [`Games`] registry. What is constant about it is its `Spec`, and the
+//! rest is two traits: [`Game`] for its sheets and rolls, and a [`Mode`] for each kind of conflict.
+//! Games keep no state of their own. They read a [`Situation`], and throw dice through a [`Context`].
 
 mod context;
 mod delivery;
 mod extra_damage;
+mod find_rolled;
 mod game_trait;
+mod house;
 mod initiative;
 mod invocation;
 pub mod lexeme;
 mod mode;
 pub mod prelude;
 mod registry;
+mod repeats;
 mod route;
-mod sheets;
+mod sheet_display;
+mod sheet_items;
 mod situation;
+mod table_rules;
+mod throwing;
 mod victory;
 pub mod weapon_text;
 
-pub use context::*;
+pub use context::{Again, Context, Traces};
 pub use extra_damage::use_extra_damage;
-pub use game_trait::*;
-pub use initiative::*;
-pub use invocation::*;
-pub use mode::*;
-pub use registry::*;
-pub use route::*;
-pub use sheets::*;
-pub use situation::*;
-pub use victory::*;
+pub use game_trait::{Game, GroupGrade, Opposition};
+pub use house::House;
+pub use initiative::{initiative, roll_initiative};
+pub use invocation::{Invocation, require_at_most};
+pub use mode::{Distance, Mode, PriceOfAFall};
+pub use registry::Games;
+pub use repeats::remove_repeats;
+pub use route::{plain_move, price, require_free, stops_on_the_way};
+pub use sheet_display::{sheet_card, sheet_changes};
+pub use sheet_items::{set_ability, set_weapon};
+pub use situation::Situation;
+pub use table_rules::Rules;
+pub use throwing::MOST_DICE_AT_ONCE;
+pub use victory::{
+    elimination_stakes, eliminations, is_out_of_rounds, is_unopposed, last_side_standing,
+    once_all_are_back, teams_in_action, verdict,
+};

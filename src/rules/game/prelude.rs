@@ -1,4 +1,4 @@
-//! The words that a game, or a command, is written in.
+//! One import for those who write a game: the two traits, the model, and what those are written in.
 
 pub use std::borrow::Cow;
 pub use std::collections::BTreeMap;

@@ -2,69 +2,145 @@
 
 use super::prelude::*;
 
-pub fn require_free(ground: &Ground, square: Square) -> Result {
-    if ground.is_free(square) { Ok(()) } else { Err(Refusal::Taken(square)) }
-}
-
-/// In squares, from where the mover stands.
-pub fn price(ground: &Ground, stops: &[Square]) -> Result<i32> {
-    stops.iter().try_for_each(|&stop| ground.map.check(stop).map(drop))?;
-    ground
-        .cost(ground.start.square, stops)
-        .or_else(|stop| require_free(ground, stop).and(Err(Refusal::NoWay(stop))))
-}
-
-/// The squares to visit, and the last of them. `toward` and `away from` go as far as they can.
-pub fn stops_on_the_way(
-    now: &Situation,
-    ground: &Ground,
-    heading: &Heading,
-    allowance: i32,
-) -> Result<(Vec<Square>, Square)> {
-    let from = heading.via.last().map_or(ground.start.square, |last| *last);
-    let left = allowance - ground.cost(ground.start.square, &heading.via).unwrap_or(0);
-    let there = |other| now.place_of(other).map(|place| place.unwrap_or(ground.start));
-    let end = match heading.to {
-        Destination::Square(square) => Some((square, 0)),
-        Destination::Toward(other) => ground.toward(from, there(other)?, left),
-        Destination::Away(other) => ground.away(from, there(other)?, left),
-        Destination::Metres(_) => return Err(Refusal::WhereOnTheMap),
-    };
-    let end = end.map_or(from, |(square, _)| square);
-    Ok(([&heading.via[..], &[end]].concat(), end))
-}
-
-/// A plain move of up to so many squares: what it changes, and in words. Without a map it is
-/// only words, and distance is the GM's to judge.
+/// A plain move of up to `allowance` squares: what it changes, and how it is told. Without a map
+/// it is only told, and distance is the GM's to judge.
 pub fn plain_move(
-    now: &Situation,
+    situation: &Situation,
     id: ActorId,
     heading: &Heading,
     gait: Gait,
     allowance: i32,
 ) -> Result<(Vec<Change>, Value)> {
-    let told = |way: Phrase| Ok((Vec::new(), way.into()));
-    let ground = match (now.ground(id, gait)?, heading.to) {
-        (_, Destination::Toward(other) | Destination::Away(other)) if other == id => {
-            return Err(Refusal::Themselves);
-        }
-        (Some(ground), _) => ground,
-        (None, _) if !heading.via.is_empty() => return Err(Refusal::NoMap),
-        (None, Destination::Toward(it)) => return told(Phrase::Toward(now.name_of(it))),
-        (None, Destination::Away(it)) => return told(Phrase::AwayFrom(now.name_of(it))),
-        (None, _) => return Err(Refusal::WhereWithoutAMap),
+    let ground = situation.ground(id, gait)?;
+    if let Destination::Toward(other) | Destination::Away(other) = heading.to
+        && other == id
+    {
+        return Err(Refusal::Themselves);
+    }
+    let Some(ground) = ground else {
+        return Ok((Vec::new(), move_without_a_map(situation, heading)?.into()));
     };
+
     let start = ground.start.square;
-    let (stops, end) = stops_on_the_way(now, &ground, heading, allowance)?;
-    match price(&ground, &stops)? {
-        0 => Err(Refusal::NoProgress(start)),
-        cost if cost > allowance => Err(Refusal::TooFar { end, cost, allowance }),
-        _ => {
-            require_free(&ground, end)?;
-            Ok((
-                vec![Change::Place(Some(ground.start.at(end)))],
-                Phrase::FromTo { from: start, to: end }.into(),
-            ))
+    let (stops, end) = stops_on_the_way(situation, &ground, heading, allowance)?;
+    let cost = price(&ground, &stops)?;
+    if cost == 0 {
+        return Err(Refusal::NoProgress(start));
+    }
+    if cost > allowance {
+        return Err(Refusal::TooFar { end, cost, allowance });
+    }
+    require_free(&ground, end)?;
+
+    let arrival = Change::Place(Some(ground.start.at(end)));
+    Ok((vec![arrival], Phrase::FromTo { from: start, to: end }.into()))
+}
+
+fn move_without_a_map(situation: &Situation, heading: &Heading) -> Result<Phrase> {
+    if !heading.via.is_empty() {
+        return Err(Refusal::NoMap);
+    }
+    match heading.to {
+        Destination::Toward(other) => Ok(Phrase::Toward(situation.name_of(other))),
+        Destination::Away(other) => Ok(Phrase::AwayFrom(situation.name_of(other))),
+        Destination::Square(_) | Destination::Metres(_) => Err(Refusal::WhereWithoutAMap),
+    }
+}
+
+/// The squares to visit, and the last of them. `toward` and `away from` go as far as they can.
+pub fn stops_on_the_way(
+    situation: &Situation,
+    ground: &Ground,
+    heading: &Heading,
+    allowance: i32,
+) -> Result<(Vec<Square>, Square)> {
+    let start = ground.start.square;
+    let last_stop = heading.via.last().copied().unwrap_or(start);
+    let allowance_left = allowance - ground.cost(start, &heading.via).unwrap_or(0);
+    let place_of = |other| situation.place_of(other).map(|place| place.unwrap_or(ground.start));
+    let or_stay = |best: Option<(Square, i32)>| best.map_or(last_stop, |(square, _)| square);
+
+    let end = match heading.to {
+        Destination::Square(square) => square,
+        Destination::Toward(other) => {
+            or_stay(ground.toward(last_stop, place_of(other)?, allowance_left))
         }
+        Destination::Away(other) => {
+            or_stay(ground.away(last_stop, place_of(other)?, allowance_left))
+        }
+        Destination::Metres(_) => return Err(Refusal::WhereOnTheMap),
+    };
+
+    let mut stops = heading.via.clone();
+    stops.push(end);
+    Ok((stops, end))
+}
+
+/// What a route costs in squares, from where the mover stands.
+pub fn price(ground: &Ground, stops: &[Square]) -> Result<i32> {
+    for &stop in stops {
+        ground.map.check(stop)?;
+    }
+    match ground.cost(ground.start.square, stops) {
+        Ok(cost) => Ok(cost),
+        Err(unreached) => {
+            require_free(ground, unreached)?;
+            Err(Refusal::NoWay(unreached))
+        }
+    }
+}
+
+pub fn require_free(ground: &Ground, square: Square) -> Result {
+    if ground.is_free(square) { Ok(()) } else { Err(Refusal::Taken(square)) }
+}
+
+impl Situation<'_> {
+    /// The map as it is for one character's move, if there is a map. Opponents block the way.
+    /// A move cannot end on anyone, nor where another has declared to.
+    pub fn ground(&self, mover: ActorId, gait: Gait) -> Result<Option<Ground<'_>>> {
+        let start = self.place_of(mover)?;
+        let Some((map, start)) = self.map.as_ref().zip(start) else { return Ok(None) };
+
+        let mut blocking = Vec::new();
+        let mut occupied = self.places_claimed_by_others(mover);
+        for (other, place) in self.placed().filter(|(other, _)| *other != mover) {
+            if !self.cast.allies(mover, other) && self.stands(other) {
+                blocking.push(place);
+            }
+            if !self.is_about_to_leave(other) {
+                occupied.push(place);
+            }
+        }
+
+        let held = blocking.into_iter().flat_map(Place::squares).collect();
+        let taken = occupied.into_iter().flat_map(Place::squares).collect();
+        Ok(Some(Ground { map, start, gait, held, taken }))
+    }
+
+    /// Wherever the moves that others have declared, and have yet to make, could end.
+    fn places_claimed_by_others(&self, mover: ActorId) -> Vec<Place> {
+        let mut places = Vec::new();
+        for declared in &self.turn.actions {
+            if declared.actor == mover || declared.stage == Stage::Done {
+                continue;
+            }
+            let plan = &declared.action.plan;
+            let possible_changes = plan.branches.iter().flat_map(|branch| &branch.changes);
+            for change in plan.sure.iter().chain(possible_changes) {
+                if let Change::Place(Some(place)) = change {
+                    places.push(*place);
+                }
+            }
+        }
+        places
+    }
+
+    /// Moves happen in the order declared, so a square that an ally is to leave will be free.
+    fn is_about_to_leave(&self, id: ActorId) -> bool {
+        let team_is_declaring = !self.is_individual() && !self.turn.locked;
+        let is_a_move_to_come = |declared: &DeclaredAction| {
+            declared.stage != Stage::Done && declared.action.plan.destination().is_some()
+        };
+        team_is_declaring && self.turn.actions_of(id).any(is_a_move_to_come)
     }
 }

@@ -150,6 +150,7 @@ impl WeaponForm {
     }
 
     /// Whether a lexeme is a word that means nothing to the form, and so can be part of a name.
+    /// `d` is kept for dice.
     pub(super) fn is_free_word(&self, lexeme: &Lexeme) -> bool {
         lexeme.word().is_some()
             && !lexeme.is("d")

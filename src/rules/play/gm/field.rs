@@ -1,83 +1,117 @@
 //! What the GM says of the field: its distances, and its traps and falls.
 
+use std::collections::BTreeSet;
+
 use crate::rules::game::prelude::*;
 use crate::rules::play::view::changes::{changes_since, tell_the_blows};
 
-/// Only the distances between these and those change.
+/// Puts two groups of characters so many range bands apart, in a conflict without a map. No other
+/// distance changes.
 pub fn put_at_range(
-    now: &mut Situation,
-    sides: [&Typed; 2],
+    situation: &mut Situation,
+    [these, those]: [&Typed; 2],
     band: &Typed,
-    cx: &mut Context,
+    context: &mut Context,
 ) -> Result {
-    let bands = &now.spec().bands;
-    if bands.is_empty() || now.map.is_some() {
+    let bands = &situation.spec().bands;
+    if bands.is_empty() || situation.map.is_some() {
         return Err(Refusal::NoRangeToSet);
     }
-    let (band, wanted) =
+    let (band, bands_apart) =
         pick_word("range", band, bands.iter().zip(0..), |(band, _)| band.as_str())?;
-    let (these, those) = (now.cast.find_characters(sides[0])?, now.cast.find_characters(sides[1])?);
-    let pairs = these.iter().flat_map(|&a| those.iter().map(move |&b| (a.min(b), a.max(b))));
-    let pairs = std::collections::BTreeSet::from_iter(pairs.filter(|(a, b)| a != b));
+    let these = situation.cast.find_characters(these)?;
+    let those = situation.cast.find_characters(those)?;
+    let pairs = distinct_pairs(&these, &those);
     if pairs.is_empty() {
         return Err(Refusal::Themselves);
     }
-    let moves =
-        pairs.into_iter().map(|(a, b)| Impact(a, Change::Gap(b, wanted - now.bands_apart(a, b))));
-    now.impose(Vec::from_iter(moves), cx);
-    let is_secret = these.iter().chain(&those).any(|&id| now.is_concealed(id));
-    let [these, those] = [these, those].map(|ids| now.cast.names(&ids).into());
-    cx.say(Notice::SetsTheRange { these, those, band: Value::secret_if(is_secret, band) });
+
+    let mut impacts = Vec::new();
+    for (first, second) in pairs {
+        let further = bands_apart - situation.bands_apart(first, second);
+        impacts.push(Impact(first, Change::Gap(second, further)));
+    }
+    situation.impose(impacts, context);
+
+    let is_secret = these.iter().chain(&those).any(|&id| situation.is_concealed(id));
+    context.say(Notice::SetsTheRange {
+        these: situation.cast.names(&these).into(),
+        those: situation.cast.names(&those).into(),
+        band: Value::secret_if(is_secret, band),
+    });
     Ok(())
 }
 
-/// It goes through the game's own armour and absorbing, and lands at once.
+/// Each pair of two different characters once, even if both are in both groups.
+fn distinct_pairs(these: &[ActorId], those: &[ActorId]) -> BTreeSet<(ActorId, ActorId)> {
+    let mut pairs = BTreeSet::new();
+    for &this in these {
+        for &that in those.iter().filter(|&&that| that != this) {
+            pairs.insert((this.min(that), this.max(that)));
+        }
+    }
+    pairs
+}
+
+/// Deals damage that comes from no attack. It meets the game's own armour and absorbing, and lands
+/// at once.
 pub fn deal_damage(
-    now: &mut Situation,
+    situation: &mut Situation,
     who: &Typed,
     (amount, kind): (i32, Option<&Typed>),
     absorb: Option<u8>,
-    cx: &mut Context,
+    context: &mut Context,
 ) -> Result {
-    let (ids, Spec { lexicon, takes_any_skill, .. }) =
-        (now.cast.find_characters(who)?, now.rules.spec);
-    let usual = lexicon
-        .damage
-        .first()
-        .filter(|_| ids.iter().all(|&id| now.mode.harm(&now.cast[id]).is_some()));
-    let usual = usual.ok_or(Refusal::NoHarmHere)?.clone();
-    let kinds = lexicon.damage.iter().map(|it| (it, None));
-    let kind = kind.map_or(Ok(usual), |it| {
-        Term::find_or_coin("type of damage", it, kinds, *takes_any_skill)
-    })?;
-    if absorb.is_some() && lexicon.absorbing_tracks.is_empty() {
-        return Err(Refusal::Unwanted {
-            what: Term::fixed("Damage in this game"),
-            option: "absorb",
-        });
+    let spec = situation.rules.spec;
+    let targets = situation.cast.find_characters(who)?;
+    if targets.iter().any(|&id| situation.mode.harm(&situation.cast[id]).is_none()) {
+        return Err(Refusal::NoHarmHere);
     }
-    let blow = |&id: &ActorId| {
-        // Those who are down absorb all that they can, since any more is death.
-        let unsaid = if now.mode.in_action(&now.cast[id]) { 0 } else { Damage::ALL };
-        let absorb = absorb.map_or(unsaid, i32::from);
-        now.deliver(
-            id,
-            [Change::Damage(Damage { amount, kind: kind.clone(), absorb, ..Damage::default() })],
-        )
-    };
-    let (impacts, before) = (Vec::from_iter(ids.iter().flat_map(blow)), now.cast.clone());
-    let is_secret = ids.iter().any(|&id| now.is_hidden(id));
-    cx.say(Notice::Damages {
-        names: now.cast.names(&ids).into(),
+    let kind = kind_of_damage(spec, kind)?;
+    if absorb.is_some() && spec.lexicon.absorbing_tracks.is_empty() {
+        let what = Term::fixed("Damage in this game");
+        return Err(Refusal::Unwanted { what, option: "absorb" });
+    }
+
+    let mut impacts = Vec::new();
+    for &id in &targets {
+        let absorb = most_absorbed(situation, id, absorb);
+        let damage = Damage { amount, kind: kind.clone(), absorb, ..Damage::default() };
+        impacts.extend(situation.deliver(id, [Change::Damage(damage)]));
+    }
+
+    let is_secret = targets.iter().any(|&id| situation.is_hidden(id));
+    context.say(Notice::Damages {
+        names: situation.cast.names(&targets).into(),
         amount,
         kind,
         absorb: Value::secret_if(is_secret, absorb),
     });
-    tell_the_blows(now, &impacts, cx);
-    now.impose(impacts, cx);
-    let changes = changes_since(now, &before);
+    tell_the_blows(situation, &impacts, context);
+
+    let cast_before = situation.cast.clone();
+    situation.impose(impacts, context);
+    let changes = changes_since(situation, &cast_before);
     if !changes.is_empty() {
-        cx.say(Notice::Landed(changes.into()));
+        context.say(Notice::Landed(changes.into()));
     }
     Ok(())
+}
+
+/// The kind that the GM has named, or else the game's usual one.
+fn kind_of_damage(spec: &Spec, typed: Option<&Typed>) -> Result<Term> {
+    let kinds = &spec.lexicon.damage;
+    let usual_kind = kinds.first().ok_or(Refusal::NoHarmHere)?;
+    let Some(typed) = typed else { return Ok(usual_kind.clone()) };
+    let known = kinds.iter().map(|kind| (kind, None));
+    Term::find_or_coin("type of damage", typed, known, spec.takes_any_skill)
+}
+
+fn most_absorbed(situation: &Situation, id: ActorId, stated: Option<u8>) -> i32 {
+    match stated {
+        Some(most) => most.into(),
+        None if situation.mode.in_action(&situation.cast[id]) => 0,
+        // Those who are down absorb all that they can, since any more is death.
+        None => Damage::ALL,
+    }
 }
