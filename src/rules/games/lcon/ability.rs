@@ -10,32 +10,31 @@ use super::statistic::Pool;
 use crate::rules::game::prelude::*;
 
 vocabulary! {
+    /// How many actions an ability takes, in the rulebook's words.
     #[derive(Default)]
     pub enum Speed { Constant, Instant, Fast, #[default] Normal, Slow }
 }
 
 impl Speed {
     pub fn of(ability: &Ability) -> Result<Self> {
-        let read =
-            |typed| pick_word("speed", typed, Self::VARIANTS.iter().copied(), |&it| it.into());
-        Ok(ability.speed.as_ref().map(read).transpose()?.unwrap_or_default())
+        let Some(typed) = &ability.speed else { return Ok(Self::default()) };
+        Ok(pick_word("speed", typed, Self::VARIANTS.iter().copied(), |&speed| speed.into())?)
     }
 
+    /// The speed of the sheet's ability of that name, if it has one.
     pub fn named(sheet: &Sheet, name: Option<&Term>) -> Option<Self> {
         Self::of(sheet.abilities.get(name?)?).ok()
     }
 
+    /// Whether such an ability is never declared.
     pub fn is_passive(self) -> bool {
-        self <= Self::Instant
+        matches!(self, Self::Constant | Self::Instant)
     }
 }
 
 pub fn lexicon() -> Lexicon {
-    let afflictions = Affliction::VARIANTS.iter().map(|it| Status::harm(*it, it.lasts()));
-    let boons = Boon::terms().into_iter().map(|it| Status::help(it, Lasts::AsGiven));
-    let stances = Stance::terms().into_iter().map(|it| Status::help(it, Lasts::Counted));
     Lexicon {
-        statuses: afflictions.chain(boons).chain(stances).chain([combat::unaware()]).collect(),
+        statuses: statuses(),
         damage: DamageType::terms(),
         healed: Pool::terms(),
         spent: Pool::terms(),
@@ -51,66 +50,93 @@ pub fn lexicon() -> Lexicon {
         opposed_abilities: OpposedAbilities::AllAgainstOpponents,
         abilities_can_block: true,
         absorbing_tracks: vec![Pool::Strength.term(), Pool::Spirit.term()],
-        holds: Some(|condition, name| match name.read::<Stance>() {
-            Some(stance) => stance == Stance::of(condition),
-            None => condition.bears(name) || condition.tracks.get(name) > Some(&0),
-        }),
+        holds: Some(has_status),
     }
+}
+
+fn statuses() -> Vec<Status> {
+    let mut statuses = Vec::new();
+    for &affliction in Affliction::VARIANTS {
+        statuses.push(Status::harm(affliction, affliction.lasts()));
+    }
+    for boon in Boon::terms() {
+        statuses.push(Status::help(boon, Lasts::AsGiven));
+    }
+    for stance in Stance::terms() {
+        statuses.push(Status::help(stance, Lasts::Counted));
+    }
+    statuses.push(combat::unaware());
+    statuses
+}
+
+/// A lasting affliction, such as Wounded, is counted on a track and is not an effect.
+fn has_status(condition: &Condition, status: &Term) -> bool {
+    if let Some(stance) = status.read::<Stance>() {
+        return stance == Stance::of(condition);
+    }
+    condition.bears(status) || condition.tracks.get(status).is_some_and(|count| *count > 0)
 }
 
 /// The Constant and Instant abilities that stand ready to join a roll or a blow.
 pub fn passives(sheet: &Sheet) -> impl Iterator<Item = (&Term, &Reading)> {
-    let passive =
-        sheet.abilities.iter().filter(|(_, it)| Speed::of(it).is_ok_and(Speed::is_passive));
-    passive.map(|(name, it)| (name, it.reading(&SPEC))).filter(|(_, it)| !it.goes_off())
+    let abilities = sheet.abilities.iter();
+    abilities
+        .filter(|(_, ability)| Speed::of(ability).is_ok_and(Speed::is_passive))
+        .map(|(name, ability)| (name, ability.reading(&SPEC)))
+        .filter(|(_, reading)| !reading.goes_off())
 }
 
-/// Those of them that cost nothing, and whose conditions hold.
+/// The passive abilities that cost nothing, and whose conditions hold.
 pub fn standing<'a>(sheet: &'a Sheet, condition: &Condition) -> Vec<(&'a Term, &'a Reading)> {
-    let holds = |it: &Reading| {
-        it.prerequisites.iter().all(|it| Conditions::new(&SPEC, condition, None).meet(it))
+    let conditions = Conditions::new(&SPEC, condition, None);
+    let is_in_force = |reading: &Reading| {
+        reading.costs.is_empty()
+            && reading.prerequisites.iter().all(|requirement| conditions.meet(requirement))
     };
-    passives(sheet).filter(|(_, it)| it.costs.is_empty() && holds(it)).collect()
+    passives(sheet).filter(|(_, reading)| is_in_force(reading)).collect()
 }
 
 /// Whether an unread part of a passive ability is taken to come with each attack that wins.
 pub fn follows_a_blow(reading: &Reading, unread: &Clause) -> bool {
-    let is_about_the_target =
-        |it: &Requirement| matches!(it, Requirement::Status { whom: Whom::Target, .. });
-    let adds_to_a_blow = |it: &Clause| matches!(it.deed, Deed::Deal(..) | Deed::Extra(_));
+    let adds_to_a_blow = |clause: &Clause| matches!(clause.deed, Deed::Deal(..) | Deed::Extra(_));
     unread.whom == Some(Whom::Target)
-        || reading.prerequisites.iter().any(is_about_the_target)
+        || reading.needs_a_status_of_its_target()
         || reading.clauses.iter().any(adds_to_a_blow)
 }
 
-/// The book gives a passive ability no time at which to heal, or to pay for what only stands.
+/// Whether a passive ability's clause has to happen at some moment that the rulebook does not give.
+/// Healing does, and so does paying for something that joins no roll. The GM picks the moment.
 pub fn needs_a_moment(reading: &Reading, clause: &Clause) -> bool {
+    let has_a_cost = !reading.costs.is_empty();
     match &clause.deed {
         Deed::Heal(..) | Deed::Cure(_) | Deed::NextBlow(_) => true,
         Deed::Give(..) if clause.harms() => !clause.is_hostile(),
-        Deed::Give(..) => !reading.costs.is_empty(),
-        Deed::Shift(_, stat) => {
-            !clause.harms() && !reading.costs.is_empty() && SPEC.rolled().all(|it| it.name != *stat)
+        Deed::Give(..) => has_a_cost,
+        Deed::Shift(_, statistic) => {
+            let joins_a_roll = SPEC.rolled().any(|rolled| rolled.name == *statistic);
+            has_a_cost && !clause.harms() && !joins_a_roll
         }
         _ => false,
     }
 }
 
 pub fn describe(ability: &Ability) -> Result<Value> {
-    let (speed, reading) = (Speed::of(ability)?, ability.reading(&SPEC));
+    let speed = Speed::of(ability)?;
+    let reading = ability.reading(&SPEC);
+
     let is_a_clash =
         !speed.is_passive() && (reading.is_hostile() || reading.is_only_for_opponents());
-    let reach = is_a_clash
-        .then(|| Reach::of(reading.reach.as_ref().and_then(Term::read), reading.range).term());
+    let reach = Reach::of(reading.reach.as_ref().and_then(Term::read), reading.range);
     let is_the_gms = speed.is_passive()
         && !reading.goes_off()
         && reading.clauses.iter().any(|clause| needs_a_moment(reading, clause));
-    Ok(Said::Ability {
+
+    let description = Said::Ability {
         speed: speed.term(),
-        reach,
+        reach: if is_a_clash { Some(reach.term()) } else { None },
         goes_off: reading.goes_off(),
         is_the_gms,
         reading: reading.told(&SPEC),
-    }
-    .into())
+    };
+    Ok(description.into())
 }

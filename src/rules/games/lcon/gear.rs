@@ -7,6 +7,7 @@ use super::statistic::{Pool, Statistic};
 use crate::rules::game::prelude::*;
 use crate::rules::game::weapon_text::{ExclusiveGroup, WeaponForm, WordField};
 
+/// An attack with no weapon.
 pub const BASIC: Term = Term::fixed("Basic attack");
 
 vocabulary! {
@@ -14,11 +15,13 @@ vocabulary! {
 }
 
 vocabulary! {
+    /// The kind of an attack.
     pub enum Reach { Melee = "melee", Ranged = "ranged", Psionic = "psionic" }
 }
 
 vocabulary! {
-    enum Number { Damage, Range, Block, Armour, Targets }
+    /// The names under which gear's numbers are stored, besides its type of damage.
+    enum GearNumber { Damage, Range, Block, Armour, Targets }
 }
 
 impl DamageType {
@@ -29,7 +32,7 @@ impl DamageType {
         }
     }
 
-    /// A Stab ignores armour instead.
+    /// The affliction that a crit gives its target. A Stab's crit ignores armour instead.
     pub fn crit(self) -> Option<Affliction> {
         Some(match self {
             Self::Crush => Affliction::Feeble,
@@ -45,6 +48,7 @@ impl DamageType {
 }
 
 impl Reach {
+    /// What an attack of this kind is rolled with.
     pub fn statistic(self, settings: &Settings) -> Statistic {
         match self {
             Self::Melee => Statistic::Dexterity,
@@ -53,12 +57,16 @@ impl Reach {
         }
     }
 
-    /// Where it is left out, the range says which.
-    pub fn of(reach: Option<Self>, range: Option<i32>) -> Self {
-        reach.unwrap_or(if range > Some(2) { Self::Ranged } else { Self::Melee })
+    /// The kind that is stated, or else the one that the range suggests.
+    pub fn of(stated: Option<Self>, range: Option<i32>) -> Self {
+        match (stated, range) {
+            (Some(reach), _) => reach,
+            (None, Some(3..)) => Self::Ranged,
+            (None, _) => Self::Melee,
+        }
     }
 
-    /// In metres, where none is stated. A psionic one is its user's maximum Spirit.
+    /// In metres. `None` for a psionic attack, whose range is its user's maximum Spirit.
     pub fn usual_range(self) -> Option<i32> {
         match self {
             Self::Melee => Some(1),
@@ -68,12 +76,15 @@ impl Reach {
     }
 }
 
+/// A stored weapon, shield or coat, with the usual value for whatever that does not say.
 pub struct Gear {
     /// `None` for what is only worn, or only blocks.
     pub damage: Option<(i32, DamageType)>,
     pub reach: Reach,
     pub range: Option<i32>,
+    /// In place of the statistic that its kind of attack is rolled with.
     pub stat: Option<Term>,
+    /// The most that one attack can have.
     pub targets: usize,
     pub block: i32,
     pub armour: i32,
@@ -92,8 +103,8 @@ fn weapon_form() -> WeaponForm {
     }
 
     let mut counts = Vec::new();
-    for name in [Number::terms(), DamageType::terms()].concat() {
-        let abbreviation = if name.is(Number::Damage) { Some("DMG") } else { None };
+    for name in [GearNumber::terms(), DamageType::terms()].concat() {
+        let abbreviation = if name.is(GearNumber::Damage) { Some("DMG") } else { None };
         counts.push(StatSpec::count(name, abbreviation, 0..=99));
     }
 
@@ -116,63 +127,64 @@ fn weapon_form() -> WeaponForm {
     }
 }
 
-impl Gear {
-    /// The gear of that name, or else bare hands.
-    pub fn of(sheet: &Sheet, name: Option<&Term>) -> Self {
-        name.and_then(|name| sheet.weapons.get(name)).unwrap_or(&Weapon::default()).into()
-    }
-
-    pub fn all(sheet: &Sheet) -> impl Iterator<Item = (Term, Self)> {
-        sheet.weapons.iter().map(|(name, weapon)| (name.clone(), weapon.into()))
-    }
-}
-
 impl From<&Weapon> for Gear {
     fn from(stored: &Weapon) -> Self {
-        let number = |name: Number| stored.stats.get(&name.term());
-        let typed =
-            stored.stats.0.iter().find_map(|(name, n)| Some((*n, name.read::<DamageType>()?)));
-        let block = number(Number::Block).unwrap_or(0);
-        let armour = number(Number::Armour).unwrap_or(0);
-        // In `5 Slash DMG` and `Slash, damage 5`, the word without a number counts as 1.
-        let amount = number(Number::Damage).max(typed.map(|(amount, _)| amount));
-        let amount = amount.or((block + armour == 0).then_some(1));
-        let reach = Reach::of(stored.word(), number(Number::Range));
-        let (range, stat) =
-            (number(Number::Range).or(reach.usual_range()), stored.word().map(Statistic::term));
-        let targets = number(Number::Targets).unwrap_or(1).max(1) as usize;
-        let kind = typed.map_or(DamageType::Basic, |(_, kind)| kind);
+        let number = |name: GearNumber| stored.stats.get(&name.term());
+        let block = number(GearNumber::Block).unwrap_or(0);
+        let armour = number(GearNumber::Armour).unwrap_or(0);
+        let reach = Reach::of(stored.word(), number(GearNumber::Range));
+        let usual_damage = if block + armour == 0 { Some((1, DamageType::Basic)) } else { None };
+
         Self {
-            damage: amount.map(|amount| (amount, kind)),
+            damage: stated_damage(stored).or(usual_damage),
             reach,
-            range,
-            stat,
-            targets,
+            range: number(GearNumber::Range).or(reach.usual_range()),
+            stat: stored.word().map(Statistic::term),
+            targets: number(GearNumber::Targets).unwrap_or(1).max(1) as usize,
             block,
             armour,
         }
     }
 }
 
+fn stated_damage(stored: &Weapon) -> Option<(i32, DamageType)> {
+    let plain_amount = stored.stats.get(&GearNumber::Damage.term());
+    for (name, &amount) in &stored.stats.0 {
+        if let Some(damage_type) = name.read::<DamageType>() {
+            // In `5 Slash DMG` and `Slash, damage 5`, the word without a number was stored as 1.
+            return Some((amount.max(plain_amount.unwrap_or(amount)), damage_type));
+        }
+    }
+    Some((plain_amount?, DamageType::Basic))
+}
+
 impl Gear {
+    /// The gear of that name, or else bare hands.
+    pub fn of(sheet: &Sheet, name: Option<&Term>) -> Self {
+        match name.and_then(|name| sheet.weapons.get(name)) {
+            Some(stored) => Self::from(stored),
+            None => Self::from(&Weapon::default()),
+        }
+    }
+
+    /// Each piece of gear on a sheet, with its name.
+    pub fn all(sheet: &Sheet) -> impl Iterator<Item = (Term, Self)> {
+        sheet.weapons.iter().map(|(name, stored)| (name.clone(), Self::from(stored)))
+    }
+
     pub fn told(&self) -> Value {
-        let Self { damage, reach, range, ref stat, targets, block, armour } = *self;
-        let attack = damage.map(|(amount, kind)| Said::Attack {
+        let attack = self.damage.map(|(amount, damage_type)| Said::Attack {
             damage: amount,
-            kind: kind.term(),
-            reach: reach.term(),
-            range,
+            kind: damage_type.term(),
+            reach: self.reach.term(),
+            range: self.range,
         });
-        let aim = [
-            stat.as_ref().map(|it| Gloss::RolledWith(it.into())),
-            (targets > 1).then_some(Gloss::Targets(targets)),
-        ];
-        let worn = [
-            (block > 0).then_some(Said::Block(block)),
-            (armour > 0).then_some(Said::Armour(armour)),
-        ];
-        Value::commas(
-            [attack.into()].into_iter().chain(aim.map(Value::from)).chain(worn.map(Value::from)),
-        )
+        Value::commas([
+            Value::from(attack),
+            self.stat.as_ref().map(|statistic| Gloss::RolledWith(statistic.into())).into(),
+            (self.targets > 1).then_some(Gloss::Targets(self.targets)).into(),
+            (self.block > 0).then_some(Said::Block(self.block)).into(),
+            (self.armour > 0).then_some(Said::Armour(self.armour)).into(),
+        ])
     }
 }

@@ -6,7 +6,7 @@ use super::said::Said;
 use super::{passive, social};
 use crate::rules::game::prelude::*;
 
-/// How long it takes to use.
+/// How long an ability takes to use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Speed {
     Actions(u8),
@@ -16,33 +16,36 @@ pub enum Speed {
     Passive,
 }
 
+/// Reads `single`, `2 actions`, `channel 3` or `passive`. An ability that does not say takes one action.
 pub fn speed(ability: &Ability) -> Result<Speed> {
     if ability.reading(&SPEC).is_passive {
         return Ok(Speed::Passive);
     }
     let text = ability.speed.as_ref().map(|speed| fold(speed.as_str())).unwrap_or_default();
-    let channelled =
-        text.strip_prefix("channel").and_then(|n| n.trim_matches([' ', ':']).parse().ok());
-    match (text.trim_end_matches("actions").trim_end_matches("action").trim(), channelled) {
-        ("" | "single" | "1", _) => Ok(Speed::Actions(1)),
-        ("double" | "2", _) => Ok(Speed::Actions(2)),
-        (_, Some(actions @ 1..=99)) => Ok(Speed::Channel(actions)),
+
+    if let Some(count) = text.strip_prefix("channel")
+        && let Ok(actions @ 1..=99) = count.trim_matches([' ', ':']).parse()
+    {
+        return Ok(Speed::Channel(actions));
+    }
+    match text.trim_end_matches("actions").trim_end_matches("action").trim() {
+        "" | "single" | "1" => Ok(Speed::Actions(1)),
+        "double" | "2" => Ok(Speed::Actions(2)),
         _ => Err(Refusal::because(Said::BadSpeed)),
     }
 }
 
-/// Those that an action can use.
+/// The abilities that an action can use, which are all but the passive ones.
 pub fn usable(sheet: &Sheet) -> impl Iterator<Item = (&Term, &Ability)> {
     sheet.abilities.iter().filter(|(_, ability)| !ability.reading(&SPEC).is_passive)
 }
 
 pub fn lexicon() -> Lexicon {
-    let (wounds, graces) = (Wound::VARIANTS.iter(), social::Track::terms());
     Lexicon {
         statuses: [combat::statuses(), social::statuses()].concat(),
-        damage: wounds.map(|it| it.boxes().term()).collect(),
-        healed: [Wound::terms(), graces.clone()].concat(),
-        spent: graces,
+        damage: Wound::VARIANTS.iter().map(|wound| wound.boxes().term()).collect(),
+        healed: [Wound::terms(), social::Track::terms()].concat(),
+        spent: social::Track::terms(),
         passive: vec![Term::fixed("passive"), Term::fixed("constant")],
         passive_shift: Some(passive::shift),
         ..Lexicon::default()
@@ -50,15 +53,17 @@ pub fn lexicon() -> Lexicon {
 }
 
 pub fn describe(ability: &Ability) -> Result<Value> {
+    let reading = ability.reading(&SPEC);
     let speed = match speed(ability)? {
         Speed::Actions(actions) => Phrase::Actions(actions).into(),
         Speed::Channel(actions) => Said::Channelled(actions).into(),
-        Speed::Passive => {
-            let reading = ability.reading(&SPEC);
-            let needs_firing =
-                |it: &Clause| !it.is_unread() && passive::standing(reading, it).is_none();
-            Said::Passive { is_fired: reading.clauses.iter().any(needs_firing) }.into()
-        }
+        Speed::Passive => Said::Passive { is_fired: must_be_fired(reading) }.into(),
     };
-    Ok(Phrase::Joined { first: speed, second: ability.reading(&SPEC).told(&SPEC) }.into())
+    Ok(Phrase::Joined { first: speed, second: reading.told(&SPEC) }.into())
+}
+
+/// Whether a passive ability has a part that the bot can apply, but only when the GM fires it.
+fn must_be_fired(reading: &Reading) -> bool {
+    let mut read_clauses = reading.clauses.iter().filter(|clause| !clause.is_unread());
+    read_clauses.any(|clause| passive::standing(reading, clause).is_none())
 }

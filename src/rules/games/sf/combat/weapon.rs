@@ -11,25 +11,32 @@ use crate::rules::model;
 pub const UNARMED: Term = Term::fixed("Unarmed");
 
 vocabulary! {
-    enum Number { Range, Reload, Shots, Channel, Piercing, Targets, Advantage, Bonus }
+    /// The names under which a weapon's numbers are stored, besides its wounds.
+    enum SfWeaponNumber { Range, Reload, Shots, Channel, Piercing, Targets, Advantage, Bonus }
 }
 
 vocabulary! {
+    /// The kind of attack that a weapon makes.
     pub enum Reach { Melee = "melee", Ranged = "ranged" }
 }
 
+/// A stored weapon, with the usual value for whatever that does not say.
 #[derive(Clone, Debug)]
 pub struct Weapon {
     pub stat: Statistic,
+    /// How many wounds of each tier it deals.
     pub damage: Vec<(Wound, i32)>,
     pub range: Band,
     pub is_melee: bool,
-    /// The actions that a reload takes, and the attacks between reloads.
+    /// The actions that a reload takes. With 0, it needs none.
     pub reload: i32,
+    /// The attacks that it makes between reloads.
     pub shots: i32,
+    /// The actions of channelling that come before an attack.
     pub channel: i32,
     /// For each attack with it.
     pub mods: Mods,
+    /// The most that one attack can have.
     pub targets: usize,
 }
 
@@ -40,10 +47,10 @@ pub fn parse(typed: &Typed) -> Result<model::Weapon> {
     let (text, mods) = take_mods(&fold(typed.as_str()));
     let mut weapon = weapon_form().read(&text).map_err(|error| error.with_example(EXAMPLE))?;
     if mods.advantage != 0 {
-        weapon.stats.0.insert(Number::Advantage.term(), mods.advantage);
+        weapon.stats.0.insert(SfWeaponNumber::Advantage.term(), mods.advantage);
     }
     if mods.bonus != 0 {
-        weapon.stats.0.insert(Number::Bonus.term(), mods.bonus);
+        weapon.stats.0.insert(SfWeaponNumber::Bonus.term(), mods.bonus);
     }
     Ok(weapon)
 }
@@ -60,7 +67,7 @@ fn weapon_form() -> WeaponForm {
     words.extend(Reach::terms().into_iter().map(WordField::new));
 
     let mut ranges = Band::terms();
-    ranges.push(Number::Range.term());
+    ranges.push(SfWeaponNumber::Range.term());
 
     WeaponForm {
         words,
@@ -94,12 +101,12 @@ fn counts() -> Vec<StatSpec> {
         counts.push(StatSpec::count(wound.boxes().term(), None, 0..=20));
     }
     counts.extend([
-        StatSpec::count(Number::Range.term(), None, 0..=80),
-        StatSpec::count(Number::Reload.term(), Some("RV"), 0..=99),
-        StatSpec::count(Number::Shots.term(), None, 0..=99),
-        StatSpec::count(Number::Channel.term(), None, 0..=99),
-        StatSpec::count(Number::Piercing.term(), Some("p"), 0..=99),
-        StatSpec::count(Number::Targets.term(), None, 0..=60),
+        StatSpec::count(SfWeaponNumber::Range.term(), None, 0..=80),
+        StatSpec::count(SfWeaponNumber::Reload.term(), Some("RV"), 0..=99),
+        StatSpec::count(SfWeaponNumber::Shots.term(), None, 0..=99),
+        StatSpec::count(SfWeaponNumber::Channel.term(), None, 0..=99),
+        StatSpec::count(SfWeaponNumber::Piercing.term(), Some("p"), 0..=99),
+        StatSpec::count(SfWeaponNumber::Targets.term(), None, 0..=60),
     ]);
     counts
 }
@@ -138,76 +145,90 @@ fn mods_in_letters(word: &str) -> Option<Mods> {
 
 impl From<&model::Weapon> for Weapon {
     fn from(stored: &model::Weapon) -> Self {
-        let number = |name: Number| stored.stats.get(&name.term());
+        let number = |name: SfWeaponNumber| stored.stats.get(&name.term());
+
         let reach = stored.word::<Reach>();
-        let range = stored.word().or(number(Number::Range).and_then(Band::of_metres));
-        let range =
-            range.unwrap_or(if reach == Some(Reach::Ranged) { Band::Short } else { Band::Touch });
-        let is_melee = reach.map_or(range <= Band::Adjacent, |reach| reach == Reach::Melee);
-        let damage = Wound::VARIANTS
-            .iter()
-            .filter_map(|&wound| Some((wound, stored.stats.get(&wound.boxes().term())?)));
-        let damage: Vec<_> = damage.collect();
-        let usual = if is_melee { Statistic::Brawn } else { Statistic::Agility };
-        let shots = number(Number::Shots).filter(|shots| *shots > 0);
+        let usual_range = if reach == Some(Reach::Ranged) { Band::Short } else { Band::Touch };
+        let range_by_metres = number(SfWeaponNumber::Range).and_then(Band::of_metres);
+        let range = stored.word::<Band>().or(range_by_metres).unwrap_or(usual_range);
+        let is_melee = match reach {
+            Some(reach) => reach == Reach::Melee,
+            None => range <= Band::Adjacent,
+        };
+        let usual_statistic = if is_melee { Statistic::Brawn } else { Statistic::Agility };
+
+        let shots = number(SfWeaponNumber::Shots).filter(|shots| *shots > 0);
+        let usual_reload = if shots.is_some() { 1 } else { 0 };
+
         Self {
-            stat: stored.word().unwrap_or(usual),
-            damage: if damage.is_empty() { vec![(Wound::Minor, 1)] } else { damage },
+            stat: stored.word().unwrap_or(usual_statistic),
+            damage: wounds_dealt(stored),
             range,
             is_melee,
-            reload: number(Number::Reload).unwrap_or(shots.is_some().into()),
+            reload: number(SfWeaponNumber::Reload).unwrap_or(usual_reload),
             shots: shots.unwrap_or(1),
-            channel: number(Number::Channel).unwrap_or(0),
+            channel: number(SfWeaponNumber::Channel).unwrap_or(0),
             mods: Mods {
-                advantage: number(Number::Advantage).unwrap_or(0),
-                bonus: number(Number::Bonus).unwrap_or(0),
-                piercing: number(Number::Piercing).unwrap_or(0),
+                advantage: number(SfWeaponNumber::Advantage).unwrap_or(0),
+                bonus: number(SfWeaponNumber::Bonus).unwrap_or(0),
+                piercing: number(SfWeaponNumber::Piercing).unwrap_or(0),
             },
-            targets: number(Number::Targets).unwrap_or(1).max(1) as usize,
+            targets: number(SfWeaponNumber::Targets).unwrap_or(1).max(1) as usize,
         }
     }
+}
+
+fn wounds_dealt(stored: &model::Weapon) -> Vec<(Wound, i32)> {
+    let mut wounds = Vec::new();
+    for &wound in Wound::VARIANTS {
+        if let Some(count) = stored.stats.get(&wound.boxes().term()) {
+            wounds.push((wound, count));
+        }
+    }
+    if wounds.is_empty() { vec![(Wound::Minor, 1)] } else { wounds }
 }
 
 impl Weapon {
     /// The weapon of that name, or else bare hands.
     pub fn of(actor: &Actor, name: Option<&Term>) -> Self {
-        name.and_then(|name| actor.sheet.weapons.get(name))
-            .unwrap_or(&model::Weapon::default())
-            .into()
-    }
-
-    /// How far past its own range a target is, if it can get there at all.
-    pub fn bands_past(&self, target: Band) -> Option<i32> {
-        match (target as i32 - self.range as i32).max(0) {
-            _ if self.is_melee && target <= Band::Adjacent => Some(0),
-            past => Some(past).filter(|&past| !self.is_melee || past <= 1),
+        match name.and_then(|name| actor.sheet.weapons.get(name)) {
+            Some(stored) => Self::from(stored),
+            None => Self::from(&model::Weapon::default()),
         }
     }
 
+    /// How many bands past its own range a target is, or `None` if it cannot reach them at all.
+    pub fn bands_past(&self, target: Band) -> Option<i32> {
+        let past = (target as i32 - self.range as i32).max(0);
+        if !self.is_melee {
+            return Some(past);
+        }
+        // A melee weapon always reaches a neighbour, and stretches only one band past its own.
+        if target <= Band::Adjacent {
+            return Some(0);
+        }
+        if past <= 1 { Some(past) } else { None }
+    }
+
+    /// In words that can be typed again.
     pub fn told(&self) -> Value {
-        let damage = Value::all(
-            self.damage
-                .iter()
-                .map(|(wound, count)| Said::Count { count: *count, what: wound.boxes().term() }),
-        );
-        let reach = if self.is_melee { Reach::Melee } else { Reach::Ranged }.term();
-        let shots = (self.reload > 0).then_some(self.shots);
-        let channel = (self.channel > 0).then_some(self.channel);
-        let (stat, range) = (self.stat.term(), self.range.term());
+        let damage = self
+            .damage
+            .iter()
+            .map(|&(wound, count)| Said::Count { count, what: wound.boxes().term() });
+        let reach = if self.is_melee { Reach::Melee } else { Reach::Ranged };
         let weapon = Said::Weapon {
-            stat,
-            damage,
-            reach,
-            range,
+            stat: self.stat.term(),
+            damage: Value::all(damage),
+            reach: reach.term(),
+            range: self.range.term(),
             mods: self.mods.if_any(),
-            shots,
+            shots: if self.reload > 0 { Some(self.shots) } else { None },
             reload: self.reload,
-            channel,
+            channel: if self.channel > 0 { Some(self.channel) } else { None },
         };
-        Value::commas([
-            Value::from(weapon),
-            (self.targets > 1).then_some(Gloss::Targets(self.targets)).into(),
-        ])
+        let targets = if self.targets > 1 { Some(Gloss::Targets(self.targets)) } else { None };
+        Value::commas([Value::from(weapon), targets.into()])
     }
 }
 
@@ -215,10 +236,10 @@ impl Weapon {
 mod tests {
     use super::*;
 
+    /// The weapon as it is told, or else the refusal.
     fn read(text: &str) -> Result<String, String> {
-        parse(&text.into())
-            .map(|stored| crate::report::markdown(Weapon::from(&stored).told()))
-            .map_err(|why| why.to_string())
+        let stored = parse(&text.into()).map_err(|refusal| refusal.to_string())?;
+        Ok(crate::report::markdown(Weapon::from(&stored).told()))
     }
 
     #[test]
@@ -229,6 +250,7 @@ mod tests {
             "stat: A; damage: 2 minor wounds; Major: 1; range: 15m; Reload=2; P1",
             "Agility 2 Minor 1 Major Medium range reload 2 p1",
             "major, 2 minor and piercing, reload 2, medium.",
+            "2-minor, major-1, range-20, reload-2, p1",
             "[A] ranged MEDIUM Minor2 Major1 reload 2 p1",
         ] {
             assert_eq!(
@@ -261,6 +283,7 @@ mod tests {
             ("sharp", "“sharp”"),
             ("range 81", "0 to 80"),
             ("damage 2", "“damage 2”"),
+            ("Minor +1", "“minor +1”"),
             ("Agility 2, Major", "Write one like"),
         ] {
             assert!(read(text).unwrap_err().contains(cause), "{text}: {:?}", read(text));
