@@ -1,163 +1,165 @@
 //! An attack: Accuracy against Evasion, then criticals, Overload and the Doubles effect.
 
-use super::first_roll::{Bloom, Outcome};
+use super::bloom::Bloom;
+use super::entry::is_immune;
+use super::equipment::{DamageDice, Equipment};
+use super::first_roll::{DicePair, critical_tier, is_a_critical_failure};
+use super::outcome::{StrainOutcome, with_criticals};
+use super::overload::Overload;
+use super::rating::{evasion, revealed_by_evasion};
 use super::said::Said;
-use super::statistic::{Entry, Statistic};
-use super::weapon::{Gear, Reach};
-use super::{CRITICAL_DAMAGE, CriticalDamage, EVASION_BASE, SPEC, first_roll, weapon};
+use super::settings::{CRITICAL_DAMAGE, CriticalDamage};
+use super::statistic::YzyrraStatistic;
+use crate::dice::KeptDie;
 use crate::rules::game::prelude::*;
 
-/// An Accuracy or Evasion that the sheet states, or else `base` plus what it is worked out from.
-fn rating(actor: &Actor, own: Statistic, from: Option<Statistic>, gear: &Gear, base: i32) -> i32 {
-    let affinity = || {
-        gear.element.as_ref().map_or(0, |it| weapon::affinity(&actor.sheet, &actor.condition, it))
-    };
-    let usual = base + from.map_or_else(affinity, |stat| SPEC.current(actor, stat));
-    // A change to plain Accuracy or Evasion counts for all three kinds.
-    let plain = own.term().as_str().rsplit(' ').next().map(Term::from).unwrap_or_default();
-    let shift = actor.condition.shift(&own.term()) + actor.condition.shift(&plain);
-    actor.sheet.stats.get(&own.term()).unwrap_or(if actor.is_an_object { 0 } else { usual }) + shift
-}
-
-pub fn accuracy(actor: &Actor, gear: &Gear) -> Modifier {
-    let (stated, from) = match gear.reach {
-        Reach::Melee => (Statistic::MeleeAccuracy, Some(Statistic::Agility)),
-        Reach::Ranged => (Statistic::RangedAccuracy, Some(Statistic::Wits)),
-        Reach::Magical => (Statistic::MagicalAccuracy, None),
-    };
-    Modifier::statistic(stated.term(), rating(actor, stated, from, gear, 0) + gear.accuracy)
-}
-
-/// The Evasion that a weapon is set against, and what that is worked out from.
-fn evasion(gear: &Gear) -> (Statistic, Option<Statistic>) {
-    match gear.reach {
-        Reach::Melee => (Statistic::MeleeEvasion, Some(Statistic::Wits)),
-        Reach::Ranged => (Statistic::RangedEvasion, Some(Statistic::Agility)),
-        Reach::Magical => (Statistic::MagicalEvasion, None),
-    }
-}
-
-fn gear(now: &Situation, declared: &DeclaredAction) -> Gear {
-    Gear::of(&now.cast[declared.actor].sheet, declared.action.with.as_ref())
-}
-
-/// Whether a throw hits. It needs no further dice.
-fn judge(now: &Situation, gear: &Gear, target: &Actor, throw: &Throw) -> Grade {
-    let (stated, from) = evasion(gear);
-    let against = rating(target, stated, from, gear, now.settings.get(&EVASION_BASE).0).into();
-    let outcome = match first_roll::tier(throw, gear.minimum_critical) {
-        Some(_) => Outcome::CriticalHit,
-        None if throw.total >= against && !first_roll::is_a_critical_failure(throw) => Outcome::Hit,
-        None => Outcome::Miss,
-    };
-    let basis =
-        from.map(Statistic::term).or(gear.element.as_ref().map(|it| Entry::Affinity.key(it)));
-    let shown =
-        basis.filter(|_| target.sheet.stats.get(&stated.term()).is_none()).unwrap_or(stated.term());
-    let grade = Grade { shows: vec![shown], ..Grade::new(against, outcome.term()) };
-    if first_roll::is_a_critical_failure(throw) {
-        first_roll::criticals(throw, grade)
-    } else {
-        grade
-    }
-}
-
-/// What damage comes to, with the Defense or Resistance that it had to overload.
-pub fn overload(
-    target: &Actor,
-    damage: i32,
-    is_magical: bool,
-    piercing: i32,
-) -> (i32, Statistic, i32) {
-    let guard = if is_magical { Statistic::Resistance } else { Statistic::Defense };
-    let worn: i32 =
-        target.sheet.weapons.values().filter_map(|it| it.stats.get(&guard.term())).sum();
-    let value = (SPEC.current(target, guard) + worn - piercing).max(0);
-    (if damage <= value { (damage + 1) / 2 } else { damage }, guard, value)
-}
-
+/// How an attack that has been rolled went against one target. Its damage is rolled here.
 pub fn grade(
-    now: &Situation,
-    declared: &DeclaredAction,
-    id: ActorId,
+    situation: &Situation,
+    attack: &DeclaredAction,
+    target_id: ActorId,
     dice: &mut dyn Dice,
 ) -> Option<Grade> {
-    let (roll, gear, target) = (declared.roll.as_ref()?, gear(now, declared), &now.cast[id]);
-    let mut grade =
-        Grade { is_hidden: now.is_hidden(id), ..judge(now, &gear, target, &roll.throw) };
-    let times = match roll.ruled.as_ref().map_or(&grade.outcome, |it| &it.1).read()? {
-        Outcome::CriticalHit | Outcome::CriticalSuccess => {
-            first_roll::tier(&roll.throw, gear.minimum_critical).unwrap_or(1) + 1
-        }
-        Outcome::Hit | Outcome::Success => 1,
-        _ => 0,
+    let roll = attack.roll.as_ref()?;
+    let target = &situation.cast[target_id];
+    let weapon = weapon_used(situation, attack);
+    let damage_dice = weapon.damage.as_ref()?;
+
+    let mut grade = hit_or_miss(&roll.throw, &weapon, target, situation.settings);
+    grade.is_hidden = situation.is_hidden(target_id);
+
+    // Damage goes by the GM's outcome, if there is one, and what was said of the dice's is dropped.
+    let outcome = match &roll.ruled {
+        Some(Ruled(_, ruled_outcome)) => ruled_outcome,
+        None => &grade.outcome,
     };
-    let (rolls, factor) = match now.settings.get(&CRITICAL_DAMAGE) {
-        CriticalDamage::Multiply => (times.min(1), times),
-        CriticalDamage::Reroll => (times, 1),
-    };
-    let (weapon, extra) = (gear.damage.as_ref()?, declared.action.plan.extra_damage());
-    let (totals, each): (Vec<i32>, Vec<Value>) =
-        (0..rolls).map(|_| weapon.throw(extra, dice)).unzip();
-    let damage = totals.iter().sum::<i32>() * factor as i32;
-    let (dealt, guard, value) = overload(target, damage, gear.reach == Reach::Magical, 0);
-    let is_overruled = roll.ruled.as_ref().is_some_and(|ruled| ruled.1 != grade.outcome);
-    let mut lines = if is_overruled { Vec::new() } else { vec![grade.how] };
-    if times > 0 {
-        let rolled = Said::Damage {
-            factor: (factor > 1).then_some(factor),
-            dice: each.into(),
-            total: damage,
-        };
-        let result = Said::Overload {
-            guard: guard.term(),
-            value,
-            halved: (damage <= value).then_some(dealt),
-        };
-        let [rolled, result] =
-            [(declared.actor, rolled), (id, result)].map(|(whose, it)| now.secret_of(whose, it));
-        lines.push(Phrase::Sentences(Value::List(vec![rolled, result])).into());
-        grade.shows.push(guard.term());
+    let mut lines = Vec::new();
+    if *outcome == grade.outcome {
+        lines.push(grade.how.clone());
     }
-    if let Some((effect, _)) = doubles(now, declared) {
-        lines.push(match is_immune(target, &effect) {
-            true => Said::Immune { name: target.name().clone(), effect }.into(),
-            false => Said::SetsOff(effect).into(),
-        });
+
+    if let Some(multiplier) = damage_multiplier(outcome.read()?, &roll.throw, &weapon) {
+        let extra = attack.action.plan.extra_damage();
+        let (damage, working) =
+            roll_damage(damage_dice, extra, multiplier, situation.settings, dice);
+        let overload = Overload::of(target, damage, weapon.combat_type.damage_kind(), 0);
+        let sentences = vec![
+            situation.secret_of(attack.actor, working),
+            situation.secret_of(target_id, overload.told()),
+        ];
+        lines.push(Phrase::Sentences(sentences.into()).into());
+        grade.damage = Some(overload.damage_dealt());
+        grade.shows.push(overload.guard.term());
     }
-    let how = Value::from(Phrase::Lines(lines.into()));
-    // Its lines mark their own secrets, so they may be shown even where the rest of the grade is not.
-    let how = if grade.is_hidden { Value::Secret(Box::new([how.clone(), how])) } else { how };
-    Some(Grade { how, damage: (times > 0).then_some(dealt), ..grade })
+    if let Some(effect) = doubles_effect(situation, attack) {
+        lines.push(effect.told(target).into());
+    }
+
+    grade.how = Phrase::Lines(lines.into()).into();
+    if grade.is_hidden {
+        // The lines mark their own secrets, so the table may see them though the grade is hidden.
+        grade.how = Value::Secret(Box::new([grade.how.clone(), grade.how]));
+    }
+    Some(grade)
 }
 
-/// The weapon's Doubles effect and the matched value, if the First Roll set it off.
-fn doubles(now: &Situation, declared: &DeclaredAction) -> Option<(Term, u32)> {
-    let roll = declared.roll.as_ref()?;
-    let first = roll.faces.first_chunk()?.map(|die| die.1);
-    gear(now, declared).doubles.zip(first_roll::matched(first, Bloom::of(&roll.modifiers)))
-}
-
-pub fn is_immune(target: &Actor, effect: &Term) -> bool {
-    Entry::Immunity.value(&target.sheet.stats, effect) != 0
-}
-
-/// The Doubles effect comes from the First Roll alone, whether or not the attack hits.
+/// What an attack does to one target, once it has been graded.
 pub fn impacts(
-    now: &Situation,
-    declared: &DeclaredAction,
+    situation: &Situation,
+    attack: &DeclaredAction,
     target: ActorId,
     grade: Option<&Grade>,
 ) -> Vec<Impact> {
     let Some(grade) = grade else { return Vec::new() };
-    let effect = doubles(now, declared)
-        .map(|(name, value)| Change::Gain(doubles_effect(name, value as i32)));
-    now.deliver(
-        target,
-        grade.damage.map(|it| Change::Move(Statistic::Hp.term(), -it)).into_iter().chain(effect),
-    )
+    let mut changes = Vec::new();
+    if let Some(damage) = grade.damage {
+        changes.push(Change::Move(YzyrraStatistic::Hp.term(), -damage));
+    }
+    if let Some(DoublesEffect { name, value }) = doubles_effect(situation, attack) {
+        let what = What::Valued(name.clone(), value);
+        changes.push(Change::Gain(Effect::new(what, name, Until::EndOfNextTurn)));
+    }
+    situation.deliver(target, changes)
 }
 
-fn doubles_effect(name: Term, value: i32) -> Effect {
-    Effect::new(What::Valued(name.clone(), value), name, Until::EndOfNextTurn)
+fn weapon_used(situation: &Situation, attack: &DeclaredAction) -> Equipment {
+    Equipment::of(&situation.cast[attack.actor].sheet, attack.action.with.as_ref())
+}
+
+fn hit_or_miss(throw: &Throw, weapon: &Equipment, target: &Actor, settings: &Settings) -> Grade {
+    let evasion = i64::from(evasion(target, weapon, settings));
+    let outcome = if critical_tier(throw, weapon.minimum_critical).is_some() {
+        StrainOutcome::CriticalHit
+    } else if throw.total >= evasion {
+        StrainOutcome::Hit
+    } else {
+        StrainOutcome::Miss
+    };
+    let shows = vec![revealed_by_evasion(target, weapon)];
+    let grade = Grade { shows, ..Grade::new(evasion, outcome.term()) };
+    if is_a_critical_failure(throw) { with_criticals(throw, grade) } else { grade }
+}
+
+/// How many times over an outcome deals the weapon's damage, if it deals any.
+fn damage_multiplier(outcome: StrainOutcome, throw: &Throw, weapon: &Equipment) -> Option<u32> {
+    match outcome {
+        StrainOutcome::CriticalHit | StrainOutcome::CriticalSuccess => {
+            // A critical that is only the GM's word is of the first tier.
+            let tier = critical_tier(throw, weapon.minimum_critical).unwrap_or(1);
+            Some(tier + 1)
+        }
+        StrainOutcome::Hit | StrainOutcome::Success => Some(1),
+        _ => None,
+    }
+}
+
+/// The damage before Overload, and its working.
+fn roll_damage(
+    damage_dice: &DamageDice,
+    extra: i32,
+    multiplier: u32,
+    settings: &Settings,
+    dice: &mut dyn Dice,
+) -> (i32, Said) {
+    let (rolls, factor) = match settings.get(&CRITICAL_DAMAGE) {
+        CriticalDamage::Multiply => (1, multiplier),
+        CriticalDamage::Reroll => (multiplier, 1),
+    };
+    let mut sum = 0;
+    let mut workings = Vec::new();
+    for _ in 0..rolls {
+        let (damage, working) = damage_dice.roll(extra, dice);
+        sum += damage;
+        workings.push(working);
+    }
+
+    let total = sum * factor.cast_signed();
+    let factor = if factor > 1 { Some(factor) } else { None };
+    (total, Said::Damage { factor, dice: workings.into(), total })
+}
+
+/// A weapon's Doubles effect that has been set off.
+struct DoublesEffect {
+    name: Term,
+    /// The First Roll's matched value.
+    value: i32,
+}
+
+/// It goes by the First Roll alone, whether or not the attack hits.
+fn doubles_effect(situation: &Situation, attack: &DeclaredAction) -> Option<DoublesEffect> {
+    let roll = attack.roll.as_ref()?;
+    let &[KeptDie(_, first), KeptDie(_, second)] = roll.faces.first_chunk()?;
+    let value = DicePair { first, second }.matched_value(Bloom::of(&roll.modifiers))?;
+    let name = weapon_used(situation, attack).doubles_effect?;
+    Some(DoublesEffect { name, value: value.cast_signed() })
+}
+
+impl DoublesEffect {
+    fn told(self, target: &Actor) -> Said {
+        if is_immune(&target.sheet.stats, &self.name) {
+            Said::Immune { name: target.name().clone(), effect: self.name }
+        } else {
+            Said::SetsOff(self.name)
+        }
+    }
 }

@@ -1,177 +1,145 @@
-//! Combat: initiative order, Action Points and Heat.
+//! Combat: individual turns in initiative order, each of 5 Action Points.
+//!
+//! An attack is `Aimed`, so its target makes no roll. At one target it is graded as an action, and
+//! at several it has an exchange for each. A contested strain is `Contested`.
 
-use super::actions::{ACTION_POINTS, Act};
-use super::first_roll::Bloom;
+use super::actions::{ACTION_POINTS, YzyrraAction};
+use super::bloom::Bloom;
+use super::entry::{find_skill, is_immune};
+use super::equipment::Equipment;
+use super::outcome::{StrainOutcome, grade_contest};
+use super::overload::{DamageKind, Overload};
 use super::said::Said;
-use super::statistic::Statistic;
-use super::weapon::Gear;
-use super::{SPEC, actions, attack, first_roll, flanking};
+use super::setback::Setback;
+use super::statistic::YzyrraStatistic::{Agility, Hp};
+use super::strain::{action_modifiers, better_statistic};
+use super::{SPEC, actions, attack, flanking, plan, setback};
 use crate::rules::game::prelude::*;
 
-vocabulary! { pub enum Track { Heat, Damage } }
-vocabulary! { enum Setback { Reckless, Stun, Succumbed = "succumbed to Heat" } }
+pub struct YzyrraCombat;
 
 vocabulary! {
-    /// Any other kind is an element, and so magical.
-    pub enum Harm { Physical = "physical", Magical = "magical" }
+    /// Heat is a track beside HP. Damage is the HP that stay lost on a sheet between conflicts.
+    pub enum YzyrraTrack { Heat, Damage }
 }
 
-pub fn lexicon() -> Lexicon {
-    let blooms = Bloom::terms()
-        .into_iter()
-        .map(|it| Status { form: StatusForm::Directed, ..Status::help(it, Lasts::AsGiven) });
-    let stun = Status {
-        form: StatusForm::Valued,
-        ..Status::harm(Setback::Stun, Lasts::Until(Until::EndOfNextTurn))
-    };
-    Lexicon {
-        statuses: blooms
-            .chain([Status::harm(Setback::Reckless, Lasts::Until(Until::NextTurn)), stun])
-            .collect(),
-        damage: Harm::terms(),
-        healed: vec![Statistic::Hp.term()],
-        spent: vec![Statistic::Hp.term()],
-        added_damage: AddedDamage::ToTheNextAttack,
-        ..Lexicon::default()
-    }
-}
+const STARTING_HEAT: i32 = 1;
+const MOST_HEAT: i32 = 99;
 
 static COMBAT: LazyLock<ModeSpec> = LazyLock::new(|| {
-    let tracks = vec![Statistic::Hp.term(), Track::Heat.term()];
+    let tracks = vec![Hp.term(), YzyrraTrack::Heat.term()];
     ModeSpec {
         counts_points: true,
-        buttons: vec![Act::Attack.term(), Act::Move.term(), Verb::PASS.term()],
-        kinds_of_attack: vec![Act::MinorStrain.term(), Act::MajorStrain.term()],
+        buttons: vec![YzyrraAction::Attack.term(), YzyrraAction::Move.term(), Verb::PASS.term()],
+        kinds_of_attack: vec![YzyrraAction::MinorStrain.term(), YzyrraAction::MajorStrain.term()],
         marks: Bloom::terms(),
-        initiative: Some(Statistic::Agility.term()),
+        initiative: Some(Agility.term()),
         ..ModeSpec::new(ModeId::Combat, Pace::Individual, ACTION_POINTS, tracks)
     }
 });
 
-pub struct Combat;
-
-/// Succumbing to Heat.
-fn reckless() -> Effect {
-    Effect::named(Setback::Reckless, Until::NextTurn)
-}
-
-fn succumbs(id: ActorId, roll: &Roll) -> Option<Impact> {
-    let ruled = roll.ruled.as_ref().map(|it| it.1.is(first_roll::Outcome::CriticalFailure));
-    ruled
-        .unwrap_or(first_roll::is_a_critical_failure(&roll.throw))
-        .then(|| Impact(id, Change::Gain(reckless())))
-}
-
-fn better_statistic(actor: &Actor) -> Option<Term> {
-    [Statistic::Agility, Statistic::Wits]
-        .map(Statistic::term)
-        .into_iter()
-        .max_by_key(|it| SPEC.current(actor, it))
-}
-
-impl Mode for Combat {
+impl Mode for YzyrraCombat {
     fn spec(&self) -> &ModeSpec {
         &COMBAT
     }
 
-    fn implied(&self, now: &Situation, id: ActorId, condition: &Condition) -> Vec<Implied> {
-        flanking::implied(now, id, condition)
-    }
+    // Characters.
 
     fn enter(&self, sheet: &Sheet, _: &Settings) -> Condition {
-        let left =
-            SPEC.stat(sheet, Statistic::Hp) - sheet.harm.get(&Track::Damage.term()).unwrap_or(&0);
-        let tracks = [(Statistic::Hp.term(), left.max(0)), (Track::Heat.term(), 1)].into();
-        Condition { tracks, ..Condition::default() }
-    }
-
-    fn vigour(&self, actor: &Actor) -> i32 {
-        actor.condition.track(Statistic::Hp)
+        let damage = sheet.harm.get(&YzyrraTrack::Damage.term()).copied().unwrap_or(0);
+        let hp = (SPEC.stat(sheet, Hp) - damage).max(0);
+        let tracks = [(Hp.term(), hp), (YzyrraTrack::Heat.term(), STARTING_HEAT)];
+        Condition { tracks: tracks.into(), ..Condition::default() }
     }
 
     fn holds_up(&self, actor: &Actor) -> bool {
-        actor.condition.track(Statistic::Hp) > 0
+        actor.condition.track(Hp) > 0
     }
 
-    fn harm(&self, Actor { sheet, condition, .. }: &Actor) -> Option<BTreeMap<Term, i32>> {
-        let lost = SPEC.stat(sheet, Statistic::Hp) - condition.track(Statistic::Hp);
-        Some([(Track::Damage.term(), lost.max(0))].into())
+    fn vigour(&self, actor: &Actor) -> i32 {
+        actor.condition.track(Hp)
     }
 
-    fn order(&self, now: &Situation, opening: &Opening, cx: &mut Context) -> Result<TurnOrder> {
+    fn harm(&self, actor: &Actor) -> Option<BTreeMap<Term, i32>> {
+        let damage = SPEC.stat(&actor.sheet, Hp) - actor.condition.track(Hp);
+        Some([(YzyrraTrack::Damage.term(), damage.max(0))].into())
+    }
+
+    fn implied(&self, situation: &Situation, id: ActorId, condition: &Condition) -> Vec<Implied> {
+        flanking::implied_blooms(situation, id, condition)
+    }
+
+    fn score(&self, actor: &Actor) -> Value {
+        let hp = Phrase::Gauge {
+            track: Hp.term(),
+            value: actor.condition.track(Hp),
+            most: SPEC.stat(&actor.sheet, Hp),
+        };
+        let heat = Phrase::Pair {
+            name: YzyrraTrack::Heat.term(),
+            value: actor.condition.track(YzyrraTrack::Heat).into(),
+        };
+        Value::commas([hp, heat])
+    }
+
+    // Turns.
+
+    fn order(
+        &self,
+        situation: &Situation,
+        opening: &Opening,
+        context: &mut Context,
+    ) -> Result<TurnOrder> {
         if opening.surprised.is_some() {
             return Err(Refusal::because(Said::NoSurprise));
         }
-        initiative(now, opening, cx)
+        initiative(situation, opening, context)
     }
 
-    /// Reckless ends as a turn starts, so whoever has it in their turn has just succumbed.
     fn actions_lost(&self, condition: &Condition) -> u8 {
-        let lost = condition.effects.iter().map(|effect| match &effect.what {
-            What::Valued(name, value)
-                if same(name.as_str(), Setback::Stun.into())
-                    && effect.until != Until::EndOfNextTurn =>
-            {
-                u8::try_from(*value).unwrap_or(ACTION_POINTS)
-            }
-            What::Named(name) if name.is(Setback::Reckless) && effect.until == Until::NextTurn => {
-                ACTION_POINTS
-            }
-            What::Named(name) if name.is(Setback::Succumbed) => ACTION_POINTS,
-            _ => 0,
-        });
-        lost.fold(0, u8::saturating_add)
+        setback::action_points_lost(condition)
     }
+
+    // Actions.
 
     fn legal_actions(&self, situation: &Situation, id: ActorId) -> Vec<Legal> {
-        actions::on_their_turn(situation, id)
-    }
-
-    fn legal_defences(&self, situation: &Situation, id: ActorId, _: &DeclaredAction) -> Vec<Legal> {
-        vec![actions::strain(situation, id, SPEC.words.answer.clone()), Legal::plain(Verb::WAIVE)]
+        actions::legal_actions(situation, id)
     }
 
     fn plan_action(&self, situation: &Situation, id: ActorId, action: &mut Action) -> Result {
-        actions::plan(situation, id, action)
+        plan::plan_action(situation, id, action)
     }
 
-    fn range(&self, now: &Situation, id: ActorId, action: &Action, other: ActorId) -> Distance {
-        let range = Gear::of(&now.cast[id].sheet, action.with.as_ref()).range;
-        let is_beyond =
-            action.nature == Nature::Aimed && now.require_reach(id, other, range).is_err();
+    fn range(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        action: &Action,
+        other: ActorId,
+    ) -> Distance {
+        let weapon = Equipment::of(&situation.cast[id].sheet, action.with.as_ref());
+        let is_beyond = action.nature == Nature::Aimed
+            && situation.require_reach(id, other, weapon.range).is_err();
         if is_beyond { Distance::Beyond } else { Distance::Within }
     }
 
+    /// An attack with the first weapon that reaches.
     fn opportunity_action(
         &self,
         situation: &Situation,
         id: ActorId,
         target: Option<ActorId>,
     ) -> Option<Action> {
-        Some(first_that_reaches(situation, id, target))
-    }
-
-    fn default_defence(
-        &self,
-        situation: &Situation,
-        id: ActorId,
-        attack: &DeclaredAction,
-    ) -> Action {
-        best_answer(&situation.cast[id], attack)
+        let reaches = |weapon: &Equipment| {
+            target.is_none_or(|target| situation.require_reach(id, target, weapon.range).is_ok())
+        };
+        let mut weapons = Equipment::weapons(&situation.cast[id].sheet).into_iter();
+        let with = weapons.find(|(_, weapon)| reaches(weapon)).map(|(name, _)| name);
+        Some(Action { nature: Nature::Aimed, with, ..Action::plain(YzyrraAction::Attack.term()) })
     }
 
     fn action_request(&self, situation: &Situation, id: ActorId, action: &Action) -> RollRequest {
-        RollRequest::usual(roll_modifiers(situation, id, action, &action.targets))
-    }
-
-    fn defence_request(
-        &self,
-        situation: &Situation,
-        id: ActorId,
-        defence: &Action,
-        attack: &DeclaredAction,
-    ) -> RollRequest {
-        RollRequest::usual(roll_modifiers(situation, id, defence, &[attack.actor]))
+        RollRequest::usual(action_modifiers(situation, id, action, &action.targets))
     }
 
     fn grade_action(
@@ -191,6 +159,48 @@ impl Mode for Combat {
         }
     }
 
+    fn impacts_at_once(&self, situation: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
+        let DeclaredAction { action, exchanges, grade, .. } = declared;
+        match (action.nature, &action.targets[..]) {
+            (Nature::Unrolled, targets) => situation.deliver_all(&action.plan, targets),
+            (Nature::Aimed, &[target]) if exchanges.is_empty() => {
+                attack::impacts(situation, declared, target, grade.as_ref())
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    // Defences.
+
+    fn legal_defences(&self, situation: &Situation, id: ActorId, _: &DeclaredAction) -> Vec<Legal> {
+        vec![actions::strain(situation, id, SPEC.words.answer.clone()), Legal::plain(Verb::WAIVE)]
+    }
+
+    /// The attacker's own skill if the target has it too, or else the target's better statistic.
+    fn default_defence(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        attack: &DeclaredAction,
+    ) -> Action {
+        let target = &situation.cast[id];
+        let with = match &attack.action.with {
+            Some(skill) if find_skill(&target.sheet.stats, skill).is_some() => skill.clone(),
+            _ => better_statistic(target),
+        };
+        Action::rolled(SPEC.words.answer.clone(), Some(with))
+    }
+
+    fn defence_request(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        defence: &Action,
+        attack: &DeclaredAction,
+    ) -> RollRequest {
+        RollRequest::usual(action_modifiers(situation, id, defence, &[attack.actor]))
+    }
+
     fn grade_exchange(
         &self,
         situation: &Situation,
@@ -204,20 +214,9 @@ impl Mode for Combat {
             return Some(Grade { opposed: Some(throw.total), ..grade });
         }
         Some(match &exchange.roll {
-            Some(answer) => first_roll::contest(throw, &answer.throw),
+            Some(answer) => grade_contest(throw, &answer.throw),
             None => situation.rules.game.grade_unopposed(throw, situation.settings),
         })
-    }
-
-    fn impacts_at_once(&self, situation: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
-        let DeclaredAction { action, exchanges, grade, .. } = declared;
-        match (action.nature, &action.targets[..]) {
-            (Nature::Unrolled, targets) => situation.deliver_all(&action.plan, targets),
-            (Nature::Aimed, &[target]) if exchanges.is_empty() => {
-                attack::impacts(situation, declared, target, grade.as_ref())
-            }
-            _ => Vec::new(),
-        }
     }
 
     fn impacts_of_exchange(
@@ -230,101 +229,63 @@ impl Mode for Combat {
         if attack.action.nature == Nature::Aimed {
             return attack::impacts(situation, attack, exchange.target, grade);
         }
-        let is_won =
-            grade.is_some_and(|grade| grade.outcome.read() < Some(first_roll::Outcome::Tie));
-        if is_won { situation.deliver_on_a_win(attack, exchange) } else { Vec::new() }
+        let outcome = grade.and_then(|grade| grade.outcome.read());
+        if outcome.is_some_and(StrainOutcome::is_a_win) {
+            situation.deliver_on_a_win(attack, exchange)
+        } else {
+            Vec::new()
+        }
     }
 
-    fn receive(&self, now: &Situation, id: ActorId, changes: Vec<Change>) -> Vec<Change> {
-        let actor = &now.cast[id];
-        let received =
-            changes.into_iter().flat_map(|change| match change {
-                Change::Damage(it) => vec![Change::Move(
-                    Statistic::Hp.term(),
-                    -attack::overload(actor, it.amount, !it.kind.is(Harm::Physical), it.piercing).0,
-                )],
-                Change::Gain(Effect {
-                    what: What::Valued(name, _) | What::Named(name), ..
-                }) if attack::is_immune(actor, &name) => Vec::new(),
-                // However long it is to last, succumbing ends this turn and no later one.
-                Change::Gain(it)
-                    if it.name() == Some(Setback::Reckless)
-                        && it.until != Until::NextTurn
-                        && now.is_up(id) =>
-                {
-                    vec![
-                        Change::Gain(it),
-                        Change::Gain(Effect::named(Setback::Succumbed, Until::EndOfTurn)),
-                    ]
-                }
-                other => vec![other],
-            });
-        received.collect()
-    }
+    // Consequences.
 
     fn impacts_of_roll(&self, roller: ActorId, roll: &Roll) -> Vec<Impact> {
-        succumbs(roller, roll).into_iter().collect()
+        if !setback::succumbs_to_heat(roll) {
+            return Vec::new();
+        }
+        vec![Impact(roller, Change::Gain(Effect::named(Setback::Reckless, Until::NextTurn)))]
     }
 
-    fn land(&self, Actor { sheet, condition, .. }: &mut Actor, changes: &[&Change]) {
-        for (track, value) in &mut condition.tracks {
-            let most = if track.is(Statistic::Hp) { SPEC.stat(sheet, track) } else { 99 };
+    fn receive(&self, situation: &Situation, id: ActorId, changes: Vec<Change>) -> Vec<Change> {
+        let mut received = Vec::new();
+        for change in changes {
+            match change {
+                Change::Damage(damage) => received.push(hp_lost(&situation.cast[id], &damage)),
+                Change::Gain(effect) => received.extend(effects_gained(situation, id, effect)),
+                other => received.push(other),
+            }
+        }
+        received
+    }
+
+    fn land(&self, actor: &mut Actor, changes: &[&Change]) {
+        for (track, value) in &mut actor.condition.tracks {
+            let most = if track.is(Hp) { SPEC.stat(&actor.sheet, Hp) } else { MOST_HEAT };
             *value = (*value + Change::moved(changes.iter().copied(), track)).clamp(0, most);
         }
     }
-
-    fn score(&self, Actor { sheet, condition, .. }: &Actor) -> Value {
-        let (hp, heat) = (Statistic::Hp, Track::Heat);
-        let hp = Phrase::Gauge {
-            track: hp.term(),
-            value: condition.track(hp),
-            most: SPEC.stat(sheet, hp),
-        };
-        Value::commas([hp, Phrase::Pair { name: heat.term(), value: condition.track(heat).into() }])
-    }
 }
 
-fn first_that_reaches(now: &Situation, id: ActorId, target: Option<ActorId>) -> Action {
-    let reaches =
-        |gear: &Gear| target.is_none_or(|it| now.require_reach(id, it, gear.range).is_ok());
-    let with =
-        Gear::weapons(&now.cast[id].sheet).find(|(_, gear)| reaches(gear)).map(|(name, _)| name);
-    Action { nature: Nature::Aimed, with, ..Action::plain(Act::Attack.term()) }
+/// Damage from an ability or from the GM meets Overload, as an attack's does.
+fn hp_lost(target: &Actor, damage: &Damage) -> Change {
+    let kind = damage.kind.read().unwrap_or(DamageKind::Magical);
+    let overload = Overload::of(target, damage.amount, kind, damage.piercing);
+    Change::Move(Hp.term(), -overload.damage_dealt())
 }
 
-/// The attacker's own skill if the target has it, or else their better statistic.
-fn best_answer(actor: &Actor, attack: &DeclaredAction) -> Action {
-    let is_theirs = |skill: &Term| super::statistic::skill(&actor.sheet.stats, skill).is_some();
-    let with = attack.action.with.clone().filter(is_theirs).or(better_statistic(actor));
-    Action::rolled(SPEC.words.answer.clone(), with)
-}
-
-/// For an action or a defence, made against `enemies`.
-fn roll_modifiers(now: &Situation, id: ActorId, it: &Action, enemies: &[ActorId]) -> Vec<Modifier> {
-    let actor @ Actor { sheet, condition, .. } = &now.cast[id];
-    let ability = Invocation::of(now, id, it).filter(|_| it.verb.ability().is_some());
-    let skill = match ability {
-        Some(ability) => {
-            it.stat.clone().or(ability.reading.stat.clone()).or(better_statistic(actor))
-        }
-        None if it.nature == Nature::Aimed => it.stat.clone(),
-        None => it.with.clone(),
-    };
-    let gear = Gear::of(sheet, it.with.as_ref());
-    let mut modifiers = match &skill {
-        Some(skill) => now.rules.statistic_modifiers(sheet, condition, skill),
-        None => [attack::accuracy(actor, &gear)]
-            .into_iter()
-            .chain(Bloom::held(condition, None))
-            .collect(),
-    };
-    if it.nature == Nature::Aimed && skill.is_some() && gear.accuracy != 0 {
-        modifiers.push(Modifier::statistic(Term::fixed("Accuracy"), gear.accuracy));
+fn effects_gained(situation: &Situation, id: ActorId, effect: Effect) -> Vec<Change> {
+    if let What::Valued(name, _) | What::Named(name) = &effect.what
+        && is_immune(&situation.cast[id].sheet.stats, name)
+    {
+        return Vec::new();
     }
 
-    // One roll serves for every target, so it has only the Bloom that it has against them all.
-    let whole = now.whole_condition(id);
-    let blooms = enemies.iter().map(|&it| Bloom::held(&whole, Some(it)));
-    modifiers.extend(blooms.min_by_key(|it| Bloom::of(it)).unwrap_or_default());
-    modifiers
+    // However long Reckless is to last, succumbing ends this turn and no later one.
+    let is_reckless_for_longer =
+        effect.name() == Some(Setback::Reckless) && effect.until != Until::NextTurn;
+    let mut changes = vec![Change::Gain(effect)];
+    if is_reckless_for_longer && situation.is_up(id) {
+        changes.push(Change::Gain(Effect::named(Setback::Succumbed, Until::EndOfTurn)));
+    }
+    changes
 }

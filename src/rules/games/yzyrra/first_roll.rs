@@ -1,181 +1,86 @@
-//! The First Roll: Doubles, Bloom and criticals.
-
-use std::cmp::Ordering;
+//! Throws a strain's dice: the First Roll of 2d10, and a further pair for as long as they are Doubles.
+//!
+//! Only the First Roll can be a critical, so a [`Throw`] keeps its sum as `natural`.
 
 use super::SPEC;
+use super::bloom::Bloom;
 use super::said::Said;
 use crate::rules::game::prelude::*;
 
 pub const SIDES: u32 = 10;
+/// The least First Roll that is a critical, except where a weapon has its own.
 pub const MINIMUM_CRITICAL: u32 = 18;
+/// The First Roll of 1 & 1.
+pub const CRITICAL_FAILURE: u32 = 2;
 /// Loaded dice could match for ever. Fair ones get this far once in 10³¹ chains.
-pub const MOST_LINKS: usize = 30;
+const MOST_PAIRS: usize = 30;
 
-vocabulary! {
-    /// A contested strain's outcome is the active side's.
-    pub enum Outcome {
-        CriticalSuccess = "Critical Success",
-        Success,
-        CriticalHit = "Critical Hit",
-        Hit,
-        Tie,
-        Failure,
-        Miss,
-        CriticalFailure = "Critical Failure",
-    }
+/// The faces of 2d10.
+#[derive(Clone, Copy)]
+pub struct DicePair {
+    pub first: u32,
+    pub second: u32,
 }
 
-vocabulary! { pub enum Bloom { Single = "Bloom", Double = "Double Bloom" } }
-
-impl Bloom {
-    /// Bloom travels as a roll's Advantage, which this game has no other use for.
-    pub fn mods(self) -> Mods {
-        Mods::advantage(if self == Self::Single { 1 } else { 2 })
+impl DicePair {
+    fn roll(dice: &mut dyn Dice) -> Self {
+        Self { first: dice.roll(SIDES), second: dice.roll(SIDES) }
     }
 
-    /// Any two make Double Bloom.
-    pub fn of(modifiers: &[Modifier]) -> Option<Self> {
-        match Modifier::net(modifiers).advantage {
-            ..=0 => None,
-            1 => Some(Self::Single),
-            2.. => Some(Self::Double),
-        }
+    pub fn sum(self) -> u32 {
+        self.first + self.second
     }
 
-    /// What effects give against everyone, or else against one enemy alone.
-    pub fn held(condition: &Condition, against: Option<ActorId>) -> Vec<Modifier> {
-        let each = condition.effects.iter().filter_map(|effect| {
-            let name = match &effect.what {
-                What::Named(name) if against.is_none() => name,
-                What::Against(name, enemy, _) if against == Some(*enemy) => name,
-                _ => return None,
-            };
-            Some(Modifier::mods(effect.source.clone(), name.read::<Self>()?.mods()))
-        });
-        each.collect()
+    /// The matched value, which is the higher die, if they count as Doubles. A 1 never does.
+    pub fn matched_value(self, bloom: Option<Bloom>) -> Option<u32> {
+        let lower = self.first.min(self.second);
+        let higher = self.first.max(self.second);
+        let widest_gap = bloom.map_or(0, Bloom::widest_gap);
+        if lower > 1 && higher - lower <= widest_gap { Some(higher) } else { None }
     }
-}
 
-/// The matched value, if a pair counts as Doubles. A 1 never does.
-pub fn matched([a, b]: [u32; 2], bloom: Option<Bloom>) -> Option<u32> {
-    let reach = bloom.map_or(0, |bloom| bloom.mods().advantage.unsigned_abs());
-    (a.min(b) > 1 && a.abs_diff(b) <= reach).then_some(a.max(b))
+    pub fn is_doubles(self, bloom: Option<Bloom>) -> bool {
+        self.matched_value(bloom).is_some()
+    }
+
+    fn told(self, bloom: Option<Bloom>) -> Said {
+        let Self { first, second } = self;
+        let is_doubles = self.is_doubles(bloom);
+        let is_thanks_to_bloom = is_doubles && first != second;
+        let bloom = if is_thanks_to_bloom { bloom.map(Bloom::term) } else { None };
+        Said::Link { first, second, is_doubles, bloom }
+    }
 }
 
 pub fn throw(modifiers: &[Modifier], dice: &mut dyn Dice) -> Throw {
-    let (mut bloom, mut links, mut shown, mut natural) =
-        (Bloom::of(modifiers), Vec::new(), 0, None);
-    let mut chain_ends = None;
-    loop {
-        if links.len() == MOST_LINKS {
-            chain_ends = Some(Said::Endless(MOST_LINKS));
-            break;
-        }
-        let [a, b] = [dice.roll(SIDES), dice.roll(SIDES)];
-        // Bloom is for the First Roll only.
-        let widened = bloom.take();
-        let is_doubles = matched([a, b], widened).is_some();
-        let by = widened.filter(|_| is_doubles && a != b).map(Bloom::term);
-        links.push(Said::Link { first: a, second: b, is_doubles, bloom: by });
-        shown += i64::from(a + b);
-        natural.get_or_insert(a + b);
-        if !is_doubles {
-            break;
-        }
+    let bloom = Bloom::of(modifiers);
+    let first_roll = DicePair::roll(dice);
+    let mut pairs_told = vec![first_roll.told(bloom)];
+    let mut sum = first_roll.sum();
+
+    // Bloom is for the First Roll only.
+    let mut goes_on = first_roll.is_doubles(bloom);
+    while goes_on && pairs_told.len() < MOST_PAIRS {
+        let pair = DicePair::roll(dice);
+        pairs_told.push(pair.told(None));
+        sum += pair.sum();
+        goes_on = pair.is_doubles(None);
     }
-    let throw = Throw::add_up(
-        Said::Chain { links: links.into(), end: chain_ends.into() },
-        shown,
-        modifiers,
-    );
-    Throw { natural, sources: SPEC.sources(modifiers), ..throw }
-}
 
-fn pairs() -> impl Iterator<Item = [u32; 2]> {
-    (1..=SIDES).flat_map(|a| (1..=SIDES).map(move |b| [a, b]))
-}
-
-const PAIR: f64 = 1.0 / (SIDES * SIDES) as f64;
-
-/// What the rest of a chain adds once the First Roll is Doubles.
-static CHAIN: LazyLock<Spread> = LazyLock::new(|| {
-    let (mut ended, mut going) = (Spread::default(), Spread::certain(0));
-    while going.iter().map(|(_, chance)| chance).sum::<f64>() > Spread::NEGLIGIBLE {
-        let so_far = std::mem::take(&mut going);
-        for [a, b] in pairs() {
-            let onward = so_far.iter().map(|(sum, chance)| (sum + i64::from(a + b), chance * PAIR));
-            if matched([a, b], None).is_some() { &mut going } else { &mut ended }.extend(onward);
-        }
+    let end = if goes_on { Said::Endless(MOST_PAIRS).into() } else { Value::default() };
+    let chain = Said::Chain { links: pairs_told.into(), end };
+    Throw {
+        natural: Some(first_roll.sum()),
+        sources: SPEC.sources(modifiers),
+        ..Throw::add_up(chain, sum.into(), modifiers)
     }
-    ended
-});
-
-pub fn chances(modifiers: &[Modifier], facing: Facing) -> Chances {
-    let (bloom, nothing) = (Bloom::of(modifiers), Spread::certain(0));
-    let mut by_natural: BTreeMap<u32, Spread> = BTreeMap::new();
-    for [a, b] in pairs() {
-        // A contest asks only whether a First Roll is a critical, or 1 & 1.
-        let natural = match (a + b, facing) {
-            (MINIMUM_CRITICAL.., Facing::Roll) => MINIMUM_CRITICAL,
-            (3.., Facing::Roll) => 3,
-            (natural, _) => natural,
-        };
-        let rest = if matched([a, b], bloom).is_some() { &*CHAIN } else { &nothing };
-        by_natural
-            .entry(natural)
-            .or_default()
-            .extend(rest.iter().map(|(sum, chance)| (sum + i64::from(a + b), chance * PAIR)));
-    }
-    let way = |(natural, dice): (u32, Spread)| {
-        let totals = dice.adjusted(
-            (Modifier::statistics(modifiers) + Modifier::flat(modifiers).bonus).into(),
-            Mods::NONE,
-        );
-        (Throw { natural: Some(natural), ..Throw::default() }, totals)
-    };
-    Chances(by_natural.into_iter().map(way).collect())
 }
 
 pub fn is_a_critical_failure(throw: &Throw) -> bool {
-    throw.natural == Some(2)
+    throw.natural == Some(CRITICAL_FAILURE)
 }
 
-/// 1 at the minimum critical, and one more for each point above it.
-pub fn tier(throw: &Throw, minimum: u32) -> Option<u32> {
-    Some(throw.natural?.checked_sub(minimum)? + 1)
-}
-
-pub fn criticals(throw: &Throw, grade: Grade) -> Grade {
-    let (outcome, how) = match tier(throw, MINIMUM_CRITICAL) {
-        Some(tier) => {
-            (Outcome::CriticalSuccess, Said::Tier { tier, natural: MINIMUM_CRITICAL + tier - 1 })
-        }
-        None if is_a_critical_failure(throw) => (Outcome::CriticalFailure, Said::Complication),
-        None => return grade,
-    };
-    Grade { outcome: outcome.term(), how: how.into(), ..grade }
-}
-
-/// The higher total wins. A critical grades a win, and 1 & 1 brings its complication to anyone.
-pub fn contest(active: &Throw, reactive: &Throw) -> Grade {
-    let judged = |outcome: Outcome| Grade::between(active, reactive, outcome.term());
-    let has_slipped = is_a_critical_failure(active);
-    let mut grade = match active.total.cmp(&reactive.total) {
-        Ordering::Greater if !has_slipped => criticals(active, judged(Outcome::Success)),
-        Ordering::Less if has_slipped => criticals(active, judged(Outcome::Failure)),
-        Ordering::Greater => judged(Outcome::Success),
-        Ordering::Equal => judged(Outcome::Tie),
-        Ordering::Less => judged(Outcome::Failure),
-    };
-    let (is_a_tie, has_lost) = (grade.outcome.is(Outcome::Tie), active.total < reactive.total);
-    let remarks = [
-        is_a_tie.then_some(Said::Tie),
-        (has_slipped && !has_lost).then_some(Said::Complication),
-        tier(reactive, MINIMUM_CRITICAL).filter(|_| has_lost).map(Said::TheirCritical),
-        is_a_critical_failure(reactive).then_some(Said::TheirComplication),
-    ];
-    grade.how =
-        Phrase::Sentences(Value::all([grade.how].into_iter().chain(remarks.map(Value::from))))
-            .into();
-    grade
+/// 1 at the minimum critical, and one more for each point above it. `None` for no critical.
+pub fn critical_tier(throw: &Throw, minimum_critical: u32) -> Option<u32> {
+    Some(throw.natural?.checked_sub(minimum_critical)? + 1)
 }

@@ -1,78 +1,153 @@
 //! Who has Bloom against an enemy from where they stand.
+//!
+//! Two allies flank an enemy whom they touch from opposite sides or corners. Against a large enemy,
+//! a corner also pairs with the two side squares beside the far corner. An ally who touches the
+//! enemy and shares a side with a flanker has Bloom too, but does not pass it on.
 
-use super::first_roll::Bloom;
+use super::bloom::Bloom;
 use crate::rules::game::prelude::*;
 
-/// What stands for the GM's word that a character is not flanking, whatever the map shows.
-pub const DENIAL: Term = Term::fixed("not flanking");
+/// The effect that stands for the GM's word that a character is not flanking, whatever the map shows.
+const NOT_FLANKING: Term = Term::fixed("not flanking");
 
-/// Whether two squares that touch an enemy are on opposite sides or corners of it or, unless it
-/// must be straight across, a corner and a side square beside the far corner.
-fn are_opposite(enemy: Place, a: Square, b: Square, is_straight: bool) -> bool {
-    let Square(left, top) = enemy.square;
-    // −1 is before the enemy, 1 is beyond it, and 0 is level with it.
-    let along = |at: i32, first: i32| i32::from(at >= first + enemy.size) - i32::from(at < first);
-    let side = |square: Square| (along(square.0, left), along(square.1, top));
-    let faces_the_far_corner = |corner: Square, other: Square| {
-        let (x, y) = side(corner);
-        let far = Square(corner.0 - x * (enemy.size + 1), corner.1 - y * (enemy.size + 1));
-        x != 0 && y != 0 && enemy.size > 1 && far.spread(other) <= 1
+/// A Bloom against each enemy whom a character in this condition is flanking.
+pub fn implied_blooms(situation: &Situation, id: ActorId, condition: &Condition) -> Vec<Implied> {
+    let bloom_against = |enemy: ActorId| {
+        let what = What::Against(Bloom::Single.term(), enemy, situation.name_of(enemy));
+        Implied {
+            effect: Effect::new(what, Term::fixed("flanking"), Until::Removed),
+            lifted_by: vec![Change::Gain(Effect::called(NOT_FLANKING, Until::Removed))],
+        }
     };
-    side(a) == (-side(b).0, -side(b).1)
-        || (!is_straight && (faces_the_far_corner(a, b) || faces_the_far_corner(b, a)))
+    flanked_enemies(situation, id, condition).into_iter().map(bloom_against).collect()
 }
 
-/// Whether the character at `own` flanks, or stands side by side with an ally who does.
-pub fn has_bloom(enemy: Place, own: Place, allies: &[Place]) -> bool {
-    let touching = |place: Place| {
-        place.squares().filter(move |&square| Place { square, size: 1 }.steps(enemy) == 1)
-    };
-    let face = |one: Place, other: Place, is_straight| {
-        other != one
-            && touching(one)
-                .any(|a| touching(other).any(|b| are_opposite(enemy, a, b, is_straight)))
-    };
-    let everyone = || allies.iter().copied().chain([own]);
-    // Whoever has a partner straight across from a side does not also pair with a corner.
-    let is_on_a_side =
-        |one: Place| touching(one).any(|a| enemy.squares().any(|b| a.spread(b) == 1));
-    let is_paired =
-        |one: Place| is_on_a_side(one) && everyone().any(|other| face(one, other, true));
-    let flanks =
-        |one: Place| everyone().any(|other| face(one, other, is_paired(one) || is_paired(other)));
-    let shares_a_side =
-        |ally: Place| own.squares().any(|a| ally.squares().any(|b| a.spread(b) == 1));
-    own.steps(enemy) == 1
-        && (flanks(own) || allies.iter().any(|&ally| shares_a_side(ally) && flanks(ally)))
-}
-
-/// The enemies against whom a character in this condition has Bloom.
-pub fn flanked(now: &Situation, id: ActorId, condition: &Condition) -> Vec<ActorId> {
-    let is_denied = condition.effects.iter().any(|effect| effect.what == What::Named(DENIAL));
-    let (Some(map), Some(own), true) = (&now.map, condition.place, now.is_able(id) && !is_denied)
-    else {
+fn flanked_enemies(situation: &Situation, id: ActorId, condition: &Condition) -> Vec<ActorId> {
+    let Some((map, own_place)) = situation.map.as_ref().zip(condition.place) else {
         return Vec::new();
     };
-    let others = now.cast.known().filter(|(other, _)| *other != id && now.is_able(*other));
-    let (allies, enemies): (Vec<_>, Vec<_>) = others
-        .filter_map(|(other, actor)| Some((other, actor.condition.place?)))
-        .partition(|(other, _)| now.cast.allies(id, *other));
-    let is_flanked = |&(_, enemy): &(ActorId, Place)| {
-        let can_reach = |place: &Place| place.steps(enemy) == 1 && map.in_sight(*place, enemy);
-        let beside = Vec::from_iter(allies.iter().map(|(_, place)| *place).filter(can_reach));
-        can_reach(&own) && has_bloom(enemy, own, &beside)
-    };
-    enemies.into_iter().filter(is_flanked).map(|(enemy, _)| enemy).collect()
+    let is_denied = condition.effects.iter().any(|effect| effect.what == What::Named(NOT_FLANKING));
+    if is_denied || !situation.is_able(id) {
+        return Vec::new();
+    }
+
+    let mut side = vec![own_place];
+    let mut enemies = Vec::new();
+    for (other, actor) in situation.cast.known() {
+        let Some(place) = actor.condition.place else { continue };
+        if other == id || !situation.is_able(other) {
+            continue;
+        }
+        if situation.cast.allies(id, other) {
+            side.push(place);
+        } else {
+            enemies.push((other, place));
+        }
+    }
+
+    let mut flanked = Vec::new();
+    for (enemy_id, enemy) in enemies {
+        let touches = |place: &Place| place.steps(enemy) == 1 && map.in_sight(*place, enemy);
+        if !touches(&own_place) {
+            continue;
+        }
+        let attackers = side.iter().copied().filter(touches).collect();
+        if (Encirclement { enemy, attackers }).gives_bloom_to(own_place) {
+            flanked.push(enemy_id);
+        }
+    }
+    flanked
 }
 
-pub fn implied(now: &Situation, id: ActorId, condition: &Condition) -> Vec<Implied> {
-    let bloom = |enemy: ActorId| Implied {
-        effect: Effect::new(
-            What::Against(Bloom::Single.term(), enemy, now.name_of(enemy)),
-            Term::fixed("flanking"),
-            Until::Removed,
-        ),
-        lifted_by: vec![Change::Gain(Effect::called(DENIAL, Until::Removed))],
-    };
-    flanked(now, id, condition).into_iter().map(bloom).collect()
+/// One enemy, and all those of one side who touch them.
+struct Encirclement {
+    enemy: Place,
+    attackers: Vec<Place>,
+}
+
+impl Encirclement {
+    fn gives_bloom_to(&self, attacker: Place) -> bool {
+        let is_a_flanking_neighbour =
+            |&ally: &Place| share_a_side(attacker, ally) && self.flanks(ally);
+        self.flanks(attacker) || self.attackers.iter().any(is_a_flanking_neighbour)
+    }
+
+    fn flanks(&self, attacker: Place) -> bool {
+        self.attackers.iter().any(|&partner| {
+            if self.face_each_other(attacker, partner, Self::are_straight_across) {
+                return true;
+            }
+            // Whoever has a partner straight across from a side does not also pair with a corner.
+            self.face_each_other(attacker, partner, Self::are_corner_and_far_side)
+                && !self.is_paired_from_a_side(attacker)
+                && !self.is_paired_from_a_side(partner)
+        })
+    }
+
+    fn is_paired_from_a_side(&self, attacker: Place) -> bool {
+        let is_across =
+            |&partner: &Place| self.face_each_other(attacker, partner, Self::are_straight_across);
+        let is_on_a_side = self
+            .touching_squares(attacker)
+            .any(|square| share_a_side(Place { square, size: 1 }, self.enemy));
+        is_on_a_side && self.attackers.iter().any(is_across)
+    }
+
+    /// Whether two attackers touch the enemy from squares that `are_opposite`.
+    fn face_each_other(
+        &self,
+        attacker: Place,
+        partner: Place,
+        are_opposite: fn(&Self, Square, Square) -> bool,
+    ) -> bool {
+        attacker != partner
+            && self.touching_squares(attacker).any(|square| {
+                self.touching_squares(partner).any(|other| are_opposite(self, square, other))
+            })
+    }
+
+    /// A large attacker touches the enemy with only some of their squares.
+    fn touching_squares(&self, attacker: Place) -> impl Iterator<Item = Square> {
+        attacker.squares().filter(|&square| Place { square, size: 1 }.steps(self.enemy) == 1)
+    }
+
+    fn are_straight_across(&self, square: Square, other: Square) -> bool {
+        let (across, down) = self.direction_of(square);
+        self.direction_of(other) == (-across, -down)
+    }
+
+    fn are_corner_and_far_side(&self, square: Square, other: Square) -> bool {
+        self.enemy.size > 1
+            && (self.is_by_the_far_corner(square, other)
+                || self.is_by_the_far_corner(other, square))
+    }
+
+    /// Whether `corner` is at a corner of the enemy, and `other` is at or beside the opposite one.
+    fn is_by_the_far_corner(&self, corner: Square, other: Square) -> bool {
+        let (across, down) = self.direction_of(corner);
+        let Square(column, row) = corner;
+        let span = self.enemy.size + 1;
+        let far_corner = Square(column - across * span, row - down * span);
+        across != 0 && down != 0 && far_corner.spread(other) <= 1
+    }
+
+    /// Where a square lies, across and down: −1 is before the enemy, 0 level with them, and 1 beyond.
+    fn direction_of(&self, Square(column, row): Square) -> (i32, i32) {
+        let Square(left, top) = self.enemy.square;
+        let along = |position: i32, first: i32| {
+            if position < first {
+                -1
+            } else if position < first + self.enemy.size {
+                0
+            } else {
+                1
+            }
+        };
+        (along(column, left), along(row, top))
+    }
+}
+
+/// Touching at a corner is not enough.
+fn share_a_side(place: Place, other: Place) -> bool {
+    place.squares().any(|square| other.squares().any(|beside| square.spread(beside) == 1))
 }

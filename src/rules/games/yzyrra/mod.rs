@@ -1,67 +1,89 @@
 //! Crossroads: The Yzyrra Chronicles: 2d10 with Doubles, 5 AP a turn, and flanking.
+//!
+//! The rulebook calls a roll a strain. `first_roll` throws one, `outcome` grades it, and `combat`
+//! runs the turns. `docs/yzyrra.md` has the rules as they are played here.
 
+mod ability;
 mod actions;
 mod attack;
+mod bloom;
+mod chances;
 mod combat;
+mod entry;
+mod equipment;
 mod first_roll;
 mod flanking;
+mod outcome;
+mod overload;
+mod plan;
+mod rating;
 pub mod said;
+mod setback;
+mod settings;
 mod sheet_text;
 mod statistic;
-mod weapon;
+mod strain;
 mod weapon_text;
 
-use self::first_roll::{Bloom, Outcome};
-use self::weapon::Gear;
+use self::actions::YzyrraAction;
+use self::bloom::Bloom;
+use self::combat::{YzyrraCombat, YzyrraTrack};
+use self::equipment::{Equipment, UNARMED};
+use self::outcome::StrainOutcome;
+use self::said::Said;
+use self::settings::{CRITICAL_DAMAGE, EVASION_BASE, TARGET_NUMBER};
 use crate::rules::game::prelude::*;
-use crate::rules::model;
-use said::Said;
-
-pub static SPEC: LazyLock<Spec> = LazyLock::new(|| {
-    let outcome = |&it| model::Outcome {
-        is_critical: it == Outcome::CriticalHit,
-        is_notable: matches!(it, Outcome::CriticalHit | Outcome::CriticalFailure),
-        ..model::Outcome::new(it, it > Outcome::Tie)
-    };
-    let words =
-        ["Doubles", "Overload", "Heat", "Reckless", "Stun", "Accuracy", "Evasion"].map(Term::fixed);
-    let reserved = vec![weapon::UNARMED, Verb::PASS.term(), Verb::ABILITY.term()];
-    Spec {
-        glossary: [actions::Act::terms(), Bloom::terms(), words.into()].concat(),
-        words: Words::new([
-            "strain",
-            "Contested strain",
-            "Contest",
-            "group strain",
-            "Success",
-            "Failure",
-        ]),
-        stats: statistic::sheet(),
-        lexicon: combat::lexicon(),
-        gm_rolls: Chosen::By(GM_ROLLS),
-        takes_any_skill: true,
-        reserved: [actions::Act::terms(), reserved].concat(),
-        harms: vec![combat::Track::Damage.term(), Shared::Dead.term()],
-        settings: vec![
-            Arc::new(TARGET_NUMBER),
-            Arc::new(EVASION_BASE),
-            Arc::new(CRITICAL_DAMAGE),
-            Arc::new(TURNS),
-            Arc::new(GM_ROLLS),
-        ],
-        outcomes: Outcome::VARIANTS.iter().map(outcome).collect(),
-        difficulty: Difficulty::Number(Chosen::By(TARGET_NUMBER)),
-        reasons: [Bloom::Double, Bloom::Single].map(|it| (it.term(), Some(it.mods()))).into(),
-        renames_advantage: true,
-        mods_advice: Some(Said::ModsAdvice.into()),
-        typed_like_its_own: Some((Term::fixed("2d10"), Said::TypedDice.into())),
-        every_roll_is_an_action: true,
-        trained_help: Some(Modifier::mods(Bloom::Double.term(), Bloom::Double.mods())),
-        ..Spec::new("Yzyrra")
-    }
-});
 
 pub struct Yzyrra;
+
+pub static SPEC: LazyLock<Spec> = LazyLock::new(|| Spec {
+    glossary: glossary(),
+    words: Words::new([
+        "strain",
+        "Contested strain",
+        "Contest",
+        "group strain",
+        "Success",
+        "Failure",
+    ]),
+    stats: statistic::specs(),
+    lexicon: ability::lexicon(),
+    gm_rolls: Chosen::By(GM_ROLLS),
+    takes_any_skill: true,
+    reserved: reserved_names(),
+    harms: vec![YzyrraTrack::Damage.term(), Shared::Dead.term()],
+    settings: vec![
+        Arc::new(TARGET_NUMBER),
+        Arc::new(EVASION_BASE),
+        Arc::new(CRITICAL_DAMAGE),
+        Arc::new(TURNS),
+        Arc::new(GM_ROLLS),
+    ],
+    outcomes: StrainOutcome::VARIANTS.iter().map(|outcome| outcome.for_the_spec()).collect(),
+    difficulty: Difficulty::Number(Chosen::By(TARGET_NUMBER)),
+    // Double Bloom is looked for first, because its name has the other's in it.
+    reasons: vec![
+        (Bloom::Double.term(), Some(Bloom::Double.mods())),
+        (Bloom::Single.term(), Some(Bloom::Single.mods())),
+    ],
+    renames_advantage: true,
+    mods_advice: Some(Said::ModsAdvice.into()),
+    typed_like_its_own: Some((Term::fixed("2d10"), Said::TypedDice.into())),
+    every_roll_is_an_action: true,
+    trained_help: Some(Modifier::mods(Bloom::Double.term(), Bloom::Double.mods())),
+    ..Spec::new("Yzyrra")
+});
+
+fn glossary() -> Vec<Term> {
+    let others = ["Doubles", "Overload", "Heat", "Reckless", "Stun", "Accuracy", "Evasion"];
+    [YzyrraAction::terms(), Bloom::terms(), others.map(Term::fixed).to_vec()].concat()
+}
+
+fn reserved_names() -> Vec<Term> {
+    let mut names = YzyrraAction::terms();
+    names.extend([UNARMED, Verb::PASS.term(), Verb::ABILITY.term()]);
+    names
+}
 
 impl Game for Yzyrra {
     fn spec(&self) -> &Spec {
@@ -69,7 +91,7 @@ impl Game for Yzyrra {
     }
 
     fn modes(&self) -> Vec<&dyn Mode> {
-        vec![&combat::Combat]
+        vec![&YzyrraCombat]
     }
 
     fn manual(&self) -> Value {
@@ -81,7 +103,7 @@ impl Game for Yzyrra {
     }
 
     fn skills(&self, stats: &Stats) -> Vec<Term> {
-        statistic::skills(stats).map(|skill| skill.name).collect()
+        entry::skills(stats).map(|skill| skill.name).collect()
     }
 
     fn read_weapon(&self, typed: &Typed) -> Result<Weapon> {
@@ -89,17 +111,15 @@ impl Game for Yzyrra {
     }
 
     fn describe_stats(&self, stats: &Stats) -> Value {
-        Phrase::Lines(statistic::describe(stats).into()).into()
+        entry::describe(stats)
     }
 
     fn describe_weapon(&self, weapon: &Weapon) -> Value {
-        Gear::from(weapon).told()
+        Equipment::from(weapon).told()
     }
 
     fn describe_ability(&self, ability: &Ability) -> Result<Value> {
-        let price = Phrase::Points(actions::price(ability)?).into();
-        let reading = ability.reading(&SPEC).told(&SPEC);
-        Ok(Phrase::Joined { first: price, second: reading }.into())
+        ability::describe(ability)
     }
 
     fn statistic_modifiers(
@@ -109,14 +129,14 @@ impl Game for Yzyrra {
         statistic: &Term,
         settings: &Settings,
     ) -> Vec<Modifier> {
-        let mut modifiers = statistic::modifiers(sheet, condition, statistic, settings);
-        modifiers.extend(Bloom::held(condition, None));
+        let mut modifiers = strain::skill_modifiers(sheet, condition, statistic, settings);
+        modifiers.extend(Bloom::held_against_everyone(condition));
         modifiers
     }
 
     fn opposed_modifiers(&self, condition: &Condition, opposition: Opposition) -> Vec<Modifier> {
         match opposition.opponent {
-            Some(opponent) => Bloom::held(condition, Some(opponent)),
+            Some(opponent) => Bloom::held_against(condition, opponent),
             None => Vec::new(),
         }
     }
@@ -126,12 +146,13 @@ impl Game for Yzyrra {
     }
 
     fn chances(&self, request: &RollRequest, facing: Facing, _: &Settings) -> Result<Chances> {
-        Ok(first_roll::chances(&request.modifiers, facing))
+        Ok(chances::of_a_strain(&request.modifiers, facing))
     }
 
     fn grade_against_number(&self, throw: &Throw, number: i64, _: &Settings) -> Grade {
-        let outcome = if throw.total >= number { Outcome::Success } else { Outcome::Failure };
-        first_roll::criticals(throw, Grade::new(number, outcome.term()))
+        let outcome =
+            if throw.total >= number { StrainOutcome::Success } else { StrainOutcome::Failure };
+        outcome::with_criticals(throw, Grade::new(number, outcome.term()))
     }
 
     fn grade_against_throw(
@@ -141,21 +162,10 @@ impl Game for Yzyrra {
         _: &Settings,
         _: &mut dyn Dice,
     ) -> Grade {
-        first_roll::contest(throw, answer)
+        outcome::grade_contest(throw, answer)
     }
 
     fn grade_unopposed(&self, throw: &Throw, _: &Settings) -> Grade {
-        first_roll::criticals(throw, Grade::waived(throw.total, Outcome::Success.term()))
+        outcome::with_criticals(throw, Grade::waived(throw.total, StrainOutcome::Success.term()))
     }
 }
-
-vocabulary! { pub enum CriticalDamage { Multiply = "multiply", Reroll = "reroll" } }
-
-pub const TARGET_NUMBER: Setting<Between<0, 99>> =
-    Setting { name: "target-number", default: Between(11) };
-
-pub const EVASION_BASE: Setting<Between<0, 99>> =
-    Setting { name: "evasion-base", default: Between(11) };
-
-pub const CRITICAL_DAMAGE: Setting<CriticalDamage> =
-    Setting { name: "critical-damage", default: CriticalDamage::Multiply };

@@ -1,9 +1,12 @@
 //! What can be typed of a weapon, a spell or a piece of armour.
 
+use super::entry::EntryKind;
+use super::equipment::{
+    CombatType, DOUBLES_PREFIX, ELEMENT_PREFIX, Equipment, EquipmentNumber, WeaponSpeed,
+};
 use super::said::Said;
 use super::sheet_text::PUNCTUATION;
-use super::statistic::{Entry, Statistic};
-use super::weapon::{DOUBLES, ELEMENT, Gear, Number, Reach, Speed};
+use super::statistic::YzyrraStatistic;
 use crate::rules::game::lexeme::{Lexeme, capitalised_name};
 use crate::rules::game::prelude::*;
 use crate::rules::game::weapon_text::{
@@ -17,7 +20,8 @@ const THE_DOUBLES_EFFECT: &str = "The Doubles effect";
 pub fn parse(typed: &Typed) -> Result<Weapon> {
     let mut weapon =
         weapon_form().read(typed.as_str()).map_err(|error| error.with_example(EXAMPLE))?;
-    weapon.words = without_repeats(weapon.words);
+    // `magical, Fire spell` says twice that it is magical.
+    remove_repeats(&mut weapon.words);
     check_as_a_whole(&weapon)?;
     Ok(weapon)
 }
@@ -28,18 +32,18 @@ fn weapon_form() -> WeaponForm {
         numbers: numbers(),
         named_numbers: vec![NamedNumberField {
             last_word: "affinity",
-            key: |element| Entry::Affinity.key(element),
+            key: |element| EntryKind::Affinity.key(element),
             range: STATISTIC,
         }],
         dice: Some(DiceField {
-            count: StatSpec::count(Number::Dice.term(), None, 1..=20),
-            sides: StatSpec::count(Number::Sides.term(), None, 1..=100),
-            bonus: StatSpec::count(Number::Bonus.term(), None, STATISTIC),
+            count: StatSpec::count(EquipmentNumber::Dice.term(), None, 1..=20),
+            sides: StatSpec::count(EquipmentNumber::Sides.term(), None, 1..=100),
+            bonus: StatSpec::count(EquipmentNumber::Bonus.term(), None, STATISTIC),
         }),
         labels: labels(),
         exclusive_groups: vec![
-            ExclusiveGroup { what: "The kind of attack", members: Reach::terms() },
-            ExclusiveGroup { what: "The speed", members: Speed::terms() },
+            ExclusiveGroup { what: "The kind of attack", members: CombatType::terms() },
+            ExclusiveGroup { what: "The speed", members: WeaponSpeed::terms() },
         ],
         punctuation: PUNCTUATION,
         respellings: &[("- ", "-"), ("+ ", "+"), ("+d", "+1d")],
@@ -54,11 +58,11 @@ fn weapon_form() -> WeaponForm {
 
 fn words() -> Vec<WordField> {
     let mut words = vec![
-        WordField::new(Reach::Melee.term()),
-        WordField::new(Reach::Ranged.term()),
-        WordField { synonyms: &["magic", "spell"], ..WordField::new(Reach::Magical.term()) },
+        WordField::new(CombatType::Melee.term()),
+        WordField::new(CombatType::Ranged.term()),
+        WordField { synonyms: &["magic", "spell"], ..WordField::new(CombatType::Magical.term()) },
     ];
-    words.extend(Speed::terms().into_iter().map(WordField::new));
+    words.extend(WeaponSpeed::terms().into_iter().map(WordField::new));
     words
 }
 
@@ -68,12 +72,12 @@ fn numbers() -> Vec<NumberField> {
         spellings,
     };
     vec![
-        field(Number::Critical.term(), &["mc", "critical", "crit"], 3..=20),
-        field(Number::Accuracy.term(), &["accuracy", "acc"], STATISTIC),
-        field(Number::Range.term(), &["range"], 1..=99),
-        field(Number::Targets.term(), &["targets"], 1..=60),
-        field(Statistic::Defense.term(), &["defense", "defence", "def"], STATISTIC),
-        field(Statistic::Resistance.term(), &["resistance", "res"], STATISTIC),
+        field(EquipmentNumber::MinimumCritical.term(), &["mc", "critical", "crit"], 3..=20),
+        field(EquipmentNumber::Accuracy.term(), &["accuracy", "acc"], STATISTIC),
+        field(EquipmentNumber::Range.term(), &["range"], 1..=99),
+        field(EquipmentNumber::Targets.term(), &["targets"], 1..=60),
+        field(YzyrraStatistic::Defense.term(), &["defense", "defence", "def"], STATISTIC),
+        field(YzyrraStatistic::Resistance.term(), &["resistance", "res"], STATISTIC),
     ]
 }
 
@@ -81,14 +85,14 @@ fn labels() -> Vec<LabelField> {
     vec![
         LabelField {
             what: "The element",
-            prefix: ELEMENT,
+            prefix: ELEMENT_PREFIX,
             heading: "element",
-            marked_by: Some(Reach::Magical.term()),
+            marked_by: Some(CombatType::Magical.term()),
             read_name_alone: None,
         },
         LabelField {
             what: THE_DOUBLES_EFFECT,
-            prefix: DOUBLES,
+            prefix: DOUBLES_PREFIX,
             heading: "doubles",
             marked_by: None,
             read_name_alone: Some(doubles_effect),
@@ -107,31 +111,22 @@ fn doubles_effect(name: &[Lexeme]) -> Result<Option<Term>> {
     })
 }
 
-/// `magical, Fire spell` says twice that it is magical.
-fn without_repeats(words: Vec<Term>) -> Vec<Term> {
-    let mut kept = Vec::new();
-    for word in words {
-        if !kept.contains(&word) {
-            kept.push(word);
-        }
-    }
-    kept
-}
-
 /// Only armour can do without damage, and a weapon has an element exactly if it is magical.
 fn check_as_a_whole(weapon: &Weapon) -> Result {
-    let gear = Gear::from(weapon);
+    let equipment = Equipment::from(weapon);
 
-    let armour_properties = gear.affinities.len() + gear.guards.len();
+    let armour_properties = equipment.affinities.len() + equipment.guards.len();
     let all_properties = weapon.stats.0.len() + weapon.words.len();
     let is_only_armour = armour_properties > 0 && armour_properties >= all_properties;
-    if gear.damage.is_none() && !is_only_armour {
+    if equipment.damage.is_none() && !is_only_armour {
         return Err(Refusal::because(Said::NoDamage(Term::fixed(EXAMPLE))));
     }
 
-    match (gear.reach, gear.element) {
-        (Reach::Magical, None) => Err(Refusal::because(Said::NoElement)),
-        (Reach::Melee | Reach::Ranged, Some(_)) => Err(Refusal::because(Said::NotMagical)),
+    match (equipment.combat_type, equipment.element) {
+        (CombatType::Magical, None) => Err(Refusal::because(Said::NoElement)),
+        (CombatType::Melee | CombatType::Ranged, Some(_)) => {
+            Err(Refusal::because(Said::NotMagical))
+        }
         _ => Ok(()),
     }
 }

@@ -1,4 +1,6 @@
-use super::{ashoq, fight};
+//! Attacks, Action Points, Stun and Heat.
+
+use super::{ashoq_against_a_skeleton, fight};
 use crate::rules::model::Terrain;
 use crate::rules::play::cast::map::paint;
 use crate::rules::play::turn::waiting::fire_by_hand;
@@ -12,7 +14,7 @@ fn a_minimum_critical_of_17_gives_two_to_five_times_the_damage() {
         (&[10, 9, 4], 16),
         (&[10, 10, 1, 2, 4], 20),
     ] {
-        let mut play = ashoq("1d6, MC 17", "");
+        let mut play = ashoq_against_a_skeleton("1d6, MC 17", "");
         play.act("Ashoq", "Attack", faces);
         assert_eq!(99 - play.track("Skeleton", "HP"), damage, "{faces:?}");
     }
@@ -38,7 +40,7 @@ fn damage_must_exceed_defense_or_resistance_or_it_is_halved() {
         ("1d8, Fire spell", 4, 4),
         ("1d8, Fire spell", 3, 2),
     ] {
-        let mut play = ashoq(weapon, "Defense 5, Resistance 3");
+        let mut play = ashoq_against_a_skeleton(weapon, "Defense 5, Resistance 3");
         play.act("Ashoq", "Attack", &[9, 5, rolled]);
         assert_eq!(99 - play.track("Skeleton", "HP"), dealt, "{weapon} {rolled}");
     }
@@ -71,7 +73,7 @@ fn a_doubles_effect_needs_doubles_on_the_first_roll_and_no_immunity_but_no_hit()
         ("immune to stun", "b0", &[6, 6, 1, 2, 1], ""),
         ("", "b0", &[9, 5, 3, 3], ""),
     ] {
-        let mut play = ashoq("2d6, Doubles: Stun", sheet);
+        let mut play = ashoq_against_a_skeleton("2d6, Doubles: Stun", sheet);
         play.act("Ashoq", &format!("Attack; mods:{mods}"), faces);
         assert_eq!(play.effects("Skeleton"), effects, "{faces:?}");
     }
@@ -79,7 +81,7 @@ fn a_doubles_effect_needs_doubles_on_the_first_roll_and_no_immunity_but_no_hit()
 
 #[test]
 fn stun_takes_its_value_from_the_next_turn_only() {
-    let mut play = ashoq("1d6", "");
+    let mut play = ashoq_against_a_skeleton("1d6", "");
     let mut left = Vec::new();
     play.give("Skeleton", "Stun 3");
     for _ in 0..2 {
@@ -90,7 +92,8 @@ fn stun_takes_its_value_from_the_next_turn_only() {
     assert_eq!(left, [2, 5]);
     play.give("Skeleton", "Stun 7");
     play.next();
-    assert_eq!((play.up().as_str(), play.effects("Skeleton").as_str()), ("Round 4 · Ashoq", ""));
+    assert_eq!(play.up(), "Round 4 · Ashoq");
+    assert_eq!(play.effects("Skeleton"), "");
 }
 
 #[test]
@@ -109,20 +112,21 @@ fn actions_cost_what_is_published() {
         ("1d4", "Major; with:AGI", 2),
         ("1d4", "Anything; cost:4", 4),
     ] {
-        let mut play = ashoq(weapon, "");
+        let mut play = ashoq_against_a_skeleton(weapon, "");
         play.act("Ashoq", action, &[2, 3]);
         assert_eq!(5 - play.now().actions_left(play.id("Ashoq")), cost, "{action}");
     }
-    let mut play = ashoq("1d4", "");
+    let mut play = ashoq_against_a_skeleton("1d4", "");
     play.act("Ashoq", "Attack", &[2, 3]);
     play.assert_refused("Ashoq", "Attack", "would take 3 AP, and this turn has 2 AP left");
 }
 
 #[test]
 fn a_move_covers_five_squares_and_costs_two_over_difficult_terrain() {
-    let mut play = ashoq("1d4", "");
+    let mut play = ashoq_against_a_skeleton("1d4", "");
     play.lay_out(&["Ashoq A5", "Skeleton Z5"]);
-    play.step(|c, cx| paint(c, &"G1:K30".into(), Terrain::Difficult, cx)).unwrap();
+    play.step(|situation, context| paint(situation, &"G1:K30".into(), Terrain::Difficult, context))
+        .unwrap();
     play.assert_refused("Ashoq", "Move; to:A11", "allows 5");
     play.assert_refused("Ashoq", "Attack", "this reaches 1");
     play.declare("Ashoq", "Move; to:F5");
@@ -133,23 +137,28 @@ fn a_move_covers_five_squares_and_costs_two_over_difficult_terrain() {
 
 #[test]
 fn a_pair_of_ones_ends_the_turn_reckless_and_the_gm_grants_an_opportunistic_attack() {
-    let mut play = ashoq("1d4 Fast", "");
+    let mut play = ashoq_against_a_skeleton("1d4 Fast", "");
     play.act("Ashoq", "Attack", &[1, 1]);
-    assert_eq!(
-        (play.up().as_str(), play.effects("Ashoq").as_str()),
-        ("Round 1 · Skeleton", "Reckless")
-    );
-    let id = play.id("Skeleton");
+    assert_eq!(play.up(), "Round 1 · Skeleton");
+    assert_eq!(play.effects("Ashoq"), "Reckless");
+
+    let skeleton = play.id("Skeleton");
     play.dice.0.extend([9, 5, 3]);
-    play.step(|c, cx| fire_by_hand(c, id, Some(&"Ashoq".into()), cx)).unwrap();
-    assert_eq!((play.track("Ashoq", "HP"), play.now().actions_left(id)), (17, 5));
+    play.step(|situation, context| {
+        fire_by_hand(situation, skeleton, Some(&"Ashoq".into()), context)
+    })
+    .unwrap();
+    assert_eq!(play.track("Ashoq", "HP"), 17);
+    assert_eq!(play.now().actions_left(skeleton), 5);
+
     play.next();
-    assert_eq!((play.effects("Ashoq").as_str(), play.track("Ashoq", "Heat")), ("", 1));
+    assert_eq!(play.effects("Ashoq"), "");
+    assert_eq!(play.track("Ashoq", "Heat"), 1);
 }
 
 #[test]
 fn a_corrected_attack_keeps_its_damage_dice() {
-    let mut play = ashoq("1d20 Fast", "");
+    let mut play = ashoq_against_a_skeleton("1d20 Fast", "");
     play.act("Ashoq", "Attack", &[9, 5, 13]);
     for (outcome, left) in [("Critical Hit", 73), ("Miss", 99), ("Hit", 86)] {
         play.correct(3, Some(outcome), None);
@@ -165,7 +174,7 @@ fn allies_next_to_each_other_share_a_turn_in_blocks() {
 
 #[test]
 fn a_change_to_plain_accuracy_or_evasion_counts_for_each_kind() {
-    let mut play = ashoq("1d4", "");
+    let mut play = ashoq_against_a_skeleton("1d4", "");
     play.give("Ashoq", "Accuracy +20");
     play.give("Skeleton", "Evasion +40");
     play.act("Ashoq", "Attack", &[9, 5]);

@@ -1,19 +1,16 @@
-use super::{ashoq, fight};
+//! Doubles, Bloom and criticals.
+
+use super::{ashoq_against_a_skeleton, fight, yzyrra};
 use crate::dice::{Dice, Loaded};
-use crate::rules::game::Game;
 use crate::rules::model::{Grade, Modifier, RollRequest, Settings, Throw};
 
-fn game() -> &'static dyn Game {
-    crate::rules::tests::game("Yzyrra")
-}
-
 fn judge(throw: &Throw, against: i64) -> Grade {
-    game().grade_against_number(throw, against, &Settings::default())
+    yzyrra().grade_against_number(throw, against, &Settings::default())
 }
 
 fn throw(mods: &str, faces: &[u32]) -> Throw {
-    let modifiers = Modifier::stated(Some(&mods.into()), game().spec()).unwrap();
-    game().throw(
+    let modifiers = Modifier::stated(Some(&mods.into()), yzyrra().spec()).unwrap();
+    yzyrra().throw(
         &RollRequest::usual(modifiers),
         &Settings::default(),
         &mut Loaded(faces.iter().copied().collect()),
@@ -22,22 +19,32 @@ fn throw(mods: &str, faces: &[u32]) -> Throw {
 
 #[test]
 fn ashoqs_chain_totals_26_and_stuns_once() {
-    let mut play = ashoq("1d6, Doubles: Stun", "");
+    let mut play = ashoq_against_a_skeleton("1d6, Doubles: Stun", "");
     play.act("Ashoq", "Attack", &[3, 3, 7, 7, 1, 5, 4]);
     play.assert_said("2d10 (3 & 3: Doubles) + (7 & 7: Doubles) + (1 & 5) + Melee Accuracy (0) = **26** against 11: **Hit**");
-    assert_eq!((play.effects("Skeleton").as_str(), play.track("Skeleton", "HP")), ("Stun 3", 95));
+    assert_eq!(play.effects("Skeleton"), "Stun 3");
+    assert_eq!(play.track("Skeleton", "HP"), 95);
 }
 
 #[test]
-fn of_the_hundred_first_rolls_9_25_and_39_trigger() {
-    let triggers = |mods| {
-        let pairs = (1..=10).flat_map(|a| (1..=10).map(move |b| [a, b, 1, 2]));
-        pairs.filter(|faces| throw(mods, faces).total > (faces[0] + faces[1]).into()).count()
-    };
-    assert_eq!(
-        ["b0", "bloom", "Double Bloom", "bloom, double bloom", "bloom, bloom"].map(triggers),
-        [9, 25, 39, 39, 39]
-    );
+fn of_the_hundred_first_rolls_9_25_and_39_are_doubles() {
+    for (mods, expected) in [
+        ("b0", 9),
+        ("bloom", 25),
+        ("Double Bloom", 39),
+        ("bloom, double bloom", 39),
+        ("bloom, bloom", 39),
+    ] {
+        let mut doubles = 0;
+        for first in 1..=10 {
+            for second in 1..=10 {
+                if throw(mods, &[first, second, 1, 2]).total > i64::from(first + second) {
+                    doubles += 1;
+                }
+            }
+        }
+        assert_eq!(doubles, expected, "{mods}");
+    }
 }
 
 #[test]
@@ -47,7 +54,8 @@ fn bloom_widens_only_the_first_roll_and_a_later_pair_of_ones_adds_two() {
         "2d10 (4 & 5: Doubles by Bloom) + (6 & 7)"
     );
     let throw = throw("b0", &[4, 4, 1, 1, 9, 9]);
-    assert_eq!((throw.total, judge(&throw, 10).outcome.as_str()), (10, "Success"));
+    assert_eq!(throw.total, 10);
+    assert_eq!(judge(&throw, 10).outcome.as_str(), "Success");
 }
 
 #[test]
@@ -58,7 +66,10 @@ fn dice_that_always_match_still_stop() {
             5
         }
     }
-    assert_eq!(game().throw(&RollRequest::default(), &Settings::default(), &mut Fives).total, 300);
+    assert_eq!(
+        yzyrra().throw(&RollRequest::default(), &Settings::default(), &mut Fives).total,
+        300
+    );
 }
 
 #[test]
@@ -73,11 +84,8 @@ fn criticals_go_by_the_first_roll_whatever_the_target() {
         (&[1, 1], 0, "Critical Failure", "complication"),
     ] {
         let grade = judge(&throw("b0", faces), against);
-        assert_eq!(
-            (grade.outcome.as_str(), crate::report::plain(&grade.how).contains(how)),
-            (outcome, true),
-            "{faces:?}"
-        );
+        assert_eq!(grade.outcome.as_str(), outcome, "{faces:?}");
+        assert!(crate::report::plain(&grade.how).contains(how), "{faces:?}");
     }
 }
 

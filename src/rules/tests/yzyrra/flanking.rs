@@ -1,30 +1,42 @@
+//! Who has Bloom from flanking, in the positions that the rulebook pictures.
+
 use super::fight;
 use crate::rules::model::Square;
 
-/// Who has Bloom, with the enemy's top left square at (0, 0). It must be the same under all eight
-/// rotations and reflections.
-fn blooms(size: i32, allies: &[(i32, i32)]) -> Vec<bool> {
+/// Across and down from the enemy's top left square.
+type Offset = (i32, i32);
+
+/// Which of the allies have Bloom. That must be the same under all eight rotations and reflections.
+fn blooms(enemy_size: i32, allies: &[Offset]) -> Vec<bool> {
+    let expected = blooms_as_placed(enemy_size, allies);
+    let mut turned = allies.to_vec();
+    for _ in 0..4 {
+        turned = turned.iter().map(|&(across, down)| (enemy_size - 1 - down, across)).collect();
+        let mirrored: Vec<Offset> = turned.iter().map(|&(across, down)| (down, across)).collect();
+        assert_eq!(blooms_as_placed(enemy_size, &turned), expected, "{turned:?}");
+        assert_eq!(blooms_as_placed(enemy_size, &mirrored), expected, "{mirrored:?}");
+    }
+    expected
+}
+
+fn blooms_as_placed(enemy_size: i32, allies: &[Offset]) -> Vec<bool> {
     let names = &["A", "B", "C", "D", "E", "F"][..allies.len()];
-    let turned = (0..8).map(|turn| {
-        let mut cast: Vec<String> = names.iter().map(|name| format!("{name}, Players")).collect();
-        cast.push(format!("Ogre, Beasts, Size {size}"));
-        let mut play = fight(&Vec::from_iter(cast.iter().map(String::as_str)), &[]);
-        let places = allies.iter().zip(names).map(|(&(x, y), name)| {
-            let flip = |at: i32, bit: i32| if turn & bit == 0 { at } else { size - 1 - at };
-            let (x, y) =
-                if turn & 4 == 0 { (flip(x, 1), flip(y, 2)) } else { (flip(y, 1), flip(x, 2)) };
-            format!("{name} {}", Square(x + 9, y + 9))
-        });
-        let places: Vec<String> = places.chain(["Ogre J10".into()]).collect();
-        play.lay_out(&Vec::from_iter(places.iter().map(String::as_str)));
-        names.iter().map(|name| play.effects(name) == "Bloom against Ogre").collect::<Vec<_>>()
-    });
-    turned
-        .reduce(|a, b| {
-            assert_eq!(a, b);
-            a
-        })
-        .unwrap()
+    let mut cast = Vec::new();
+    let mut places = Vec::new();
+    for (name, (across, down)) in names.iter().zip(allies) {
+        cast.push(format!("{name}, Players"));
+        places.push(format!("{name} {}", Square(9 + across, 9 + down)));
+    }
+    cast.push(format!("Ogre, Beasts, Size {enemy_size}"));
+    places.push(format!("Ogre {}", Square(9, 9)));
+
+    let mut play = fight(&as_strs(&cast), &[]);
+    play.lay_out(&as_strs(&places));
+    names.iter().map(|name| play.effects(name) == "Bloom against Ogre").collect()
+}
+
+fn as_strs(lines: &[String]) -> Vec<&str> {
+    lines.iter().map(String::as_str).collect()
 }
 
 #[test]

@@ -1,0 +1,85 @@
+//! Checks a declared action, and works out what it will cost and do.
+
+use super::SPEC;
+use super::actions::{DIFFICULT_MOVE_COST, MOVE_COST, YzyrraAction};
+use super::equipment::Equipment;
+use super::said::Said;
+use super::statistic::YzyrraStatistic;
+use crate::rules::game::{Invocation, Situation, plain_move, require_at_most, use_extra_damage};
+use crate::rules::model::{Action, ActorId, Gait, Heading, Nature, Phrase, Plan, Result, Value};
+
+pub fn plan_action(situation: &Situation, id: ActorId, action: &mut Action) -> Result {
+    action.plan = Plan::default();
+
+    let mut notes = if let Some(heading) = action.heading.clone() {
+        plan_move(situation, id, action, &heading)?
+    } else if action.nature == Nature::Aimed {
+        plan_attack(situation, id, action)?;
+        Vec::new()
+    } else if action.verb.ability().is_some()
+        && let Some(ability) = Invocation::of(situation, id, action)
+    {
+        plan_ability(ability, action)?
+    } else if action.verb.is(YzyrraAction::Aim) {
+        vec![Said::GmGrants.into()]
+    } else {
+        Vec::new()
+    };
+
+    // An opportunistic attack is made out of turn, and is free.
+    if situation.is_up(id) {
+        notes.insert(0, Phrase::Points(action.cost).into());
+    }
+    let told = vec![action.plan.told.clone(), Phrase::Bracketed(notes.into()).into()];
+    action.plan.told = Phrase::Sentences(Value::List(told)).into();
+    Ok(())
+}
+
+/// A plain Move goes round difficult terrain if it can, and otherwise crosses it at the higher cost.
+/// Gives a note if it had to.
+fn plan_move(
+    situation: &Situation,
+    id: ActorId,
+    action: &mut Action,
+    heading: &Heading,
+) -> Result<Vec<Value>> {
+    let squares = SPEC.current(&situation.cast[id], YzyrraStatistic::Move);
+    let is_a_plain_move = action.verb.is(YzyrraAction::Move);
+
+    if is_a_plain_move
+        && let Ok((changes, told)) = plain_move(situation, id, heading, Gait::Skirting, squares)
+    {
+        action.cost = MOVE_COST;
+        action.plan.sure = changes;
+        action.plan.told = told;
+        return Ok(Vec::new());
+    }
+
+    let (changes, told) = plain_move(situation, id, heading, Gait::Wading, squares)?;
+    action.cost = DIFFICULT_MOVE_COST;
+    action.plan.sure = changes;
+    action.plan.told = told;
+    Ok(if is_a_plain_move { vec![Said::OverDifficultTerrain.into()] } else { Vec::new() })
+}
+
+fn plan_attack(situation: &Situation, id: ActorId, action: &mut Action) -> Result {
+    let attacker = &situation.cast[id];
+    let weapon = Equipment::of(&attacker.sheet, action.with.as_ref());
+    require_at_most(weapon.most_targets, &action.verb, &action.targets)?;
+    for &target in &action.targets {
+        situation.require_reach(id, target, weapon.range)?;
+    }
+    action.cost = weapon.speed.cost();
+    action.plan.sure = use_extra_damage(&attacker.condition);
+    Ok(())
+}
+
+/// Gives the ability's notes on its price and its conditions.
+fn plan_ability(ability: Invocation, action: &mut Action) -> Result<Vec<Value>> {
+    let notes = ability.plan(action)?;
+    // `with` could only be the ability's own name, from the menu.
+    action.with = None;
+    action.nature =
+        if ability.is_opposed(&action.targets) { Nature::Contested } else { Nature::Unrolled };
+    Ok(notes)
+}

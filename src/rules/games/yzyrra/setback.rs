@@ -1,0 +1,48 @@
+//! The effects that cost a character Action Points: Stun, and succumbing to Heat.
+
+use super::actions::ACTION_POINTS;
+use super::first_roll::is_a_critical_failure;
+use super::outcome::StrainOutcome;
+use crate::rules::model::{Condition, Effect, Roll, Ruled, Until, What, vocabulary};
+use crate::text::same;
+
+vocabulary! {
+    pub enum Setback {
+        /// What succumbing to Heat leaves a character: open to opportunistic attacks.
+        Reckless,
+        Stun,
+        /// Ends the turn of a character who is made Reckless for other than the usual time.
+        Succumbed = "succumbed to Heat",
+    }
+}
+
+/// Whether a roll makes its roller succumb to Heat, by the dice or by the GM's word.
+pub fn succumbs_to_heat(roll: &Roll) -> bool {
+    match &roll.ruled {
+        Some(Ruled(_, outcome)) => outcome.is(StrainOutcome::CriticalFailure),
+        None => is_a_critical_failure(&roll.throw),
+    }
+}
+
+/// How many of this turn's Action Points a character's effects take.
+pub fn action_points_lost(condition: &Condition) -> u8 {
+    condition.effects.iter().map(action_points_taken_by).fold(0, u8::saturating_add)
+}
+
+fn action_points_taken_by(effect: &Effect) -> u8 {
+    match &effect.what {
+        // A Stun that lasts until the end of the next turn is waiting for that turn.
+        What::Valued(name, points)
+            if same(name.as_str(), Setback::Stun.into())
+                && effect.until != Until::EndOfNextTurn =>
+        {
+            u8::try_from(*points).unwrap_or(ACTION_POINTS)
+        }
+        // The usual Reckless ends as a turn starts, so whoever has it in their turn has just succumbed.
+        What::Named(name) if name.is(Setback::Reckless) && effect.until == Until::NextTurn => {
+            ACTION_POINTS
+        }
+        What::Named(name) if name.is(Setback::Succumbed) => ACTION_POINTS,
+        _ => 0,
+    }
+}

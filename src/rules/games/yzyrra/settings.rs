@@ -1,0 +1,19 @@
+//! The choices that the rulebook leaves to a table.
+
+use crate::rules::model::{Between, Setting, vocabulary};
+
+/// What an uncontested strain must reach, unless the GM says.
+pub const TARGET_NUMBER: Setting<Between<0, 99>> =
+    Setting { name: "target-number", default: Between(11) };
+
+/// What an Evasion is before its statistic is added.
+pub const EVASION_BASE: Setting<Between<0, 99>> =
+    Setting { name: "evasion-base", default: Between(11) };
+
+pub const CRITICAL_DAMAGE: Setting<CriticalDamage> =
+    Setting { name: "critical-damage", default: CriticalDamage::Multiply };
+
+vocabulary! {
+    /// Whether a critical multiplies one roll of the damage, or rolls it that many times.
+    pub enum CriticalDamage { Multiply = "multiply", Reroll = "reroll" }
+}
