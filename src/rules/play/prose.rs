@@ -155,7 +155,7 @@ pub(super) fn roll_in_the_prose(state: &mut State, cx: &mut Context) {
 
 /// The words of actions and answers that wait for their time.
 fn unposted(now: &Conflict) -> impl Iterator<Item = (ActorId, &Authored)> {
-    let filed = now.ahead.iter().map(|it| (it.actor, &it.action));
+    let filed = now.routines.iter().filter_map(|it| Some((it.actor, it.filed_action.as_deref()?)));
     let ready = now.turn.exchanges().filter_map(|(.., it)| match &it.answer {
         Answer::Ready(_, defence) => Some((it.target, defence)),
         _ => None,
@@ -163,6 +163,7 @@ fn unposted(now: &Conflict) -> impl Iterator<Item = (ActorId, &Authored)> {
     let steps = now
         .routines
         .iter()
+        .filter(|it| !it.is_a_filed_action())
         .filter_map(|it| Some((it.actor, it.steps.first()?.description.as_ref()?)));
     filed
         .chain(ready)
@@ -194,7 +195,7 @@ pub fn repeated<'a>(now: &'a Situation, id: ActorId, input: &ActionInput) -> Opt
     let files = must_file_ahead(now, id);
     let (mut earlier, has_room) = match files {
         true => (
-            Vec::from_iter(now.ahead.iter().filter(|it| it.actor == id).map(|it| &it.action)),
+            Vec::from_iter(now.filed_actions_of(id)),
             on_their_turn(now, id, false).actions_left(id) > 0,
         ),
         false => (now.turn.actions_of(id).map(|it| &it.action).collect(), now.turn.awaits(id)),

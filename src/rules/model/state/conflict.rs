@@ -35,7 +35,6 @@ pub struct Conflict {
     /// Those whom turns have touched since the last brief summary, as they were then.
     pub unsummed: BTreeMap<ActorId, Condition>,
     pub petitions: Vec<Petition>,
-    pub ahead: Vec<Filed>,
     pub routines: Vec<Routine>,
     /// What each character declared in their latest turn, for doing it again.
     pub habits: BTreeMap<ActorId, Vec<ActionInput>>,
@@ -116,9 +115,29 @@ impl Conflict {
 
     /// Every action that is kept as it was typed, to be worked out later.
     pub fn inputs_mut(&mut self) -> impl Iterator<Item = &mut ActionInput> {
-        let filed = self.ahead.iter_mut().map(|filed| &mut filed.input);
         let steps = self.routines.iter_mut().flat_map(|routine| &mut routine.steps);
-        filed.chain(steps).chain(self.habits.values_mut().flatten())
+        steps.chain(self.habits.values_mut().flatten())
+    }
+
+    /// The single actions that a character has filed, as they were read then.
+    pub fn filed_actions_of(&self, id: ActorId) -> impl Iterator<Item = &Action> {
+        let theirs = self.routines.iter().filter(move |routine| routine.actor == id);
+        theirs.filter_map(|routine| routine.filed_action.as_deref())
+    }
+
+    /// The index of a character's routine that is not a filed action. They have at most one.
+    pub fn main_routine_index(&self, id: ActorId) -> Option<usize> {
+        self.routines.iter().position(|routine| routine.actor == id && !routine.is_a_filed_action())
+    }
+
+    /// A filed action adds to those before it. Any other routine replaces its actor's last.
+    pub fn add_routine(&mut self, routine: Routine) {
+        if !routine.is_a_filed_action()
+            && let Some(index) = self.main_routine_index(routine.actor)
+        {
+            self.routines.remove(index);
+        }
+        self.routines.push(routine);
     }
 
     pub fn lodge(&mut self, petition: Petition) {
@@ -165,17 +184,9 @@ pub struct Held {
     pub actor: ActorId,
     pub action: Action,
 }
-/// An action for a character's next turn.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Filed {
-    pub actor: ActorId,
-    pub input: ActionInput,
-    /// What it came to when it was filed.
-    pub action: Action,
-}
 
 /// What a character is to do in this turn or their next. Each step is worked out when its time
-/// comes, and one that cannot reach closes in first.
+/// comes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Routine {
     pub actor: ActorId,
@@ -183,6 +194,20 @@ pub struct Routine {
     /// The last step is taken as often as the turn allows.
     pub repeats: bool,
     pub ends_the_turn: bool,
+    /// For a single action that was filed ahead: what its one step came to then. That step is
+    /// declared just as it was given, without closing in or passing on to another target.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub filed_action: Option<Box<Action>>,
+}
+
+impl Routine {
+    pub fn new(actor: ActorId, steps: Vec<ActionInput>) -> Self {
+        Self { actor, steps, repeats: false, ends_the_turn: false, filed_action: None }
+    }
+
+    pub fn is_a_filed_action(&self) -> bool {
+        self.filed_action.is_some()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ids::Identity;
-use crate::rules::model::{ActorId, Answer, Conflict, Plea, State};
+use crate::rules::model::{ActorId, Answer, Conflict, Plea, Routine, State};
 use crate::text::Authored;
 
 /// It is no step of play, so it is made again on any state that an undo or a correction brings back.
@@ -56,9 +56,13 @@ impl Mending {
     }
 
     fn in_a_filed_action(&self, conflict: &mut Conflict, id: ActorId) -> bool {
-        for filed in conflict.ahead.iter_mut().filter(|filed| filed.actor == id) {
-            if self.replace(&mut filed.action.description) {
-                filed.input.description = Some(self.new.clone());
+        for routine in conflict.routines.iter_mut().filter(|routine| routine.actor == id) {
+            if let Some(action) = &mut routine.filed_action
+                && self.replace(&mut action.description)
+            {
+                for step in &mut routine.steps {
+                    step.description = Some(self.new.clone());
+                }
                 return true;
             }
         }
@@ -83,7 +87,9 @@ impl Mending {
                 all.push(&mut action.description);
             }
         }
-        for routine in conflict.routines.iter_mut().filter(|routine| routine.actor == id) {
+        let is_theirs =
+            |routine: &&mut Routine| routine.actor == id && !routine.is_a_filed_action();
+        for routine in conflict.routines.iter_mut().filter(is_theirs) {
             all.extend(routine.steps.iter_mut().map(|step| &mut step.description));
         }
         all.into_iter().any(|words| self.replace(words))

@@ -42,7 +42,6 @@ pub fn forget(state: &mut State, user: UserId, heir: UserId, counters: &mut Coun
         (actor.sheet.id, actor.sheet.owner, actor.sheet.avatar) = (new, heir, None);
         actor.copied_with = None;
     }
-    conflict.ahead.retain(|filed| !theirs.contains(&filed.actor));
     conflict.routines.retain(|it| !theirs.contains(&it.actor));
     conflict.inputs_mut().for_each(|input| orphans.retarget(input));
     conflict.petitions.retain(|petition| !petition.is_from(user, &theirs));

@@ -96,7 +96,6 @@ pub fn finish(now: &mut Situation, verdict: Verdict, cx: &mut Context) {
     now.ledger = Ledger::default();
     now.petitions.clear();
     now.held.clear();
-    now.ahead.clear();
     (now.routines, now.habits, now.attacked) = Default::default();
     now.phase = Phase::Over(verdict);
 }

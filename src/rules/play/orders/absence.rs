@@ -7,7 +7,6 @@ use crate::rules::game::prelude::*;
 use crate::rules::play::calls::summons::lapse_calls;
 use crate::rules::play::gm::ruling::let_stand;
 use crate::rules::play::scene::go_on_without;
-use crate::rules::play::turn::ahead::declare_the_filed;
 use crate::rules::play::turn::aim::aimed;
 use crate::rules::play::turn::declare::{MOST_ACTIONS, declare, declare_done, foreseen};
 use crate::rules::play::turn::defend::{offer_defence, owed_exchange, read_defence};
@@ -55,8 +54,7 @@ fn input_of(now: &Situation, order: &StandingOrder) -> ActionInput {
 pub fn follow_orders(now: &mut Situation, cx: &mut Context) -> bool {
     now.is_underway()
         && cx.has_dice()
-        && (declare_the_filed(now, cx)
-            || follow_a_routine(now, cx)
+        && (follow_a_routine(now, cx)
             || let_a_lurker_be(now, cx)
             || follow_the_first_orders(now, cx)
             || cover_the_absent(now, cx))

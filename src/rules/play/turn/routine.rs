@@ -1,6 +1,6 @@
 //! A turn that is given in one go: an action so many times, or the last turn over again.
 
-use super::ahead::{must_file_ahead, on_their_turn, withdraw_filed};
+use super::ahead::{file, must_file_ahead, on_their_turn, withdraw_filed};
 use super::aim::aimed;
 use super::declare::{
     MOST_ACTIONS, declare, declare_done, foreseen, read_action, require_their_turn, starts_over,
@@ -17,7 +17,7 @@ impl Routine {
         let later = ActionInput { replace: false, description: None, ..input.clone() };
         let steps =
             [input.clone()].into_iter().chain(vec![later; usize::from(times.saturating_sub(1))]);
-        Self { actor, steps: steps.collect(), repeats: times == 0, ends_the_turn }
+        Self { repeats: times == 0, ends_the_turn, ..Self::new(actor, steps.collect()) }
     }
 
     /// A character's last turn, if they have yet to begin this one.
@@ -32,7 +32,7 @@ impl Routine {
         let steps = Vec::from_iter(all.iter().filter(|it| !is_a_move(it)).cloned());
         let (ends_the_turn, steps) =
             if steps.is_empty() { (true, all.clone()) } else { (steps.len() == all.len(), steps) };
-        Some(Self { actor, steps, repeats: false, ends_the_turn })
+        Some(Self { ends_the_turn, ..Self::new(actor, steps) })
     }
 }
 
@@ -76,27 +76,16 @@ pub fn take_on(now: &mut Situation, mut routine: Routine, cx: &mut Context) -> R
     let anew = starts_over(now, first.replace);
     if must_file_ahead(now, id) {
         next_action(&on_their_turn(now, id, anew), id, first, None)?;
-        let replaces = now.routines.iter().any(|it| it.actor == id)
-            || (anew && now.ahead.iter().any(|it| it.actor == id));
-        if anew {
-            withdraw_filed(now, id);
-        }
         routine.steps[0].replace = false;
         drop_words_already_said(&mut routine.steps[0], cx);
-        let sheet = &now.cast[id].sheet;
-        let mut entry =
-            Entry::new(Fact::aside(Notice::Files { name: sheet.name.clone(), replaces }))
-                .about(sheet);
-        entry.passing.is_a_filing = true;
-        cx.log(entry);
+        file(now, routine, anew, cx);
     } else {
         require_their_turn(now, id)?;
         if cx.routine_work < MOST_WORK {
             take_a_step(now, &mut routine, cx)?;
         }
+        now.add_routine(routine);
     }
-    now.routines.retain(|it| it.actor != id);
-    now.routines.push(routine);
     Ok(())
 }
 
@@ -138,7 +127,9 @@ fn take_a_step(now: &mut Situation, routine: &mut Routine, cx: &mut Context) -> 
     }
     cx.routine_work += now.turn.actions.last().map_or(1, |it| it.action.targets.len().max(1));
     let (said, _) = (step.description.take(), std::mem::take(&mut step.replace));
-    for other in now.routines.iter_mut().flat_map(|it| &mut it.steps) {
+    for other in
+        now.routines.iter_mut().filter(|it| !it.is_a_filed_action()).flat_map(|it| &mut it.steps)
+    {
         other.description.take_if(|it| Some(&*it) == said.as_ref());
     }
     if is_the_step && !(routine.repeats && routine.steps.len() == 1) {
@@ -187,8 +178,9 @@ pub fn rest_of_the_routine(now: &mut Situation, id: ActorId) -> Option<Routine> 
         steps: steps.into_iter().map(|step| ActionInput { by_gm, ..step }).collect(),
         repeats: false,
         ends_the_turn,
+        filed_action: None,
     };
-    if let Some(at) = now.routines.iter().position(|routine| routine.actor == id) {
+    if let Some(at) = now.main_routine_index(id) {
         let later = now.routines.remove(at);
         rest.steps.extend(later.steps);
         (rest.repeats, rest.ends_the_turn) = (later.repeats, later.ends_the_turn);
@@ -198,7 +190,13 @@ pub fn rest_of_the_routine(now: &mut Situation, id: ActorId) -> Option<Routine> 
 
 /// Takes one step of a routine whose turn has come, and says whether there was one.
 pub fn follow_a_routine(now: &mut Situation, cx: &mut Context) -> bool {
-    let Some(at) = now.routines.iter().position(|it| now.is_up(it.actor)) else { return false };
+    let due = now.routines.iter().enumerate().filter(|(_, it)| now.is_up(it.actor));
+    let Some((at, _)) = due.min_by_key(|(_, it)| !it.is_a_filed_action()) else { return false };
+    if now.routines[at].is_a_filed_action() {
+        let routine = now.routines.remove(at);
+        declare_as_filed(now, &routine, cx);
+        return true;
+    }
     if cx.routine_work >= MOST_WORK && !now.routines[at].steps.is_empty() {
         let all = std::mem::take(&mut now.routines);
         now.routines =
@@ -230,4 +228,18 @@ pub fn follow_a_routine(now: &mut Situation, cx: &mut Context) -> bool {
         now.turn.covered.push(id);
     }
     true
+}
+
+/// If it cannot be declared, all else that its actor has filed is dropped too.
+fn declare_as_filed(now: &mut Situation, routine: &Routine, cx: &mut Context) {
+    let (Some(step), Some(action)) = (routine.steps.first(), &routine.filed_action) else { return };
+    let id = routine.actor;
+    let is_over = now.turn.actions_of(id).next().is_some() && !now.turn.awaits(id);
+    if is_over || !now.is_able(id) {
+        withdraw_filed(now, id);
+    } else if let Err(why) = declare(now, id, step, cx) {
+        let (name, why) = (now.name_of(id), now.secret_of(id, why));
+        cx.say_of(&now.cast[id].sheet, Notice::FiledFails { name, verb: action.verb.clone(), why });
+        withdraw_filed(now, id);
+    }
 }

@@ -1,7 +1,10 @@
-//! From format 2 to format 3, in which a file game's throw has its roll and its values by name.
+//! From format 2 to format 3. Two things change:
 //!
-//! Format 2 kept them as numbered pairs, in the throw's `given` and in modifiers of their own.
+//! - A file game's throw has its roll and its values by name. Format 2 kept them as numbered
+//!   pairs, in the throw's `given` and in modifiers of their own.
+//! - A filed action is a routine of one step. Format 2 kept those in a list of their own.
 
+mod filed_actions;
 mod keys;
 
 use serde_json::{Value, json};
@@ -79,6 +82,8 @@ pub fn upgrade(table: &str, value: &mut Value, games: &ServerGames) {
 }
 
 fn upgrade_state(state: &mut Value, games: &ServerGames) {
+    at(state, "conflict", &mut filed_actions::turn_into_routines);
+
     let conflict = &state["conflict"];
     let conflict = json!({ "game_id": conflict["game_id"], "version": conflict["version"], "phase": conflict["phase"] });
 
