@@ -1,10 +1,16 @@
 //! Who is in a conflict, with which sheet, and where they stand.
 
 pub mod encounter;
-pub mod escalate;
-pub mod forget;
-pub mod join;
-pub mod life;
+pub mod escalation;
+pub mod lifecycle;
 pub mod map;
+pub mod membership;
+pub mod orphans;
 pub mod requests;
 pub mod sheets;
+
+// Former names, which other modules still import.
+pub use escalation as escalate;
+pub use lifecycle as life;
+pub use membership as join;
+pub use orphans as forget;

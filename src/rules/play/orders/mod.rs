@@ -3,4 +3,7 @@
 pub mod absence;
 pub mod attendance;
 pub mod fallback;
-pub mod ordering;
+pub mod new_orders;
+
+// Former names, which other modules still import.
+pub use new_orders as ordering;
