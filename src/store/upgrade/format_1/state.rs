@@ -1,257 +1,195 @@
 //! A table's game in format 1, and what it becomes.
 
-use std::collections::BTreeSet;
-
 use serde_json::{Value, json};
 
+use super::actions::{
+    mark_as_finished, mark_if_stated, upgrade_action, upgrade_declared_action, upgrade_throw,
+    upgrade_verb, upgrade_wish, with_author,
+};
 use super::people::{People, new_id};
-use super::rows::input;
-use crate::store::upgrade::json::{at, everywhere, fill, list, rename, set, take};
+use crate::store::upgrade::json::{
+    change_at, change_everywhere, elements, rename, set, set_if_missing, take,
+};
 
-pub fn upgrade(state: &mut Value, people: &People) {
+pub fn upgrade_state(state: &mut Value, people: &People) {
     let people = &people.during(&state["conflict"]);
-    at(state, "conflict", &mut |it| conflict(it, people));
-    at(state, "calls.*", &mut |call| rename(call, "matter", "kind"));
+    change_at(state, "conflict", &mut |conflict| upgrade_conflict(conflict, people));
+
+    change_at(state, "calls.*", &mut |call| rename(call, "matter", "kind"));
     for path in ["calls.*.asked.*.party", "calls.*.kind.Opposed.by", "quarrels.*.parties.*"] {
-        at(state, &format!("{path}.sheet"), &mut |sheet| {
-            let is_them = |it: &&Value| it["name"] == sheet["name"] && it["id"].is_object();
-            if sheet["id"].is_null() {
-                set(
-                    sheet,
-                    "id",
-                    people.cast.iter().find(is_them).map_or_else(new_id, |it| it["id"].clone()),
-                );
-            }
-        });
+        change_at(state, &format!("{path}.sheet"), &mut |sheet| identify_a_party(sheet, people));
     }
-    at(state, "calls.*.kind.Called.modifiers.*", &mut stated);
-    at(state, "calls.*.kind.Called.world", &mut throw);
-    at(state, "calls.*.kind.Opposed.throw", &mut throw);
-    at(state, "help.*", &mut |help| {
+    change_at(state, "calls.*.kind.Called.modifiers.*", &mut mark_if_stated);
+    change_at(state, "calls.*.kind.Called.world", &mut upgrade_throw);
+    change_at(state, "calls.*.kind.Opposed.throw", &mut upgrade_throw);
+
+    change_at(state, "help.*", &mut |help| {
         rename(help, "helper", "name");
-        set(help, "helper", people.id(&help["name"]));
-        set(help, "ally", people.id(&help["ally"]));
+        set(help, "helper", people.id_of(&help["name"]));
+        set(help, "ally", people.id_of(&help["ally"]));
     });
 }
 
-fn conflict(conflict: &mut Value, people: &People) {
-    rename(conflict, "roster", "cast");
-    game_and_mode(conflict);
-    set(conflict, "pace", if people.game == "Crossroads SF" { "Teams" } else { "Individual" });
-    fill(conflict, "range", 0);
-    fill(
-        conflict,
-        "attendance",
-        json!({ "last_act": { "round": 0, "slot": 0 }, "is_unattended": false }),
-    );
+/// A party to a call who has no saved sheet may be one of the cast.
+fn identify_a_party(sheet: &mut Value, people: &People) {
+    if !sheet["id"].is_null() {
+        return;
+    }
     let mut cast = people.cast.iter();
-    at(conflict, "cast.actors.*", &mut |actor| {
-        let sheet = cast.next().unwrap_or(&Value::Null);
-        at(actor, "sheet", &mut |it| set(it, "id", sheet["id"].clone()));
-        at(actor, "past.*", &mut |past| {
-            let sheet = if past["defence"] == true { &Value::Null } else { sheet };
-            at(past, "verb", &mut |it| verb(it, sheet));
-        });
-    });
-    at(conflict, "phase.Over.reason", &mut finished);
-    everywhere(conflict, "what.Note", &mut |note| authored(note, &people.gm));
-    at(conflict, "ledger.lines.*.cause", &mut |cause| rename(cause, "Clash", "Exchange"));
-    at(conflict, "turn", &mut |turn| {
-        fill(turn, "further", 0);
-        rename(turn, "deeds", "actions");
-    });
-    at(conflict, "turn.stopped.*", &mut |pair| {
-        let sheet = people.seated(&pair[0]);
-        at(pair, "1", &mut |it| verb(it, sheet));
-    });
+    let seated =
+        cast.find(|actor| actor.was_made_on_the_spot() && actor.sheet["name"] == sheet["name"]);
+    set(sheet, "id", seated.map_or_else(new_id, |actor| actor.id.clone()));
+}
+
+fn upgrade_conflict(conflict: &mut Value, people: &People) {
+    split_game_and_mode(conflict);
+    set(conflict, "pace", if people.game == "Crossroads SF" { "Teams" } else { "Individual" });
+    set_if_missing(conflict, "range", 0);
+    let attendance = json!({ "last_act": { "round": 0, "slot": 0 }, "is_unattended": false });
+    set_if_missing(conflict, "attendance", attendance);
+
+    rename(conflict, "roster", "cast");
+    change_at(conflict, "cast", &mut |cast| upgrade_cast(cast, people));
+    change_at(conflict, "phase.Over.reason", &mut mark_as_finished);
+    change_everywhere(conflict, "what.Note", &mut |note| *note = with_author(note, &people.gm));
+    change_at(conflict, "ledger.lines.*.cause", &mut |cause| rename(cause, "Clash", "Exchange"));
+
     let actors = conflict["cast"]["actors"].clone();
-    at(conflict, "turn.actions.*", &mut |it| declared(it, &actors, people));
+    change_at(conflict, "turn", &mut |turn| upgrade_turn(turn, &actors, people));
+    unfix_modifiers(conflict);
 
-    thaw(conflict);
     for path in ["held.*", "ahead.*"] {
-        at(conflict, path, &mut |waiting| {
-            let sheet = people.seated(&waiting["actor"]);
-            let by_gm = take(waiting, "by_gm") == true;
-            let author = if by_gm { &people.gm } else { &sheet["author"] };
-            at(waiting, "action", &mut |it| action(it, sheet, author));
-            input(waiting, author, people);
-            at(waiting, "input", &mut |it| set(it, "by_gm", by_gm));
-        });
+        change_at(conflict, path, &mut |waiting| upgrade_waiting_action(waiting, people));
     }
-    at(conflict, "petitions.*", &mut |it| petition(it, people));
+    change_at(conflict, "petitions.*", &mut |petition| upgrade_petition(petition, people));
 }
 
-fn petition(petition: &mut Value, people: &People) {
-    let plea = &petition["plea"];
-    let sheet =
-        people.seated(plea.get("Edit").or(plea.get("Change")).map_or(&Value::Null, |it| &it[0]));
-    let who = plea.get("Join").map_or(&sheet["id"], |entrant| &entrant["sheet"]["id"]).clone();
-    at(petition, "plea.Edit.1", &mut |it| set(it, "id", who.clone()));
-    at(petition, "plea.Change.1", &mut |it| action(it, sheet, &sheet["author"]));
-    set(petition, "who", who);
-}
-
-fn declared(declared: &mut Value, actors: &Value, people: &People) {
-    rename(declared, "clashes", "exchanges");
-    let seat = declared["actor"].clone();
-    let sheet = people.seated(&seat);
-    at(declared, "action", &mut |it| action(it, sheet, &sheet["author"]));
-    // Once an action was locked, the GM's effects were among its modifiers too, under the same name.
-    let effects =
-        list(&actors[seat.as_u64().unwrap_or_default() as usize]["condition"]["effects"]).iter();
-    let mut given = Vec::from_iter(
-        effects
-            .filter(|it| it["source"] == "GM" && declared["stage"].is_object())
-            .map(|it| &it["what"]["Mods"][0]),
-    );
-    at(declared, "modifiers.*", &mut |modifier| match given
-        .iter()
-        .position(|mods| **mods == modifier["amount"]["Mods"])
-    {
-        Some(effect) if modifier["source"] == "GM" => drop(given.remove(effect)),
-        None if modifier["source"] == "GM" => set(modifier, "origin", "Ruling"),
-        _ => stated(modifier),
-    });
-    judged(declared, people);
-    // What an L-Con ability gave its user was kept as the one branch of its plan.
-    at(declared, "action.plan", &mut |plan| {
-        take(plan, "ends");
-        if people.game == "L-Con" {
-            let changes = list(&take(plan, "branches")[0]["changes"]).to_vec();
-            set(plan, "also", Vec::from_iter(changes.into_iter().map(|it| json!([seat, it]))));
-        }
-    });
-    at(declared, "exchanges.*", &mut |exchange| {
-        let sheet = people.seated(&exchange["target"]);
-        for path in ["answer.Given", "answer.Proposed.1"] {
-            // No defence is an ability, whatever its name.
-            at(exchange, path, &mut |it| action(it, &Value::Null, &sheet["author"]));
-        }
-        judged(exchange, people);
-    });
-}
-
-fn action(action: &mut Value, sheet: &Value, author: &Value) {
-    fill(action, "cost", 1);
-    at(action, "verb", &mut |it| verb(it, sheet));
-    at(action, "stated.*", &mut stated);
-    for path in ["description", "trigger.Words"] {
-        at(action, path, &mut |it| authored(it, author));
-    }
-    for path in ["plan.told", "plan.branches.*.told"] {
-        at(action, path, &mut finished);
-    }
-}
-
-fn verb(verb: &mut Value, sheet: &Value) {
-    let word = verb.as_str().unwrap_or_default();
-    if sheet["system"] != "Crossroads SF" && sheet["abilities"].get(word).is_some() {
-        *verb = json!({ "Ability": word });
-    } else if ["Pass", "Waive", "Stance"].contains(&word) {
-        *verb = json!({ "BuiltIn": word });
-    }
-}
-
-fn stated(modifier: &mut Value) {
-    if modifier["source"] == "stated" {
-        set(modifier, "origin", "Stated");
-    }
-}
-
-/// Of whatever has a roll and a grade.
-fn judged(holder: &mut Value, people: &People) {
-    at(holder, "roll", &mut |roll| {
-        let stance = list(&roll["modifiers"]).iter().find_map(|it| it["amount"]["Die"].as_u64());
-        kept_dice(
-            roll,
-            &[stance.unwrap_or(if people.game == "Crossroads SF" { 6 } else { 10 })].into(),
-        );
-        at(roll, "modifiers.*", &mut stated);
-        at(roll, "throw", &mut throw);
-        at(roll, "ruled", &mut |outcome| *outcome = json!([0, outcome]));
-    });
-    at(holder, "grade", &mut |grade| drop(take(grade, "faces")));
-    at(holder, "grade.how", &mut finished);
-}
-
-fn throw(throw: &mut Value) {
-    fill(throw, "statistic", 0);
-    at(throw, "working", &mut finished);
-    at(throw, "sources", &mut finished);
-}
-
-/// Every size of die that the three games and the cast's weapons throw.
-pub fn sizes_in_play(people: &People) -> BTreeSet<u64> {
-    let weapons = people.cast.iter().filter_map(|sheet| sheet["weapons"].as_object()).flatten();
-    weapons.filter_map(|(_, it)| it["stats"]["Sides"].as_u64()).chain([4, 6, 10, 12, 20]).collect()
-}
-
-/// A face was kept without its size, so it is kept for each size that could have shown it.
-pub fn kept_dice(holder: &mut Value, sizes: &BTreeSet<u64>) {
-    at(holder, "faces", &mut |faces| {
-        let shown = list(faces).iter().filter_map(Value::as_u64);
-        *faces = shown
-            .flat_map(|face| sizes.range(face..).map(move |sides| json!([sides, face])))
-            .collect();
-    });
-}
-
-/// The bot's own prose stays as it was written, until its turn is over.
-fn finished(text: &mut Value) {
-    *text = if text == "" { false.into() } else { json!({ "Finished": text }) };
-}
-
-pub fn authored(text: &mut Value, by: &Value) {
-    *text = json!({ "by": by.as_u64().unwrap_or_default(), "text": text });
-}
-
-pub fn game_and_mode(holder: &mut Value) {
+/// For a conflict or an encounter, in which the two were a pair.
+pub fn split_game_and_mode(holder: &mut Value) {
     let rules = take(holder, "rules");
     set(holder, "game_id", rules[0].clone());
     set(holder, "mode_id", rules[1].clone());
 }
 
-/// Format 1 fixed an action's modifiers at the lock, and used up its effects then. They are now
-/// worked out as it is rolled, so one that is yet to be rolled gets those effects back.
-fn thaw(conflict: &mut Value) {
-    let mut unrolled = Vec::new();
-    at(conflict, "turn.actions.*", &mut |declared| {
-        unrolled.extend(declared["roll"].is_null().then(|| declared["ticket"].clone()));
-    });
-    let mut unspent = Vec::new();
-    at(conflict, "ledger.lines.*", &mut |line| {
-        if unrolled.contains(&line["cause"]["Spent"]) {
-            unspent.extend(list(&line["impacts"]).to_vec());
-            set(line, "impacts", json!([]));
-        }
-        at(line, "cause", &mut |cause| rename(cause, "Spent", "Direct"));
-    });
-    for impact in unspent {
-        at(conflict, &format!("cast.actors.{}.condition", impact[0]), &mut |condition| {
-            set(
-                condition,
-                "effects",
-                [list(&condition["effects"]), &[impact[1]["Lose"].clone()]].concat(),
-            );
+fn upgrade_cast(cast: &mut Value, people: &People) {
+    for (seat, old_actor) in people.cast.iter().enumerate() {
+        change_at(cast, &format!("actors.{seat}.sheet"), &mut |sheet| {
+            set(sheet, "id", old_actor.id.clone());
+        });
+        change_at(cast, &format!("actors.{seat}.past.*"), &mut |past| {
+            // No defence is an ability, whatever its name.
+            let sheet = if past["defence"] == true { &Value::Null } else { &old_actor.sheet };
+            change_at(past, "verb", &mut |verb| upgrade_verb(verb, sheet));
         });
     }
-    let actors = conflict["cast"]["actors"].clone();
-    at(conflict, "turn.actions.*", &mut |declared| {
-        if !unrolled.contains(&declared["ticket"]) {
-            return;
-        }
-        let is_kept = |it: &&Value| it["origin"] == "Ruling" || it["source"] == "changed plan";
-        let mut kept = Vec::from_iter(list(&declared["modifiers"]).iter().filter(is_kept).cloned());
-        // Format 1 did not tell the GM's ruling from the GM's effect, which will be counted again.
-        let actor = declared["actor"].as_u64().and_then(|at| actors.get(at as usize));
-        for effect in actor.into_iter().flat_map(|it| list(&it["condition"]["effects"])) {
-            let mods = &effect["what"]["Mods"];
-            let is_its =
-                |it: &Value| it["source"] == effect["source"] && it["amount"]["Mods"] == mods[0];
-            if let Some(at) = kept.iter().position(is_its).filter(|_| mods[1] != "Defences") {
-                kept.remove(at);
-            }
-        }
-        set(declared, "modifiers", kept);
+}
+
+fn upgrade_turn(turn: &mut Value, actors: &Value, people: &People) {
+    set_if_missing(turn, "further", 0);
+    rename(turn, "deeds", "actions");
+    change_at(turn, "stopped.*", &mut |seat_and_verb| {
+        let sheet = &people.seated(&seat_and_verb[0]).sheet;
+        change_at(seat_and_verb, "1", &mut |verb| upgrade_verb(verb, sheet));
     });
+    change_at(turn, "actions.*", &mut |declared| {
+        let effects = effects_of(actors, &declared["actor"]);
+        upgrade_declared_action(declared, effects, people);
+    });
+}
+
+fn effects_of<'a>(actors: &'a Value, seat: &Value) -> &'a [Value] {
+    match seat.as_u64() {
+        Some(seat) => elements(&actors[seat as usize]["condition"]["effects"]),
+        None => &[],
+    }
+}
+
+/// An action that is held, or filed ahead.
+fn upgrade_waiting_action(waiting: &mut Value, people: &People) {
+    let actor = people.seated(&waiting["actor"]);
+    let by_gm = take(waiting, "by_gm") == true;
+    let author = if by_gm { &people.gm } else { &actor.author };
+    change_at(waiting, "action", &mut |action| upgrade_action(action, &actor.sheet, author));
+    upgrade_wish(waiting, author, people);
+    change_at(waiting, "input", &mut |input| set(input, "by_gm", by_gm));
+}
+
+fn upgrade_petition(petition: &mut Value, people: &People) {
+    let plea = &petition["plea"];
+    if let Some(entrant) = plea.get("Join") {
+        let id = entrant["sheet"]["id"].clone();
+        set(petition, "who", id);
+        return;
+    }
+    // Each of these is a pair: a seat, and the new sheet or action.
+    let Some(pair) = plea.get("Edit").or(plea.get("Change")) else { return };
+    let actor = people.seated(&pair[0]);
+    set(petition, "who", actor.id.clone());
+    change_at(petition, "plea.Edit.1", &mut |sheet| set(sheet, "id", actor.id.clone()));
+    change_at(petition, "plea.Change.1", &mut |action| {
+        upgrade_action(action, &actor.sheet, &actor.author);
+    });
+}
+
+/// Format 1 fixed an action's modifiers at the lock, and used up its effects then. They are now
+/// worked out as it is rolled. So an action that is yet to be rolled loses those modifiers, and its
+/// actor gets the effects back.
+fn unfix_modifiers(conflict: &mut Value) {
+    let is_unrolled = |declared: &Value| declared["roll"].is_null();
+    let unrolled_tickets: Vec<Value> = elements(&conflict["turn"]["actions"])
+        .iter()
+        .filter(|declared| is_unrolled(declared))
+        .map(|declared| declared["ticket"].clone())
+        .collect();
+    give_back_spent_effects(conflict, &unrolled_tickets);
+
+    let actors = conflict["cast"]["actors"].clone();
+    change_at(conflict, "turn.actions.*", &mut |declared| {
+        if is_unrolled(declared) {
+            let effects = effects_of(&actors, &declared["actor"]);
+            set(declared, "modifiers", modifiers_to_keep(&declared["modifiers"], effects));
+        }
+    });
+}
+
+fn give_back_spent_effects(conflict: &mut Value, unrolled_tickets: &[Value]) {
+    let mut losses = Vec::new();
+    change_at(conflict, "ledger.lines.*", &mut |line| {
+        if unrolled_tickets.contains(&line["cause"]["Spent"]) {
+            losses.extend_from_slice(elements(&line["impacts"]));
+            set(line, "impacts", json!([]));
+        }
+        change_at(line, "cause", &mut |cause| rename(cause, "Spent", "Direct"));
+    });
+
+    for impact in losses {
+        let seat = &impact[0];
+        let lost_effect = &impact[1]["Lose"];
+        change_at(conflict, &format!("cast.actors.{seat}.condition"), &mut |condition| {
+            let mut effects = elements(&condition["effects"]).to_vec();
+            effects.push(lost_effect.clone());
+            set(condition, "effects", effects);
+        });
+    }
+}
+
+/// Those that will not be worked out again: the GM's rulings, and the cost of a change of plan.
+fn modifiers_to_keep(modifiers: &Value, effects: &[Value]) -> Vec<Value> {
+    let mut kept = elements(modifiers).to_vec();
+    kept.retain(|modifier| modifier["origin"] == "Ruling" || modifier["source"] == "changed plan");
+
+    // Format 1 did not tell the GM's ruling from the GM's effect, which will be counted again.
+    for effect in effects {
+        let mods = &effect["what"]["Mods"][0];
+        let rolls_affected = &effect["what"]["Mods"][1];
+        let came_of_the_effect = |modifier: &Value| {
+            modifier["source"] == effect["source"] && modifier["amount"]["Mods"] == *mods
+        };
+        if rolls_affected != "Defences"
+            && let Some(index) = kept.iter().position(came_of_the_effect)
+        {
+            kept.remove(index);
+        }
+    }
+    kept
 }

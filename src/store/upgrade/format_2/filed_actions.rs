@@ -2,14 +2,15 @@
 
 use serde_json::{Value, json};
 
-use crate::store::upgrade::json::{list, set, take};
+use crate::store::upgrade::json::{elements, set, take};
 
 /// Each becomes a routine of one step, in the order of filing. The routines that were already
 /// stored need no change, here or in an undo step's command.
 pub fn turn_into_routines(conflict: &mut Value) {
     let filed_actions = take(conflict, "ahead");
-    let mut routines: Vec<Value> = list(&filed_actions).iter().map(routine_of_one_step).collect();
-    routines.extend_from_slice(list(&conflict["routines"]));
+    let mut routines: Vec<Value> =
+        elements(&filed_actions).iter().map(routine_of_one_step).collect();
+    routines.extend_from_slice(elements(&conflict["routines"]));
     set(conflict, "routines", routines);
 }
 

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use sqlx::{FromRow, query};
 
 use self::keys::OldKeys;
-use super::json::{at, set, take};
+use super::json::{change_at, set, take};
 use crate::game_file::FileGame;
 use crate::ids::GameVersion;
 use crate::rules::game::Game;
@@ -76,30 +76,32 @@ pub fn holds_throws(table: &str) -> bool {
 pub fn upgrade(table: &str, value: &mut Value, games: &ServerGames) {
     if holds_throws(table) {
         for key in ["state", "before"] {
-            at(value, key, &mut |state| upgrade_state(state, games));
+            change_at(value, key, &mut |state| upgrade_state(state, games));
         }
     }
 }
 
 fn upgrade_state(state: &mut Value, games: &ServerGames) {
-    at(state, "conflict", &mut filed_actions::turn_into_routines);
+    change_at(state, "conflict", &mut filed_actions::turn_into_routines);
 
     let conflict = &state["conflict"];
     let conflict = json!({ "game_id": conflict["game_id"], "version": conflict["version"], "phase": conflict["phase"] });
 
     let game = games.of_conflict(&conflict);
     for path in ["conflict.turn.actions.*.roll", "conflict.turn.actions.*.exchanges.*.roll"] {
-        at(state, path, &mut |roll| upgrade_roll(roll, &OldKeys::of(game, &conflict["game_id"])));
+        change_at(state, path, &mut |roll| {
+            upgrade_roll(roll, &OldKeys::of(game, &conflict["game_id"]))
+        });
     }
 
-    at(state, "calls.*", &mut |call| {
+    change_at(state, "calls.*", &mut |call| {
         let name = call["asked"][0]["party"]["sheet"]["system"].clone();
         let game = games.called(&name, &conflict);
-        at(call, "kind.Opposed.throw", &mut |throw| {
+        change_at(call, "kind.Opposed.throw", &mut |throw| {
             upgrade_throw(throw, &OldKeys::of(game, &name))
         });
         if let Some(game) = game {
-            at(call, "kind.Called", &mut |called| upgrade_called_roll(called, game));
+            change_at(call, "kind.Called", &mut |called| upgrade_called_roll(called, game));
         }
     });
 }
@@ -108,7 +110,7 @@ fn upgrade_roll(roll: &mut Value, keys: &OldKeys) {
     if let Some(Value::Array(modifiers)) = roll.get_mut("modifiers") {
         modifiers.retain(|modifier| modifier["amount"].get("Given").is_none());
     }
-    at(roll, "throw", &mut |throw| upgrade_throw(throw, keys));
+    change_at(roll, "throw", &mut |throw| upgrade_throw(throw, keys));
 }
 
 fn upgrade_throw(throw: &mut Value, keys: &OldKeys) {
