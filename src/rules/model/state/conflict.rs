@@ -1,10 +1,10 @@
-//! A conflict, from gathering to verdict, as every game runs it.
+//! A conflict, from gathering to verdict, as every game runs it. Games keep no state of their own.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::ids::{Identity, Ticket};
+use crate::ids::{GameVersion, Identity, Ticket};
 use crate::rules::model::*;
 use crate::text::{Name, Typed, same};
 
@@ -14,17 +14,17 @@ pub struct Conflict {
     pub ticket: Ticket,
     pub name: Name,
     pub game_id: GameId,
-    /// Of a file game, the one that it began with.
-    pub version: Option<crate::ids::GameVersion>,
+    /// For a file game, the version that the conflict began with.
+    pub version: Option<GameVersion>,
     pub mode_id: ModeId,
     pub pace: Pace,
     pub cast: Cast,
     pub goal: Goal,
     pub phase: Phase,
     pub order: Vec<Slot>,
-    /// The order of round 0.
+    /// The order of round 0, the Surprise Round.
     pub surprise: Vec<Slot>,
-    /// The totals that a latecomer's roll for the order is set among.
+    /// What each character rolled for their place. It is empty where places are not rolled for.
     pub initiative: BTreeMap<ActorId, i64>,
     pub map: Option<Map>,
     /// Without a map, how many range bands apart the teams started.
@@ -35,6 +35,7 @@ pub struct Conflict {
     /// Those whom turns have touched since the last brief summary, as they were then.
     pub unsummed: BTreeMap<ActorId, Condition>,
     pub petitions: Vec<Petition>,
+    /// All that is filed or still being followed, in the order in which it was given.
     pub routines: Vec<Routine>,
     /// What each character declared in their latest turn, for doing it again.
     pub habits: BTreeMap<ActorId, Vec<ActionInput>>,
@@ -45,6 +46,7 @@ pub struct Conflict {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default)]
 pub enum Phase {
+    /// It is open for people to join, and no turn has begun.
     #[default]
     Gathering,
     Underway,
@@ -54,96 +56,19 @@ pub enum Phase {
 }
 
 impl Conflict {
-    /// The harm stays, and what has landed goes on counting against the old sheet.
-    pub fn change_sheet(&mut self, id: ActorId, sheet: Sheet) {
-        let sheet = self.cast[id].disguise(sheet);
-        let held = &mut self.cast[id].sheet;
-        for petition in self.petitions.iter_mut().filter(|petition| petition.who == held.id) {
-            petition.name = sheet.name.clone();
-        }
-        let sheet = sheet.faring_as(held);
-        self.ledger.keep_sheet(id, std::mem::replace(held, sheet));
-    }
-
     pub fn new(ticket: Ticket, name: Name, game_id: GameId, mode: &ModeSpec) -> Self {
-        let (mode_id, pace) = (mode.id, mode.pace);
-        Self { ticket, name, game_id, mode_id, pace, range: 1, ..Self::default() }
-    }
-
-    pub fn name_of(&self, id: ActorId) -> Name {
-        self.cast[id].name().clone()
-    }
-
-    pub fn paused(&self) -> Option<Pause> {
-        self.attendance.pause
-    }
-    pub fn held_by(&self, id: ActorId) -> Option<&Action> {
-        self.held.iter().find(|held| held.actor == id).map(|held| &held.action)
-    }
-    pub fn asks_to_change(&self, id: ActorId) -> bool {
-        self.petitions.iter().any(|petition| petition.changes_action_of(id))
-    }
-    /// The seat that this character has, or once had.
-    pub fn known(&self, sheet: &Sheet) -> Option<ActorId> {
-        let is_them = |old: &Sheet| match (old.id, sheet.id) {
-            // A character deleted and made again is still the same character.
-            (Identity::Saved(_), Identity::Saved(_)) => old.owner == sheet.owner,
-            (Identity::Local(_), id) => id == Identity::NEW,
-            _ => false,
-        };
-        let mut namesakes = self
-            .cast
-            .everyone_ever()
-            .filter(|(_, it)| is_them(&it.sheet) && same(it.name().as_str(), sheet.name.as_str()));
-        self.cast.seat_of(sheet.id).or_else(|| namesakes.next().map(|(id, _)| id))
-    }
-
-    /// The character in the conflict who plays from this saved sheet.
-    pub fn playing(&self, sheet: &Sheet) -> Option<ActorId> {
-        self.known(sheet).filter(|&id| self.cast[id].present)
-    }
-
-    /// `Round 2 · Players`
-    pub fn whose_turn(&self) -> Option<Phrase> {
-        self.is_underway()
-            .then(|| Phrase::TurnOf { round: self.round_name().into(), who: self.who_is_up() })
-    }
-
-    pub fn round_name(&self) -> Phrase {
-        if self.round() == 0 { Phrase::SurpriseRound } else { Phrase::Round(self.round()) }
-    }
-
-    /// Every action that is kept as it was typed, to be worked out later.
-    pub fn inputs_mut(&mut self) -> impl Iterator<Item = &mut ActionInput> {
-        let steps = self.routines.iter_mut().flat_map(|routine| &mut routine.steps);
-        steps.chain(self.habits.values_mut().flatten())
-    }
-
-    /// The single actions that a character has filed, as they were read then.
-    pub fn filed_actions_of(&self, id: ActorId) -> impl Iterator<Item = &Action> {
-        let theirs = self.routines.iter().filter(move |routine| routine.actor == id);
-        theirs.filter_map(|routine| routine.filed_action.as_deref())
-    }
-
-    /// The index of a character's routine that is not a filed action. They have at most one.
-    pub fn main_routine_index(&self, id: ActorId) -> Option<usize> {
-        self.routines.iter().position(|routine| routine.actor == id && !routine.is_a_filed_action())
-    }
-
-    /// A filed action adds to those before it. Any other routine replaces its actor's last.
-    pub fn add_routine(&mut self, routine: Routine) {
-        if !routine.is_a_filed_action()
-            && let Some(index) = self.main_routine_index(routine.actor)
-        {
-            self.routines.remove(index);
+        Self {
+            ticket,
+            name,
+            game_id,
+            mode_id: mode.id,
+            pace: mode.pace,
+            range: 1,
+            ..Self::default()
         }
-        self.routines.push(routine);
     }
 
-    pub fn lodge(&mut self, petition: Petition) {
-        self.petitions.retain(|earlier| !petition.plea.supersedes(&earlier.plea));
-        self.petitions.push(petition);
-    }
+    // How far it has got.
 
     pub fn is_gathering(&self) -> bool {
         self.phase == Phase::Gathering
@@ -153,29 +78,142 @@ impl Conflict {
         matches!(self.phase, Phase::Underway | Phase::TurnCalled)
     }
 
+    pub fn require_underway(&self) -> Result {
+        if self.is_underway() { Ok(()) } else { Err(Refusal::NotBegun) }
+    }
+
     pub fn is_over(&self) -> bool {
         matches!(self.phase, Phase::Over(_))
+    }
+
+    pub fn paused(&self) -> Option<Pause> {
+        self.attendance.pause
     }
 
     pub fn round(&self) -> u32 {
         self.turn.moment.round
     }
 
+    pub fn round_name(&self) -> Phrase {
+        if self.round() == 0 { Phrase::SurpriseRound } else { Phrase::Round(self.round()) }
+    }
+
+    // The turn.
+
+    /// Whether characters take turns, and not teams.
+    pub fn is_individual(&self) -> bool {
+        self.pace == Pace::Individual
+    }
+
     pub fn turn_ticket(&self) -> Ticket {
         self.turn.ticket
     }
 
+    /// `Round 2 · Players`
+    pub fn whose_turn(&self) -> Option<Phrase> {
+        if !self.is_underway() {
+            return None;
+        }
+        Some(Phrase::TurnOf { round: self.round_name().into(), who: self.who_is_up() })
+    }
+
+    /// Whether the turn is waiting for a character to declare.
     pub fn is_declaring(&self, id: ActorId) -> bool {
         self.turn.awaits(id)
     }
 
-    pub fn require_underway(&self) -> Result {
-        if self.is_underway() { Ok(()) } else { Err(Refusal::NotBegun) }
+    /// Whether a character has declared anything in this turn.
+    pub fn has_declared(&self, id: ActorId) -> bool {
+        self.turn.actions_of(id).next().is_some()
     }
 
-    pub fn is_individual(&self) -> bool {
-        self.pace == Pace::Individual
+    pub fn held_by(&self, id: ActorId) -> Option<&Action> {
+        self.held.iter().find(|held| held.actor == id).map(|held| &held.action)
     }
+
+    // The cast.
+
+    pub fn name_of(&self, id: ActorId) -> Name {
+        self.cast[id].name().clone()
+    }
+
+    /// The seat that the character with this sheet has, or once had.
+    pub fn known(&self, sheet: &Sheet) -> Option<ActorId> {
+        let made_again = || self.cast.ids().find(|&id| is_made_again(&self.cast[id].sheet, sheet));
+        self.cast.seat_of(sheet.id).or_else(made_again)
+    }
+
+    /// The seat of the character with this sheet, if they are here now.
+    pub fn playing(&self, sheet: &Sheet) -> Option<ActorId> {
+        self.known(sheet).filter(|&id| self.cast[id].present)
+    }
+
+    /// Gives a character a new sheet. Their harm stays, and what has landed in this turn goes on
+    /// counting against the old sheet.
+    pub fn change_sheet(&mut self, id: ActorId, sheet: Sheet) {
+        let actor = &mut self.cast[id];
+        let disguised = actor.disguise(sheet);
+        for petition in self.petitions.iter_mut().filter(|petition| petition.who == actor.sheet.id)
+        {
+            petition.name = disguised.name.clone();
+        }
+        let new_sheet = disguised.faring_as(&actor.sheet);
+        let old_sheet = std::mem::replace(&mut actor.sheet, new_sheet);
+        self.ledger.keep_sheet(id, old_sheet);
+    }
+
+    // What waits for the GM.
+
+    /// Adds a petition, in place of an earlier try at the same thing.
+    pub fn lodge(&mut self, petition: Petition) {
+        self.petitions.retain(|earlier| !petition.plea.supersedes(&earlier.plea));
+        self.petitions.push(petition);
+    }
+
+    /// Whether a character has asked to change an action that is locked.
+    pub fn asks_to_change(&self, id: ActorId) -> bool {
+        self.petitions.iter().any(|petition| petition.changes_action_of(id))
+    }
+
+    // Routines.
+
+    /// A filed action adds to those before it. Any other routine replaces its actor's main one.
+    pub fn add_routine(&mut self, routine: Routine) {
+        if !routine.is_a_filed_action()
+            && let Some(index) = self.main_routine_index(routine.actor)
+        {
+            self.routines.remove(index);
+        }
+        self.routines.push(routine);
+    }
+
+    /// A character's main routine is the one that is not a filed action. They have at most one.
+    pub fn main_routine_index(&self, id: ActorId) -> Option<usize> {
+        self.routines.iter().position(|routine| routine.actor == id && !routine.is_a_filed_action())
+    }
+
+    /// The single actions that a character has filed, as they were read then.
+    pub fn filed_actions_of(&self, id: ActorId) -> impl Iterator<Item = &Action> {
+        let theirs = self.routines.iter().filter(move |routine| routine.actor == id);
+        theirs.filter_map(|routine| routine.filed_action.as_deref())
+    }
+
+    /// Every action that is kept as it was typed, to be worked out later.
+    pub fn inputs_mut(&mut self) -> impl Iterator<Item = &mut ActionInput> {
+        let steps = self.routines.iter_mut().flat_map(|routine| &mut routine.steps);
+        steps.chain(self.habits.values_mut().flatten())
+    }
+}
+
+/// Whether a sheet is of the same character as a seated one, though its identity is new: a saved
+/// character who was deleted and made again, or one who is made on the spot a second time.
+fn is_made_again(seated: &Sheet, new: &Sheet) -> bool {
+    let is_of_the_same_kind = match (seated.id, new.id) {
+        (Identity::Saved(_), Identity::Saved(_)) => seated.owner == new.owner,
+        (Identity::Local(_), new_identity) => new_identity == Identity::NEW,
+        _ => false,
+    };
+    is_of_the_same_kind && same(seated.name.as_str(), new.name.as_str())
 }
 
 /// An action held ready, until its holder's next turn.
@@ -193,6 +231,7 @@ pub struct Routine {
     pub steps: Vec<ActionInput>,
     /// The last step is taken as often as the turn allows.
     pub repeats: bool,
+    /// After the last step, its actor passes.
     pub ends_the_turn: bool,
     /// For a single action that was filed ahead: what its one step came to then. That step is
     /// declared just as it was given, without closing in or passing on to another target.
@@ -210,6 +249,7 @@ impl Routine {
     }
 }
 
+/// Whether people are still playing, or only the bot.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Attendance {
     /// The turn in which a person last acted.
@@ -226,8 +266,9 @@ pub enum Pause {
     /// It ends as soon as anyone acts.
     Idle,
 }
-/// How a conflict begins.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+
+/// How a conflict begins, as the GM typed it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Opening {
     /// The team that started it.
     pub first: Option<Typed>,
@@ -235,5 +276,6 @@ pub struct Opening {
     pub surprised: Option<Typed>,
     /// What the surprised roll.
     pub stat: Option<Typed>,
+    /// The range band at which the teams start.
     pub range: Option<Typed>,
 }

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ids::Identity;
-use crate::rules::model::{ActorId, Answer, Conflict, Plea, Routine, State};
+use crate::rules::model::{ActorId, Answer, Conflict, Plea, State};
 use crate::text::Authored;
 
-/// It is no step of play, so it is made again on any state that an undo or a correction brings back.
+/// A change to some prose. It is no step of play, so it is made again on any state that an undo or
+/// a correction brings back.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mending {
     pub who: Identity,
@@ -20,45 +21,59 @@ impl Mending {
     pub fn apply(&self, state: &mut State) -> bool {
         let Some(conflict) = &mut state.conflict else { return false };
         let Some(id) = conflict.cast.seat_of(self.who) else { return false };
-        if self.in_an_action(conflict, id) || self.in_a_filed_action(conflict, id) {
+
+        // An action that is held is kept twice in the turn in which it was declared.
+        let was_declared = self.mend_a_declared_action(conflict, id);
+        let was_held = self.old.is_some() && self.mend_a_held_action(conflict, id);
+        if was_declared || was_held || self.mend_a_filed_action(conflict, id) {
             return true;
         }
-        self.old.is_some() && self.elsewhere(conflict, id)
+
+        // Only a declared or filed action is given words where it had none.
+        self.old.is_some()
+            && (self.mend_a_defence(conflict, id)
+                || self.mend_a_change_of_plan(conflict, id)
+                || self.mend_a_routine(conflict, id))
     }
 
-    /// Adds it to those made so far. Words that were mended twice are not kept in between.
-    pub fn add_to(self, earlier: &mut Vec<Self>) {
-        let is_mended_again =
-            |it: &&mut Self| it.who == self.who && self.old.as_ref() == Some(&it.new);
-        match earlier.iter_mut().find(is_mended_again) {
-            Some(first) => first.new = self.new,
-            None => earlier.push(self),
+    /// Adds it to those made so far. Where words are mended twice, the middle version is not kept.
+    pub fn add_to(self, earlier_mendings: &mut Vec<Self>) {
+        let is_mended_again = |earlier: &&mut Self| {
+            earlier.who == self.who && self.old.as_ref() == Some(&earlier.new)
+        };
+        match earlier_mendings.iter_mut().find(is_mended_again) {
+            Some(earlier) => earlier.new = self.new,
+            None => earlier_mendings.push(self),
         }
     }
 
-    fn replace(&self, words: &mut Option<Authored>) -> bool {
-        let is_meant = *words == self.old;
+    /// Replaces a description if it has the old words, and says whether it did.
+    fn mend(&self, description: &mut Option<Authored>) -> bool {
+        let is_meant = *description == self.old;
         if is_meant {
-            *words = Some(self.new.clone());
+            *description = Some(self.new.clone());
         }
         is_meant
     }
 
-    /// An action that is held is kept twice in the turn in which it was declared.
-    fn in_an_action(&self, conflict: &mut Conflict, id: ActorId) -> bool {
-        let mut latest_first = conflict.turn.actions.iter_mut().rev().filter(|it| it.actor == id);
-        let is_declared =
-            latest_first.any(|declared| self.replace(&mut declared.action.description));
-        let mut held = conflict.held.iter_mut().filter(|held| held.actor == id);
-        let is_held =
-            self.old.is_some() && held.any(|held| self.replace(&mut held.action.description));
-        is_declared || is_held
+    fn mend_a_declared_action(&self, conflict: &mut Conflict, id: ActorId) -> bool {
+        let mut latest_first = conflict.turn.actions.iter_mut().rev();
+        latest_first
+            .any(|declared| declared.actor == id && self.mend(&mut declared.action.description))
     }
 
-    fn in_a_filed_action(&self, conflict: &mut Conflict, id: ActorId) -> bool {
+    fn mend_a_held_action(&self, conflict: &mut Conflict, id: ActorId) -> bool {
+        conflict
+            .held
+            .iter_mut()
+            .any(|held| held.actor == id && self.mend(&mut held.action.description))
+    }
+
+    /// Its words are both in its step and in what that came to.
+    fn mend_a_filed_action(&self, conflict: &mut Conflict, id: ActorId) -> bool {
         for routine in conflict.routines.iter_mut().filter(|routine| routine.actor == id) {
             if let Some(action) = &mut routine.filed_action
-                && self.replace(&mut action.description)
+                && self.mend(&mut action.description)
             {
                 for step in &mut routine.steps {
                     step.description = Some(self.new.clone());
@@ -69,29 +84,27 @@ impl Mending {
         false
     }
 
-    /// In a defence, a change of plan, or a step that is still to be taken.
-    fn elsewhere(&self, conflict: &mut Conflict, id: ActorId) -> bool {
-        let mut all = Vec::new();
-        for exchange in conflict.turn.actions.iter_mut().flat_map(|it| &mut it.exchanges) {
-            if let Answer::Proposed(_, defence) | Answer::Ready(_, defence) | Answer::Given(defence) =
-                &mut exchange.answer
-                && exchange.target == id
-            {
-                all.push(&mut defence.description);
+    fn mend_a_defence(&self, conflict: &mut Conflict, id: ActorId) -> bool {
+        let exchanges = conflict.turn.actions.iter_mut().flat_map(|attack| &mut attack.exchanges);
+        exchanges.filter(|exchange| exchange.target == id).any(|exchange| {
+            match &mut exchange.answer {
+                Answer::Proposed(_, defence)
+                | Answer::Ready(_, defence)
+                | Answer::Given(defence) => self.mend(&mut defence.description),
+                Answer::Owed(_) | Answer::Unable => false,
             }
-        }
-        for petition in &mut conflict.petitions {
-            if let Plea::Change(actor, action) = &mut petition.plea
-                && *actor == id
-            {
-                all.push(&mut action.description);
-            }
-        }
-        let is_theirs =
-            |routine: &&mut Routine| routine.actor == id && !routine.is_a_filed_action();
-        for routine in conflict.routines.iter_mut().filter(is_theirs) {
-            all.extend(routine.steps.iter_mut().map(|step| &mut step.description));
-        }
-        all.into_iter().any(|words| self.replace(words))
+        })
+    }
+
+    fn mend_a_change_of_plan(&self, conflict: &mut Conflict, id: ActorId) -> bool {
+        conflict.petitions.iter_mut().any(|petition| match &mut petition.plea {
+            Plea::Change(actor, action) if *actor == id => self.mend(&mut action.description),
+            _ => false,
+        })
+    }
+
+    fn mend_a_routine(&self, conflict: &mut Conflict, id: ActorId) -> bool {
+        let Some(index) = conflict.main_routine_index(id) else { return false };
+        conflict.routines[index].steps.iter_mut().any(|step| self.mend(&mut step.description))
     }
 }
