@@ -1,14 +1,19 @@
-//! All that can be asked of the rules.
+//! All that can be asked of the rules, and the function that does each thing.
+//!
+//! An undo step stores its command, so that a correction can play it again. The shapes of these
+//! types are therefore in users' databases.
+
+use serde::{Deserialize, Serialize};
 
 use super::calls::Attempt;
 use super::calls::assist::assist;
 use super::calls::free_roll::{FreeRoll, Thrower, roll_freely};
 use super::calls::opposed::{answer_opposed, oppose, quarrel};
 use super::calls::summons::{Summons, call, lapse_calls, modify_call};
-use super::cast::escalate::{break_down, escalate};
-use super::cast::join::{admit, ally_teams, remove_actor};
-use super::cast::life::{Start, end_conflict, set_goal, start};
+use super::cast::escalation::{break_down, escalate};
+use super::cast::lifecycle::{Start, end_conflict, set_goal, start};
 use super::cast::map::{create_map, paint, place_token};
+use super::cast::membership::{admit, ally_teams, remove_actor};
 use super::cast::requests::{ask_to_join, turn_out};
 use super::cast::sheets::{ask_to_edit, bring_copies, replace_sheet};
 use super::gm::between::between_fights;
@@ -17,31 +22,61 @@ use super::gm::overrule::{adjust, give_effect, land_waiting, remove_effect};
 use super::gm::replay::{Given, Source};
 use super::gm::rest::rest;
 use super::gm::ruling::{give_ruling, permit};
-use super::orders::absence::{call_turn, lapse};
+use super::orders::absence::{call_turn, lapse, settle};
 use super::orders::attendance::{pause, resume};
-use super::prose::{Utterance, give_back_the_unused, roll_in_the_prose, speak};
+use super::prose::{Utterance, give_back_the_unused, make_all_inline_rolls, speak};
 use super::scene::{Direction, direct, go_on_without};
-use super::turn::ahead::{file_ahead, take_back_filed};
-use super::turn::declare::{declare, declare_done};
-use super::turn::defend::defend;
-use super::turn::each::{for_each, for_the_named};
-use super::turn::flow::begin;
-use super::turn::onward::{aside, roll_all_owed, settle, within};
-use super::turn::reorder::move_in_the_order;
-use super::turn::routine::take_on;
-use super::turn::waiting::{fire_ability, fire_by_hand};
+use super::turn::beginning::begin;
+use super::turn::declarations::{declare, declare_done};
+use super::turn::defences::defend;
+use super::turn::filed_actions::{file_action, take_back_filed};
+use super::turn::gm_triggers::{fire_ability, fire_by_hand};
+use super::turn::groups::{for_each_character, for_each_named};
+use super::turn::owed_rolls::roll_all_owed;
+use super::turn::play_loop::{act_and_play_on, change_only};
+use super::turn::reordering::move_in_the_order;
+use super::turn::routines::take_on_routine;
 use crate::rules::game::prelude::*;
 
-#[derive(derive_more::From, Clone, Debug, serde::Serialize, serde::Deserialize)]
+/// The way in. It plays a command on a copy of the state, and then all that follows by itself.
+pub fn step(state: &State, command: Command, mut context: Context) -> Result<Stepped> {
+    let first_ticket = context.counters.tickets + 1;
+    let state = played(state, command.clone(), &mut context)?;
+    let given = Given {
+        command,
+        tickets: first_ticket..context.counters.tickets + 1,
+        orders: context.orders.clone(),
+        absent: context.absent.to_vec(),
+        settings: context.house.settings.clone(),
+    };
+    Ok(Stepped {
+        state,
+        counters: context.counters,
+        traces: context.traces,
+        source: Source::Command(Box::new(given)),
+    })
+}
+
+/// What a command has come to.
+pub struct Stepped {
+    pub state: State,
+    pub counters: Counters,
+    pub traces: Traces,
+    /// What it takes to play it again.
+    pub source: Source,
+}
+
+/// Something that is asked of the rules, with or without a conflict.
+#[derive(derive_more::From, Clone, Debug, Serialize, Deserialize)]
 pub enum Command {
     #[serde(skip)]
     Start(Box<Start>),
-    /// A conflict from a failed Opposed Action, with this GM.
+    /// Starts a conflict from a failed Opposed Action, with this user as its GM.
     Quarrel(Ticket, ModeId, UserId),
-    /// With a team to go first, the new conflict begins at once.
+    /// With the saved sheets as they now stand.
     Escalate(Opening, Vec<Sheet>),
     AskToJoin(Box<Entrant>),
-    /// Their owner has joined or acted, so these copies play from the saved sheets.
+    /// Their owner has joined or acted, so these copies now play from the saved sheets.
     Bring(Vec<ActorId>),
     /// Takes a member's characters and calls off the table.
     TurnOut(UserId),
@@ -56,11 +91,12 @@ pub enum Command {
     Scene(Box<Direction>),
     /// The GM's word on characters who are in no conflict.
     BetweenFights(Vec<Sheet>, Box<Move>),
-    /// A step for what is kept outside the state, so that it has its place among the rest.
+    /// Does nothing. It gives a change that is kept outside the state its place among the steps.
     Mark,
     Oppose(Box<Attempt>),
     AnswerOpposed(Ticket, Box<ActionInput>),
     Assist(Box<Attempt>),
+    /// The GM calls for a roll from each of these.
     Call(Vec<Party>, Summons),
     /// Heals so much of each character's lasting harm, or all of it.
     Rest(Vec<Sheet>, Option<u32>),
@@ -69,13 +105,14 @@ pub enum Command {
 }
 
 /// What a person does within the conflict.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Move {
     Admit(Vec<Entrant>),
     /// With whether a GM sent it.
     Remove(ActorId, bool),
     /// With whether it needs no ruling.
     Edit(ActorId, Box<Sheet>, bool),
+    /// With the square, and the size of the token.
     Place(ActorId, Typed, Option<i32>),
     /// With the saved sheets as they now stand.
     Begin(Opening, Vec<Sheet>),
@@ -83,22 +120,23 @@ pub enum Move {
     Declare(ActorId, Box<ActionInput>),
     FileAhead(ActorId, Box<ActionInput>),
     WithdrawFiled(ActorId),
+    /// Declares nothing more.
     Done(ActorId),
     TakeOn(Routine),
-    /// With whether a GM sent it.
+    /// A move for each of several characters, with whether a GM sent it.
     Each(Vec<(ActorId, Self)>, bool),
     Defend(Ticket, Box<ActionInput>),
     /// Follows whatever standing orders now apply.
     FollowOrders,
     Gm(Ruling),
-    /// Permits what waits for these tickets, or refuses it.
+    /// Permits what waits for these tickets, or with `false` refuses it.
     Rule(Vec<Ticket>, bool),
     RemoveEffect(ActorId, Implied),
     EndTurn,
 }
 
 /// What only the GM of a conflict can do, as it was typed.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Ruling {
     Goal(GoalInput),
     Ally { team: Typed, with: Typed, end: bool },
@@ -117,158 +155,181 @@ pub enum Ruling {
     End { winner: Option<Typed> },
 }
 
-pub struct Stepped {
-    pub state: State,
-    pub counters: Counters,
-    pub traces: Traces,
-    pub source: Source,
-}
-
-/// The way in. It plays the command on a copy, and then all that follows from it by itself.
-pub fn step(state: &State, command: Command, mut cx: Context) -> Result<Stepped> {
-    let first = cx.counters.tickets + 1;
-    let state = played(state, command.clone(), &mut cx)?;
-    let (orders, absent, settings) =
-        (cx.orders.clone(), cx.absent.to_vec(), cx.house.settings.clone());
-    let given =
-        Given { command, tickets: first..cx.counters.tickets + 1, orders, absent, settings };
-    Ok(Stepped {
-        state,
-        counters: cx.counters,
-        traces: cx.traces,
-        source: Source::Command(Box::new(given)),
-    })
-}
-
-pub(super) fn played(before: &State, command: Command, cx: &mut Context) -> Result<State> {
-    let mut state = before.clone();
-    let moves_play_on = !matches!(
-        command,
-        Command::Start(_)
-            | Command::Quarrel(..)
-            | Command::AskToJoin(_)
-            | Command::Roll(_)
-            | Command::Speak(_)
-            | Command::Mark
-    );
-    obey(&mut state, command, cx)?;
-    if moves_play_on {
-        lapse_calls(&mut state, &[], cx)?;
-        go_on_without(&mut state, &[], cx);
+impl Command {
+    /// Whether the calls and the scene's posts of those who are away are settled after it.
+    fn moves_play_on(&self) -> bool {
+        !matches!(
+            self,
+            Self::Start(_)
+                | Self::Quarrel(..)
+                | Self::AskToJoin(_)
+                | Self::Roll(_)
+                | Self::Speak(_)
+                | Self::Mark
+        )
     }
-    roll_in_the_prose(&mut state, cx);
-    give_back_the_unused(before, &state, cx);
+}
+
+/// The state after a command, whether it is played for the first time or again.
+pub(super) fn played(before: &State, command: Command, context: &mut Context) -> Result<State> {
+    let mut state = before.clone();
+    let moves_play_on = command.moves_play_on();
+    run_command(&mut state, command, context)?;
+    if moves_play_on {
+        let overdue = &[];
+        lapse_calls(&mut state, overdue, context)?;
+        go_on_without(&mut state, overdue, context);
+    }
+    make_all_inline_rolls(&mut state, context);
+    give_back_the_unused(before, &state, context);
     Ok(state)
 }
 
-fn obey(state: &mut State, command: Command, cx: &mut Context) -> Result {
+fn run_command(state: &mut State, command: Command, context: &mut Context) -> Result {
     match command {
-        Command::Start(it) => start(state, &it, cx),
-        Command::Quarrel(ticket, mode, gm) => quarrel(state, ticket, mode, gm, cx),
-        Command::Escalate(opening, saved) => escalate(state, &opening, &saved, cx),
-        Command::AskToJoin(entrant) => aside(state, cx, |now, cx| ask_to_join(now, *entrant, cx)),
-        Command::Bring(ids) => aside(state, cx, |now, cx| bring_copies(now, &ids, cx)),
-        Command::TurnOut(user) => turn_out(state, user, cx),
-        Command::Move(Move::Gm(Ruling::Permit {
-            ref character,
-            mods: Some(ref mods),
-            refuse: false,
-        })) if modify_call(state, character, mods, cx)? => Ok(()),
-        Command::Move(it) => within(state, cx, |now, cx| make(now, it, cx)),
-        Command::RollOwed(tickets) => roll_all_owed(state, &tickets, cx),
-        Command::Lapse(overdue) => lapse(state, &overdue, cx),
-        Command::Roll(it) => roll_freely(state, &it.0, &it.1, cx),
-        Command::Scene(it) => direct(state, *it, cx),
-        Command::BetweenFights(sheets, it) => {
-            between_fights(&sheets, cx, |now, cx| make(now, *it, cx))
+        Command::Start(options) => start(state, &options, context),
+        Command::Quarrel(ticket, mode, gm) => quarrel(state, ticket, mode, gm, context),
+        Command::Escalate(opening, saved_sheets) => {
+            escalate(state, &opening, &saved_sheets, context)
+        }
+        Command::AskToJoin(entrant) => change_only(state, context, |situation, context| {
+            ask_to_join(situation, *entrant, context)
+        }),
+        Command::Bring(ids) => {
+            change_only(state, context, |situation, context| bring_copies(situation, &ids, context))
+        }
+        Command::TurnOut(user) => turn_out(state, user, context),
+        Command::Move(the_move) => play_move(state, the_move, context),
+        Command::RollOwed(tickets) => roll_all_owed(state, &tickets, context),
+        Command::Lapse(overdue) => lapse(state, &overdue, context),
+        Command::Roll(roll_and_thrower) => {
+            let (roll, thrower) = *roll_and_thrower;
+            roll_freely(state, &roll, &thrower, context)
+        }
+        Command::Speak(utterance) => speak(state, *utterance, context),
+        Command::Scene(direction) => direct(state, *direction, context),
+        Command::BetweenFights(sheets, the_move) => {
+            between_fights(&sheets, context, |situation, context| {
+                make_move(situation, *the_move, context)
+            })
         }
         Command::Mark => Ok(()),
-        Command::Speak(it) => speak(state, *it, cx),
-        Command::Oppose(attempt) => oppose(state, &attempt, cx),
-        Command::AnswerOpposed(ticket, input) => answer_opposed(state, ticket, Some(&input), cx),
-        Command::Assist(attempt) => assist(state, &attempt, cx),
-        Command::Call(who, summons) => call(state, who, summons, cx),
-        Command::Rest(sheets, amount) => rest(state, &sheets, amount, cx),
-
-        Command::Settle => settle(state, cx),
+        Command::Oppose(attempt) => oppose(state, &attempt, context),
+        Command::AnswerOpposed(ticket, input) => {
+            answer_opposed(state, ticket, Some(&input), context)
+        }
+        Command::Assist(attempt) => assist(state, &attempt, context),
+        Command::Call(parties, summons) => call(state, parties, summons, context),
+        Command::Rest(sheets, amount) => rest(state, &sheets, amount, context),
+        Command::Settle => settle(state, context),
     }
 }
 
-fn make(now: &mut Situation, it: Move, cx: &mut Context) -> Result {
-    match it {
-        Move::Admit(entrants) => admit(now, &entrants, cx),
-        Move::Remove(id, by_gm) => remove_actor(now, id, by_gm, cx),
-        Move::Edit(id, sheet, by_gm) if by_gm || now.is_gathering() => {
-            replace_sheet(now, id, *sheet, cx)
+fn play_move(state: &mut State, the_move: Move, context: &mut Context) -> Result {
+    // The GM's mods go first to a roll that is owed outside the turns, which needs no conflict.
+    if let Move::Gm(Ruling::Permit { character, mods: Some(mods), refuse: false }) = &the_move {
+        let went_to_a_call = modify_call(state, character, mods, context)?;
+        if went_to_a_call {
+            return Ok(());
         }
-        Move::Edit(id, sheet, _) => ask_to_edit(now, id, *sheet, cx),
-        Move::Place(id, at, size) => place_token(now, id, &at, size, cx),
-        Move::Begin(opening, saved) => begin(now, &opening, &saved, cx),
-        Move::Resume => resume(now, cx),
-        Move::Declare(id, input) => declare(now, id, &input, cx),
-        Move::FileAhead(id, input) => file_ahead(now, id, &input, cx),
-        Move::WithdrawFiled(id) => take_back_filed(now, id, cx),
-        Move::Done(id) => declare_done(now, id, cx),
-        Move::TakeOn(routine) => take_on(now, routine, cx),
-        Move::Each(all, by_gm) => for_each(now, all, by_gm, cx, |now, _, it, cx| make(now, it, cx)),
-        Move::Defend(attack, input) => defend(now, attack, &input, cx),
+    }
+    act_and_play_on(state, context, |situation, context| make_move(situation, the_move, context))
+}
+
+fn make_move(situation: &mut Situation, the_move: Move, context: &mut Context) -> Result {
+    match the_move {
+        Move::Admit(entrants) => admit(situation, &entrants, context),
+        Move::Remove(id, by_gm) => remove_actor(situation, id, by_gm, context),
+        Move::Edit(id, sheet, needs_no_ruling) => {
+            if needs_no_ruling || situation.is_gathering() {
+                replace_sheet(situation, id, *sheet, context)
+            } else {
+                ask_to_edit(situation, id, *sheet, context)
+            }
+        }
+        Move::Place(id, square, size) => place_token(situation, id, &square, size, context),
+        Move::Begin(opening, saved_sheets) => begin(situation, &opening, &saved_sheets, context),
+        Move::Resume => resume(situation, context),
+        Move::Declare(id, input) => declare(situation, id, &input, context),
+        Move::FileAhead(id, input) => file_action(situation, id, &input, context),
+        Move::WithdrawFiled(id) => take_back_filed(situation, id, context),
+        Move::Done(id) => declare_done(situation, id, context),
+        Move::TakeOn(routine) => take_on_routine(situation, routine, context),
+        Move::Each(moves, by_gm) => for_each_character(situation, moves, by_gm, context, make_move),
+        Move::Defend(ticket, input) => defend(situation, ticket, &input, context),
+        // Orders are followed after every move.
         Move::FollowOrders => Ok(()),
-        Move::Gm(ruling) => overrule(now, ruling, cx),
-        Move::Rule(all, yes) => {
-            all.iter().try_for_each(|&it| give_ruling(now, it, (yes, None), cx))
+        Move::Gm(ruling) => apply_ruling(situation, ruling, context),
+        Move::Rule(tickets, is_permitted) => {
+            for ticket in tickets {
+                give_ruling(situation, ticket, (is_permitted, None), context)?;
+            }
+            Ok(())
         }
-        Move::RemoveEffect(id, effect) => remove_effect(now, id, effect, cx),
-        Move::EndTurn => call_turn(now, cx),
+        Move::RemoveEffect(id, effect) => remove_effect(situation, id, effect, context),
+        Move::EndTurn => call_turn(situation, context),
     }
 }
 
-fn overrule(now: &mut Situation, ruling: Ruling, cx: &mut Context) -> Result {
+fn apply_ruling(situation: &mut Situation, ruling: Ruling, context: &mut Context) -> Result {
     match ruling {
-        Ruling::Goal(input) => set_goal(now, &input, cx),
-        Ruling::Ally { team, with, end } => ally_teams(now, [&team, &with], end, cx),
-        Ruling::CreateMap { width, height } => create_map(now, width, height, cx),
-        Ruling::Paint { squares, kind } => paint(now, &squares, kind, cx),
+        Ruling::Goal(input) => set_goal(situation, &input, context),
+        Ruling::Ally { team, with, end } => ally_teams(situation, [&team, &with], end, context),
+        Ruling::CreateMap { width, height } => create_map(situation, width, height, context),
+        Ruling::Paint { squares, kind } => paint(situation, &squares, kind, context),
         Ruling::Adjust { character, track, by, reason } => {
-            for_the_named(now, &character, cx, |now, id, cx| {
-                adjust(now, id, &track, by, reason.as_ref(), cx)
+            for_each_named(situation, &character, context, |situation, id, context| {
+                adjust(situation, id, &track, by, reason.as_ref(), context)
             })
         }
         Ruling::Effect { character, effect, rounds } => {
-            for_the_named(now, &character, cx, |now, id, cx| {
-                give_effect(now, id, &effect, rounds, cx)
-            })
-        }
-        Ruling::Order { character, position, initiative } => {
-            move_in_the_order(now, &character, position, initiative, cx)
-        }
-        Ruling::Permit { character, mods, refuse }
-            if now.cast.find(&character).is_err()
-                && now.cast.find_characters(&character).is_ok() =>
-        {
-            for_the_named(now, &character, cx, |now, id, cx| {
-                permit(now, &now.name_of(id).as_str().into(), mods.as_ref(), refuse, cx)
+            for_each_named(situation, &character, context, |situation, id, context| {
+                give_effect(situation, id, &effect, rounds, context)
             })
         }
         Ruling::Permit { character, mods, refuse } => {
-            permit(now, &character, mods.as_ref(), refuse, cx)
+            permit_the_named(situation, &character, mods.as_ref(), refuse, context)
         }
-        Ruling::Range { character, to, band } => put_at_range(now, [&character, &to], &band, cx),
+        Ruling::Trigger { character, target, ability } => for_each_named(
+            situation,
+            &character,
+            context,
+            |situation, id, context| match &ability {
+                Some(ability) => fire_ability(situation, id, ability, target.as_ref(), context),
+                None => fire_by_hand(situation, id, target.as_ref(), context),
+            },
+        ),
+        Ruling::Range { character, to, band } => {
+            put_at_range(situation, [&character, &to], &band, context)
+        }
         Ruling::Damage { who, amount, kind, absorb } => {
-            deal_damage(now, &who, (amount, kind.as_ref()), absorb, cx)
+            deal_damage(situation, &who, (amount, kind.as_ref()), absorb, context)
         }
-        Ruling::Trigger { character, target, ability: Some(ability) } => {
-            for_the_named(now, &character, cx, |now, id, cx| {
-                fire_ability(now, id, &ability, target.as_ref(), cx)
-            })
+        Ruling::Order { character, position, initiative } => {
+            move_in_the_order(situation, &character, position, initiative, context)
         }
-        Ruling::Trigger { character, target, ability: None } => {
-            for_the_named(now, &character, cx, |now, id, cx| {
-                fire_by_hand(now, id, target.as_ref(), cx)
-            })
-        }
-        Ruling::Resolve => land_waiting(now, cx),
-        Ruling::Pause => pause(now, cx),
-        Ruling::BreakDown => break_down(now, cx),
-        Ruling::End { winner } => end_conflict(now, winner.as_ref(), cx),
+        Ruling::Resolve => land_waiting(situation, context),
+        Ruling::Pause => pause(situation, context),
+        Ruling::BreakDown => break_down(situation, context),
+        Ruling::End { winner } => end_conflict(situation, winner.as_ref(), context),
     }
+}
+
+/// A single name is passed on as it was typed, since it may be of someone who is asking to join.
+fn permit_the_named(
+    situation: &mut Situation,
+    who: &Typed,
+    mods: Option<&Typed>,
+    refuse: bool,
+    context: &mut Context,
+) -> Result {
+    let is_a_group =
+        situation.cast.find(who).is_err() && situation.cast.find_characters(who).is_ok();
+    if !is_a_group {
+        return permit(situation, who, mods, refuse, context);
+    }
+    for_each_named(situation, who, context, |situation, id, context| {
+        let name = Typed::from(situation.name_of(id).as_str());
+        permit(situation, &name, mods, refuse, context)
+    })
 }

@@ -1,63 +1,81 @@
 //! Saving an encounter, and starting from one.
 
-use super::join::bring_in;
+use super::membership::seat_and_conceal;
 use crate::rules::game::prelude::*;
 
 /// The GM's characters, unharmed and where they now stand, with a line that says what was kept.
-pub fn encounter_of(now: &Conflict, name: Name, owner: UserId) -> (Encounter, Phrase) {
-    let kept: Vec<_> = now.cast.present().filter(|(_, actor)| actor.player.is_none()).collect();
-    let renumbered = |old: ActorId| kept.iter().position(|(id, _)| *id == old).map(ActorId::nth);
-    let scorer = match now.goal.scorer {
-        Scorer::Character(id) => renumbered(id).map_or(Scorer::AnyCharacter, Scorer::Character),
-        other => other,
+pub fn encounter_of(conflict: &Conflict, name: Name, owner: UserId) -> (Encounter, Phrase) {
+    let npcs = conflict.cast.present().filter(|(_, actor)| actor.player.is_none());
+    let kept: Vec<ActorId> = npcs.map(|(id, _)| id).collect();
+
+    let mut encounter = Encounter {
+        name,
+        game_id: conflict.game_id.clone(),
+        mode_id: conflict.mode_id,
+        teams: conflict.cast.emptied(),
+        npcs: Vec::new(),
+        objects: Vec::new(),
+        unseen: Vec::new(),
+        map: conflict.map.clone(),
+        goal: renumbered_goal(&conflict.goal, &kept),
     };
-    let [eliminate, protect] =
-        [now.goal.eliminate, now.goal.protect].map(|it| it.and_then(renumbered));
-    let goal = Goal { scorer, eliminate, protect, ..now.goal.clone() };
-    let those = |is: fn(&Actor) -> bool| {
-        kept.iter().filter(|(_, it)| is(it)).filter_map(|(id, _)| renumbered(*id)).collect()
+    for (index, &id) in kept.iter().enumerate() {
+        let actor = &conflict.cast[id];
+        let sheet = Sheet {
+            id: Identity::NEW,
+            owner,
+            npc: true,
+            harm: BTreeMap::new(),
+            ..actor.true_sheet()
+        };
+        encounter.npcs.push((sheet, actor.team, actor.condition.place));
+        if actor.is_an_object {
+            encounter.objects.push(ActorId::nth(index));
+        }
+        if actor.unseen.is_some() {
+            encounter.unseen.push(ActorId::nth(index));
+        }
+    }
+
+    let goal_is_cut = conflict.cast.ids().any(|id| conflict.goal.names(id) && !kept.contains(&id));
+    let what_was_kept = Phrase::Kept {
+        npcs: kept.len(),
+        width: conflict.map.as_ref().map(|map| map.width),
+        height: conflict.map.as_ref().map(|map| map.height),
+        is_cut: goal_is_cut,
     };
-    let (objects, unseen) = (those(|it| it.is_an_object), those(|it| it.unseen.is_some()));
-    let npcs = kept.iter().map(|(_, actor)| {
-        let fresh = Sheet { id: Identity::NEW, harm: BTreeMap::new(), ..actor.true_sheet() };
-        (Sheet { owner, npc: true, ..fresh }, actor.team, actor.condition.place)
-    });
-    let (width, height) = now.map.as_ref().map(|map| (map.width, map.height)).unzip();
-    let is_cut =
-        now.cast.everyone_ever().any(|(id, _)| now.goal.names(id) && renumbered(id).is_none());
-    let told = Phrase::Kept { npcs: kept.len(), width, height, is_cut };
-    let (game_id, mode_id) = (now.game_id.clone(), now.mode_id);
-    let (teams, map) = (now.cast.emptied(), now.map.clone());
-    (
-        Encounter {
-            name,
-            game_id,
-            mode_id,
-            teams,
-            npcs: npcs.collect(),
-            objects,
-            unseen,
-            map,
-            goal,
-        },
-        told,
-    )
+    (encounter, what_was_kept)
 }
 
-/// Fresh copies of an encounter's NPCs, on its map and with its goal.
-pub fn set_up(now: &mut Situation, encounter: &Encounter, cx: &mut Context) -> Result {
-    (now.cast, now.map) = (encounter.teams.clone(), encounter.map.clone());
-    for (at, (sheet, team, place)) in encounter.npcs.iter().cloned().enumerate() {
-        let [is_an_object, is_unseen] =
-            [&encounter.objects, &encounter.unseen].map(|it| it.contains(&ActorId::nth(at)));
-        let usual_team = now.cast[team].name.clone();
-        let id = bring_in(
-            now,
-            &Entrant { is_an_object, is_unseen, ..Entrant::new(sheet, None, usual_team) },
-            cx,
-        )?;
-        now.impose(vec![Impact(id, Change::Place(place))], cx);
+/// The goal for a conflict that seats only those who are `kept`, in that order.
+fn renumbered_goal(goal: &Goal, kept: &[ActorId]) -> Goal {
+    let new_id = |old_id: ActorId| kept.iter().position(|&id| id == old_id).map(ActorId::nth);
+    let scorer = match goal.scorer {
+        Scorer::Character(id) => new_id(id).map_or(Scorer::AnyCharacter, Scorer::Character),
+        other => other,
+    };
+    let eliminate = goal.eliminate.and_then(new_id);
+    let protect = goal.protect.and_then(new_id);
+    Goal { scorer, eliminate, protect, ..goal.clone() }
+}
+
+/// Fills a new conflict with fresh copies of an encounter's NPCs, on its map and with its goal.
+pub fn set_up_encounter(
+    situation: &mut Situation,
+    encounter: &Encounter,
+    context: &mut Context,
+) -> Result {
+    situation.cast = encounter.teams.clone();
+    situation.map = encounter.map.clone();
+    for (index, (sheet, team, place)) in encounter.npcs.iter().cloned().enumerate() {
+        let entrant = Entrant {
+            is_an_object: encounter.objects.contains(&ActorId::nth(index)),
+            is_unseen: encounter.unseen.contains(&ActorId::nth(index)),
+            ..Entrant::new(sheet, None, situation.cast[team].name.clone())
+        };
+        let id = seat_and_conceal(situation, &entrant, context)?;
+        situation.impose(vec![Impact(id, Change::Place(place))], context);
     }
-    now.goal = encounter.goal.clone();
+    situation.goal = encounter.goal.clone();
     Ok(())
 }

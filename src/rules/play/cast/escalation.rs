@@ -1,90 +1,121 @@
 //! A Breakdown in Communication: talk gives way to fighting, or simply fails.
 
-use super::join::take_seat;
-use super::life::{announce, finish, open};
+use super::lifecycle::{announce_conflict, finish, new_conflict};
+use super::membership::take_seat;
 use crate::rules::game::prelude::*;
-use crate::rules::play::turn::flow::{begin, set_range};
-use crate::rules::play::turn::onward::within;
+use crate::rules::play::turn::beginning::{begin, set_range};
+use crate::rules::play::turn::play_loop::act_and_play_on;
 use crate::rules::play::view::glance::outlook;
 
-fn next_mode(now: &Situation) -> Result<ModeId> {
-    now.spec().escalates_to.ok_or(Refusal::CannotEscalate(now.mode_id))
+/// Replaces the latest conflict with a fight between the same teams. If `opening` names a team to
+/// go first, the fight begins at once.
+pub fn escalate(
+    state: &mut State,
+    opening: &Opening,
+    saved_sheets: &[Sheet],
+    context: &mut Context,
+) -> Result {
+    let talk = context.house.situation(state.latest()?)?;
+    let mut fight = fight_after(&talk, context)?;
+    set_range(&mut fight, opening.range.as_ref())?;
+
+    if opening.first.is_none() {
+        context.show(Event::Summary(outlook(&fight)));
+        state.conflict = Some(fight.conflict.into_owned());
+        return Ok(());
+    }
+    state.conflict = Some(fight.conflict.into_owned());
+    act_and_play_on(state, context, |fight, context| begin(fight, opening, saved_sheets, context))
 }
 
-/// A new conflict, still gathering, with the same teams and alliances.
-pub fn escalated<'a>(now: &Situation, cx: &mut Context<'a>) -> Result<Situation<'a>> {
-    let mode = next_mode(now)?;
-    cx.say(Notice::ComesToBlows(now.name.clone()));
-    let name = Some(now.name.clone()).filter(|name| name.as_str() != now.mode_id.to_string());
-    let mut next = open(&now.game_id, Some(mode), name, cx)?;
-    next.map = now.map.clone();
-    announce(&next, cx);
-    let mut teams = Vec::new();
-    for (_, actor) in now.cast.present() {
-        let usual_team = now.cast[actor.team].name.clone();
-        let entrant = Entrant {
-            is_a_copy: actor.is_a_copy(),
-            is_an_object: actor.is_an_object,
-            ..Entrant::new(actor.sheet.clone(), actor.player, usual_team)
-        };
-        let id = take_seat(&mut next, &entrant, cx.ticket())?;
-        let Actor { condition, unseen, lurks, shown, .. } = &mut next.cast[id];
-        *lurks = actor.lurks;
-        (condition.place, *unseen, *shown) =
-            (actor.condition.place, actor.unseen.clone(), actor.shown.clone());
-        condition.effects =
-            actor.condition.effects.iter().filter_map(|it| carried_over(now, it)).collect();
-        teams.push((actor.team, next.cast[id].team));
-    }
-    for (old, new) in &teams {
-        if let Some((_, ally)) = teams.iter().find(|(other, _)| now.cast.allied(*old, *other)) {
-            next.cast.ally(*new, *ally);
-        }
-    }
-    Ok(next)
-}
-
-/// What the talk's own actions gave ends with it. The rest runs on, for the rounds that it has left.
-fn carried_over(now: &Situation, effect: &Effect) -> Option<Effect> {
-    let Spec { glossary, .. } = now.rules.spec;
-    let is_its_own = |name: &Term| now.spec().statuses.contains(name);
-    if glossary.contains(&effect.source)
-        || now.rules.spec.outcome(&effect.source).is_some()
-        || effect.what.name().is_some_and(is_its_own)
-    {
-        return None;
-    }
-    let until = match effect.until {
-        Until::Moment(end) => Until::Moment(Moment {
-            round: end.round.saturating_sub(now.round()).max(1) + 1,
-            slot: 0,
-        }),
-        until => until,
-    };
-    Some(Effect { until, ..effect.clone() })
-}
-
-pub fn break_down(now: &mut Situation, cx: &mut Context) -> Result {
-    next_mode(now)?;
-    let reason = Phrase::BrokeDown.into();
-    finish(now, Verdict { result: Ending::Undecided, reason }, cx);
-    cx.show(Event::Summary(outlook(now)));
+/// Ends the talk with no winner, and with no fight.
+pub fn break_down(situation: &mut Situation, context: &mut Context) -> Result {
+    mode_escalated_to(situation)?;
+    let verdict = Verdict { result: Ending::Undecided, reason: Phrase::BrokeDown.into() };
+    finish(situation, verdict, context);
+    context.show(Event::Summary(outlook(situation)));
     Ok(())
 }
 
-/// Whether it has ended with a team Out of Action, which may start a fight.
-pub fn invites_escalation(now: &Situation) -> bool {
-    let is_out = |team| !teams_in_action(now).contains(&team);
-    matches!(now.phase, Phase::Over(_)) && next_mode(now).is_ok() && now.cast.teams().any(is_out)
+/// Whether a conflict has ended with a team Out of Action, which may start a fight.
+pub fn invites_escalation(situation: &Situation) -> bool {
+    let is_out = |team| !teams_in_action(situation).contains(&team);
+    situation.is_over()
+        && mode_escalated_to(situation).is_ok()
+        && situation.cast.teams().any(is_out)
 }
 
-pub fn escalate(state: &mut State, how: &Opening, saved: &[Sheet], cx: &mut Context) -> Result {
-    let mut next = escalated(&cx.house.situation(state.latest()?)?, cx)?;
-    set_range(&mut next, how.range.as_ref())?;
-    let how = Some(how).filter(|it| it.first.is_some());
-    if how.is_none() {
-        cx.show(Event::Summary(outlook(&next)));
+fn mode_escalated_to(situation: &Situation) -> Result<ModeId> {
+    situation.spec().escalates_to.ok_or(Refusal::CannotEscalate(situation.mode_id))
+}
+
+/// A new conflict, still gathering, with the same map, teams and alliances.
+fn fight_after<'a>(talk: &Situation, context: &mut Context<'a>) -> Result<Situation<'a>> {
+    let mode = mode_escalated_to(talk)?;
+    context.say(Notice::ComesToBlows(talk.name.clone()));
+    let was_named = talk.name.as_str() != talk.mode_id.to_string();
+    let name = if was_named { Some(talk.name.clone()) } else { None };
+    let mut fight = new_conflict(&talk.game_id, Some(mode), name, context)?;
+    fight.map = talk.map.clone();
+    announce_conflict(&fight, context);
+
+    let mut old_and_new_teams = Vec::new();
+    for (_, actor) in talk.cast.present() {
+        let id = carry_actor_over(talk, actor, &mut fight, context.ticket())?;
+        old_and_new_teams.push((actor.team, fight.cast[id].team));
     }
-    state.conflict = Some(next.conflict.into_owned());
-    how.map_or(Ok(()), |how| within(state, cx, |now, cx| begin(now, how, saved, cx)))
+    for &(old_team, new_team) in &old_and_new_teams {
+        let first_ally =
+            old_and_new_teams.iter().find(|&&(old_ally, _)| talk.cast.allied(old_team, old_ally));
+        if let Some(&(_, new_ally)) = first_ally {
+            fight.cast.ally(new_team, new_ally);
+        }
+    }
+    Ok(fight)
+}
+
+/// Seats a character in the fight, where they stood and as well known as they were.
+fn carry_actor_over(
+    talk: &Situation,
+    actor: &Actor,
+    fight: &mut Situation,
+    ticket: Ticket,
+) -> Result<ActorId> {
+    let entrant = Entrant {
+        is_a_copy: actor.is_a_copy(),
+        is_an_object: actor.is_an_object,
+        ..Entrant::new(actor.sheet.clone(), actor.player, talk.cast[actor.team].name.clone())
+    };
+    let id = take_seat(fight, &entrant, ticket)?;
+
+    let fighter = &mut fight.cast[id];
+    fighter.lurks = actor.lurks;
+    fighter.unseen = actor.unseen.clone();
+    fighter.shown = actor.shown.clone();
+    fighter.condition.place = actor.condition.place;
+    fighter.condition.effects = actor
+        .condition
+        .effects
+        .iter()
+        .filter_map(|effect| effect_carried_over(talk, effect))
+        .collect();
+    Ok(id)
+}
+
+/// What the talk's own actions gave ends with it. The rest runs on, for the rounds that it has left.
+fn effect_carried_over(talk: &Situation, effect: &Effect) -> Option<Effect> {
+    let spec = talk.rules.spec;
+    let came_of_the_talk = spec.glossary.contains(&effect.source)
+        || spec.outcome(&effect.source).is_some()
+        || effect.what.name().is_some_and(|name| talk.spec().statuses.contains(name));
+    if came_of_the_talk {
+        return None;
+    }
+
+    let mut carried_over = effect.clone();
+    if let Until::Moment(end) = &mut carried_over.until {
+        let rounds_left = end.round.saturating_sub(talk.round()).max(1);
+        *end = Moment { round: rounds_left + 1, slot: 0 };
+    }
+    Some(carried_over)
 }

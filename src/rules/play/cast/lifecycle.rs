@@ -1,101 +1,123 @@
-//! Opening a conflict, its goal, and ending it.
+//! Opening a conflict, setting its goal, and ending it.
 
-use super::encounter::set_up;
+use super::encounter::set_up_encounter;
 use crate::rules::game::prelude::*;
 use crate::rules::play::scene::suspend;
 use crate::rules::play::view::glance::outlook;
 
-/// `/conflict start`
+/// The options of `/conflict start`.
 #[derive(Clone, Debug)]
 pub struct Start {
     pub game: GameId,
     pub mode: Option<ModeId>,
     pub name: Option<Name>,
     pub goal: GoalInput,
-    /// `goal` then changes the saved one.
+    /// With an encounter, `goal` changes the one that was saved.
     pub encounter: Option<Encounter>,
 }
 
-pub fn start(state: &mut State, start: &Start, cx: &mut Context) -> Result {
+/// Opens a conflict for people to join. Any scene waits until it is over.
+pub fn start(state: &mut State, start: &Start, context: &mut Context) -> Result {
     if let Ok(conflict) = state.conflict() {
         return Err(Refusal::ConflictOn(conflict.name.clone()));
     }
-    cx.counters.forget_undone();
-    let name = start.name.clone().or(start.encounter.as_ref().map(|it| it.name.clone()));
-    let mut now = open(&start.game, start.mode, name, cx)?;
+    context.counters.forget_undone();
+
+    let name_of_the_encounter = start.encounter.as_ref().map(|encounter| encounter.name.clone());
+    let name = start.name.clone().or(name_of_the_encounter);
+    let mut situation = new_conflict(&start.game, start.mode, name, context)?;
     if let Some(encounter) = &start.encounter {
-        set_up(&mut now, encounter, cx)?;
+        set_up_encounter(&mut situation, encounter, context)?;
     }
-    change_goal(&mut now, &start.goal)?;
-    announce(&now, cx);
-    suspend(state, cx);
-    (state.conflict, state.help, state.quarrels) =
-        (Some(now.conflict.into_owned()), Vec::new(), Vec::new());
+    change_goal(&mut situation, &start.goal)?;
+    announce_conflict(&situation, context);
+
+    suspend(state, context);
+    state.conflict = Some(situation.conflict.into_owned());
+    state.help.clear();
+    state.quarrels.clear();
     Ok(())
 }
 
-pub fn open<'a>(
+/// An empty conflict. Without a name, it is called after its mode.
+pub fn new_conflict<'a>(
     game: &GameId,
     mode: Option<ModeId>,
     name: Option<Name>,
-    cx: &mut Context<'a>,
+    context: &mut Context<'a>,
 ) -> Result<Situation<'a>> {
-    let mode = cx.house.rules(game)?.mode(mode)?.spec();
-    let name = name.map_or_else(|| Name::new(&mode.id.to_string().into()), Ok)?;
-    let version = cx.house.rules(game)?.spec.version();
-    cx.house.to_change(Cow::Owned(Conflict {
-        version,
-        ..Conflict::new(cx.ticket(), name, game.clone(), mode)
-    }))
+    let rules = context.house.rules(game)?;
+    let mode = rules.mode(mode)?.spec();
+    let name = match name {
+        Some(name) => name,
+        None => Name::new(&mode.id.to_string().into())?,
+    };
+    let mut conflict = Conflict::new(context.ticket(), name, game.clone(), mode);
+    conflict.version = rules.spec.version();
+    context.house.to_change(Cow::Owned(conflict))
 }
 
-pub fn announce(now: &Situation, cx: &mut Context) {
-    cx.say(Notice::Open {
-        conflict: now.name.clone(),
-        game: now.game_id.clone(),
-        mode: now.mode_id,
-        stakes: now.mode.stakes(now),
+pub fn announce_conflict(situation: &Situation, context: &mut Context) {
+    context.say(Notice::Open {
+        conflict: situation.name.clone(),
+        game: situation.game_id.clone(),
+        mode: situation.mode_id,
+        stakes: situation.mode.stakes(situation),
     });
 }
 
-pub fn set_goal(now: &mut Situation, input: &GoalInput, cx: &mut Context) -> Result {
-    if input.rounds.is_some_and(|rounds| rounds > 0 && rounds < now.round()) {
-        return Err(Refusal::RoundPassed(now.round()));
+/// Changes the goal of a conflict that is already open, and says what the stakes now are.
+pub fn set_goal(situation: &mut Situation, input: &GoalInput, context: &mut Context) -> Result {
+    if input.rounds.is_some_and(|rounds| rounds > 0 && rounds < situation.round()) {
+        return Err(Refusal::RoundPassed(situation.round()));
     }
-    change_goal(now, input)?;
-    cx.say(Notice::Goal(now.mode.stakes(now)));
+    change_goal(situation, input)?;
+    context.say(Notice::Goal(situation.mode.stakes(situation)));
     Ok(())
 }
 
-pub fn change_goal(now: &mut Situation, input: &GoalInput) -> Result {
+fn change_goal(situation: &mut Situation, input: &GoalInput) -> Result {
     let is_about_score = input.target.is_some_and(|target| target > 0) || input.scorer.is_some();
-    if is_about_score && !now.spec().is_scored {
+    if is_about_score && !situation.spec().is_scored {
         return Err(Refusal::NoStanding);
     }
-    let Conflict { goal, cast, .. } = &mut **now;
-    goal.change(input, cast)
+    let conflict: &mut Conflict = situation;
+    conflict.goal.change(input, &conflict.cast)
 }
 
-/// Ends the conflict as it stands. Effects that were still waiting do not land.
-pub fn end_conflict(now: &mut Situation, winner: Option<&Typed>, cx: &mut Context) -> Result {
-    let winner = winner.map(|typed| now.cast.find_team(typed)).transpose()?;
-    let result = winner.map_or(Ending::Undecided, Ending::Won);
-    finish(now, Verdict { result, reason: Phrase::EndedByTheGm.into() }, cx);
-    cx.show(Event::Summary(outlook(now)));
+/// The GM ends the conflict as it stands. Effects that were still waiting do not land.
+pub fn end_conflict(
+    situation: &mut Situation,
+    winner: Option<&Typed>,
+    context: &mut Context,
+) -> Result {
+    let result = match winner {
+        Some(team) => Ending::Won(situation.cast.find_team(team)?),
+        None => Ending::Undecided,
+    };
+    finish(situation, Verdict { result, reason: Phrase::EndedByTheGm.into() }, context);
+    context.show(Event::Summary(outlook(situation)));
     Ok(())
 }
 
-pub fn finish(now: &mut Situation, verdict: Verdict, cx: &mut Context) {
-    cx.say(Notice::Over { conflict: now.name.clone(), verdict: verdict.headline(&now.cast) });
-    for (_, actor) in now.cast.everyone_ever().filter(|(_, actor)| actor.is_a_copy()) {
-        if actor.condition.tracks != actor.start && now.mode.harm(actor).is_some() {
-            cx.say(Notice::NeverBrought(actor.name().clone()));
+/// Tells the verdict, and drops all that was still to be played.
+pub fn finish(situation: &mut Situation, verdict: Verdict, context: &mut Context) {
+    let headline = verdict.headline(&situation.cast);
+    context.say(Notice::Over { conflict: situation.name.clone(), verdict: headline });
+
+    // The harm that a copy has taken never reaches its saved sheet.
+    for (_, actor) in situation.cast.everyone_ever().filter(|(_, actor)| actor.is_a_copy()) {
+        if actor.condition.tracks != actor.start && situation.mode.harm(actor).is_some() {
+            context.say(Notice::NeverBrought(actor.name().clone()));
         }
     }
-    now.turn = Turn { moment: now.turn.moment, ..Turn::default() };
-    now.ledger = Ledger::default();
-    now.petitions.clear();
-    now.held.clear();
-    (now.routines, now.habits, now.attacked) = Default::default();
-    now.phase = Phase::Over(verdict);
+
+    situation.turn = Turn { moment: situation.turn.moment, ..Turn::default() };
+    situation.ledger = Ledger::default();
+    situation.petitions.clear();
+    situation.held.clear();
+    situation.routines.clear();
+    situation.habits.clear();
+    situation.attacked.clear();
+    situation.phase = Phase::Over(verdict);
 }

@@ -1,103 +1,102 @@
-//! The conflict's map: making it and standing on it.
+//! The conflict's map: making it, painting it, and giving each character a place of their own on it.
 
 use std::collections::HashSet;
 
 use crate::rules::game::prelude::*;
 use crate::rules::play::view::tokens::map_view;
 
-pub fn create_map(now: &mut Situation, width: i32, height: i32, cx: &mut Context) -> Result {
-    let old = now.map.replace(Map::new(width, height)?);
-    let lifted = now.cast.everyone_ever().map(|(id, _)| Impact(id, Change::Place(None)));
-    now.impose(Vec::from_iter(lifted), cx);
-    place_newcomers(now, cx);
-    cx.say(Notice::NewMap { replaces: old.is_some(), width, height });
-    show_map(now, cx)
+/// Starts a blank map, on which everyone is placed afresh.
+pub fn create_map(
+    situation: &mut Situation,
+    width: i32,
+    height: i32,
+    context: &mut Context,
+) -> Result {
+    let replaces = situation.map.is_some();
+    situation.map = Some(Map::new(width, height)?);
+    let lifted = situation.cast.ids().map(|id| Impact(id, Change::Place(None))).collect();
+    situation.impose(lifted, context);
+    place_newcomers(situation, context);
+    context.say(Notice::NewMap { replaces, width, height });
+    show_map(situation, context)
 }
 
-pub fn paint(now: &mut Situation, squares: &Typed, terrain: Terrain, cx: &mut Context) -> Result {
-    let map = now.map.as_mut().ok_or(Refusal::NoMap)?;
+pub fn paint(
+    situation: &mut Situation,
+    squares: &Typed,
+    terrain: Terrain,
+    context: &mut Context,
+) -> Result {
+    let map = situation.map.as_mut().ok_or(Refusal::NoMap)?;
     let mut painted = HashSet::new();
     for (first, last) in Square::parse_ranges(squares)? {
         painted.extend(map.check(first)?.rectangle(map.check(last)?));
     }
-    painted.iter().for_each(|&square| map.paint(square, terrain));
-    cx.say(Notice::Painted {
-        count: painted.len(),
-        terrain: word(terrain),
+    for &square in &painted {
+        map.paint(square, terrain);
+    }
+    let count = painted.len();
+    context.say(Notice::Painted {
+        count,
+        terrain: terrain_name(terrain),
         squares: squares.clone(),
     });
-    let caught =
-        now.placed().filter(|(_, place)| place.squares().any(|square| painted.contains(&square)));
-    let caught = Value::all(
-        caught.filter(|(id, _)| !now.is_concealed(*id)).map(|(id, _)| now.cast[id].name()),
-    );
-    if !caught.is_nothing() && matches!(terrain, Terrain::Wall | Terrain::Gap) {
-        cx.say(Notice::PaintedOver(caught));
+
+    if matches!(terrain, Terrain::Wall | Terrain::Gap) {
+        let names = names_of_those_seen_on(situation, &painted);
+        if !names.is_nothing() {
+            context.say(Notice::PaintedOver(names));
+        }
     }
-    show_map(now, cx)
+    show_map(situation, context)
 }
 
+fn names_of_those_seen_on(situation: &Situation, squares: &HashSet<Square>) -> Value {
+    let seen_there = situation.placed().filter(|&(id, place)| {
+        !situation.is_concealed(id) && place.squares().any(|square| squares.contains(&square))
+    });
+    Value::all(seen_there.map(|(id, _)| situation.cast[id].name()))
+}
+
+/// Puts a character on a square. Without a `size`, their token keeps the one that it has.
 pub fn place_token(
-    now: &mut Situation,
+    situation: &mut Situation,
     id: ActorId,
-    at: &Typed,
+    square: &Typed,
     size: Option<i32>,
-    cx: &mut Context,
+    context: &mut Context,
 ) -> Result {
-    let (map, actor) = (now.map.as_ref().ok_or(Refusal::NoMap)?, &now.cast[id]);
-    let size = size
-        .or(actor.condition.place.map(|place| place.size))
-        .unwrap_or(actor.sheet.size())
-        .clamp(1, 2);
-    let place = Place { square: Square::parse(at.as_str())?, size };
-    place.squares().try_for_each(|square| map.check(square).map(drop))?;
-    if let Some((other, _)) =
-        now.placed().find(|(other, theirs)| *other != id && theirs.steps(place) == 0)
-    {
-        return Err(Refusal::Occupied { square: place.square, name: now.name_of(other) });
+    let map = situation.map.as_ref().ok_or(Refusal::NoMap)?;
+    let actor = &situation.cast[id];
+    let present_size = actor.condition.place.map_or(actor.sheet.size(), |place| place.size);
+    let size = size.unwrap_or(present_size).clamp(1, 2);
+    let place = Place { square: Square::parse(square.as_str())?, size };
+    for square in place.squares() {
+        map.check(square)?;
     }
-    let ground = map.terrain(place.square).filter(|terrain| *terrain != Terrain::Open);
-    let secret = |value: Value| Value::secret_if(now.is_concealed(id), value);
-    cx.say_of(
-        &actor.sheet,
-        Notice::Placed {
-            name: actor.name().clone(),
-            square: secret(place.square.into()),
-            terrain: secret(ground.map(word).into()),
-        },
-    );
-    now.impose(vec![Impact(id, Change::Place(Some(place)))], cx);
-    show_map(now, cx)
+    if let Some(other) = someone_else_at(situation, id, place) {
+        return Err(Refusal::Occupied { square: place.square, name: situation.name_of(other) });
+    }
+
+    let special_terrain = map.terrain(place.square).filter(|terrain| *terrain != Terrain::Open);
+    let is_secret = situation.is_concealed(id);
+    let notice = Notice::Placed {
+        name: actor.name().clone(),
+        square: Value::secret_if(is_secret, place.square),
+        terrain: Value::secret_if(is_secret, special_terrain.map(terrain_name)),
+    };
+    context.say_of(&actor.sheet, notice);
+    situation.impose(vec![Impact(id, Change::Place(Some(place)))], context);
+    show_map(situation, context)
 }
 
-fn show_map(now: &Situation, cx: &mut Context) -> Result {
-    cx.show(Event::Map(map_view(now, true).ok_or(Refusal::NoMap)?));
+fn show_map(situation: &Situation, context: &mut Context) -> Result {
+    let shows_all_of_it = true;
+    context.show(Event::Map(map_view(situation, shows_all_of_it).ok_or(Refusal::NoMap)?));
     Ok(())
 }
 
-/// Puts whoever has no square on the free one nearest their team's edge.
-pub fn place_newcomers(now: &mut Situation, cx: &mut Context) {
-    let Some((right, bottom)) = now.map.as_ref().map(|map| (map.width - 1, map.height - 1)) else {
-        return;
-    };
-    // In halves of the map, across and down.
-    let edges = [(0, 1), (2, 1), (1, 0), (1, 2), (0, 0), (2, 2), (2, 0), (0, 2)];
-    for id in now.cast.present().map(|(id, _)| id).collect::<Vec<_>>() {
-        let actor = &now.cast[id];
-        let is_free =
-            |place| now.placed().all(|(other, theirs)| other == id || theirs.steps(place) > 0);
-        if !actor.condition.place.is_some_and(is_free) {
-            let (column, row) = edges[actor.team.number() % edges.len()];
-            let edge = Place {
-                square: Square(column * right / 2, row * bottom / 2),
-                size: actor.sheet.size(),
-            };
-            now.impose(vec![Impact(id, Change::Place(free_place(now, id, edge)))], cx);
-        }
-    }
-}
-
-fn word(terrain: Terrain) -> Phrase {
+fn terrain_name(terrain: Terrain) -> Phrase {
     match terrain {
         Terrain::Open => Phrase::OpenGround,
         Terrain::Difficult => Phrase::DifficultGround,
@@ -106,39 +105,92 @@ fn word(terrain: Terrain) -> Phrase {
     }
 }
 
-/// A move that is taken back may return someone to a square that has been filled since.
-pub fn step_aside(now: &mut Situation, cx: &mut Context) {
-    let mut seen = HashSet::new();
-    if now.placed().flat_map(|(_, place)| place.squares()).all(|square| seen.insert(square)) {
+/// Puts whoever has no place of their own on the free one nearest their team's edge.
+pub fn place_newcomers(situation: &mut Situation, context: &mut Context) {
+    let present: Vec<ActorId> = situation.cast.present().map(|(id, _)| id).collect();
+    for id in present {
+        let Some(map) = &situation.map else { return };
+        let actor = &situation.cast[id];
+        let is_their_own = |place| someone_else_at(situation, id, place).is_none();
+        if actor.condition.place.is_some_and(is_their_own) {
+            continue;
+        }
+        let edge = Place { square: starting_square(map, actor.team), size: actor.sheet.size() };
+        let place = nearest_free_place(situation, id, edge);
+        situation.impose(vec![Impact(id, Change::Place(place))], context);
+    }
+}
+
+/// Teams take the middles of the edges, in pairs that face each other, and then the corners.
+fn starting_square(map: &Map, team: TeamId) -> Square {
+    let right = map.width - 1;
+    let bottom = map.height - 1;
+    let squares = [
+        Square(0, bottom / 2),
+        Square(right, bottom / 2),
+        Square(right / 2, 0),
+        Square(right / 2, bottom),
+        Square(0, 0),
+        Square(right, bottom),
+        Square(right, 0),
+        Square(0, bottom),
+    ];
+    squares[team.number() % squares.len()]
+}
+
+/// Has someone step aside wherever two share a square. That happens when a move is taken back, and
+/// returns its mover to a square that has been filled since.
+pub fn separate_tokens(situation: &mut Situation, context: &mut Context) {
+    let mut filled = HashSet::new();
+    let none_is_shared = situation
+        .placed()
+        .flat_map(|(_, place)| place.squares())
+        .all(|square| filled.insert(square));
+    if none_is_shared {
         return;
     }
-    let moves = now
-        .ledger
-        .impacts(true, |_| true)
-        .into_iter()
-        .filter(|it| matches!(it.1, Change::Place(_)));
-    let moved = Vec::from_iter(moves.map(|it| it.0));
-    let mut all = Vec::from_iter(now.placed());
-    all.sort_by_key(|(id, _)| moved.contains(id));
-    for (id, place) in all {
-        let is_shared = now.placed().any(|(other, theirs)| other != id && theirs.steps(place) == 0);
-        if let Some(aside) = is_shared.then(|| free_place(now, id, place)).flatten() {
-            cx.say(Notice::StepsAside {
-                name: now.name_of(id),
-                square: Value::secret_if(now.is_concealed(id), aside.square),
-            });
-            now.impose(vec![Impact(id, Change::Place(Some(aside)))], cx);
+
+    // Whoever has moved there in this turn keeps the square, so they are looked at last.
+    let movers = movers_this_turn(situation);
+    let mut placed: Vec<(ActorId, Place)> = situation.placed().collect();
+    placed.sort_by_key(|(id, _)| movers.contains(id));
+    for (id, place) in placed {
+        if someone_else_at(situation, id, place).is_some()
+            && let Some(aside) = nearest_free_place(situation, id, place)
+        {
+            let square = Value::secret_if(situation.is_concealed(id), aside.square);
+            context.say(Notice::StepsAside { name: situation.name_of(id), square });
+            situation.impose(vec![Impact(id, Change::Place(Some(aside)))], context);
         }
     }
 }
 
-/// The nearest to `near` on open ground.
-fn free_place(now: &Situation, id: ActorId, near: Place) -> Option<Place> {
-    let (map, others) = (now.map.as_ref()?, now.placed().filter(|(other, _)| *other != id));
-    let others: HashSet<Square> = others.flat_map(|(_, place)| place.squares()).collect();
-    let is_free = |square| map.terrain(square) == Some(Terrain::Open) && !others.contains(&square);
+fn movers_this_turn(conflict: &Conflict) -> Vec<ActorId> {
+    let has_landed = true;
+    let mut movers = Vec::new();
+    for Impact(id, change) in conflict.ledger.impacts(has_landed, |_| true) {
+        if matches!(change, Change::Place(_)) {
+            movers.push(*id);
+        }
+    }
+    movers
+}
+
+/// The first character besides `id` whose token overlaps that place.
+fn someone_else_at(conflict: &Conflict, id: ActorId, place: Place) -> Option<ActorId> {
+    let (other, _) =
+        conflict.placed().find(|&(other, theirs)| other != id && theirs.steps(place) == 0)?;
+    Some(other)
+}
+
+/// A place of the same size as `near`, wholly on open ground where nobody else stands.
+fn nearest_free_place(conflict: &Conflict, id: ActorId, near: Place) -> Option<Place> {
+    let map = conflict.map.as_ref()?;
+    let others = conflict.placed().filter(|&(other, _)| other != id);
+    let taken: HashSet<Square> = others.flat_map(|(_, place)| place.squares()).collect();
+    let is_free = |square| map.terrain(square) == Some(Terrain::Open) && !taken.contains(&square);
     map.squares()
-        .map(|it| near.at(it))
-        .filter(|it| it.squares().all(is_free))
-        .min_by_key(|it| it.square.spread(near.square))
+        .map(|square| near.at(square))
+        .filter(|place| place.squares().all(is_free))
+        .min_by_key(|place| place.square.spread(near.square))
 }

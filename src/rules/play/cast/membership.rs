@@ -1,178 +1,250 @@
-//! Joining, leaving and alliances.
+//! Who is in a conflict and on whose side: joining, leaving and alliances.
 
 use super::map::place_newcomers;
 use super::sheets::bring;
 use crate::rules::game::prelude::*;
-use crate::rules::play::turn::order::join_the_order;
+use crate::rules::play::turn::reordering::join_the_order;
 use crate::rules::play::turn::sight::conceal;
 use crate::text::closest;
 
-pub fn admit(now: &mut Situation, entrants: &[Entrant], cx: &mut Context) -> Result {
-    let before = now.clone();
-    let seats = entrants.iter().map(|entrant| bring_in(now, entrant, cx));
-    let ids = seats.collect::<Result<Vec<_>, _>>()?;
+/// Lets some characters in together, and says so in one notice.
+pub fn admit(situation: &mut Situation, entrants: &[Entrant], context: &mut Context) -> Result {
+    let cast_before = situation.cast.clone();
+    let mut ids = Vec::new();
+    for entrant in entrants {
+        ids.push(seat_and_conceal(situation, entrant, context)?);
+    }
     for (&id, entrant) in ids.iter().zip(entrants) {
         if !entrant.is_a_copy {
-            bring(now, id, cx);
+            bring(situation, id, context);
         }
-        let name = now.name_of(id);
-        now.petitions.retain(|petition| !same(petition.name.as_str(), name.as_str()));
+        // Whatever was asked under that name is now moot.
+        let name = situation.name_of(id);
+        situation.petitions.retain(|petition| !same(petition.name.as_str(), name.as_str()));
     }
-    place_newcomers(now, cx);
-    let Some(&first) = ids.first() else { return Ok(()) };
-    let actor = &now.cast[first];
-    let names = Value::all(ids.iter().map(|&id| Phrase::Bold(now.cast[id].true_name().into())));
-    let team = introduce(&before, &now.cast[actor.team].name);
-    let score = now.secret_of(first, now.score(first));
-    let is_out = !now.mode.in_action(actor);
-    let joins = Notice::Joins {
-        names,
-        player: actor.player,
-        team,
-        score,
-        is_out,
-        is_a_copy: actor.is_a_copy(),
-    };
-    cx.say_of(&actor.sheet, joins);
-    ids.into_iter()
-        .filter(|_| before.is_underway())
-        .for_each(|id| catch_up(now, id, before.cast.ids().all(|it| it != id), cx));
+    place_newcomers(situation, context);
+    announce_arrivals(situation, &ids, &cast_before, context);
+
+    if situation.is_underway() {
+        for id in ids {
+            let is_new = !cast_before.ids().any(|earlier| earlier == id);
+            if is_new {
+                stand_with_their_team(situation, id, context);
+            }
+            let has_a_slot = situation.order.iter().any(|slot| slot.holds(id, &situation.cast));
+            if !has_a_slot && !situation.cast[id].is_an_object {
+                join_the_order(situation, id, context);
+            }
+        }
+    }
     Ok(())
 }
 
-pub fn bring_in(now: &mut Situation, entrant: &Entrant, cx: &mut Context) -> Result<ActorId> {
-    let id = take_seat(now, entrant, cx.ticket())?;
-    if entrant.is_unseen && now.cast[id].unseen.is_none() {
-        conceal(now, id, cx);
-    }
-    // One who comes back, still unseen, must not be named as they join.
-    now.cast[id].lurks = now.cast[id].unseen.is_some();
-    Ok(id)
-}
-
-/// Gives a latecomer a place in the order and, if they are new, their team's distances.
-fn catch_up(now: &mut Situation, id: ActorId, is_new: bool, cx: &mut Context) {
-    let mate = now.cast.members(now.cast[id].team).map(|it| it.0).find(|&it| it != id);
-    if let Some(mate) = mate.filter(|_| is_new && !now.spec().bands.is_empty()) {
-        let gaps = now
-            .cast
-            .ids()
-            .filter(|&it| it != id)
-            .map(|it| Change::Gap(it, now.bands_apart(mate, it) - now.bands_apart(id, it)));
-        let gaps = Impact::all(id, gaps.filter(|it| !matches!(it, Change::Gap(_, 0))));
-        now.impose(gaps, cx);
-    }
-    if !now.cast[id].is_an_object && !now.order.iter().any(|slot| slot.holds(id, &now.cast)) {
-        join_the_order(now, id, cx);
-    }
+/// Those who come in together are alike, so the first stands for all but their names.
+fn announce_arrivals(
+    situation: &Situation,
+    ids: &[ActorId],
+    cast_before: &Cast,
+    context: &mut Context,
+) {
+    let Some(&first) = ids.first() else { return };
+    let actor = &situation.cast[first];
+    let names = ids.iter().map(|&id| Phrase::Bold(situation.cast[id].true_name().into()));
+    let notice = Notice::Joins {
+        names: Value::all(names),
+        player: actor.player,
+        team: introduce_team(cast_before, &situation.cast[actor.team].name),
+        score: situation.secret_of(first, situation.score(first)),
+        is_out: !situation.mode.in_action(actor),
+        is_a_copy: actor.is_a_copy(),
+    };
+    context.say_of(&actor.sheet, notice);
 }
 
 /// A slip in a team's name makes another team, so a near miss is pointed out.
-pub fn introduce(now: &Situation, team: &Name) -> Remark {
-    let near = closest(
-        team.as_str(),
-        now.cast
-            .teams()
-            .filter(|&it| !now.cast.lurks(Slot::Team(it)))
-            .map(|it| now.cast[it].name.as_str()),
-    );
-    Phrase::Team {
-        name: team.clone(),
-        near: near.filter(|near| *near != team.as_str()).map(Term::from),
-    }
-    .into()
+pub fn introduce_team(cast: &Cast, team: &Name) -> Remark {
+    let known_teams = cast.teams().filter(|&known| !cast.lurks(Slot::Team(known)));
+    let nearest = closest(team.as_str(), known_teams.map(|known| cast[known].name.as_str()));
+    let near_miss = nearest.filter(|nearest| *nearest != team.as_str());
+    Phrase::Team { name: team.clone(), near: near_miss.map(Term::from) }.into()
 }
 
-pub fn take_seat(now: &mut Situation, entrant: &Entrant, ticket: Ticket) -> Result<ActorId> {
-    let Entrant { mut sheet, player, .. } = entrant.clone();
-    now.rules.require(&sheet)?;
-    let known = now.known(&sheet);
-    if known.is_some_and(|id| now.cast[id].present) && sheet.id.saved().is_some() {
-        return Err(Refusal::AlreadyIn(sheet.name));
+/// In a game with range bands, puts a newcomer as far from everyone as a teammate is.
+fn stand_with_their_team(situation: &mut Situation, id: ActorId, context: &mut Context) {
+    if situation.spec().bands.is_empty() {
+        return;
     }
-    if let Some(other) = now.cast.named(&sheet.name) {
-        return Err(Refusal::NameTaken(now.name_of(other)));
-    }
-    if now.cast.present().count() >= MOST_ACTORS {
-        return Err(Refusal::TooManyActors(MOST_ACTORS));
-    }
-    let old_team = known.map(|id| now.cast[now.cast[id].team].name.clone());
-    let team = entrant.team.as_ref().or(old_team.as_ref()).unwrap_or(&entrant.usual_team);
-    let team = now.cast.team(team)?;
-    if sheet.id == Identity::NEW {
-        sheet.id = known.map_or(Identity::Local(ticket), |id| now.cast[id].sheet.id);
-    }
-    let Some(id) = known else {
-        let (condition, is_an_object) = (now.entering(&sheet), entrant.is_an_object);
-        let copied_with = entrant.is_a_copy.then(|| sheet.harm.clone());
-        return now.cast.push(Actor {
-            copied_with,
-            is_an_object,
-            ..Actor::new(sheet, player, team, condition)
-        });
+    let team = situation.cast[id].team;
+    let Some((mate, _)) = situation.cast.members(team).find(|&(member, _)| member != id) else {
+        return;
     };
-    let actor = &mut now.cast[id];
-    (actor.player, actor.team, actor.present, actor.still_counts) = (player, team, true, false);
-    actor.is_an_object |= entrant.is_an_object;
-    if entrant.is_a_copy && actor.sheet.id != sheet.id {
-        actor.copied_with = Some(actor.sheet.harm.clone());
+
+    let mut changes = Vec::new();
+    for other in situation.cast.ids().filter(|&other| other != id) {
+        let difference = situation.bands_apart(mate, other) - situation.bands_apart(id, other);
+        if difference != 0 {
+            changes.push(Change::Gap(other, difference));
+        }
     }
-    // An NPC called back by name alone is the same as before.
-    if sheet.id.saved().is_some() || !sheet.stats.0.is_empty() {
-        now.change_sheet(id, sheet);
+    situation.impose(Impact::all(id, changes), context);
+}
+
+/// Seats an entrant, and hides them if they come in unseen.
+pub fn seat_and_conceal(
+    situation: &mut Situation,
+    entrant: &Entrant,
+    context: &mut Context,
+) -> Result<ActorId> {
+    let id = take_seat(situation, entrant, context.ticket())?;
+    if entrant.is_unseen && situation.cast[id].unseen.is_none() {
+        conceal(situation, id, context);
     }
+    // One who comes back, still unseen, must not be named as they join.
+    situation.cast[id].lurks = situation.cast[id].unseen.is_some();
     Ok(id)
 }
 
-/// Names for `count` copies, numbered on from any that are here or have been.
-pub fn copy_names(now: &Conflict, name: &Name, count: usize) -> Vec<Name> {
-    let is_free = |name: &Name| {
-        !now.cast.everyone_ever().any(|(_, a)| {
-            [a.name(), a.true_name()].iter().any(|it| same(it.as_str(), name.as_str()))
-        }) && now.cast.named(name).is_none()
+/// Gives an entrant a new seat, or the one that they once had. `ticket` becomes the identity of a
+/// new character who was made on the spot.
+pub fn take_seat(situation: &mut Situation, entrant: &Entrant, ticket: Ticket) -> Result<ActorId> {
+    let old_seat = situation.known(&entrant.sheet);
+    require_room_for(situation, &entrant.sheet, old_seat)?;
+
+    let team_name = match (&entrant.team, old_seat) {
+        (Some(named), _) => named.clone(),
+        (None, Some(id)) => situation.cast[situation.cast[id].team].name.clone(),
+        (None, None) => entrant.usual_team.clone(),
     };
-    let free = (1..).map(|number| name.numbered(number)).filter(is_free);
-    free.take(count.min(MOST_ACTORS + 1)).collect()
+    let team = situation.cast.team(&team_name)?;
+    if let Some(id) = old_seat {
+        return_to_seat(situation, id, entrant, team);
+        return Ok(id);
+    }
+
+    let mut sheet = entrant.sheet.clone();
+    if sheet.id == Identity::NEW {
+        sheet.id = Identity::Local(ticket);
+    }
+    let condition = situation.entering(&sheet);
+    let mut actor = Actor::new(sheet, entrant.player, team, condition);
+    actor.is_an_object = entrant.is_an_object;
+    if entrant.is_a_copy {
+        actor.copied_with = Some(actor.sheet.harm.clone());
+    }
+    situation.cast.push(actor)
 }
 
-/// What has been rolled against a leaver still lands.
-pub fn remove_actor(now: &mut Situation, id: ActorId, by_gm: bool, cx: &mut Context) -> Result {
-    // Nobody raises a team's score by walking out.
-    now.cast[id].still_counts = !by_gm && now.is_underway() && now.spec().is_scored;
-    if !std::mem::take(&mut now.cast[id].present) {
-        cx.say(Notice::NoLongerCounts(now.name_of(id)));
-        return Ok(());
+fn require_room_for(situation: &Situation, sheet: &Sheet, old_seat: Option<ActorId>) -> Result {
+    situation.rules.require(sheet)?;
+    let is_present = old_seat.is_some_and(|id| situation.cast[id].present);
+    if is_present && sheet.id.saved().is_some() {
+        return Err(Refusal::AlreadyIn(sheet.name.clone()));
     }
-    let who = now.cast[id].sheet.id;
-    now.petitions.retain(|petition| petition.who != who);
-    let sheet = &now.cast[id].sheet;
-    cx.say_of(sheet, Notice::Leaves(sheet.name.clone()));
-    if now.cast[id].still_counts {
-        cx.say(Notice::StillCounts);
+    if let Some(namesake) = situation.cast.named(&sheet.name) {
+        return Err(Refusal::NameTaken(situation.name_of(namesake)));
     }
-    if now.goal.names(id) {
-        cx.say(Notice::StillInTheGoal);
-    }
-    if now.turn.actions.iter().any(|declared| declared.roll.is_some()) {
-        now.turn.leavers.push(id);
+    if situation.cast.present().count() >= MOST_ACTORS {
+        return Err(Refusal::TooManyActors(MOST_ACTORS));
     }
     Ok(())
 }
 
-pub fn ally_teams(now: &mut Situation, teams: [&Typed; 2], end: bool, cx: &mut Context) -> Result {
-    let (team, with) = (now.cast.find_team(teams[0])?, now.cast.find_team(teams[1])?);
-    if team == with {
+/// Someone who comes back is in the condition in which they left.
+fn return_to_seat(conflict: &mut Conflict, id: ActorId, entrant: &Entrant, team: TeamId) {
+    let actor = &mut conflict.cast[id];
+    actor.player = entrant.player;
+    actor.team = team;
+    actor.present = true;
+    actor.still_counts = false;
+    actor.is_an_object |= entrant.is_an_object;
+
+    let mut sheet = entrant.sheet.clone();
+    if sheet.id == Identity::NEW {
+        sheet.id = actor.sheet.id;
+    }
+    if entrant.is_a_copy && actor.sheet.id != sheet.id {
+        actor.copied_with = Some(actor.sheet.harm.clone());
+    }
+    // An NPC who is called back by name alone is the same as before.
+    let is_only_a_name = sheet.id.saved().is_none() && sheet.stats.0.is_empty();
+    if !is_only_a_name {
+        conflict.change_sheet(id, sheet);
+    }
+}
+
+/// Names for `count` copies, with the lowest numbers that nobody here has or has had.
+pub fn copy_names(conflict: &Conflict, name: &Name, count: usize) -> Vec<Name> {
+    let free =
+        (1..).map(|number| name.numbered(number)).filter(|name| is_free(&conflict.cast, name));
+    // One more than there is room for is enough to be refused.
+    free.take(count.min(MOST_ACTORS + 1)).collect()
+}
+
+fn is_free(cast: &Cast, name: &Name) -> bool {
+    let is_the_same = |other: &Name| same(other.as_str(), name.as_str());
+    let was_used = cast
+        .everyone_ever()
+        .any(|(_, actor)| is_the_same(actor.name()) || is_the_same(actor.true_name()));
+    !was_used && cast.named(name).is_none()
+}
+
+/// Takes a character out. What has been rolled against them still lands. For one who has left
+/// already, it is the GM's way to take them off their team's score.
+pub fn remove_actor(
+    situation: &mut Situation,
+    id: ActorId,
+    by_gm: bool,
+    context: &mut Context,
+) -> Result {
+    // Nobody raises a team's score by walking out.
+    let still_counts = !by_gm && situation.is_underway() && situation.spec().is_scored;
+    situation.cast[id].still_counts = still_counts;
+    if !situation.cast[id].present {
+        context.say(Notice::NoLongerCounts(situation.name_of(id)));
+        return Ok(());
+    }
+
+    situation.cast[id].present = false;
+    let identity = situation.cast[id].sheet.id;
+    situation.petitions.retain(|petition| petition.who != identity);
+    if situation.turn.actions.iter().any(|declared| declared.roll.is_some()) {
+        situation.turn.leavers.push(id);
+    }
+
+    context.say_of(&situation.cast[id].sheet, Notice::Leaves(situation.name_of(id)));
+    if still_counts {
+        context.say(Notice::StillCounts);
+    }
+    if situation.goal.names(id) {
+        context.say(Notice::StillInTheGoal);
+    }
+    Ok(())
+}
+
+/// Puts the first team on the side of the second or, with `end`, takes it off that side.
+pub fn ally_teams(
+    situation: &mut Situation,
+    [team, other_team]: [&Typed; 2],
+    end: bool,
+    context: &mut Context,
+) -> Result {
+    let cast = &mut situation.cast;
+    let team = cast.find_team(team)?;
+    let other_team = cast.find_team(other_team)?;
+    if team == other_team {
         return Err(Refusal::SameTeam);
     }
-    if !end {
-        now.cast.ally(team, with);
-        let side = now.cast.teams().filter(|&other| now.cast.allied(other, team));
-        cx.say(Notice::Allies(Value::all(side.map(|team| &now.cast[team].name))));
-    } else if now.cast.allied(team, with) {
-        now.cast.break_away(team);
-        cx.say(Notice::AllianceOver(now.cast[team].name.clone()));
+
+    if end {
+        if !cast.allied(team, other_team) {
+            return Err(Refusal::NotAllied);
+        }
+        cast.break_away(team);
+        context.say(Notice::AllianceOver(cast[team].name.clone()));
     } else {
-        return Err(Refusal::NotAllied);
+        cast.ally(team, other_team);
+        let side = cast.teams().filter(|&ally| cast.allied(ally, team));
+        context.say(Notice::Allies(Value::all(side.map(|ally| &cast[ally].name))));
     }
     Ok(())
 }

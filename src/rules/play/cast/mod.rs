@@ -1,4 +1,4 @@
-//! Who is in a conflict, with which sheet, and where they stand.
+//! Who is in a conflict, with which sheet, and where they stand; and the conflict's own start and end.
 
 pub mod encounter;
 pub mod escalation;
@@ -9,8 +9,5 @@ pub mod orphans;
 pub mod requests;
 pub mod sheets;
 
-// Former names, which other modules still import.
-pub use escalation as escalate;
-pub use lifecycle as life;
-pub use membership as join;
-pub use orphans as forget;
+// Former paths, which other modules still import.
+pub use {escalation as escalate, lifecycle as life, membership as join, orphans as forget};

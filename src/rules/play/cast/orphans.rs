@@ -2,48 +2,63 @@
 
 use crate::rules::game::prelude::*;
 
-/// The characters who were theirs.
+/// The characters of a user who has been forgotten.
 #[derive(Default)]
 pub struct Orphans {
-    /// Those whom they were playing.
+    /// Those whom the user was playing.
     pub played: Vec<Name>,
-    /// Who each was, and who they are now that no saved sheet is theirs.
-    pub ids: BTreeMap<Identity, Identity>,
+    /// For each old identity, the new one, which no saved sheet has.
+    new_identities: BTreeMap<Identity, Identity>,
 }
 
 impl Orphans {
+    /// Whether these standing orders were for one of them.
     pub fn holds(&self, holder: &Holder) -> bool {
-        matches!(holder, Holder::Character(id) if self.ids.contains_key(id))
+        matches!(holder, Holder::Character(identity) if self.new_identities.contains_key(identity))
     }
 
+    /// Keeps someone else's action aimed at the same characters.
     pub fn retarget(&self, input: &mut ActionInput) {
-        input.targets.iter_mut().for_each(|it| *it = *self.ids.get(it).unwrap_or(it));
+        for target in &mut input.targets {
+            if let Some(&new_identity) = self.new_identities.get(target) {
+                *target = new_identity;
+            }
+        }
     }
 }
 
-/// Their characters pass to `heir`, and are played by the GM from now on.
+/// The user's characters pass to `heir`, and are played by the GM from now on.
 pub fn forget(state: &mut State, user: UserId, heir: UserId, counters: &mut Counters) -> Orphans {
     state.drop_calls_of(user);
-    state.scene.iter_mut().for_each(|it| it.cast.retain(|it| it.user != user));
-    let Some(conflict) = &mut state.conflict else { return Orphans::default() };
-    let theirs = conflict
-        .cast
-        .everyone_ever()
-        .filter(|(_, actor)| actor.sheet.owner == user || actor.player == Some(user));
-    let theirs: Vec<ActorId> = theirs.map(|(id, _)| id).collect();
+    if let Some(scene) = &mut state.scene {
+        scene.cast.retain(|member| member.user != user);
+    }
     let mut orphans = Orphans::default();
+    let Some(conflict) = &mut state.conflict else { return orphans };
+
+    let is_theirs = |actor: &Actor| actor.sheet.owner == user || actor.player == Some(user);
+    let theirs: Vec<ActorId> =
+        conflict.cast.ids().filter(|&id| is_theirs(&conflict.cast[id])).collect();
     for &id in &theirs {
         let actor = &mut conflict.cast[id];
-        let new = Identity::Local(counters.ticket());
-        orphans.ids.insert(actor.sheet.id, new);
-        if actor.player.take_if(|player| *player == user).is_some() && actor.present {
-            orphans.played.push(actor.name().clone());
+        if actor.player == Some(user) {
+            actor.player = None;
+            if actor.present {
+                orphans.played.push(actor.name().clone());
+            }
         }
-        (actor.sheet.id, actor.sheet.owner, actor.sheet.avatar) = (new, heir, None);
+        let new_identity = Identity::Local(counters.ticket());
+        orphans.new_identities.insert(actor.sheet.id, new_identity);
+        actor.sheet.id = new_identity;
+        actor.sheet.owner = heir;
+        actor.sheet.avatar = None;
         actor.copied_with = None;
     }
-    conflict.routines.retain(|it| !theirs.contains(&it.actor));
-    conflict.inputs_mut().for_each(|input| orphans.retarget(input));
+
+    conflict.routines.retain(|routine| !theirs.contains(&routine.actor));
     conflict.petitions.retain(|petition| !petition.is_from(user, &theirs));
+    for input in conflict.inputs_mut() {
+        orphans.retarget(input);
+    }
     orphans
 }

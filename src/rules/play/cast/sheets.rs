@@ -1,129 +1,171 @@
 //! The conflict's copies of the sheets, and how changes pass between them and the saved ones.
+//!
+//! The rules never write to a saved sheet. They leave an `Edit` in the command's traces, which the
+//! table applies as a difference.
 
 use crate::rules::game::prelude::*;
 use crate::rules::play::gm::ruling::{lodge_petition, requested_sheet};
 
 /// Once the conflict has begun, a player's new sheet waits for the GM.
-pub fn ask_to_edit(now: &mut Situation, id: ActorId, to: Sheet, cx: &mut Context) -> Result {
-    let old = now.cast[id].sheet.clone();
+pub fn ask_to_edit(
+    situation: &mut Situation,
+    id: ActorId,
+    edited: Sheet,
+    context: &mut Context,
+) -> Result {
+    let old = situation.cast[id].sheet.clone();
     // A second request adds to one that is still waiting.
-    let mut sheet = requested_sheet(now, id).unwrap_or(&old).clone();
-    Edit { from: old.clone(), to }.apply(&mut sheet);
-    check_name(now, id, &sheet)?;
-    cx.say_of(
-        &old,
-        Notice::AsksForASheet {
-            name: old.name.clone(),
-            changes: sheet_changes(now.rules.game, &old, &sheet),
-        },
-    );
-    lodge_petition(now, &old, Plea::Edit(id, Box::new(sheet)), cx);
+    let mut requested = requested_sheet(situation, id).unwrap_or(&old).clone();
+    Edit { from: old.clone(), to: edited }.apply(&mut requested);
+    require_a_free_name(situation, id, &requested)?;
+
+    let changes = sheet_changes(situation.rules.game, &old, &requested);
+    context.say_of(&old, Notice::AsksForASheet { name: old.name.clone(), changes });
+    lodge_petition(situation, &old, Plea::Edit(id, Box::new(requested)), context);
     Ok(())
 }
 
-pub fn replace_sheet(now: &mut Situation, id: ActorId, sheet: Sheet, cx: &mut Context) -> Result {
-    check_name(now, id, &sheet)?;
-    let sheet = now.cast[id].disguise(sheet);
-    let old = &now.cast[id].sheet;
-    let sheet = sheet.faring_as(old);
-    let changes = sheet_changes(now.rules.game, old, &sheet);
-    cx.say_of(&sheet, Notice::NewSheet { name: old.name.clone(), changes });
-    cx.traces.edits.push(Edit { from: old.clone(), to: sheet.clone() });
-    now.change_sheet(id, sheet);
+/// Gives a character a new sheet, here and where it is saved. Their harm stays.
+pub fn replace_sheet(
+    situation: &mut Situation,
+    id: ActorId,
+    sheet: Sheet,
+    context: &mut Context,
+) -> Result {
+    require_a_free_name(situation, id, &sheet)?;
+    let disguised = situation.cast[id].disguise(sheet);
+    let old = &situation.cast[id].sheet;
+    let new = disguised.faring_as(old);
+
+    let changes = sheet_changes(situation.rules.game, old, &new);
+    context.say_of(&new, Notice::NewSheet { name: old.name.clone(), changes });
+    context.traces.edits.push(Edit { from: old.clone(), to: new.clone() });
+    situation.change_sheet(id, new);
     Ok(())
 }
 
-fn check_name(now: &Situation, id: ActorId, sheet: &Sheet) -> Result {
-    match now.cast.named(&sheet.name) {
-        Some(other) if other != id && sheet.name != *now.cast[id].name() => {
-            Err(Refusal::NameTaken(now.name_of(other)))
+fn require_a_free_name(conflict: &Conflict, id: ActorId, new_sheet: &Sheet) -> Result {
+    let is_renamed = new_sheet.name != *conflict.cast[id].name();
+    match conflict.cast.named(&new_sheet.name) {
+        Some(other) if is_renamed && other != id => {
+            Err(Refusal::NameTaken(conflict.name_of(other)))
         }
         _ => Ok(()),
     }
 }
 
-/// Takes up what has changed in sheets and settings since people joined. What the GM has
-/// adjusted stays, and becomes part of the starting values.
-pub fn refresh(now: &mut Situation, saved: &[Sheet], cx: &mut Context) {
-    for sheet in saved {
-        if let Some(id) = now.playing(sheet).filter(|&id| check_name(now, id, sheet).is_ok()) {
-            let actor = &mut now.cast[id];
-            let (old, new) = (&actor.sheet.effects, &sheet.effects);
-            let lost = old.iter().filter(|effect| !new.contains(effect)).cloned().map(Change::Lose);
-            let gained =
-                new.iter().filter(|effect| !old.contains(effect)).cloned().map(Change::Gain);
-            let changes = Vec::from_iter(lost.chain(gained));
-            actor.sheet = actor.disguise(sheet.clone());
-            actor.copied_with.iter_mut().for_each(|harm| harm.clone_from(&sheet.harm));
-            if !changes.is_empty() {
-                now.impose(Impact::all(id, changes), cx);
-            }
+/// As a conflict begins, takes up what has changed in sheets and settings since people joined. What
+/// the GM has adjusted stays, and becomes part of the starting values.
+pub fn refresh_sheets(situation: &mut Situation, saved_sheets: &[Sheet], context: &mut Context) {
+    for saved in saved_sheets {
+        if let Some(id) = situation.playing(saved)
+            && require_a_free_name(situation, id, saved).is_ok()
+        {
+            take_up_saved_sheet(situation, id, saved, context);
         }
     }
-    for id in now.cast.ids() {
-        let actor = &now.cast[id];
-        let tracks = now.mode.enter(&actor.sheet, now.settings).tracks;
-        now.impose(Impact::all(id, moves(&actor.start, tracks)), cx);
-        now.cast[id].start = now.cast[id].condition.tracks.clone();
+    for id in situation.cast.ids() {
+        let actor = &situation.cast[id];
+        let new_start = situation.mode.enter(&actor.sheet, situation.settings).tracks;
+        let changes = moves(&actor.start, new_start);
+        situation.impose(Impact::all(id, changes), context);
+        situation.cast[id].start = situation.cast[id].condition.tracks.clone();
     }
+}
+
+fn take_up_saved_sheet(
+    situation: &mut Situation,
+    id: ActorId,
+    saved: &Sheet,
+    context: &mut Context,
+) {
+    let actor = &mut situation.cast[id];
+    let old_effects = &actor.sheet.effects;
+    let lost = old_effects.iter().filter(|effect| !saved.effects.contains(effect));
+    let gained = saved.effects.iter().filter(|effect| !old_effects.contains(effect));
+    let mut changes: Vec<Change> = lost.cloned().map(Change::Lose).collect();
+    changes.extend(gained.cloned().map(Change::Gain));
+
+    actor.sheet = actor.disguise(saved.clone());
+    if actor.is_a_copy() {
+        actor.copied_with = Some(saved.harm.clone());
+    }
+    if !changes.is_empty() {
+        situation.impose(Impact::all(id, changes), context);
+    }
+}
+
+/// The changes that take some tracks from where they were to where they are to be.
+pub fn moves(from: &BTreeMap<Term, i32>, to: BTreeMap<Term, i32>) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for (track, new_value) in to {
+        let old_value = from.get(&track).copied().unwrap_or(0);
+        changes.push(Change::Move(track, new_value - old_value));
+    }
+    changes
+}
+
+/// Ties each of these copies to its saved sheet, and says so.
+pub fn bring_copies(situation: &mut Situation, ids: &[ActorId], context: &mut Context) -> Result {
+    for &id in ids {
+        bring(situation, id, context);
+        context.say_of(&situation.cast[id].sheet, Notice::Brought(situation.name_of(id)));
+    }
+    Ok(())
 }
 
 /// Ties a copy to its saved sheet, which gets the harm that the copy has taken.
-pub fn bring(now: &mut Situation, id: ActorId, cx: &mut Context) {
-    let actor = &mut now.cast[id];
-    if let Some(harm) = actor.copied_with.take() {
-        let to = actor.sheet.clone();
-        cx.traces.edits.push(Edit { from: Sheet { harm, ..to.clone() }, to });
+pub fn bring(conflict: &mut Conflict, id: ActorId, context: &mut Context) {
+    let actor = &mut conflict.cast[id];
+    if let Some(harm_when_copied) = actor.copied_with.take() {
+        let from = Sheet { harm: harm_when_copied, ..actor.sheet.clone() };
+        context.traces.edits.push(Edit { from, to: actor.sheet.clone() });
     }
 }
 
-/// The character, if they are here in a kind of conflict that can hurt them.
-pub fn hurt_here(now: &Situation, sheet: &Sheet) -> Option<ActorId> {
-    now.playing(sheet).filter(|&id| now.mode.harm(&now.cast[id]).is_some())
-}
-
-/// What takes some tracks from where they were to where they are to be.
-pub fn moves(from: &BTreeMap<Term, i32>, to: BTreeMap<Term, i32>) -> Vec<Change> {
-    to.into_iter()
-        .map(|(it, then)| Change::Move(it.clone(), then - from.get(&it).unwrap_or(&0)))
-        .collect()
+/// The character who plays from this sheet, if this is a kind of conflict that can hurt them.
+pub fn hurt_here(situation: &Situation, sheet: &Sheet) -> Option<ActorId> {
+    situation.playing(sheet).filter(|&id| situation.mode.harm(&situation.cast[id]).is_some())
 }
 
 /// Writes the tracks that outlast a conflict to the sheets, and takes off the effects that have ended.
-pub fn record_harm(now: &mut Situation, cx: &mut Context) {
-    if now.is_gathering() {
+pub fn record_harm(situation: &mut Situation, context: &mut Context) {
+    if situation.is_gathering() {
         return;
     }
-    for id in now.cast.ids() {
-        let Actor { sheet, condition, .. } = &now.cast[id];
-        // A counted effect is the same one as its count runs down.
-        let is_it = |it: &Effect, given: &Effect| {
-            it.what == given.what
-                || given.what.name().is_some_and(|name| it.what.name() == Some(name))
-        };
-        let goes_on = |given: &&Effect| condition.effects.iter().any(|it| is_it(it, given));
-        if !sheet.effects.iter().all(|it| goes_on(&it)) {
-            let (from, effects) =
-                (sheet.clone(), sheet.effects.iter().filter(goes_on).cloned().collect());
-            now.cast[id].sheet.effects = effects;
-            cx.traces.edits.push(Edit { from, to: now.cast[id].sheet.clone() });
-        }
-        let Some(mut harm) = now.mode.harm(&now.cast[id]) else { continue };
-        harm.extend(now.cast[id].condition.has(Shared::Dead).then(|| (Shared::Dead.term(), 1)));
-        harm.retain(|_, amount| *amount != 0);
-        if harm != now.cast[id].sheet.harm {
-            let actor = &mut now.cast[id];
-            let from = actor.sheet.clone();
-            actor.sheet.harm = harm;
-            cx.traces.edits.push(Edit { from, to: actor.sheet.clone() });
+    for id in situation.cast.ids() {
+        drop_ended_effects(&mut situation.cast[id], context);
+        if let Some(harm) = situation.mode.harm(&situation.cast[id]) {
+            write_harm(&mut situation.cast[id], harm, context);
         }
     }
 }
 
-pub fn bring_copies(now: &mut Situation, ids: &[ActorId], cx: &mut Context) -> Result {
-    for &id in ids {
-        bring(now, id, cx);
-        cx.say_of(&now.cast[id].sheet, Notice::Brought(now.name_of(id)));
+fn drop_ended_effects(actor: &mut Actor, context: &mut Context) {
+    let is_still_borne = |on_the_sheet: &Effect| {
+        actor.condition.effects.iter().any(|borne| is_the_same_effect(borne, on_the_sheet))
+    };
+    if actor.sheet.effects.iter().all(is_still_borne) {
+        return;
     }
-    Ok(())
+    let from = actor.sheet.clone();
+    actor.sheet.effects.retain(is_still_borne);
+    context.traces.edits.push(Edit { from, to: actor.sheet.clone() });
+}
+
+/// A counted effect is still the same one as its count runs down, so its name is enough.
+fn is_the_same_effect(one: &Effect, other: &Effect) -> bool {
+    one.what == other.what || (one.what.name().is_some() && one.what.name() == other.what.name())
+}
+
+fn write_harm(actor: &mut Actor, mut harm: BTreeMap<Term, i32>, context: &mut Context) {
+    if actor.condition.has(Shared::Dead) {
+        harm.insert(Shared::Dead.term(), 1);
+    }
+    harm.retain(|_, amount| *amount != 0);
+    if harm != actor.sheet.harm {
+        let from = actor.sheet.clone();
+        actor.sheet.harm = harm;
+        context.traces.edits.push(Edit { from, to: actor.sheet.clone() });
+    }
 }

@@ -2,33 +2,40 @@
 
 use crate::rules::game::prelude::*;
 
-pub fn pause(now: &mut Situation, cx: &mut Context) -> Result {
-    if now.attendance.pause.replace(Pause::ByTheGm) == Some(Pause::ByTheGm) {
+pub fn pause(situation: &mut Situation, context: &mut Context) -> Result {
+    if situation.paused() == Some(Pause::ByTheGm) {
         return Err(Refusal::AlreadyPaused);
     }
-    cx.say(Notice::Paused);
+    situation.attendance.pause = Some(Pause::ByTheGm);
+    context.say(Notice::Paused);
     Ok(())
 }
 
-pub fn resume(now: &mut Situation, cx: &mut Context) -> Result {
-    now.attendance.pause.take().ok_or(Refusal::NotPaused)?;
-    cx.say(Notice::Resumed);
+pub fn resume(situation: &mut Situation, context: &mut Context) -> Result {
+    if situation.paused().is_none() {
+        return Err(Refusal::NotPaused);
+    }
+    situation.attendance.pause = None;
+    context.say(Notice::Resumed);
     Ok(())
 }
 
-pub fn note_a_human_act(now: &mut Situation) {
-    let pause = now.paused().filter(|pause| *pause != Pause::Idle);
-    now.attendance = Attendance { last_act: now.turn.moment, is_unattended: false, pause };
+/// It ends a pause for idleness, but not the GM's.
+pub fn note_a_human_act(conflict: &mut Conflict) {
+    let attendance = &mut conflict.attendance;
+    attendance.last_act = conflict.turn.moment;
+    attendance.is_unattended = false;
+    if attendance.pause == Some(Pause::Idle) {
+        attendance.pause = None;
+    }
 }
 
-/// Called as a turn starts.
-pub fn pause_if_idle(now: &mut Situation, cx: &mut Context) {
-    let Attendance { last_act, is_unattended, pause } = now.attendance;
-    if is_unattended
-        && pause.is_none()
-        && now.turn.moment > (Moment { round: last_act.round + 1, ..last_act })
-    {
-        now.attendance.pause = Some(Pause::Idle);
-        cx.say(Notice::Idle);
+/// As a turn starts, pauses if the bot has stood in for people and none has acted for over a round.
+pub fn pause_if_idle(conflict: &mut Conflict, context: &mut Context) {
+    let Attendance { last_act, is_unattended, pause } = conflict.attendance;
+    let a_round_later = Moment { round: last_act.round + 1, ..last_act };
+    if is_unattended && pause.is_none() && conflict.turn.moment > a_round_later {
+        conflict.attendance.pause = Some(Pause::Idle);
+        context.say(Notice::Idle);
     }
 }

@@ -1,72 +1,86 @@
-//! Choosing an absent character's next action from their fallbacks.
+//! Choosing a character's next action from their fallback orders, or from a routine's step.
 
-use super::absence::complete;
+use super::completion::complete;
 use crate::rules::game::prelude::*;
-use crate::rules::play::turn::aim::distance;
-use crate::rules::play::turn::declare::{affordable, read_action};
-use crate::rules::play::turn::resolve::resolve_action;
+use crate::rules::play::turn::declarations::{priced_actions, read_action};
+use crate::rules::play::turn::inputs::resolve_action;
+use crate::rules::play::turn::target_rules::distance;
 
-/// The first that can be carried out, or else a move that brings one of them nearer.
-pub fn fallback(now: &Situation, id: ActorId, orders: &[ActionInput]) -> Option<ActionInput> {
-    // What costs nothing would otherwise be done for ever.
-    let is_new = |it: &Action| {
-        it.cost > 0 || now.turn.actions_of(id).all(|done| done.action.verb != it.verb)
-    };
-    let works = |input: &ActionInput| {
-        let (input, action) = complete(input.clone(), &|it| read_action(now, id, it))?;
-        is_new(&action).then_some(input)
-    };
+/// The first order that can be carried out, or else a move that brings one of them nearer.
+pub fn choose_fallback(
+    situation: &Situation,
+    id: ActorId,
+    orders: &[ActionInput],
+) -> Option<ActionInput> {
+    let direct = orders.iter().find_map(|order| workable(situation, id, order.clone()));
+    if direct.is_some() {
+        return direct;
+    }
     orders
         .iter()
-        .find_map(works)
-        .or_else(|| orders.iter().flat_map(|it| approaches(now, id, it)).find_map(|it| works(&it)))
+        .flat_map(|order| approaches(situation, id, order))
+        .find_map(|approach| workable(situation, id, approach))
+}
+
+/// The input with its open choices made, if it can be declared now.
+fn workable(situation: &Situation, id: ActorId, input: ActionInput) -> Option<ActionInput> {
+    let (input, action) = complete(input, &|input| read_action(situation, id, input))?;
+    // What costs nothing is done only once, or it would be done for ever.
+    let was_done = situation.turn.actions_of(id).any(|done| done.action.verb == action.verb);
+    if action.cost == 0 && was_done { None } else { Some(input) }
 }
 
 /// The ways to close in on the target of an attack that cannot reach them, best first.
-fn approaches(now: &Situation, id: ActorId, order: &ActionInput) -> Vec<ActionInput> {
-    let all = affordable(now, id);
-    let Some((attack, target)) = out_of_reach(now, id, &all, order) else { return Vec::new() };
-    let open = || all.iter().filter(|it| it.bar.is_none());
-    // Where no attack could follow a move, one action that is both does better.
-    let is_too_dear = attack.cost >= now.actions_left(id);
-    let charges =
-        open().filter(|it| is_too_dear && it.nature.is_an_attack() && it.heading != Need::Unwanted);
-    let moves = open().filter(|it| it.nature == Nature::Unrolled && it.heading == Need::Required);
-    let toward = |it: &Legal| {
-        let base = if it.nature.is_an_attack() {
-            order.clone()
-        } else {
-            ActionInput::default().unattended()
-        };
-        ActionInput {
-            action: Some(it.verb.as_str().into()),
-            target: None,
-            targets: now.cast.identities(&[target]),
-            ..base
-        }
+fn approaches(situation: &Situation, id: ActorId, order: &ActionInput) -> Vec<ActionInput> {
+    let legal_actions = priced_actions(situation, id);
+    let attack = match Legal::find(&legal_actions, order.action.as_ref()) {
+        Ok(legal) if legal.nature.is_an_attack() => legal,
+        _ => return Vec::new(),
     };
-    charges.chain(moves).map(toward).collect()
+    let Some(target) = target_out_of_reach(situation, id, attack, order) else { return Vec::new() };
+    let toward_the_target = |legal: &Legal, base: ActionInput| ActionInput {
+        action: Some(legal.verb.as_str().into()),
+        target: None,
+        targets: situation.cast.identities(&[target]),
+        ..base
+    };
+
+    // Where no attack could follow a move, a charge, which is both, does better.
+    let leaves_no_time_to_move = attack.cost >= situation.actions_left(id);
+    let mut charges = Vec::new();
+    let mut moves = Vec::new();
+    for legal in legal_actions.iter().filter(|legal| legal.bar.is_none()) {
+        let is_a_charge = legal.nature.is_an_attack() && legal.heading != Need::Unwanted;
+        let is_a_move = legal.nature == Nature::Unrolled && legal.heading == Need::Required;
+        if is_a_charge && leaves_no_time_to_move {
+            charges.push(toward_the_target(legal, order.clone()));
+        } else if is_a_move {
+            moves.push(toward_the_target(legal, ActionInput::default().unattended()));
+        }
+    }
+    [charges, moves].concat()
 }
 
-/// Without a named target, it goes by the nearest.
-fn out_of_reach<'a>(
-    now: &Situation,
+/// An order's target, if the attack cannot reach them. One that names nobody goes by the nearest.
+fn target_out_of_reach(
+    situation: &Situation,
     id: ActorId,
-    all: &'a [Legal],
+    attack: &Legal,
     order: &ActionInput,
-) -> Option<(&'a Legal, ActorId)> {
-    let attack =
-        Legal::find(all, order.action.as_ref()).ok().filter(|it| it.nature.is_an_attack())?;
-    let distance = |&other: &ActorId| (now.cast[other].is_an_object, distance(now, id, other));
-    let nearest = Vec::from_iter(attack.targets.as_ref()?.allowed().min_by_key(distance));
-    let targets = if order.targets.is_empty() && order.target.is_none() {
-        now.cast.identities(&nearest)
-    } else {
-        order.targets.clone()
-    };
-    let (_, action) = complete(ActionInput { targets, ..order.clone() }, &|it| {
-        resolve_action(attack, it, id, now)
-    })?;
-    let &target = action.targets.first()?;
-    (now.mode.range(now, id, &action, target) == Distance::Beyond).then_some((attack, target))
+) -> Option<ActorId> {
+    let possible = attack.targets.as_ref()?;
+    let mut order = order.clone();
+    if order.targets.is_empty() && order.target.is_none() {
+        let objects_last =
+            |&other: &ActorId| (situation.cast[other].is_an_object, distance(situation, id, other));
+        let nearest = possible.allowed().min_by_key(objects_last);
+        order.targets = situation.cast.identities(nearest.as_slice());
+    }
+
+    let (_, action) = complete(order, &|input| resolve_action(attack, input, id, situation))?;
+    let target = *action.targets.first()?;
+    match situation.mode.range(situation, id, &action, target) {
+        Distance::Beyond => Some(target),
+        Distance::Within | Distance::Stretched => None,
+    }
 }

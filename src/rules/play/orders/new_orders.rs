@@ -1,80 +1,126 @@
-//! Taking down a standing order.
+//! Taking down a new standing order.
 
 use crate::rules::game::prelude::*;
-use crate::rules::play::turn::ahead::on_their_turn;
-use crate::rules::play::turn::resolve::{find_means, resolve_action};
+use crate::rules::play::turn::forecasts::next_turn_afresh;
+use crate::rules::play::turn::inputs::{find_means, read_aim, resolve_action};
 
-/// Checks what can be checked of an order before its time, and spells its words out.
+/// Checks what can be checked of an order before its time, and spells its words out in full.
 pub fn read_order(
-    now: &Situation,
+    situation: &Situation,
     id: ActorId,
     duty: Duty,
     input: &ActionInput,
     requirements: Option<&Typed>,
 ) -> Result<StandingOrder> {
-    let pick = input.to_pick(&now.cast);
-    let input =
-        &ActionInput { target: input.target.clone().filter(|_| pick.is_none()), ..input.clone() };
     let is_a_defence = duty != Duty::Fallback;
-    let read = |typed| Requirement::parse(typed, (now.rules.spec, now.spec()), is_a_defence);
-    let requirements = requirements.map_or(Ok(Vec::new()), read)?;
-    let mut order = StandingOrder { kind: now.mode_id, duty, input: input.clone(), requirements };
-    let all = orderable(now, id, duty);
-    let is_meant =
-        |legal: &&Legal| (input.with.is_none() && input.spend.is_none()) || !legal.means.is_empty();
-    let named = match &input.action {
-        None if is_a_defence => all
-            .iter()
-            .filter(|_| {
-                input.with.is_some()
-                    || input.aim.is_some()
-                    || input.absorb > Some(0)
-                    || input.spend.is_some()
-            })
-            .filter(is_meant)
-            .find(|legal| input.absorb <= Some(0) || legal.absorb.is_some()),
-        typed => Some(Legal::find(&all, typed.as_ref())?),
-    };
-    let Some(legal) = named.or(all
-        .first()
-        .filter(|_| input.with.is_some() || input.absorb > Some(0) || input.spend.is_some()))
-    else {
-        Authored::prose(input.description.as_ref())?;
-        order.input =
-            ActionInput { description: input.description.clone(), ..ActionInput::default() };
-        return Ok(order);
-    };
-    let means = Result::<Vec<_>>::from_iter(order.means().iter().map(|it| find_means(legal, it)))?;
-    let with = means.first().map(|it| it.as_str().into());
-    let can_wait =
-        |it: &Question| matches!(it.field, Field::Target | Field::With | Field::Description);
-    match resolve_action(legal, &ActionInput { with, guided: false, ..input.clone() }, id, now) {
-        Err(Refusal::Missing(it)) if !can_wait(&it) => {
-            return Err(Refusal::NotOrderable(legal.verb.clone()));
+    let requirements = match requirements {
+        Some(typed) => {
+            Requirement::parse(typed, (situation.rules.spec, situation.spec()), is_a_defence)?
         }
-        Ok(_) | Err(Refusal::NoTargets(_) | Refusal::Missing(_)) => {}
-        Err(refusal) => return Err(refusal),
+        None => Vec::new(),
+    };
+    let mut order =
+        StandingOrder { kind: situation.mode_id, duty, input: input.clone(), requirements };
+
+    // A rule such as `nearest` is kept as a rule, and names nobody yet.
+    let target_rule = input.to_pick(&situation.cast);
+    if target_rule.is_some() {
+        order.input.target = None;
     }
-    let aim = input.aim.as_ref().map(|aim| pick_word("aim", aim, &legal.aims, |aim| aim.as_str()));
-    let means = Vec::from_iter(means.iter().map(Term::as_str));
-    let ActionInput { description, absorb, spend, cost, .. } = input.clone();
-    order.input =
-        ActionInput { description, absorb, spend, cost, pick, ..ActionInput::of(&legal.verb) };
-    order.input.aim = aim.transpose()?.map(|aim| aim.as_str().into());
-    order.input.with = (!means.is_empty()).then(|| means.join(", ").into());
-    order.input.targets = now.cast.identities(&input.targets(&legal.verb, &now.cast)?);
+
+    let orderable = orderable(situation, id, duty);
+    let legal = if is_a_defence && input.action.is_none() {
+        defence_implied_by(input, &orderable)
+    } else {
+        Some(Legal::find(&orderable, input.action.as_ref())?)
+    };
+    order.input = match legal {
+        Some(legal) => {
+            ActionInput { pick: target_rule, ..spelled_out(situation, id, legal, &order)? }
+        }
+        // It is for whichever defence is usual when the attack comes.
+        None => {
+            Authored::prose(input.description.as_ref())?;
+            ActionInput { description: input.description.clone(), ..ActionInput::default() }
+        }
+    };
     Ok(order)
 }
 
 /// What an order can name, whether or not it could be done now.
-pub fn orderable(now: &Situation, id: ActorId, duty: Duty) -> Vec<Legal> {
-    let trial = on_their_turn(now, id, true);
+pub fn orderable(situation: &Situation, id: ActorId, duty: Duty) -> Vec<Legal> {
+    let forecast = next_turn_afresh(situation, id);
     if duty == Duty::Fallback {
-        return now.mode.legal_actions(&trial, id);
+        return situation.mode.legal_actions(&forecast, id);
     }
     let any_attack = DeclaredAction {
         stage: Stage::Done,
-        ..DeclaredAction::new(now.ticket, id, Action::plain(Verb::PASS))
+        ..DeclaredAction::new(situation.ticket, id, Action::plain(Verb::PASS))
     };
-    now.mode.legal_defences(&trial, id, &any_attack)
+    situation.mode.legal_defences(&forecast, id, &any_attack)
+}
+
+/// For an order that names no defence, the first that takes the options that it gives.
+fn defence_implied_by<'a>(input: &ActionInput, defences: &'a [Legal]) -> Option<&'a Legal> {
+    let needs_means = input.with.is_some() || input.spend.is_some();
+    let absorbs = input.absorb.is_some_and(|most| most > 0);
+    if !needs_means && !absorbs && input.aim.is_none() {
+        return None;
+    }
+    let takes_the_options = |legal: &&Legal| {
+        (!needs_means || !legal.means.is_empty()) && (!absorbs || legal.absorb.is_some())
+    };
+    // If none does, the first is read anyway, so that the refusal names the option.
+    defences.iter().find(takes_the_options).or(defences.first())
+}
+
+/// The input to keep, with each word in full and each target as an identity.
+fn spelled_out(
+    situation: &Situation,
+    id: ActorId,
+    legal: &Legal,
+    order: &StandingOrder,
+) -> Result<ActionInput> {
+    let input = &order.input;
+    let mut means = Vec::new();
+    for typed in order.means() {
+        means.push(find_means(legal, &typed)?);
+    }
+    let with_the_first_means = ActionInput {
+        with: means.first().map(|first| first.as_str().into()),
+        guided: false,
+        ..input.clone()
+    };
+    require_orderable(situation, id, legal, &with_the_first_means)?;
+
+    let aim = read_aim(legal, input)?;
+    let targets = input.targets(&legal.verb, &situation.cast)?;
+    let means: Vec<&str> = means.iter().map(Term::as_str).collect();
+    Ok(ActionInput {
+        aim: aim.map(|aim| aim.as_str().into()),
+        with: if means.is_empty() { None } else { Some(means.join(", ").into()) },
+        targets: situation.cast.identities(&targets),
+        description: input.description.clone(),
+        absorb: input.absorb,
+        spend: input.spend,
+        cost: input.cost,
+        ..ActionInput::of(&legal.verb)
+    })
+}
+
+/// An order may leave open only what the bot can settle when its time comes.
+fn require_orderable(
+    situation: &Situation,
+    id: ActorId,
+    legal: &Legal,
+    input: &ActionInput,
+) -> Result {
+    match resolve_action(legal, input, id, situation) {
+        Ok(_) | Err(Refusal::NoTargets(_)) => Ok(()),
+        Err(Refusal::Missing(question)) => match question.field {
+            Field::Target | Field::With | Field::Description => Ok(()),
+            _ => Err(Refusal::NotOrderable(legal.verb.clone())),
+        },
+        Err(refusal) => Err(refusal),
+    }
 }

@@ -1,98 +1,81 @@
-//! Rolling a locked action, and entering what follows from it in the ledger.
+//! Performing an action that has a roll, and grading it.
 
-use super::defend::{give_answer, settle_exchange};
-use super::flow::advance;
-use super::proceed::{declared_request, next_action, obstacle, stop_action};
-use super::sight::note_what_it_shows;
-use super::waiting::{When, fire_triggers};
+use super::consequences::post_consequences;
+use super::defences::settle_exchange;
+use super::roll_requests::declared_request;
+use super::sight::note_what_a_roll_shows;
 use crate::rules::game::prelude::*;
-use crate::rules::play::gm::ruling::owe_the_unread;
 use crate::rules::play::view::story::tell_acted;
 
-/// Makes the roll that a debt calls for: a locked action's, or the default defence.
-pub fn roll_owed(now: &mut Situation, ticket: Ticket, cx: &mut Context) {
-    let exchange =
-        now.turn.exchanges().find(|(_, _, exchange)| exchange.answer == Answer::Owed(ticket));
-    if let Some((at, declared, exchange)) = exchange {
-        let defence = now.mode.default_defence(now, exchange.target, declared);
-        give_answer(now, at, defence, cx);
-    } else if let Some(at) = now.turn.position(|d| d.stage == Stage::Due(ticket)) {
-        let actor = now.turn.actions[at].actor;
-        if let Some(why) = obstacle(now, at) {
-            stop_action(now, at, why, cx);
-            return advance(now, cx);
+/// Makes the action at `index`, and opens an exchange with each of its targets. In an individual's
+/// turn, an attack that can be answered is not rolled until its first answer comes.
+pub fn perform(situation: &mut Situation, index: usize, context: &mut Context) {
+    let declared = &mut situation.turn.actions[index];
+    declared.stage = Stage::Done;
+    open_exchanges(declared, context);
+
+    let declared = &situation.turn.actions[index];
+    let exchange_count = declared.exchanges.len();
+    if declared.action.nature == Nature::Aimed {
+        roll_action(situation, index, context);
+        for exchange in 0..exchange_count {
+            settle_exchange(situation, ExchangeAt { action: index, exchange }, context);
         }
-        perform(now, at, cx);
-        // A Climb or a Leap arrives only with its roll.
-        if now.turn.actions[at].branch().is_some() {
-            fire_triggers(now, at, When::After, cx);
-        }
-        advance(now, cx);
-        // A second action has nothing left to choose, so it costs no second visit.
-        if let Some(Stage::Due(next)) = next_action(now, actor).map(|declared| declared.stage)
-            && cx.may_throw(&now.occasion(actor, Purpose::Action))
-        {
-            roll_owed(now, next, cx);
-        }
+    } else if !situation.is_individual() || exchange_count == 0 {
+        roll_action(situation, index, context);
+    } else if needs_announcing(declared, context) {
+        tell_acted(situation, index, context);
     }
-    advance(now, cx);
 }
 
-pub fn perform(now: &mut Situation, at: usize, cx: &mut Context) {
-    let awaits_answer = now.is_individual();
-    let DeclaredAction { stage, action, exchanges, .. } = &mut now.turn.actions[at];
-    let is_aimed = action.nature == Nature::Aimed;
-    *stage = Stage::Done;
-    if action.nature == Nature::Contested || (is_aimed && action.targets.len() > 1) {
-        let asked = std::mem::take(exchanges);
-        let new = |target, cx: &mut Context| {
-            Exchange::new(target, if is_aimed { Answer::Unable } else { Answer::Owed(cx.ticket()) })
+/// A target who was asked early keeps their exchange.
+fn open_exchanges(declared: &mut DeclaredAction, context: &mut Context) {
+    let is_contested = declared.action.nature == Nature::Contested;
+    let is_aimed_at_several =
+        declared.action.nature == Nature::Aimed && declared.action.targets.len() > 1;
+    if !is_contested && !is_aimed_at_several {
+        return;
+    }
+
+    let asked_early = std::mem::take(&mut declared.exchanges);
+    for &target in &declared.action.targets {
+        let exchange = match asked_early.iter().find(|exchange| exchange.target == target) {
+            Some(exchange) => exchange.clone(),
+            None if is_contested => Exchange::new(target, Answer::Owed(context.ticket())),
+            None => Exchange::new(target, Answer::Unable),
         };
-        *exchanges = action
-            .targets
-            .iter()
-            .map(|&id| {
-                asked.iter().find(|it| it.target == id).cloned().unwrap_or_else(|| new(id, cx))
-            })
-            .collect();
-    }
-    let declared = &now.turn.actions[at];
-    let (count, is_asked) = (
-        declared.exchanges.len(),
-        declared.exchanges.iter().any(|it| matches!(it.answer, Answer::Owed(_))),
-    );
-    if !awaits_answer || is_aimed || count == 0 {
-        roll_action(now, at, cx);
-        (0..count)
-            .filter(|_| is_aimed)
-            .for_each(|exchange| settle_exchange(now, ExchangeAt { action: at, exchange }, cx));
-    } else if declared.reaction.is_some() || (is_asked && !cx.is_new(declared.ticket)) {
-        tell_acted(now, at, cx);
+        declared.exchanges.push(exchange);
     }
 }
 
-pub fn roll_action(now: &mut Situation, at: usize, cx: &mut Context) {
-    let actor = now.turn.actions[at].actor;
-    let request = declared_request(now, &now.turn.actions[at]);
-    now.turn.actions[at].roll = Some(now.throw(actor, Purpose::Action, request, cx));
-    spend(now, actor, cx);
-    now.turn.actions[at].grade = judge_action(now, &now.turn.actions[at], cx);
-    post_parts(now, at, None, cx);
-    tell_acted(now, at, cx);
-    note_what_it_shows(now, at, None, cx);
+/// Whether an attack that waits for its answer must be told now, since no declaration has just told it.
+fn needs_announcing(attack: &DeclaredAction, context: &Context) -> bool {
+    let asks_anyone =
+        attack.exchanges.iter().any(|exchange| matches!(exchange.answer, Answer::Owed(_)));
+    attack.reaction.is_some() || (asks_anyone && !context.is_new(attack.ticket))
+}
+
+/// Rolls and grades the action at `index`, enters what follows, and tells it.
+pub fn roll_action(situation: &mut Situation, index: usize, context: &mut Context) {
+    let id = situation.turn.actions[index].actor;
+    let request = declared_request(situation, &situation.turn.actions[index]);
+    let roll = situation.throw(id, Purpose::Action, request, context);
+    situation.turn.actions[index].roll = Some(roll);
+    spend_modifiers(situation, id, context);
+
+    let grade = judge_action(situation, &situation.turn.actions[index], context);
+    situation.turn.actions[index].grade = grade;
+    post_consequences(situation, index, None, context);
+    tell_acted(situation, index, context);
+    note_what_a_roll_shows(situation, index, None, context);
 }
 
 /// Uses up the modifiers that were for a character's next action.
-pub fn spend(now: &mut Situation, id: ActorId, cx: &mut Context) {
-    let spent = now.cast[id].condition.spent();
+pub fn spend_modifiers(situation: &mut Situation, id: ActorId, context: &mut Context) {
+    let spent = situation.cast[id].condition.spent();
     if !spent.is_empty() {
-        now.impose(Impact::all(id, spent), cx);
+        situation.impose(Impact::all(id, spent), context);
     }
-}
-
-/// What a roll does to its roller, whatever it was for.
-pub fn aftermath(now: &Situation, id: ActorId, roll: Option<&Roll>) -> Vec<Impact> {
-    roll.map(|roll| now.mode.impacts_of_roll(id, roll)).unwrap_or_default()
 }
 
 fn judge_action(
@@ -127,70 +110,4 @@ pub fn judge_exchange(
     }
     rulings.extend(exchange.roll.iter().flat_map(|roll| &roll.ruled));
     Some(grade.overruled(rulings))
-}
-
-/// Enters what follows from an action as it now stands, and lands what need not wait. With `only`,
-/// its other targets are left as they were posted.
-pub fn post_parts(now: &mut Situation, at: usize, only: Option<usize>, cx: &mut Context) {
-    let declared = &now.turn.actions[at];
-    let (ticket, actor, open) = (
-        declared.ticket,
-        declared.actor,
-        Vec::from_iter(
-            declared
-                .exchanges
-                .iter()
-                .filter(|it| it.is_open())
-                .map(|it| Cause::Exchange(declared.ticket, it.target)),
-        ),
-    );
-    for (cause, impacts) in ledger_lines(now, declared, only) {
-        if !open.contains(&cause) {
-            owe_the_unread(now, actor, &impacts, cx);
-        }
-        now.ledger.post(cause, impacts);
-    }
-    if now.settings.chosen(&now.spec().timing) == Timing::Immediate {
-        land_the_settled(now);
-    } else {
-        // What a held action does lands at once, so that it can stop what it interrupts.
-        let is_prompt = now.turn.actions[at].reaction.is_some();
-        let is_due =
-            |cause: Cause| is_prompt && cause.action() == Some(ticket) && !open.contains(&cause);
-        now.land(|cause| cause == Cause::AtOnce(ticket) || is_due(cause));
-    }
-}
-
-/// What follows from an action, by its cause. With `only`, that is the one exchange to look at.
-fn ledger_lines(
-    situation: &Situation,
-    declared: &DeclaredAction,
-    only: Option<usize>,
-) -> Vec<(Cause, Vec<Impact>)> {
-    let mode = situation.mode;
-    let mut at_once = mode.impacts_at_once(situation, declared);
-    at_once.extend(aftermath(situation, declared.actor, declared.roll.as_ref()));
-    let mut lines = vec![
-        (Cause::AtOnce(declared.ticket), at_once),
-        (Cause::Waiting(declared.ticket), mode.impacts_waiting(situation, declared)),
-    ];
-    for (index, exchange) in declared.exchanges.iter().enumerate() {
-        if only.is_none_or(|only| only == index) {
-            let mut impacts = mode.impacts_of_exchange(situation, declared, exchange);
-            impacts.extend(aftermath(situation, exchange.target, exchange.roll.as_ref()));
-            lines.push((Cause::Exchange(declared.ticket, exchange.target), impacts));
-        }
-    }
-    lines
-}
-
-/// Lands everything but attacks that are still to be answered. Says whether there was any.
-pub fn land_the_settled(now: &mut Situation) -> bool {
-    let open = open_exchanges(now);
-    !now.land(|cause| !open.contains(&cause)).is_empty()
-}
-
-fn open_exchanges(now: &Situation) -> Vec<Cause> {
-    let open = now.turn.exchanges().filter(|(_, _, exchange)| exchange.is_open());
-    open.map(|(_, declared, exchange)| Cause::Exchange(declared.ticket, exchange.target)).collect()
 }

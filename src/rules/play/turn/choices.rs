@@ -4,46 +4,72 @@ use std::ops::RangeInclusive;
 
 use crate::rules::game::prelude::*;
 
-pub fn choices_for(legal: &Legal, field: Field, actor: ActorId, now: &Situation) -> Vec<Choice> {
-    let cast = &now.cast;
-    // Opponents first, as the likelier choice.
-    let others = || {
-        let mut others: Vec<_> = cast.in_sight().filter(|(id, _)| *id != actor).collect();
-        others.sort_by_key(|(id, _)| (!now.is_able(*id), cast.allies(actor, *id)));
-        others.into_iter().map(|(_, other)| other.name().as_str())
-    };
-    let plain = |name: String| Choice::plain(&name);
-    let numbers = |all: RangeInclusive<u8>| all.map(|n| plain(n.to_string())).collect();
+pub fn choices_for(
+    legal: &Legal,
+    field: Field,
+    actor: ActorId,
+    situation: &Situation,
+) -> Vec<Choice> {
     match field {
         Field::Action if legal.bar.is_none() => vec![legal.choice()],
         Field::Aim => legal.aims.iter().map(|aim| Choice::plain(aim.as_str())).collect(),
         Field::With => legal.means_choices(),
-        Field::Spend => {
-            if let Spend::X(most) = legal.spend {
-                numbers(1..=most)
-            } else {
-                Vec::new()
-            }
-        }
-        Field::Cost => numbers(legal.cost..=now.actions_left(actor)),
-        Field::Absorb => legal.absorb.map_or_else(Vec::new, |most| numbers(0..=most)),
-        Field::Target => {
-            let noted = |it: &Actor| Choice::noted(it.name().as_str(), &cast[it.team].name);
-            let allowed = legal.targets.iter().flat_map(Targets::allowed).map(|id| &cast[id]);
-            allowed.map(|it| Choice { who: Some(it.sheet.id), ..noted(it) }).collect()
-        }
-        Field::To if legal.heading != Need::Unwanted => others()
-            .flat_map(|name| ["toward", "away from"].map(|way| [way, name].join(" ")))
-            .map(plain)
-            .collect(),
-        Field::When => {
-            let subjects = ["someone"].into_iter().chain(others());
-            let seen =
-                subjects.flat_map(|who| Trigger::phrases().map(move |cue| [who, cue].join(" ")));
-            let mut triggers: Vec<Choice> = seen.map(plain).collect();
-            triggers.insert(Trigger::phrases().count(), Choice::plain("the GM's word"));
-            triggers
-        }
+        Field::Spend => match legal.spend {
+            Spend::X(most) => numbers(1..=most),
+            _ => Vec::new(),
+        },
+        Field::Cost => numbers(legal.cost..=situation.actions_left(actor)),
+        Field::Absorb => match legal.absorb {
+            Some(most) => numbers(0..=most),
+            None => Vec::new(),
+        },
+        Field::Target => targets(legal, &situation.cast),
+        Field::To if legal.heading != Need::Unwanted => headings(situation, actor),
+        Field::When => triggers(situation, actor),
         _ => Vec::new(),
     }
+}
+
+fn numbers(range: RangeInclusive<u8>) -> Vec<Choice> {
+    range.map(|number| Choice::plain(&number.to_string())).collect()
+}
+
+fn targets(legal: &Legal, cast: &Cast) -> Vec<Choice> {
+    let mut choices = Vec::new();
+    for id in legal.targets.iter().flat_map(Targets::allowed) {
+        let target = &cast[id];
+        let choice = Choice::noted(target.name().as_str(), &cast[target.team].name);
+        choices.push(Choice { who: Some(target.sheet.id), ..choice });
+    }
+    choices
+}
+
+fn headings(situation: &Situation, actor: ActorId) -> Vec<Choice> {
+    let mut choices = Vec::new();
+    for name in names_of_the_others(situation, actor) {
+        choices.push(Choice::plain(&format!("toward {name}")));
+        choices.push(Choice::plain(&format!("away from {name}")));
+    }
+    choices
+}
+
+fn triggers(situation: &Situation, actor: ActorId) -> Vec<Choice> {
+    let triggers_by = |who: &str| -> Vec<Choice> {
+        Trigger::phrases().map(|cue| Choice::plain(&format!("{who} {cue}"))).collect()
+    };
+    let mut choices = triggers_by("someone");
+    choices.push(Choice::plain("the GM's word"));
+    for name in names_of_the_others(situation, actor) {
+        choices.extend(triggers_by(name));
+    }
+    choices
+}
+
+/// The likelier choices come first: those who can act, and of those the opponents.
+fn names_of_the_others<'a>(situation: &'a Situation, actor: ActorId) -> Vec<&'a str> {
+    let cast = &situation.cast;
+    let mut others: Vec<ActorId> =
+        cast.in_sight().map(|(id, _)| id).filter(|&id| id != actor).collect();
+    others.sort_by_key(|&id| (!situation.is_able(id), cast.allies(actor, id)));
+    others.into_iter().map(|id| cast[id].name().as_str()).collect()
 }

@@ -1,12 +1,17 @@
-//! Declaring actions, and changing them.
+//! Declaring an action in a character's own turn, and changing it.
+//!
+//! A declaration that *starts over* replaces what its character has declared so far. Any other
+//! adds to that. Once a team's turn is locked, a player's change is a request to the GM.
 
-use super::ahead::{close_the_filed, has_filed, must_file_ahead, on_their_turn};
-use super::aim::aimed;
-use super::hand_back::start_over;
-use super::resolve::resolve_action;
-use super::routine::remember;
-use super::sight::give_away_any_lurker;
-use super::waiting::{check_waiting, choose_action, is_interrupted, when_fired};
+use super::filed_actions::{end_next_turn_as_filed, has_filed, must_file_ahead};
+use super::forecasts::{foreseen, on_their_turn};
+use super::habits::remember_declaration;
+use super::held_actions::plan_for_holding;
+use super::inputs::{choose_action, resolve_action};
+use super::lurkers::give_away_any_lurker;
+use super::target_rules::with_target_chosen;
+use super::waits::{check_waiting, is_interrupted};
+use super::withdrawals::start_over;
 use crate::rules::game::prelude::*;
 use crate::rules::play::gm::ruling::lodge_petition;
 use crate::rules::play::view::story::{in_turn, tell_declared};
@@ -14,221 +19,336 @@ use crate::rules::play::view::story::{in_turn, tell_declared};
 /// What a change to a locked action costs, unless the GM says otherwise.
 pub const CHANGED_PLAN: Mods = Mods::advantage(-1);
 
-/// Actions that cost nothing could otherwise go on for ever.
+/// For one character in one turn. Actions that cost nothing could otherwise go on for ever.
 pub const MOST_ACTIONS: usize = 20;
 
+/// A declaration that has passed its checks, and has yet to change anything.
+struct CheckedDeclaration {
+    actor: ActorId,
+    /// With its target chosen, if that was by a rule.
+    input: ActionInput,
+    action: Action,
+    starts_over: bool,
+    /// It takes the place of at least one earlier action.
+    replaces_any: bool,
+    /// Its actor's earlier declarations had been locked.
+    was_locked: bool,
+}
+
+impl CheckedDeclaration {
+    fn is_a_request_to_change(&self) -> bool {
+        self.was_locked && !self.input.by_gm
+    }
+}
+
+pub fn declare(
+    situation: &mut Situation,
+    id: ActorId,
+    input: &ActionInput,
+    context: &mut Context,
+) -> Result {
+    let declaration = check_declaration(situation, id, input, context)?;
+    give_away_any_lurker(situation, id, &declaration.action, context);
+    let ticket = context.ticket();
+    announce(situation, &declaration, ticket, context);
+
+    if declaration.is_a_request_to_change() {
+        let sheet = situation.cast[id].sheet.clone();
+        lodge_petition(situation, &sheet, Plea::Change(id, Box::new(declaration.action)), context);
+    } else {
+        accept(situation, declaration, ticket, context);
+    }
+    Ok(())
+}
+
+/// Declares nothing more for this turn or, for a character who has filed ahead, for their next.
+pub fn declare_done(situation: &mut Situation, id: ActorId, context: &mut Context) -> Result {
+    if must_file_ahead(situation, id) && has_filed(situation, id) {
+        end_next_turn_as_filed(situation, id, context);
+        return Ok(());
+    }
+    require_their_turn(situation, id)?;
+    if !situation.turn.awaits(id) {
+        return Err(Refusal::NothingToDeclare(situation.name_of(id)));
+    }
+    declare(situation, id, &ActionInput { by_gm: true, ..ActionInput::of(&Verb::PASS) }, context)
+}
+
+/// Stops waiting for a character's declarations, with a Pass if they can make one.
+pub fn pass_or_excuse(situation: &mut Situation, id: ActorId, context: &mut Context) {
+    if declare_done(situation, id, context).is_err() {
+        situation.turn.excuse(id);
+    }
+}
+
+fn check_declaration(
+    situation: &Situation,
+    id: ActorId,
+    input: &ActionInput,
+    context: &mut Context,
+) -> Result<CheckedDeclaration> {
+    require_their_turn(situation, id)?;
+    let starts_over = starts_over(situation, input.replace);
+    let was_locked = situation.turn.locked && !situation.turn.awaits(id);
+    if was_locked && !starts_over {
+        return Err(Refusal::Locked(situation.name_of(id)));
+    }
+    if starts_over && situation.is_individual() && is_interrupted(situation, id) {
+        return Err(Refusal::Interrupted(situation.name_of(id)));
+    }
+
+    let forecast = foreseen(situation, id, starts_over);
+    let input = with_target_chosen(&forecast, id, input, Some(context))?;
+    let action = read_action(&forecast, id, &input)?;
+
+    let is_one_more = !starts_over && action.verb != Verb::PASS;
+    if is_one_more && situation.turn.actions_of(id).count() >= MOST_ACTIONS {
+        return Err(Refusal::TooManyActions(MOST_ACTIONS));
+    }
+    let replaced =
+        if starts_over { replaced_actions(situation, &forecast, id) } else { Vec::new() };
+    if matches!(replaced[..], [only] if only.action == action) {
+        return Err(Refusal::AlreadyDeclared(situation.name_of(id)));
+    }
+
+    let replaces_any = !replaced.is_empty();
+    Ok(CheckedDeclaration { actor: id, input, action, starts_over, replaces_any, was_locked })
+}
+
+/// What starting over takes back. `started_over` is the conflict once that has been done.
+fn replaced_actions<'a>(
+    conflict: &'a Conflict,
+    started_over: &Conflict,
+    id: ActorId,
+) -> Vec<&'a DeclaredAction> {
+    let earlier = conflict.turn.actions_of(id);
+    if conflict.is_individual() {
+        let kept = started_over.turn.actions_of(id).count();
+        earlier.skip(kept).collect()
+    } else {
+        earlier.filter(|declared| declared.can_be_withdrawn()).collect()
+    }
+}
+
+/// Posts its prose, unless the character has used the same words in this turn, and then its line.
+fn announce(
+    situation: &Situation,
+    declaration: &CheckedDeclaration,
+    ticket: Ticket,
+    context: &mut Context,
+) {
+    let id = declaration.actor;
+    let action = &declaration.action;
+    let in_their_turn = in_turn(situation, id, ticket);
+
+    let mut earlier = situation.turn.actions_of(id);
+    if earlier.all(|declared| declared.action.description != action.description) {
+        context.narrate(&situation.cast[id].sheet, action.description.as_ref(), in_their_turn);
+    }
+
+    let manner = if declaration.is_a_request_to_change() {
+        Manner::AsksToChange
+    } else if declaration.replaces_any {
+        Manner::Changes
+    } else if action.verb != Verb::PASS {
+        Manner::Declares
+    } else if situation.has_declared(id) {
+        Manner::PassesTheRest
+    } else {
+        Manner::Passes
+    };
+    tell_declared(situation, id, manner, action, in_their_turn, context);
+}
+
+fn accept(
+    situation: &mut Situation,
+    declaration: CheckedDeclaration,
+    ticket: Ticket,
+    context: &mut Context,
+) {
+    let CheckedDeclaration { actor: id, input, action, starts_over, was_locked, .. } = declaration;
+    if let Some(remark) = situation.mode.remark_on_declaration(situation, id, &action) {
+        context.say(remark);
+    }
+    remember_declaration(situation, id, &input, &action, starts_over);
+
+    let mut declared = DeclaredAction::new(ticket, id, action);
+    if needs_approval(situation, &input, &declared.action) {
+        declared.stage = Stage::Proposed;
+    }
+    let mut awaited = situation.turn.undeclared.iter();
+    let was_handed_back = awaited.any(|awaited| awaited.actor == id && awaited.changed_plan);
+    if was_locked || was_handed_back {
+        declared.modifiers.extend(changed_plan(CHANGED_PLAN));
+    }
+    add_to_the_turn(situation, declared, starts_over, context);
+}
+
+fn needs_approval(situation: &Situation, input: &ActionInput, action: &Action) -> bool {
+    if input.by_gm || action.verb == Verb::PASS {
+        return false;
+    }
+    // The statistic is the GM's to change, and so is a number that players cannot see.
+    let changes_the_statistic = input.stat.is_some();
+    let changes_a_hidden_number = action.against.is_some() && situation.rules.hides_gm_rolls();
+    action.plan.needs_a_ruling
+        || changes_the_statistic
+        || changes_a_hidden_number
+        || situation.settings.is_on(&APPROVE_ACTIONS)
+}
+
+/// Adds an action, and goes on waiting for its actor only if they have actions left.
+pub fn add_to_the_turn(
+    situation: &mut Situation,
+    mut declared: DeclaredAction,
+    starts_over: bool,
+    context: &mut Context,
+) {
+    let id = declared.actor;
+    if starts_over {
+        // Declaring again does not shed what the GM has added.
+        let earlier = situation.turn.actions_of(id).flat_map(|earlier| &earlier.modifiers);
+        let from_the_gm = earlier.filter(|modifier| modifier.origin == Origin::Ruling);
+        declared.modifiers = from_the_gm.cloned().chain(declared.modifiers).collect();
+        start_over(situation, id);
+    }
+    situation.turn.actions.push(declared);
+
+    if situation.actions_left(id) == 0 {
+        situation.turn.excuse(id);
+    } else if !situation.turn.awaits(id) {
+        let is_a_change_of_plan = situation.turn.locked;
+        situation.turn.wait_for(id, context.ticket(), is_a_change_of_plan);
+    }
+}
+
+/// The modifier for a change of plan that costs `mods`. `None` if it costs nothing.
 pub fn changed_plan(mods: Mods) -> Option<Modifier> {
     Modifier::any(Term::fixed("changed plan"), mods)
 }
 
-/// What a character could declare now, or why they cannot.
-pub fn legal_actions(now: &Situation, id: ActorId, replace: bool) -> Result<Vec<Legal>> {
-    if must_file_ahead(now, id) {
-        return Ok(affordable(&on_their_turn(now, id, starts_over(now, replace)), id));
+/// With one action a turn, a second declaration can only mean a change, even without `replace`.
+pub fn starts_over(situation: &Situation, replace: bool) -> bool {
+    let spec = situation.spec();
+    replace || (spec.actions_a_turn == 1 && !spec.has_free_actions)
+}
+
+/// Refuses unless a character is up, and can still declare or change something.
+pub fn require_their_turn(situation: &Situation, id: ActorId) -> Result {
+    situation.require_underway()?;
+    let name = situation.name_of(id);
+    if !situation.is_up(id) {
+        return Err(Refusal::NotTheirTurn { name, up: situation.who_is_up() });
     }
-    require_their_turn(now, id)?;
-    Ok(affordable(&foreseen(now, id, starts_over(now, replace)), id))
-}
 
-pub fn require_their_turn(now: &Situation, id: ActorId) -> Result {
-    now.require_underway()?;
-    let name = now.name_of(id);
-    if !now.is_up(id) {
-        return Err(Refusal::NotTheirTurn { name, up: now.who_is_up() });
+    let can_change = situation.turn.awaits(id)
+        || situation.turn.actions_of(id).any(DeclaredAction::can_be_withdrawn);
+    if !can_change && situation.has_declared(id) {
+        return Err(Refusal::AlreadyRolled(name));
     }
-    let has_acted = now.turn.actions_of(id).next().is_some();
-    let can_change =
-        now.turn.awaits(id) || now.turn.actions_of(id).any(DeclaredAction::can_be_withdrawn);
-    match (now.is_able(id), can_change) {
-        (_, false) if has_acted => Err(Refusal::AlreadyRolled(name)),
-        (false, _) => Err(Refusal::OutOfAction(name)),
-        (true, false) => Err(Refusal::TooLate(name)),
-        (true, true) => Ok(()),
+    if !situation.is_able(id) {
+        return Err(Refusal::OutOfAction(name));
     }
-}
-
-/// With one action a turn, a second declaration can only mean a change.
-pub fn starts_over(now: &Situation, replace: bool) -> bool {
-    replace || (now.spec().actions_a_turn == 1 && !now.spec().has_free_actions)
-}
-
-/// The conflict as it will stand once the character's declared actions have all gone well.
-pub fn foreseen<'a>(now: &'a Situation, id: ActorId, starts_over: bool) -> Situation<'a> {
-    let mut future = now.trial();
-    if starts_over && now.turn.actions_of(id).next().is_some() {
-        start_over(&mut future, id);
-        return future;
+    if !can_change {
+        return Err(Refusal::TooLate(name));
     }
-    for declared in now.turn.actions_of(id).filter(|declared| declared.stage != Stage::Done) {
-        let plan = &declared.action.plan;
-        let hoped = plan
-            .sure
-            .iter()
-            .chain(plan.branches.first().into_iter().flat_map(|best| &best.changes));
-        let cause = Cause::Sure(declared.ticket);
-        future.land_now(cause, Impact::all(id, hoped.cloned()));
+    Ok(())
+}
+
+/// What a character could declare or file now, or why they cannot.
+pub fn legal_actions(situation: &Situation, id: ActorId, replace: bool) -> Result<Vec<Legal>> {
+    let starts_over = starts_over(situation, replace);
+    if must_file_ahead(situation, id) {
+        return Ok(priced_actions(&on_their_turn(situation, id, starts_over), id));
     }
-    future
+    require_their_turn(situation, id)?;
+    Ok(priced_actions(&foreseen(situation, id, starts_over), id))
 }
 
-pub fn affordable(now: &Situation, id: ActorId) -> Vec<Legal> {
-    let (mut all, left) = (now.mode.legal_actions(now, id), now.actions_left(id));
-    for legal in
-        all.iter_mut().filter(|legal| legal.cost.max(u8::from(legal.verb == Verb::PASS)) > left)
-    {
-        legal.bar = Some(match left {
-            0 => Phrase::AllDeclared.into(),
-            _ => Phrase::Unaffordable { cost: now.measure(legal.cost), left: now.measure(left) }
-                .into(),
-        });
+/// The game's legal actions, with a bar on those that the rest of the turn cannot pay for.
+pub fn priced_actions(situation: &Situation, id: ActorId) -> Vec<Legal> {
+    let actions_left = situation.actions_left(id);
+    let mut legal_actions = situation.mode.legal_actions(situation, id);
+    for legal in &mut legal_actions {
+        // A Pass needs an action to give up.
+        let least_cost = if legal.verb == Verb::PASS { legal.cost.max(1) } else { legal.cost };
+        if least_cost <= actions_left {
+            continue;
+        }
+        let why = if actions_left == 0 {
+            Phrase::AllDeclared
+        } else {
+            let cost = situation.measure(legal.cost);
+            Phrase::Unaffordable { cost, left: situation.measure(actions_left) }
+        };
+        legal.bar = Some(why.into());
     }
-    all
+    legal_actions
 }
 
-pub fn too_costly(now: &Situation, action: &Action, left: u8) -> Refusal {
-    let [cost, left] = [action.cost, left].map(|it| Box::new(now.measure(it)));
-    let counts_the_wait = action.trigger.is_some() && !now.is_individual();
-    Refusal::TooCostly { verb: action.verb.clone(), cost, left, counts_the_wait }
-}
+/// Reads an input against the conflict in which it will be carried out, and plans and prices it.
+pub fn read_action(situation: &Situation, id: ActorId, input: &ActionInput) -> Result<Action> {
+    let input = with_target_chosen(situation, id, input, None)?;
+    let legal_actions = priced_actions(situation, id);
+    let legal = choose_action(situation, id, &legal_actions, &input)?;
+    let mut action = resolve_action(legal, &input, id, situation)
+        .map_err(|refusal| without_unaffordable_means(situation, id, &input, refusal))?;
 
-/// `2 AP`, for a character who is part of the way through an individual turn.
-pub fn rest_of_turn(now: &Situation, id: ActorId) -> Option<Value> {
-    let left = now.actions_left(id);
-    (now.is_individual() && left < now.spec().actions_a_turn).then(|| now.measure(left))
-}
-
-/// Reads an input against the state in which it will be carried out.
-pub fn read_action(now: &Situation, id: ActorId, input: &ActionInput) -> Result<Action> {
-    let (input, legal) = (&*aimed(now, id, input, None)?, affordable(now, id));
-    let chosen = choose_action(now, id, &legal, input)?;
-    let mut action = resolve_action(chosen, input, id, now)
-        .map_err(|why| within_their_means(now, id, input, why))?;
-    let left = now.actions_left(id);
+    let actions_left = situation.actions_left(id);
     if action.verb == Verb::PASS {
-        action.cost = left;
+        action.cost = actions_left;
     } else if action.trigger.is_some() {
-        let Action { cost, plan, .. } = when_fired(now, id, &action)?;
-        action.plan.needs_a_ruling = plan.needs_a_ruling;
-        // It is the last of an individual turn. In a team's, the wait takes an action of its own.
-        action.cost = if now.is_individual() { cost.max(left) } else { cost + 1 };
+        plan_for_holding(situation, id, &mut action)?;
     } else {
-        now.mode.plan_action(now, id, &mut action)?;
+        situation.mode.plan_action(situation, id, &mut action)?;
     }
-    if action.cost > left {
-        return Err(too_costly(now, &action, left));
+    if action.cost > actions_left {
+        return Err(too_costly(situation, &action, actions_left));
     }
-    check_waiting(now, id, &action)?;
+    check_waiting(situation, id, &action)?;
     Ok(action)
 }
 
-/// Leaves off a menu whatever the rest of the turn cannot pay for, unless that is everything.
-fn within_their_means(
-    now: &Situation,
+/// Leaves off a "with what?" menu whatever the rest of the turn cannot pay for, unless that is
+/// everything. Any other refusal is left as it is.
+fn without_unaffordable_means(
+    situation: &Situation,
     id: ActorId,
     input: &ActionInput,
-    mut why: Refusal,
+    mut refusal: Refusal,
 ) -> Refusal {
-    if let Refusal::Missing(Question { field: Field::With, choices, .. }) = &mut why
+    let is_affordable = |choice: &Choice| {
+        let answered = ActionInput { with: Some(choice.name.clone()), ..input.clone() };
+        !matches!(read_action(situation, id, &answered), Err(Refusal::TooCostly { .. }))
+    };
+    if let Refusal::Missing(Question { field: Field::With, choices, .. }) = &mut refusal
         && input.guided
         && input.with.is_none()
     {
-        let is_affordable = |it: &&Choice| {
-            let input = ActionInput { with: Some(it.name.clone()), ..input.clone() };
-            !matches!(read_action(now, id, &input), Err(Refusal::TooCostly { .. }))
-        };
-        let affordable = Vec::from_iter(choices.iter().filter(is_affordable).cloned());
+        let mut affordable = choices.clone();
+        affordable.retain(is_affordable);
         if !affordable.is_empty() {
             *choices = affordable;
         }
     }
-    why
+    refusal
 }
 
-pub fn declare(now: &mut Situation, id: ActorId, input: &ActionInput, cx: &mut Context) -> Result {
-    require_their_turn(now, id)?;
-    let (sheet, is_awaited) = (&now.cast[id].sheet, now.turn.awaits(id));
-    let (name, starts_over) = (sheet.name.clone(), starts_over(now, input.replace));
-    let (is_locked, by_gm) = (now.turn.locked && !is_awaited, input.by_gm);
-    if is_locked && !starts_over {
-        return Err(Refusal::Locked(name));
+pub fn too_costly(situation: &Situation, action: &Action, actions_left: u8) -> Refusal {
+    Refusal::TooCostly {
+        verb: action.verb.clone(),
+        cost: Box::new(situation.measure(action.cost)),
+        left: Box::new(situation.measure(actions_left)),
+        counts_the_wait: action.trigger.is_some() && !situation.is_individual(),
     }
-    if starts_over && now.is_individual() && is_interrupted(now, id) {
-        return Err(Refusal::Interrupted(name));
-    }
-    let then = foreseen(now, id, starts_over);
-    let input = &*aimed(&then, id, input, Some(cx))?;
-    let (action, kept) = (read_action(&then, id, input)?, then.turn.actions_of(id).count());
-    if action.verb != Verb::PASS && !starts_over && now.turn.actions_of(id).count() >= MOST_ACTIONS
-    {
-        return Err(Refusal::TooManyActions(MOST_ACTIONS));
-    }
-    let earlier: Vec<&DeclaredAction> =
-        now.turn.actions_of(id).filter(|it| it.can_be_withdrawn() || now.is_individual()).collect();
-    let earlier = &earlier[if now.is_individual() { kept } else { 0 }..];
-    if starts_over && matches!(earlier[..], [only] if only.action == action) {
-        return Err(Refusal::AlreadyDeclared(name));
-    }
-    let manner = match (earlier.is_empty(), starts_over, action.verb == Verb::PASS) {
-        _ if is_locked && !by_gm => Manner::AsksToChange,
-        (false, true, _) => Manner::Changes,
-        (.., true) if now.turn.actions_of(id).next().is_some() => Manner::PassesTheRest,
-        (.., true) => Manner::Passes,
-        (.., false) => Manner::Declares,
-    };
-    give_away_any_lurker(now, id, &action, cx);
-    let (sheet, ticket) = (&now.cast[id].sheet, cx.ticket());
-    let is_news = now.turn.actions_of(id).all(|it| it.action.description != action.description);
-    cx.narrate(sheet, action.description.as_ref().filter(|_| is_news), in_turn(now, id, ticket));
-    tell_declared(now, id, manner, &action, in_turn(now, id, ticket), cx);
-    if is_locked && !by_gm {
-        lodge_petition(now, &sheet.clone(), Plea::Change(id, Box::new(action)), cx);
-        return Ok(());
-    }
-    if let Some(remark) = now.mode.remark_on_declaration(now, id, &action) {
-        cx.say(remark);
-    }
-    let has_changed =
-        is_locked || now.turn.undeclared.iter().any(|u| u.actor == id && u.changed_plan);
-    // The statistic is the GM's to change, and so is a number that players cannot see.
-    let is_doubtful = action.plan.needs_a_ruling
-        || input.stat.is_some()
-        || (action.against.is_some() && now.rules.hides_gm_rolls());
-    let is_proposed = !by_gm
-        && action.verb != Verb::PASS
-        && (is_doubtful || now.settings.is_on(&APPROVE_ACTIONS));
-    let stage = if is_proposed { Stage::Proposed } else { Stage::Declared };
-    let modifiers = changed_plan(CHANGED_PLAN).filter(|_| has_changed).into_iter().collect();
-    remember(now, id, input, &action, starts_over);
-    let declared = DeclaredAction { stage, modifiers, ..DeclaredAction::new(ticket, id, action) };
-    file_action(now, declared, starts_over, cx);
-    Ok(())
 }
 
-/// Declares nothing more this turn.
-pub fn declare_done(now: &mut Situation, id: ActorId, cx: &mut Context) -> Result {
-    if must_file_ahead(now, id) && has_filed(now, id) {
-        return close_the_filed(now, id, cx);
-    }
-    require_their_turn(now, id)?;
-    if !now.turn.awaits(id) {
-        return Err(Refusal::NothingToDeclare(now.name_of(id)));
-    }
-    declare(now, id, &ActionInput { by_gm: true, ..ActionInput::of(&Verb::PASS) }, cx)
-}
-
-pub fn file_action(now: &mut Situation, mut it: DeclaredAction, anew: bool, cx: &mut Context) {
-    let actor = it.actor;
-    if anew {
-        // Declaring again does not shed what the GM has added.
-        let given = now.turn.actions_of(actor).flat_map(|earlier| &earlier.modifiers);
-        it.modifiers.splice(..0, given.filter(|it| it.origin == Origin::Ruling).cloned());
-        start_over(now, actor);
-    }
-    now.turn.actions.push(it);
-    if now.actions_left(actor) == 0 {
-        now.turn.excuse(actor);
-    } else if !now.turn.awaits(actor) {
-        let changed_plan = now.turn.locked;
-        now.turn.wait_for(actor, cx.ticket(), changed_plan);
+/// `2 AP`, for a character who is part of the way through an individual turn.
+pub fn rest_of_turn(situation: &Situation, id: ActorId) -> Option<Value> {
+    let actions_left = situation.actions_left(id);
+    if situation.is_individual() && actions_left < situation.spec().actions_a_turn {
+        Some(situation.measure(actions_left))
+    } else {
+        None
     }
 }

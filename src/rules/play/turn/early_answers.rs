@@ -1,83 +1,117 @@
-//! Answering an attack that waits behind another, so that one visit and one deadline serve for all.
+//! Answering an attack that is queued behind another, so that one visit and one deadline serve for all.
 
-use super::defend::{can_defend, give_answer, narrate_defence};
+use super::defences::{can_defend, give_answer, narrate_defence};
+use super::filed_actions::log_a_filing;
+use super::inputs::require_verb_unbarred;
 use crate::rules::game::prelude::*;
 
-/// Asks the targets of queued attacks, unless their answer will come by itself.
-pub fn ask_ahead(now: &mut Situation, cx: &mut Context) {
-    if !now.is_individual() {
+/// Asks the targets of the attacks that are queued in an individual's turn.
+pub fn ask_early(situation: &mut Situation, context: &mut Context) {
+    if !situation.is_individual() {
         return;
     }
-    let mut asked = Vec::new();
-    for (at, attack) in now.turn.actions.iter().enumerate() {
-        let is_queued = attack.stage == Stage::Declared
-            && attack.action.nature == Nature::Contested
-            && attack.action.rolls();
-        let is_needed = |&&id: &&ActorId| {
-            let mut orders = cx.orders.layers(&now.cast[id]).flat_map(|it| &it.orders);
-            attack.exchanges.iter().all(|it| it.target != id)
-                && !cx.absent.contains(&now.cast[id].seat())
-                && !orders.any(|it| it.duty == Duty::Defence && it.kind == now.mode_id)
-                && can_defend(now, attack, id)
-                && now.mode.forced_defence(now, id, attack).is_none()
-        };
-        asked.extend(
-            attack
-                .action
-                .targets
-                .iter()
-                .filter(|_| is_queued)
-                .filter(is_needed)
-                .map(|&id| (at, id)),
-        );
+    let mut targets_by_action = Vec::new();
+    for attack in &situation.turn.actions {
+        targets_by_action.push(targets_to_ask(situation, attack, context));
     }
-    for (at, id) in asked {
-        now.turn.actions[at].exchanges.push(Exchange::new(id, Answer::Owed(cx.ticket())));
+    for (attack, targets) in situation.turn.actions.iter_mut().zip(targets_by_action) {
+        for target in targets {
+            attack.exchanges.push(Exchange::new(target, Answer::Owed(context.ticket())));
+        }
     }
 }
 
-/// The attacker is not told which it is, since they could still change their attack.
-pub fn keep_ready(now: &mut Situation, at: ExchangeAt, defence: Action, cx: &mut Context) {
-    let (sheet, attacker) =
-        (&now.cast[now.turn.exchange(at).target].sheet, now.turn.actions[at.action].actor);
-    let mut entry = Entry::new(Fact::aside(Notice::AnswersAhead {
-        name: sheet.name.clone(),
-        attacker: now.name_of(attacker),
-    }))
-    .about(sheet);
-    entry.passing.is_a_filing = true;
-    cx.log(entry);
-    now.turn.exchange_mut(at).answer = Answer::Ready(cx.ticket(), defence);
+fn targets_to_ask(
+    situation: &Situation,
+    attack: &DeclaredAction,
+    context: &Context,
+) -> Vec<ActorId> {
+    let is_a_queued_attack = attack.stage == Stage::Declared
+        && attack.action.nature == Nature::Contested
+        && attack.action.rolls();
+    if !is_a_queued_attack {
+        return Vec::new();
+    }
+    let mut targets = attack.action.targets.clone();
+    targets.retain(|&target| {
+        let was_asked = attack.exchanges.iter().any(|exchange| exchange.target == target);
+        !was_asked && must_choose_a_defence(situation, attack, target, context)
+    });
+    targets
+}
+
+/// Otherwise the answer will come by itself when the attack is made.
+fn must_choose_a_defence(
+    situation: &Situation,
+    attack: &DeclaredAction,
+    target: ActorId,
+    context: &Context,
+) -> bool {
+    let defender = &situation.cast[target];
+    let is_away = context.absent.contains(&defender.seat());
+    let mut orders = context.orders.layers(defender).flat_map(|layer| &layer.orders);
+    let has_an_order =
+        orders.any(|order| order.duty == Duty::Defence && order.kind == situation.mode_id);
+    !is_away
+        && !has_an_order
+        && can_defend(situation, attack, target)
+        && situation.mode.forced_defence(situation, target, attack).is_none()
+}
+
+/// Keeps a defence until its attack is made. The attacker is not told which it is, since they could
+/// still change their attack.
+pub fn keep_ready(
+    situation: &mut Situation,
+    exchange_at: ExchangeAt,
+    defence: Action,
+    context: &mut Context,
+) {
+    let target = situation.turn.exchange(exchange_at).target;
+    let attacker = situation.turn.actions[exchange_at.action].actor;
+    let notice = Notice::AnswersAhead {
+        name: situation.name_of(target),
+        attacker: situation.name_of(attacker),
+    };
+    log_a_filing(&situation.cast[target].sheet, notice, context);
+    situation.turn.exchange_mut(exchange_at).answer = Answer::Ready(context.ticket(), defence);
 }
 
 /// Gives one answer whose attack has now been made, or asks again if it no longer works. Says
 /// whether there was one.
-pub fn give_a_ready_answer(now: &mut Situation, cx: &mut Context) -> bool {
-    let ready = now.turn.live_exchanges().find_map(|(at, attack, it)| match &it.answer {
-        Answer::Ready(_, defence) => Some((at, attack, it.target, defence.clone())),
-        _ => None,
-    });
-    let Some((at, attack, id, mut defence)) = ready else { return false };
-    let bar = now
-        .mode
-        .legal_defences(now, id, attack)
-        .into_iter()
-        .find(|it| it.verb == defence.verb)
-        .and_then(|it| it.bar);
-    let barred = bar
-        .map(|why| Err(Refusal::Barred { name: now.name_of(id), verb: defence.verb.clone(), why }));
-    match barred.unwrap_or_else(|| now.mode.plan_defence(now, id, &mut defence, attack)) {
-        Ok(()) => {
-            narrate_defence(now, at, &defence, cx);
-            give_answer(now, at, defence, cx)
+pub fn give_a_ready_answer(situation: &mut Situation, context: &mut Context) -> bool {
+    let ready = situation.turn.live_exchanges().find_map(|(exchange_at, _, exchange)| {
+        match &exchange.answer {
+            Answer::Ready(_, defence) => Some((exchange_at, defence.clone())),
+            _ => None,
         }
-        Err(why) => {
-            cx.say_of(
-                &now.cast[id].sheet,
-                Notice::AnswerFails { name: now.name_of(id), why: now.secret_of(id, why) },
-            );
-            now.turn.exchange_mut(at).answer = Answer::Owed(cx.ticket());
+    });
+    let Some((exchange_at, defence)) = ready else { return false };
+
+    match planned_again(situation, exchange_at, defence) {
+        Ok(defence) => {
+            narrate_defence(situation, exchange_at, &defence, context);
+            give_answer(situation, exchange_at, defence, context);
+        }
+        Err(refusal) => {
+            let target = situation.turn.exchange(exchange_at).target;
+            let why = situation.secret_of(target, refusal);
+            let notice = Notice::AnswerFails { name: situation.name_of(target), why };
+            context.say_of(&situation.cast[target].sheet, notice);
+            situation.turn.exchange_mut(exchange_at).answer = Answer::Owed(context.ticket());
         }
     }
     true
+}
+
+fn planned_again(
+    situation: &Situation,
+    exchange_at: ExchangeAt,
+    mut defence: Action,
+) -> Result<Action> {
+    let attack = &situation.turn.actions[exchange_at.action];
+    let target = situation.turn.exchange(exchange_at).target;
+    let legal_defences = situation.mode.legal_defences(situation, target, attack);
+    require_verb_unbarred(situation, target, &legal_defences, &defence.verb)?;
+    situation.mode.plan_defence(situation, target, &mut defence, attack)?;
+    Ok(defence)
 }

@@ -1,110 +1,139 @@
-//! Actions filed during someone else's turn, for the character's next.
+//! Filing actions and routines during someone else's turn, for a character's next.
+//!
+//! All that is filed is kept in `Conflict::routines`, where a single action is a routine of one
+//! step. [`super::routines`] follows them when their turn comes.
 
-use super::declare::{MOST_ACTIONS, foreseen, read_action, starts_over};
+use super::declarations::{MOST_ACTIONS, read_action, starts_over};
+use super::forecasts::{next_turn_as_filed, on_their_turn};
 use crate::rules::game::prelude::*;
 
-/// The conflict as if the character's turn began now, with what they have filed declared.
-pub fn on_their_turn<'a>(now: &Situation<'a>, id: ActorId, starts_over: bool) -> Situation<'a> {
-    let mut trial = now.clone();
-    (trial.ledger, trial.phase, trial.order) =
-        (Ledger::default(), Phase::Underway, vec![Slot::Actor(id)]);
-    trial.turn = Turn { moment: Moment { round: now.round() + 1, slot: 0 }, ..Turn::default() };
-    trial.held.retain(|held| held.actor != id);
-    trial.cast[id].condition.effects.retain_mut(|effect| effect.outlasts(now.turn.moment, true));
-    let filed = now.filed_actions_of(id).filter(|_| !starts_over).zip(1..);
-    let declared = filed.map(|(it, n)| DeclaredAction::new(Ticket(n), id, it.clone()));
-    trial.turn.actions.extend(declared);
-    foreseen(&trial, id, false).detached(now)
+/// Whether what a character declares now would be for their next turn.
+pub fn must_file_ahead(situation: &Situation, id: ActorId) -> bool {
+    situation.is_underway() && !situation.is_up(id) && situation.is_able(id)
 }
 
-pub fn must_file_ahead(now: &Situation, id: ActorId) -> bool {
-    now.is_underway() && !now.is_up(id) && now.is_able(id)
-}
-
-pub fn file_ahead(now: &mut Situation, id: ActorId, it: &ActionInput, cx: &mut Context) -> Result {
-    let starts_over = starts_over(now, it.replace);
-    let action = read_action(&on_their_turn(now, id, starts_over), id, it)?;
-    if !starts_over && now.filed_actions_of(id).count() >= MOST_ACTIONS {
+/// Checks an action as if the character's turn had come, and files it.
+pub fn file_action(
+    situation: &mut Situation,
+    id: ActorId,
+    input: &ActionInput,
+    context: &mut Context,
+) -> Result {
+    let starts_over = starts_over(situation, input.replace);
+    let action = read_action(&on_their_turn(situation, id, starts_over), id, input)?;
+    if !starts_over && situation.filed_actions_of(id).count() >= MOST_ACTIONS {
         return Err(Refusal::TooManyActions(MOST_ACTIONS));
     }
-    let step = it.matched(&action, &now.cast);
+
+    let step = input.matched(&action, &situation.cast);
     let routine = Routine { filed_action: Some(Box::new(action)), ..Routine::new(id, vec![step]) };
-    file(now, routine, starts_over, cx);
+    file_routine(situation, routine, starts_over, context);
     Ok(())
 }
 
-/// Keeps a routine for its actor's next turn, and says so.
-pub fn file(now: &mut Situation, routine: Routine, starts_over: bool, cx: &mut Context) {
+/// Keeps a routine that has been checked for its actor's next turn, and says so.
+pub fn file_routine(
+    conflict: &mut Conflict,
+    routine: Routine,
+    starts_over: bool,
+    context: &mut Context,
+) {
     let id = routine.actor;
-    let replaces = (starts_over && now.filed_actions_of(id).next().is_some())
-        || (!routine.is_a_filed_action() && now.main_routine_index(id).is_some());
+    let replaces_an_action = starts_over && conflict.filed_actions_of(id).next().is_some();
+    let replaces_a_routine =
+        !routine.is_a_filed_action() && conflict.main_routine_index(id).is_some();
+    let replaces = replaces_an_action || replaces_a_routine;
+    let notice = Notice::Files { name: conflict.name_of(id), replaces };
+    log_a_filing(&conflict.cast[id].sheet, notice, context);
+
     if starts_over {
-        withdraw_filed(now, id);
+        drop_all_filed(conflict, id);
     }
-    let sheet = &now.cast[id].sheet;
-    let mut entry =
-        Entry::new(Fact::aside(Notice::Files { name: sheet.name.clone(), replaces })).about(sheet);
+    conflict.add_routine(routine);
+}
+
+/// Says that a character has made a choice ahead of its time, without saying which.
+pub fn log_a_filing(sheet: &Sheet, notice: Notice, context: &mut Context) {
+    let mut entry = Entry::new(Fact::aside(notice)).about(sheet);
     entry.passing.is_a_filing = true;
-    cx.log(entry);
-    now.add_routine(routine);
+    context.log(entry);
 }
 
-pub fn filed_roll(now: &Conflict, id: ActorId) -> Option<&ActionInput> {
-    let rolls =
-        |it: &&Routine| it.actor == id && it.filed_action.as_deref().is_some_and(Action::rolls);
-    now.routines.iter().filter(rolls).flat_map(|it| &it.steps).find(|it| it.action.is_some())
-}
-
-pub fn withdraw_filed(now: &mut Situation, id: ActorId) {
-    now.routines.retain(|it| it.actor != id);
-}
-
-pub fn has_filed(now: &Conflict, id: ActorId) -> bool {
-    now.routines.iter().any(|it| it.actor == id)
-}
-
-/// Has a character's next turn end with what they have filed.
-pub fn close_the_filed(now: &mut Situation, id: ActorId, cx: &mut Context) -> Result {
-    match now.main_routine_index(id) {
-        Some(index) => now.routines[index].ends_the_turn = true,
-        None => now.add_routine(Routine { ends_the_turn: true, ..Routine::new(id, Vec::new()) }),
+/// Has a character's next turn end once what they have filed is done.
+pub fn end_next_turn_as_filed(conflict: &mut Conflict, id: ActorId, context: &mut Context) {
+    match conflict.main_routine_index(id) {
+        Some(index) => conflict.routines[index].ends_the_turn = true,
+        None => {
+            conflict.add_routine(Routine { ends_the_turn: true, ..Routine::new(id, Vec::new()) })
+        }
     }
-    cx.say_of(&now.cast[id].sheet, Fact::aside(Notice::ClosesTheFiled(now.name_of(id))));
+    let notice = Notice::ClosesTheFiled(conflict.name_of(id));
+    context.say_of(&conflict.cast[id].sheet, Fact::aside(notice));
+}
+
+/// Drops all that a character has filed, at their own wish.
+pub fn take_back_filed(situation: &mut Situation, id: ActorId, context: &mut Context) -> Result {
+    drop_all_filed(situation, id);
+    context.say(Fact::aside(Notice::TakesBackFiled(situation.name_of(id))));
     Ok(())
+}
+
+pub fn drop_all_filed(conflict: &mut Conflict, id: ActorId) {
+    conflict.routines.retain(|routine| routine.actor != id);
+}
+
+pub fn has_filed(conflict: &Conflict, id: ActorId) -> bool {
+    conflict.routines.iter().any(|routine| routine.actor == id)
+}
+
+/// The first action that a character has filed which will be rolled, as it was typed.
+pub fn filed_roll(conflict: &Conflict, id: ActorId) -> Option<&ActionInput> {
+    conflict
+        .routines
+        .iter()
+        .filter(|routine| routine.actor == id)
+        .filter(|routine| routine.filed_action.as_deref().is_some_and(Action::rolls))
+        .flat_map(|routine| &routine.steps)
+        .find(|step| step.action.is_some())
 }
 
 /// What a character has filed, for their player and the GM.
-pub fn filed_lines(now: &Situation, id: ActorId) -> Vec<Phrase> {
-    let theirs = now.filed_actions_of(id);
-    let mut lines = Vec::from_iter(theirs.map(|it| {
-        Phrase::NextTurn(Told { numbers: it.numbers(now.rules.spec, false), ..it.told(&now.cast) })
-    }));
-    if let Some(it) = now.main_routine_index(id).map(|index| &now.routines[index]) {
-        let step = |it: &ActionInput| {
-            let named =
-                it.targets.iter().filter_map(|&who| Some(now.name_of(now.cast.seat_of(who)?)));
-            let target = it.target.clone().or(it.pick.map(|it| it.word().into()));
-            Phrase::StepAt {
-                action: it.action.clone().into(),
-                target: target.map_or(Value::all(named), Value::from),
-            }
-        };
-        let steps = if it.steps.is_empty() {
-            Value::all([Verb::PASS])
-        } else {
-            Value::all(it.steps.iter().map(step))
-        };
-        lines.push(Phrase::Routine { steps, repeats: it.repeats, ends: it.ends_the_turn });
-    } else if !lines.is_empty()
-        && let left @ 1.. = on_their_turn(now, id, false).actions_left(id)
-    {
-        lines.push(Phrase::LeavesToFile(now.measure(left)));
+pub fn filed_lines(situation: &Situation, id: ActorId) -> Vec<Phrase> {
+    let mut lines = Vec::new();
+    for action in situation.filed_actions_of(id) {
+        let is_hidden = false;
+        let numbers = action.numbers(situation.rules.spec, is_hidden);
+        lines.push(Phrase::NextTurn(Told { numbers, ..action.told(&situation.cast) }));
+    }
+
+    if let Some(index) = situation.main_routine_index(id) {
+        lines.push(routine_line(&situation.routines[index], &situation.cast));
+    } else if !lines.is_empty() {
+        let actions_left = next_turn_as_filed(situation, id).actions_left(id);
+        if actions_left > 0 {
+            lines.push(Phrase::LeavesToFile(situation.measure(actions_left)));
+        }
     }
     lines
 }
 
-pub fn take_back_filed(now: &mut Situation, id: ActorId, cx: &mut Context) -> Result {
-    withdraw_filed(now, id);
-    cx.say(Fact::aside(Notice::TakesBackFiled(now.name_of(id))));
-    Ok(())
+fn routine_line(routine: &Routine, cast: &Cast) -> Phrase {
+    let steps = if routine.steps.is_empty() {
+        Value::all([Verb::PASS])
+    } else {
+        Value::all(routine.steps.iter().map(|step| step_phrase(step, cast)))
+    };
+    Phrase::Routine { steps, repeats: routine.repeats, ends: routine.ends_the_turn }
+}
+
+fn step_phrase(step: &ActionInput, cast: &Cast) -> Phrase {
+    let target = match (&step.target, step.pick) {
+        (Some(typed), _) => Value::from(typed.clone()),
+        (None, Some(rule)) => Value::from(Typed::from(rule.word())),
+        (None, None) => {
+            let seats = step.targets.iter().filter_map(|&who| cast.seat_of(who));
+            Value::all(seats.map(|id| cast[id].name().clone()))
+        }
+    };
+    Phrase::StepAt { action: step.action.clone().into(), target }
 }

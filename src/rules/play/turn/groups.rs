@@ -1,41 +1,57 @@
 //! One command for several characters.
+//!
+//! Where it is refused for one of them, it goes ahead for the rest, and the sender is told why.
+//! The whole command is refused only if it works for none.
 
 use crate::rules::game::prelude::*;
 
-/// Where one of them cannot, the rest go ahead and the sender is told why. It is refused only if none can.
-pub fn for_each<T>(
-    now: &mut Situation,
-    all: Vec<(ActorId, T)>,
+/// A character for whom the command was refused.
+struct LeftOut {
+    id: ActorId,
+    why: Refusal,
+}
+
+/// Does each character's own part. A GM is told in private of those who were left out.
+pub fn for_each_character<Part>(
+    situation: &mut Situation,
+    parts: Vec<(ActorId, Part)>,
     by_gm: bool,
-    cx: &mut Context,
-    act: impl Fn(&mut Situation, ActorId, T, &mut Context) -> Result,
+    context: &mut Context,
+    do_part: impl Fn(&mut Situation, Part, &mut Context) -> Result,
 ) -> Result {
-    let (count, mut failures) = (all.len(), Vec::new());
-    for (id, it) in all {
-        let (before, said) = ((count > 1).then(|| now.conflict.clone()), cx.traces.events.len());
-        if let Err(why) = act(now, id, it, cx) {
-            now.conflict = before.ok_or_else(|| why.clone())?;
-            cx.traces.events.truncate(said);
-            failures.push((id, why));
+    let count = parts.len();
+    let mut left_out = Vec::new();
+    for (id, part) in parts {
+        let conflict_before = situation.conflict.clone();
+        let events_before = context.traces.events.len();
+        if let Err(why) = do_part(situation, part, context) {
+            situation.conflict = conflict_before;
+            context.traces.events.truncate(events_before);
+            left_out.push(LeftOut { id, why });
         }
     }
-    if let Some((_, why)) = failures.first().filter(|_| failures.len() == count) {
-        return Err(why.clone());
+
+    if left_out.len() == count
+        && let Some(first) = left_out.first()
+    {
+        return Err(first.why.clone());
     }
-    for (id, why) in failures {
-        let told = Notice::LeftOut { name: now.name_of(id), why: why.into() }.into();
-        cx.say(if by_gm { Fact::Private(told) } else { Fact::Notice(told) });
+    for LeftOut { id, why } in left_out {
+        let notice = Notice::LeftOut { name: situation.name_of(id), why: why.into() }.into();
+        context.say(if by_gm { Fact::Private(notice) } else { Fact::Notice(notice) });
     }
     Ok(())
 }
 
-/// For a GM's ruling on whomever `who` names.
-pub fn for_the_named(
-    now: &mut Situation,
+/// Applies a GM's ruling to each character whom `who` names.
+pub fn for_each_named(
+    situation: &mut Situation,
     who: &Typed,
-    cx: &mut Context,
-    act: impl Fn(&mut Situation, ActorId, &mut Context) -> Result,
+    context: &mut Context,
+    apply_ruling: impl Fn(&mut Situation, ActorId, &mut Context) -> Result,
 ) -> Result {
-    let all = now.cast.find_characters(who)?.into_iter().map(|id| (id, ())).collect();
-    for_each(now, all, true, cx, |now, id, (), cx| act(now, id, cx))
+    let named = situation.cast.find_characters(who)?;
+    let parts = named.into_iter().map(|id| (id, id)).collect();
+    let by_gm = true;
+    for_each_character(situation, parts, by_gm, context, apply_ruling)
 }

@@ -1,214 +1,111 @@
-//! Reading an input against a legal action: what was typed is checked, and the rest is asked for.
+//! Reading what was typed against a legal action.
+//!
+//! All that was given is checked here, before [`super::questions`] asks for anything that was not.
 
 use super::choices::choices_for;
+use super::questions::settle_open_choices;
 use crate::rules::game::prelude::*;
+use crate::text::pieces;
 
-/// Checks all that was given before it asks for anything missing, and asks for words last.
+/// The legal action that an input names.
+pub fn choose_action<'a>(
+    situation: &Situation,
+    id: ActorId,
+    legal_actions: &'a [Legal],
+    input: &ActionInput,
+) -> Result<&'a Legal> {
+    let mut chosen = Legal::find(legal_actions, input.action.as_ref())?;
+    if chosen.verb == Verb::ABILITY && chosen.bar.is_none() {
+        // Each ability is a legal action of its own, which `with` names.
+        let Some(with) = &input.with else {
+            return Err(Question::one_of(
+                Field::With,
+                Phrase::WhichAbility,
+                chosen.means_choices(),
+            ));
+        };
+        let ability = find_means(chosen, with)?;
+        chosen = Legal::find(legal_actions, Some(&ability.as_str().into()))?;
+    }
+    require_unbarred(situation, id, chosen)?;
+    if chosen.verb != Verb::READY {
+        return Ok(chosen);
+    }
+
+    // "Ready Action" is never declared itself. It asks for a trigger, and then for what to hold.
+    if input.when.is_none() {
+        let triggers = choices_for(chosen, Field::When, id, situation);
+        return Err(Question::one_of(Field::When, Phrase::WhatTrigger, triggers));
+    }
+    let holdable = legal_actions.iter().filter(|legal| legal.can_be_held);
+    let verbs = holdable.flat_map(|legal| choices_for(legal, Field::Action, id, situation));
+    Err(Question::one_of(Field::Action, Phrase::WhatToHold, verbs.collect()))
+}
+
+pub fn require_unbarred(conflict: &Conflict, id: ActorId, legal: &Legal) -> Result {
+    match legal.bar.clone() {
+        Some(why) => {
+            Err(Refusal::Barred { name: conflict.name_of(id), verb: legal.verb.clone(), why })
+        }
+        None => Ok(()),
+    }
+}
+
+/// Refuses a verb that is in the list with a bar on it. One that is not in the list passes.
+pub fn require_verb_unbarred(
+    conflict: &Conflict,
+    id: ActorId,
+    legal_actions: &[Legal],
+    verb: &Verb,
+) -> Result {
+    match legal_actions.iter().find(|legal| legal.verb == *verb) {
+        Some(legal) => require_unbarred(conflict, id, legal),
+        None => Ok(()),
+    }
+}
+
+/// The action that an input comes to, as yet without its plan.
 pub fn resolve_action(
     legal: &Legal,
     input: &ActionInput,
     actor: ActorId,
-    now: &Situation,
+    situation: &Situation,
 ) -> Result<Action> {
-    let cast = &now.cast;
-    // For a move, a target can only mean toward them.
-    let is_a_move =
-        legal.targets.is_none() && legal.heading != Need::Unwanted && input.to.is_none();
-    let unwanted = [
-        ("aim", input.aim.is_some() && legal.aims.is_empty()),
-        ("with", input.with.is_some() && legal.means.is_empty() && !legal.takes_a_stat),
-        ("stat", input.stat.is_some() && !legal.takes_a_stat),
-        ("against", input.against.is_some() && legal.nature != Nature::Rolled),
-        ("target", input.target.is_some() && legal.targets.is_none() && !is_a_move),
-        ("mods", input.mods.is_some() && !legal.nature.is_rolled() && !legal.may_roll),
-        ("to", input.to.is_some() && legal.heading == Need::Unwanted),
-        ("via", input.via.is_some() && legal.heading == Need::Unwanted),
-        ("spend", input.spend.is_some() && legal.spend == Spend::Unwanted),
-        ("cost", input.cost.is_some() && !legal.is_priced_by_the_gm),
-        ("absorb", input.absorb.is_some_and(|most| most > 0) && legal.absorb.is_none()),
-    ];
-    if let Some((option, _)) = unwanted.into_iter().find(|(_, unwanted)| *unwanted) {
-        return Err(Refusal::Unwanted { what: legal.verb.term(), option });
-    }
-    if input.when.is_some() && !legal.can_be_held {
-        return Err(Refusal::CannotBeHeld(legal.verb.clone()));
-    }
-    let aim = input.aim.as_ref().map(|aim| pick_word("aim", aim, &legal.aims, |a| a.as_str()));
-    let to = input.to.as_ref().or(input.target.as_ref().filter(|_| is_a_move));
-    let when = input.when.as_ref();
-    let (actions, x) =
-        if legal.spend == Spend::Actions { (input.spend, None) } else { (None, input.spend) };
-    let (aim, targets) = (aim.transpose()?.cloned(), given_targets(legal, input, cast)?);
-    let words = input
-        .action
-        .as_ref()
-        .filter(|it| legal.takes_any_name && !same(it.as_str(), legal.verb.as_str()));
-    let aim = words.map(Name::new).transpose()?.map(|it| Term::named(&it)).or(aim);
-    let given = given(legal, input, now.rules.spec)?;
-    let mut action = Action { aim, targets, spend: x, absorb: input.absorb, ..given };
-    let stat = input.stat.as_ref().or(input.with.as_ref().filter(|_| legal.means.is_empty()));
-    action.stat =
-        stat.map(|it| now.rules.find_rolled(&[&cast[actor].sheet], it, false)).transpose()?;
+    let cast = &situation.cast;
+    refuse_unwanted_options(legal, input)?;
+
+    let aim = read_aim(legal, input)?;
+    let targets = read_targets(legal, input, cast)?;
+    let improvised_name = read_improvised_name(legal, input)?;
+    let mut action = read_common_options(legal, input, situation.rules.spec)?;
+    action.aim = improvised_name.or(aim);
+    action.targets = targets;
+    action.stat = read_statistic(legal, input, actor, situation)?;
+    action.heading = read_heading(legal, input, cast)?;
+    action.trigger = match &input.when {
+        Some(when) => Some(Trigger::parse(when, cast, action.targets.first().copied())?),
+        None => input.trigger.clone(),
+    };
+
     action.against = input.against;
-    action.cost = actions.or(input.cost).unwrap_or(legal.cost);
-    let heading = to.map(|to| Heading::parse(to, input.via.as_ref(), cast)).transpose()?;
-    let aimed_at = (is_a_move && heading.is_none()).then(|| input.targets(&legal.verb, cast));
-    let toward = |&id: &ActorId| Heading { to: Destination::Toward(id), via: Vec::new() };
-    let heading = heading.or(aimed_at.transpose()?.and_then(|ids| ids.first().map(toward)));
-    let trigger =
-        when.map(|when| Trigger::parse(when, cast, action.targets.first().copied())).transpose()?;
-    (action.heading, action.trigger) =
-        (heading.or(input.heading.clone()), trigger.or(input.trigger.clone()));
-    ask_for_the_rest(legal, &mut action, input, actor, now)?;
+    action.absorb = input.absorb;
+    action.cost = input.cost.unwrap_or(legal.cost);
+    if legal.spend == Spend::Actions {
+        action.cost = input.spend.unwrap_or(action.cost);
+    } else {
+        action.spend = input.spend;
+    }
+
+    settle_open_choices(situation, actor, legal, input, &mut action)?;
     Ok(action)
 }
 
-fn ask_for_the_rest(
-    legal: &Legal,
-    action: &mut Action,
-    input: &ActionInput,
-    actor: ActorId,
-    now: &Situation,
-) -> Result {
-    let many = legal.targets.as_ref().is_some_and(|it| it.many);
-    let ask = |field, prompt: Phrase| {
-        let many = many && field == Field::Target;
-        // On a map there are too many squares for a menu, so the answer is typed.
-        let is_typed = field == Field::To && now.map.is_some();
-        let choices = if is_typed { Vec::new() } else { choices_for(legal, field, actor, now) };
-        Err(Refusal::Missing(Question { field, prompt: prompt.into(), choices, many }))
-    };
-    let guided = input.guided;
-    if action.aim.is_none() {
-        if guided && legal.aims.len() > 1 {
-            return ask(Field::Aim, Phrase::WhichAim { is_described: legal.needs_description });
-        }
-        action.aim = legal.aims.first().cloned();
-    }
-    let sheet = &now.cast[actor].sheet;
-    let choose_means = |action: &mut Action| {
-        if action.with.is_none() && legal.asks_with != Asks::Never {
-            if legal.means.len() > 1 && (guided || legal.asks_with == Asks::Always) {
-                return ask(Field::With, Phrase::WithWhat);
-            }
-            action.with = legal.means.first().map(|means| means.name.clone());
-        }
-        Ok(())
-    };
-    // Whom an ability is for depends on which it is.
-    if legal.means.first().is_some_and(|it| sheet.abilities.contains_key(&it.name)) {
-        choose_means(action)?;
-    }
-    let ability = Invocation::of(now, actor, action).filter(|_| legal.targets.is_some());
-    let is_hostile = legal.nature != Nature::Rolled
-        && ability.is_some_and(|it| it.reading.is_only_for_opponents());
-    // What is held against an opponent may go to whoever sets it off.
-    let can_wait = action.trigger.is_some() && (legal.nature.is_an_attack() || is_hostile);
-    if let Some(targets) = legal.targets.as_ref().filter(|_| action.targets.is_empty() && !can_wait)
-    {
-        let is_meant = |id: &ActorId| {
-            !is_hostile || (!now.cast.allies(actor, *id) && now.mode.in_action(&now.cast[*id]))
-        };
-        match (
-            &Vec::from_iter(targets.allowed().filter(is_meant))[..],
-            targets.default.filter(is_meant),
-        ) {
-            ([], _) => return Err(Refusal::NoTargets(legal.verb.clone())),
-            (&[only], _) => action.targets.push(only),
-            (_, Some(default)) if !guided => action.targets.push(default),
-            (meant, _) => {
-                let mut choices = choices_for(legal, Field::Target, actor, now);
-                choices
-                    .retain(|it| now.cast.identities(meant).iter().any(|who| it.who == Some(*who)));
-                return Err(Refusal::Missing(Question {
-                    field: Field::Target,
-                    prompt: Phrase::WhichTarget { many }.into(),
-                    choices,
-                    many,
-                }));
-            }
-        }
-    }
-    choose_means(action)?;
-    if let Some(Spend::X(most)) = ability
-        .map(Invocation::spend)
-        .filter(|_| action.spend.is_none() && legal.spend == Spend::Optional)
-    {
-        let amounts = (1..=most).map(|x| Choice::plain(&x.to_string()));
-        return Err(Question::one_of(Field::Spend, Phrase::HowMuchSpent, amounts.collect()));
-    }
-    if action.spend.is_none() && matches!(legal.spend, Spend::X(_)) {
-        return ask(Field::Spend, Phrase::HowMuchSpent);
-    }
-    if legal.is_priced_by_the_gm && input.cost.is_none() {
-        return ask(Field::Cost, Phrase::WhatPrice);
-    }
-    if guided && action.absorb.is_none() && legal.absorb.is_some_and(|most| most > 0) {
-        return ask(Field::Absorb, Phrase::HowMuchAbsorbed);
-    }
-    let is_a_gamble = guided && legal.heading == Need::Optional && legal.nature == Nature::Rolled;
-    if action.heading.is_none()
-        && (legal.heading == Need::Required || is_a_gamble || input.via.is_some())
-    {
-        return ask(Field::To, Phrase::WhereTo);
-    }
-    if legal.needs_description
-        && action.description.is_none()
-        && !input.unattended
-        && !input.is_described
-    {
-        return Err(Question::one_of(Field::Description, legal.verb.clone(), Vec::new()));
-    }
-    Ok(())
-}
-
-/// What any input can give, in a conflict or out of one.
-fn given(legal: &Legal, input: &ActionInput, spec: &Spec) -> Result<Action> {
-    let with = input.with.as_ref().filter(|_| !legal.means.is_empty());
-    let with = with.map(|with| find_means(legal, with)).transpose()?;
-    let stated = Modifier::stated(input.mods.as_ref(), spec)?;
-    let description = Authored::prose(input.description.as_ref())?;
-    let plain = Action::plain(legal.verb.clone());
-    Ok(Action { nature: legal.nature, with, stated, description, ..plain })
-}
-
-fn given_targets(legal: &Legal, input: &ActionInput, cast: &Cast) -> Result<Vec<ActorId>> {
-    let Some(targets) = &legal.targets else { return Ok(Vec::new()) };
-    let has_a_group = |it: &&Typed| crate::text::pieces(it.as_str()).any(|it| cast.is_a_group(it));
-    let ids = match input.target.as_ref().filter(has_a_group) {
-        Some(typed) => {
-            let named = cast.find_characters(typed)?;
-            let open = Vec::from_iter(targets.allowed().filter(|it| named.contains(it)));
-            Some(open)
-                .filter(|it| !it.is_empty())
-                .ok_or_else(|| Refusal::NoTargets(legal.verb.clone()))?
-        }
-        None => input.targets(&legal.verb, cast)?,
-    };
-    if let Some((id, why)) =
-        ids.iter().find_map(|&id| Some((id, targets.bar(id, input.by_gm && !input.unattended)?)))
-    {
-        return Err(Refusal::BadTarget {
-            name: cast[id].name().clone(),
-            verb: legal.verb.clone(),
-            why: why.clone(),
-        });
-    }
-    require_at_most(if targets.many { MOST_ACTORS } else { 1 }, &legal.verb, &ids).map(|()| ids)
-}
-
-pub fn find_means(legal: &Legal, typed: &Typed) -> Result<Term> {
-    let means =
-        legal.means.iter().map(|means| (&means.name, means.short.as_ref().map(Term::as_str)));
-    Term::find_or_coin("statistic, weapon or ability", typed, means, legal.takes_any_skill)
-}
-
-/// Resolves an input that can name no target, aim or place.
+/// The same outside the turns, where an input can name no target, aim or place.
 pub fn resolve_alone(legal: &Legal, input: &ActionInput, spec: &Spec) -> Result<Action> {
     if input.aim.is_some() {
         return Err(Refusal::Unwanted { what: legal.verb.term(), option: "aim" });
     }
-    let action = given(legal, input, spec)?;
+    let action = read_common_options(legal, input, spec)?;
     if action.with.is_none() && !legal.means.is_empty() {
         return Err(Question::one_of(Field::With, Phrase::WithWhat, legal.means_choices()));
     }
@@ -216,4 +113,132 @@ pub fn resolve_alone(legal: &Legal, input: &ActionInput, spec: &Spec) -> Result<
         return Err(Question::one_of(Field::Description, legal.verb.as_str(), Vec::new()));
     }
     Ok(action)
+}
+
+fn refuse_unwanted_options(legal: &Legal, input: &ActionInput) -> Result {
+    let takes_a_target = legal.targets.is_some() || target_is_a_heading(legal, input);
+    let takes_a_heading = legal.heading != Need::Unwanted;
+    let options = [
+        ("aim", input.aim.is_some() && legal.aims.is_empty()),
+        ("with", input.with.is_some() && legal.means.is_empty() && !legal.takes_a_stat),
+        ("stat", input.stat.is_some() && !legal.takes_a_stat),
+        ("against", input.against.is_some() && legal.nature != Nature::Rolled),
+        ("target", input.target.is_some() && !takes_a_target),
+        ("mods", input.mods.is_some() && !legal.nature.is_rolled() && !legal.may_roll),
+        ("to", input.to.is_some() && !takes_a_heading),
+        ("via", input.via.is_some() && !takes_a_heading),
+        ("spend", input.spend.is_some() && legal.spend == Spend::Unwanted),
+        ("cost", input.cost.is_some() && !legal.is_priced_by_the_gm),
+        ("absorb", input.absorb.is_some_and(|most| most > 0) && legal.absorb.is_none()),
+    ];
+    for (option, is_unwanted) in options {
+        if is_unwanted {
+            return Err(Refusal::Unwanted { what: legal.verb.term(), option });
+        }
+    }
+    if input.when.is_some() && !legal.can_be_held {
+        return Err(Refusal::CannotBeHeld(legal.verb.clone()));
+    }
+    Ok(())
+}
+
+/// For a move with no `to`, a target can only mean toward them.
+fn target_is_a_heading(legal: &Legal, input: &ActionInput) -> bool {
+    legal.targets.is_none() && legal.heading != Need::Unwanted && input.to.is_none()
+}
+
+/// The options that any input can give, in a conflict or out of one.
+fn read_common_options(legal: &Legal, input: &ActionInput, spec: &Spec) -> Result<Action> {
+    let with = match &input.with {
+        Some(with) if !legal.means.is_empty() => Some(find_means(legal, with)?),
+        _ => None,
+    };
+    let stated = Modifier::stated(input.mods.as_ref(), spec)?;
+    let description = Authored::prose(input.description.as_ref())?;
+    let plain = Action::plain(legal.verb.clone());
+    Ok(Action { nature: legal.nature, with, stated, description, ..plain })
+}
+
+/// The statistic, weapon or ability that `with` names.
+pub fn find_means(legal: &Legal, with: &Typed) -> Result<Term> {
+    let means =
+        legal.means.iter().map(|means| (&means.name, means.short.as_ref().map(Term::as_str)));
+    Term::find_or_coin("statistic, weapon or ability", with, means, legal.takes_any_skill)
+}
+
+pub fn read_aim(legal: &Legal, input: &ActionInput) -> Result<Option<Term>> {
+    let Some(typed) = &input.aim else { return Ok(None) };
+    let aim = pick_word("aim", typed, &legal.aims, |aim| aim.as_str())?;
+    Ok(Some(aim.clone()))
+}
+
+/// Where a game lets an action be called anything, what it was called.
+fn read_improvised_name(legal: &Legal, input: &ActionInput) -> Result<Option<Term>> {
+    match &input.action {
+        Some(typed) if legal.takes_any_name && !same(typed.as_str(), legal.verb.as_str()) => {
+            Ok(Some(Term::named(&Name::new(typed)?)))
+        }
+        _ => Ok(None),
+    }
+}
+
+/// The statistic to add in place of the usual one. `with` names it for an action that has no means.
+fn read_statistic(
+    legal: &Legal,
+    input: &ActionInput,
+    actor: ActorId,
+    situation: &Situation,
+) -> Result<Option<Term>> {
+    let typed = match (&input.stat, &input.with) {
+        (Some(stat), _) => stat,
+        (None, Some(with)) if legal.means.is_empty() => with,
+        _ => return Ok(None),
+    };
+    let sheet = &situation.cast[actor].sheet;
+    let may_be_untrained = false;
+    Ok(Some(situation.rules.find_rolled(&[sheet], typed, may_be_untrained)?))
+}
+
+fn read_heading(legal: &Legal, input: &ActionInput, cast: &Cast) -> Result<Option<Heading>> {
+    let via = input.via.as_ref();
+    if let Some(to) = &input.to {
+        return Ok(Some(Heading::parse(to, via, cast)?));
+    }
+    if target_is_a_heading(legal, input) {
+        if let Some(target) = &input.target {
+            return Ok(Some(Heading::parse(target, via, cast)?));
+        }
+        if let Some(&target) = input.targets(&legal.verb, cast)?.first() {
+            return Ok(Some(Heading { to: Destination::Toward(target), via: Vec::new() }));
+        }
+    }
+    Ok(input.heading.clone())
+}
+
+fn read_targets(legal: &Legal, input: &ActionInput, cast: &Cast) -> Result<Vec<ActorId>> {
+    let Some(possible) = &legal.targets else { return Ok(Vec::new()) };
+    let names_a_group = |typed: &Typed| pieces(typed.as_str()).any(|name| cast.is_a_group(name));
+    let targets = match &input.target {
+        // A group means those of its members who are open to the action.
+        Some(typed) if names_a_group(typed) => {
+            let named = cast.find_characters(typed)?;
+            let open: Vec<ActorId> = possible.allowed().filter(|id| named.contains(id)).collect();
+            if open.is_empty() {
+                return Err(Refusal::NoTargets(legal.verb.clone()));
+            }
+            open
+        }
+        _ => input.targets(&legal.verb, cast)?,
+    };
+
+    let is_the_gms_own_choice = input.by_gm && !input.unattended;
+    for &id in &targets {
+        if let Some(why) = possible.bar(id, is_the_gms_own_choice) {
+            let name = cast[id].name().clone();
+            return Err(Refusal::BadTarget { name, verb: legal.verb.clone(), why: why.clone() });
+        }
+    }
+    let most_targets = if possible.many { MOST_ACTORS } else { 1 };
+    require_at_most(most_targets, &legal.verb, &targets)?;
+    Ok(targets)
 }

@@ -1,115 +1,162 @@
 //! Abilities that go off without being declared.
+//!
+//! An Instant ability goes off as its conditions come true, and not again while they stay true.
+//! `Actor::met` keeps how many times over they held at the last look.
 
 use crate::rules::game::prelude::*;
 use crate::rules::play::gm::ruling::owe_the_unread;
 use crate::rules::play::view::changes::{changes_since, tell_the_blows};
 
-/// Two abilities could otherwise set each other off for ever.
-const MOST_IN_A_TURN: usize = 3;
+/// For one ability. Two could otherwise set each other off for ever.
+const MOST_TIMES_IN_A_TURN: usize = 3;
 
-/// Sets off each Instant ability whose conditions have just come true, and says whether any went off.
-pub fn set_off_instants(now: &mut Situation, cx: &mut Context) -> bool {
-    if now.rules.spec.lexicon.instant.is_none() {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SetOffBy {
+    ItsConditions,
+    TheGm,
+}
+
+/// Sets off each Instant ability whose conditions have just come true, and any that those set off.
+pub fn set_off_instants(situation: &mut Situation, context: &mut Context) {
+    if situation.rules.spec.lexicon.instant.is_none() {
+        return;
+    }
+    while situation.cast.ids().any(|id| set_off_an_instant_of(situation, id, context)) {}
+}
+
+/// Says whether any of a character's had just come true.
+fn set_off_an_instant_of(situation: &mut Situation, id: ActorId, context: &mut Context) -> bool {
+    if situation.cast[id].sheet.abilities.is_empty() {
         return false;
     }
-    for id in now.cast.ids() {
-        if now.cast[id].sheet.abilities.is_empty() {
-            continue;
-        }
-        let ready = Invocation::all(now, id).filter(|it| it.reading.goes_off() && can_go_off(*it));
-        let ready = Vec::from_iter(ready.map(|it| (it.name.clone(), occasions(it))));
-        let met = BTreeMap::from_iter(
-            ready.iter().filter(|it| !it.1.is_empty()).map(|(name, all)| (name.clone(), all.len())),
-        );
-        let was = |name: &Term| now.cast[id].met.get(name).copied().unwrap_or(0);
-        match ready.iter().find_map(|(name, all)| Some((name.clone(), *all.get(was(name))?))) {
-            Some((name, other)) => {
-                *now.cast[id].met.entry(name.clone()).or_default() += 1;
-                if now.turn.gone_off.iter().filter(|it| **it == (id, name.clone())).count()
-                    < MOST_IN_A_TURN
-                {
-                    now.turn.gone_off.push((id, name.clone()));
-                    go_off(now, id, &name, other, false, cx);
-                }
-                return true;
+    let occasions_by_ability: Vec<(Term, Vec<Option<ActorId>>)> = Invocation::all(situation, id)
+        .filter(|ability| ability.reading.goes_off() && can_go_off(situation, *ability))
+        .map(|ability| (ability.name.clone(), occasions(situation, ability)))
+        .collect();
+
+    let mut met = BTreeMap::new();
+    for (name, occasions) in occasions_by_ability {
+        let times_met_before = situation.cast[id].met.get(&name).copied().unwrap_or(0);
+        if let Some(&beaten_attacker) = occasions.get(times_met_before) {
+            situation.cast[id].met.insert(name.clone(), times_met_before + 1);
+            if times_gone_off(situation, id, &name) < MOST_TIMES_IN_A_TURN {
+                situation.turn.gone_off.push((id, name.clone()));
+                go_off(situation, id, &name, beaten_attacker, SetOffBy::ItsConditions, context);
             }
-            None if met != now.cast[id].met => now.cast[id].met = met,
-            None => {}
+            return true;
+        }
+        if !occasions.is_empty() {
+            met.insert(name, occasions.len());
         }
     }
+
+    // Conditions that have stopped holding can come true again.
+    situation.cast[id].met = met;
     false
 }
 
-/// It takes no action, so one that waits for its user to fall is not stopped by their falling.
-fn can_go_off(Invocation { now, user, reading, .. }: Invocation) -> bool {
-    let waits_for_the_fall = reading.prerequisites.iter().any(|condition| match condition {
+fn times_gone_off(conflict: &Conflict, id: ActorId, name: &Term) -> usize {
+    conflict.turn.gone_off.iter().filter(|(user, ability)| *user == id && ability == name).count()
+}
+
+/// An Instant takes no action, so one that waits for its user to fall is not stopped by their fall.
+fn can_go_off(situation: &Situation, ability: Invocation) -> bool {
+    let is_the_users_fall = |requirement: &Requirement| match requirement {
         Requirement::Status { whom: Whom::User, name: status, is_borne: true } => {
-            now.rules.spec.lexicon.fallen.as_ref() == Some(status) || status.is(Shared::OutOfAction)
+            situation.rules.spec.lexicon.fallen.as_ref() == Some(status)
+                || status.is(Shared::OutOfAction)
         }
-        Requirement::AtMost(track, 0) => now.spec().tracks.first() == Some(track),
+        Requirement::AtMost(track, 0) => situation.spec().tracks.first() == Some(track),
         _ => false,
-    });
-    let actor = &now.cast[user];
-    now.is_able(user) || (waits_for_the_fall && actor.present && !actor.condition.is_dead())
+    };
+    let waits_for_the_fall = ability.reading.prerequisites.iter().any(is_the_users_fall);
+    let user = &situation.cast[ability.user];
+    situation.is_able(ability.user)
+        || (waits_for_the_fall && user.present && !user.condition.is_dead())
 }
 
-/// One for each time that its conditions now hold, with the attacker who was beaten if there is one.
-fn occasions(it: Invocation) -> Vec<Option<ActorId>> {
-    let holds = |other: Option<ActorId>| {
-        it.unmet(other).iter().all(|it| matches!(it, Requirement::Wins(_)))
+/// One item for each time over that an ability's conditions now hold. For an ability that follows
+/// a won defence, it is the attacker who was beaten.
+fn occasions(situation: &Situation, ability: Invocation) -> Vec<Option<ActorId>> {
+    let other_conditions_hold = |attacker: Option<ActorId>| {
+        ability.unmet(attacker).iter().all(|unmet| matches!(unmet, Requirement::Wins(_)))
     };
-    let Some(defence) = it.reading.follows_a_win() else {
-        return Vec::from_iter((holds(None) && it.can_pay(&[])).then_some(None));
+    let Some(winning_verb) = ability.reading.follows_a_win() else {
+        let holds = other_conditions_hold(None) && ability.can_pay(&[]);
+        return if holds { vec![None] } else { Vec::new() };
     };
-    let won = it.now.turn.exchanges().filter(|(_, attack, exchange)| {
-        exchange.target == it.user
-            && exchange.defence().is_some_and(|it| it.verb.term() == *defence)
-            && exchange
-                .grade
-                .as_ref()
-                .is_some_and(|grade| it.now.rules.spec.is_failure(&grade.outcome))
-            && holds(Some(attack.actor))
-    });
-    won.map(|(_, attack, _)| Some(attack.actor)).collect()
+
+    let mut beaten_attackers = Vec::new();
+    for (_, attack, exchange) in situation.turn.exchanges() {
+        let (Some(defence), Some(grade)) = (exchange.defence(), &exchange.grade) else { continue };
+        if exchange.target == ability.user
+            && defence.verb.term() == *winning_verb
+            && situation.rules.spec.is_failure(&grade.outcome)
+            && other_conditions_hold(Some(attack.actor))
+        {
+            beaten_attackers.push(Some(attack.actor));
+        }
+    }
+    beaten_attackers
 }
 
-/// Nobody rolls. What harms falls on `other`, or is the GM's to place.
+/// Pays for an ability and applies it, with no roll. Nothing happens if it cannot be paid for.
 pub fn go_off(
-    now: &mut Situation,
+    situation: &mut Situation,
     id: ActorId,
     name: &Term,
-    other: Option<ActorId>,
-    by_hand: bool,
-    cx: &mut Context,
+    target: Option<ActorId>,
+    set_off_by: SetOffBy,
+    context: &mut Context,
 ) {
-    let Some(it) = Invocation::all(now, id).find(|it| it.name == name && it.can_pay(&[])) else {
-        return;
-    };
+    let ability =
+        Invocation::all(situation, id).find(|ability| ability.name == name && ability.can_pay(&[]));
+    let Some(ability) = ability else { return };
+    let plan = plan_without_a_roll(ability, target, set_off_by);
+    let mut impacts = Impact::all(id, ability.payment());
+    impacts.extend(situation.deliver_all(&plan, &[target.unwrap_or(id)]));
+
+    let by_hand = set_off_by == SetOffBy::TheGm;
+    let notice = Notice::GoesOff { name: situation.name_of(id), ability: name.clone(), by_hand };
+    context.say_of(&situation.cast[id].sheet, notice);
+    impose_and_tell(situation, id, impacts, context);
+}
+
+/// With no target, whatever needs one is left to the GM to place.
+fn plan_without_a_roll(ability: Invocation, target: Option<ActorId>, set_off_by: SetOffBy) -> Plan {
+    let is_a_gift =
+        set_off_by == SetOffBy::TheGm && target.is_some() && !ability.reading.is_hostile();
+    let is_opposed = !is_a_gift;
     let mut plan = Plan::default();
-    it.share_out(&mut plan, !by_hand || other.is_none() || it.reading.is_hostile());
-    if other.is_none() {
-        let unplaced = it
-            .reading
-            .clauses
-            .iter()
-            .filter(|it| it.is_unread() || it.whom == Some(Whom::Target) || it.is_hostile());
-        plan.bestows = unplaced.map(|clause| it.left_to_the_gm(clause)).collect();
+    ability.share_out(&mut plan, is_opposed);
+
+    if target.is_none() {
+        let unplaced = ability.reading.clauses.iter().filter(|clause| {
+            clause.is_unread() || clause.whom == Some(Whom::Target) || clause.is_hostile()
+        });
+        plan.bestows = unplaced.map(|clause| ability.left_to_the_gm(clause)).collect();
     }
-    let impacts =
-        [Impact::all(id, it.payment()), now.deliver_all(&plan, &[other.unwrap_or(id)])].concat();
-    cx.say_of(
-        &now.cast[id].sheet,
-        Notice::GoesOff { name: now.name_of(id), ability: name.clone(), by_hand },
-    );
-    let before = now.cast.clone();
-    owe_the_unread(now, id, &impacts, cx);
-    let unread = impacts.iter().filter_map(|it| it.1.unread().cloned());
-    let unread = Some(Value::all(unread)).filter(|it| !it.is_nothing()).map(Phrase::LeftToTheGm);
-    tell_the_blows(now, &impacts, cx);
-    now.impose(impacts, cx);
-    let lines =
-        Vec::from_iter(changes_since(now, &before).into_iter().chain(unread.map(Value::from)));
+    plan
+}
+
+fn impose_and_tell(
+    situation: &mut Situation,
+    user: ActorId,
+    impacts: Vec<Impact>,
+    context: &mut Context,
+) {
+    let cast_before = situation.cast.clone();
+    let unread =
+        Value::all(impacts.iter().filter_map(|Impact(_, change)| change.unread().cloned()));
+    owe_the_unread(situation, user, &impacts, context);
+    tell_the_blows(situation, &impacts, context);
+    situation.impose(impacts, context);
+
+    let mut lines = changes_since(situation, &cast_before);
+    if !unread.is_nothing() {
+        lines.push(Phrase::LeftToTheGm(unread).into());
+    }
     if !lines.is_empty() {
-        cx.say(Notice::Landed(lines.into()));
+        context.say(Notice::Landed(lines.into()));
     }
 }

@@ -1,41 +1,127 @@
 //! A turn, from the first declaration to the last effect.
+//!
+//! The engine runs every game's turns, and asks the game's `Mode` whatever depends on its rules.
+//!
+//! # How a turn goes
+//!
+//! | Step | File |
+//! |---|---|
+//! | The conflict begins, with an order of turns | [`beginning`], [`order`] |
+//! | A turn starts: effects run out, and those who are up are called on | [`turn_start`] |
+//! | Each declares. What they typed is matched to a legal action, and they are asked for any choice that is still open. | [`declarations`], [`inputs`], [`questions`] |
+//! | Each action is checked again, and does the part that needs no roll | [`stages`] |
+//! | It may set off an action that someone holds, or wait for an ally | [`held_actions`], [`waits`] |
+//! | It is rolled | [`action_rolls`], [`roll_requests`] |
+//! | Each of its targets defends | [`defences`], [`early_answers`] |
+//! | What follows from it is entered in the ledger, and lands | [`consequences`] |
+//! | The turn ends: upkeep, the verdict if there is one, and a summary | [`turn_end`] |
+//!
+//! No command walks through these steps. A command makes one change, and then [`play_loop`] takes
+//! whichever steps are possible, for as long as nobody need be asked.
+//!
+//! # Debts
+//!
+//! Who owes what is never stored: `State::debts` derives it from the turn. Pings, buttons and
+//! "waiting on" all come from that list. Each debt has a default answer, which is given at a
+//! deadline, for someone who is away, and for `/gm next`. A turn can end once it has no debts.
+//!
+//! # Pace
+//!
+//! In a team's turn everyone declares, the declarations are locked, and then each rolls. In an
+//! individual's turn each action is performed as it is declared, and an attack is rolled together
+//! with its first defence. Both go through the same stages.
+//!
+//! # Legal actions
+//!
+//! One list for each character feeds the checks, the suggestions and the menus ([`choices`]). A
+//! command that leaves a choice open is no error. The rules return a question, the table keeps the
+//! command as a draft, and it is tried again with the answer.
+//!
+//! # Plans
+//!
+//! A game works out an action's `Plan` twice. When it is declared, the game is shown a copy of the
+//! conflict in which the character's earlier actions have gone well ([`forecasts`]). When its time
+//! comes, the game is shown the real one, and an action that no longer works is handed back
+//! ([`withdrawals`]). Places, reloads and stances are part of a character's condition, so a plan
+//! changes them through the ledger too.
+//!
+//! # Routines
+//!
+//! An action that is given for a group, or so many times, is kept as the steps of a routine. Each
+//! step is worked out when its turn comes, by the code that follows a fallback order
+//! ([`routines`]). An action that is filed during someone else's turn is a routine of one step
+//! ([`filed_actions`]).
 
+pub mod abridgement;
 pub mod action_rolls;
+pub mod beginning;
 pub mod choices;
+pub mod consequences;
 pub mod declarations;
 pub mod defences;
 pub mod early_answers;
 pub mod filed_actions;
+pub mod forecasts;
+pub mod gm_triggers;
 pub mod groups;
+pub mod habits;
 pub mod held_actions;
+pub mod incapacity;
 pub mod inputs;
 pub mod instant_abilities;
+pub mod lurkers;
 pub mod order;
+pub mod owed_rolls;
 pub mod passive_abilities;
 pub mod play_loop;
+pub mod questions;
 pub mod reordering;
+pub mod roll_requests;
 pub mod routines;
 pub mod sight;
 pub mod stages;
 pub mod target_rules;
 pub mod turn_end;
+pub mod turn_start;
+pub mod waits;
 pub mod withdrawals;
 
-// Former names, which other modules still import.
-pub use action_rolls as perform;
-pub use declarations as declare;
-pub use defences as defend;
-pub use early_answers as early;
-pub use filed_actions as ahead;
-pub use groups as each;
-pub use held_actions as waiting;
-pub use inputs as resolve;
-pub use instant_abilities as instant;
-pub use passive_abilities as passive;
-pub use play_loop as onward;
-pub use reordering as reorder;
-pub use routines as routine;
-pub use stages as proceed;
-pub use target_rules as aim;
-pub use turn_end as flow;
-pub use withdrawals as hand_back;
+// Former paths, which other modules still import.
+#[cfg(test)]
+pub use beginning as flow;
+pub use {inputs as resolve, order as reorder, roll_requests as proceed, withdrawals as hand_back};
+pub mod ahead {
+    pub use super::filed_actions::{filed_lines, filed_roll, has_filed, must_file_ahead};
+    pub use super::forecasts::on_their_turn;
+}
+pub mod declare {
+    pub use super::declarations::{
+        CHANGED_PLAN, add_to_the_turn as file_action, changed_plan, legal_actions, read_action,
+        rest_of_turn, starts_over,
+    };
+    pub use super::forecasts::foreseen;
+}
+pub mod defend {
+    #[cfg(test)]
+    pub use super::defences::defend;
+    pub use super::defences::{
+        attacks_on, can_defend, give_answer, legal_defences, owed_exchange, read_defence,
+    };
+    pub use super::roll_requests::defence_request;
+}
+pub mod onward {
+    pub use super::play_loop::{
+        ConflictChange as Act, act_and_play_on as within, change_and_play_on as unattended,
+    };
+}
+pub mod perform {
+    pub use super::action_rolls::spend_modifiers as spend;
+    pub use super::consequences::{aftermath, land_the_settled};
+    #[cfg(test)]
+    pub use super::owed_rolls::roll_owed;
+}
+pub mod waiting {
+    #[cfg(test)]
+    pub use super::gm_triggers::fire_by_hand;
+    pub use super::waits::check_waiting;
+}

@@ -4,48 +4,58 @@
 use crate::rules::game::prelude::*;
 use crate::rules::play::gm::ruling::lodge_petition;
 
+/// What the bot cannot play of one ability.
+struct UnplayedParts {
+    ability: Term,
+    parts: Vec<Value>,
+}
+
 /// Each is put to the GM once in a conflict, when the conditions that the bot can see first hold.
-pub fn put_the_unplayed_to_the_gm(now: &mut Situation, cx: &mut Context) {
-    if now.rules.spec.lexicon.passive.is_empty() {
+pub fn put_unplayed_parts_to_the_gm(situation: &mut Situation, context: &mut Context) {
+    if situation.rules.spec.lexicon.passive.is_empty() {
         return;
     }
-    for id in now.cast.ids() {
-        let unplayed = Vec::from_iter(Invocation::all(now, id).filter_map(unplayed_parts));
-        for (name, parts) in unplayed {
-            now.cast[id].put_to_the_gm.push(name.clone());
-            let sheet = now.cast[id].sheet.clone();
-            let parts = now.secret_of(id, parts);
-            cx.say_of(
-                &sheet,
-                Notice::LeavesToTheGm {
-                    name: sheet.name.clone(),
-                    ability: name,
-                    parts: parts.clone(),
-                },
-            );
-            lodge_petition(now, &sheet, Plea::Unread(id, parts), cx);
+    for id in situation.cast.ids() {
+        let unplayed: Vec<UnplayedParts> = Invocation::all(situation, id)
+            .filter_map(|ability| unplayed_parts(situation, ability))
+            .collect();
+
+        for UnplayedParts { ability, parts } in unplayed {
+            situation.cast[id].put_to_the_gm.push(ability.clone());
+            let sheet = situation.cast[id].sheet.clone();
+            let parts = situation.secret_of(id, Value::List(parts));
+            let name = sheet.name.clone();
+            context.say_of(&sheet, Notice::LeavesToTheGm { name, ability, parts: parts.clone() });
+            lodge_petition(situation, &sheet, Plea::Unread(id, parts), context);
         }
     }
 }
 
-fn unplayed_parts(ability: Invocation) -> Option<(Term, Value)> {
-    let Invocation { now, user, name, reading, .. } = ability;
-    if !reading.is_passive || !now.is_able(user) || now.cast[user].put_to_the_gm.contains(name) {
+/// `None` if the GM need not hear of this ability now.
+fn unplayed_parts(situation: &Situation, ability: Invocation) -> Option<UnplayedParts> {
+    let Invocation { user, name, reading, .. } = ability;
+    let was_put_to_the_gm = situation.cast[user].put_to_the_gm.contains(name);
+    if !reading.is_passive || !situation.is_able(user) || was_put_to_the_gm {
         return None;
     }
+
     let mut parts = Vec::new();
-    for condition in ability.unmet(None) {
-        match condition {
-            Requirement::Unread(_) => parts.push(condition.told()),
+    for requirement in ability.unmet(None) {
+        match requirement {
+            Requirement::Unread(_) => parts.push(requirement.told()),
+            // There is no target yet, so this one may come to hold.
             Requirement::Status { whom: Whom::Target, .. } => {}
             _ => return None,
         }
     }
-    // One that goes off has its unread effects put to the GM then.
-    for clause in reading.clauses.iter().filter(|_| !reading.goes_off()) {
-        if now.rules.game.leaves_to_the_gm(reading, clause) {
-            parts.push(clause.told(now.rules.spec));
+    // An ability that goes off has its unread effects put to the GM then.
+    if !reading.goes_off() {
+        for clause in &reading.clauses {
+            if situation.rules.game.leaves_to_the_gm(reading, clause) {
+                parts.push(clause.told(situation.rules.spec));
+            }
         }
     }
-    (!parts.is_empty()).then(|| (name.clone(), Value::List(parts)))
+
+    if parts.is_empty() { None } else { Some(UnplayedParts { ability: name.clone(), parts }) }
 }

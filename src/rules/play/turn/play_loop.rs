@@ -1,155 +1,143 @@
-//! Doing something in a conflict, and then going on for as long as nobody need be asked.
+//! Making a change to a conflict, and then playing on for as long as nobody need be asked.
 
-use super::defend::owed_exchange;
-use super::flow::{advance, end_turn, turn_is_finished};
-use super::perform::roll_owed;
+use super::abridgement::abridge;
+use super::defences::{answer_for_those_with_no_choice, give_answer};
+use super::early_answers::ask_early;
+use super::incapacity::excuse_the_unable;
+use super::instant_abilities::set_off_instants;
+use super::passive_abilities::put_unplayed_parts_to_the_gm;
 use super::sight::unmask;
+use super::stages::{advance_one_action, lock_declarations};
+use super::turn_end::{end_turn, turn_is_finished};
+use super::turn_start::call_on_those_up;
+use super::withdrawals::{drop_lost_targets, withdraw_openly};
 use crate::rules::game::prelude::*;
-use crate::rules::play::calls::summons::answer_call;
+use crate::rules::play::cast::map::separate_tokens;
 use crate::rules::play::cast::sheets::record_harm;
-use crate::rules::play::orders::absence::{call_turn, follow_orders};
 use crate::rules::play::orders::attendance::note_a_human_act;
-use crate::rules::play::scene::call_the_beat;
+use crate::rules::play::orders::play_for_people;
 
 /// In one command. It is more than the two rounds after which an unattended conflict pauses.
 const MOST_TURNS: usize = 150;
 
-pub trait Act: FnOnce(&mut Situation, &mut Context) -> Result {}
-impl<F: FnOnce(&mut Situation, &mut Context) -> Result> Act for F {}
+/// What a command does to a conflict.
+pub trait ConflictChange: FnOnce(&mut Situation, &mut Context) -> Result {}
+impl<F: FnOnce(&mut Situation, &mut Context) -> Result> ConflictChange for F {}
 
-/// Changes the conflict, and sets nothing going.
-pub fn aside(state: &mut State, cx: &mut Context, act: impl Act) -> Result {
-    let conflict = state.conflict.take().filter(|it| !it.is_over()).ok_or(Refusal::NoConflict)?;
-    let mut now = cx.house.to_change(Cow::Owned(conflict))?;
-    act(&mut now, cx)?;
-    state.conflict = Some(now.conflict.into_owned());
-    Ok(())
-}
-
-/// For what a person does.
-pub fn within(state: &mut State, cx: &mut Context, act: impl Act) -> Result {
-    unattended(state, cx, |now, cx| act(now, cx).map(|()| note_a_human_act(now)))
-}
-
-pub fn unattended(state: &mut State, cx: &mut Context, act: impl Act) -> Result {
-    let mut empty = Vec::new();
-    aside(state, cx, |now, cx| {
-        act(now, cx)?;
-        advance(now, cx);
-        // Orders, or a character with no actions, can finish a turn as it starts.
-        for ended in 0.. {
-            while follow_orders(now, cx) {
-                advance(now, cx);
-            }
-            unmask(now, cx);
-            record_harm(now, cx);
-
-            if !turn_is_finished(now) {
-                if !cx.has_dice() && !now.turn_debts().is_empty() {
-                    cx.say(Notice::OutOfDice(MOST_DICE_AT_ONCE));
-                }
-                break;
-            }
-            if ended == MOST_TURNS {
-                cx.say(Notice::Stalled(ended));
-                break;
-            }
-
-            let (is_empty, said) = (now.turn.actions.is_empty(), cx.traces.events.len());
-            end_turn(now, cx);
-            empty.extend(cx.traces.events.len().checked_sub(1).filter(|&at| {
-                is_empty && at >= said && matches!(cx.traces.events[at], Event::Summary(_))
-            }));
-        }
-        Ok(())
-    })?;
-    abridge(&mut cx.traces.events, &empty);
-
-    Ok(())
-}
-
-pub fn roll_all_owed(state: &mut State, tickets: &[Ticket], cx: &mut Context) -> Result {
-    tickets.iter().try_for_each(|&ticket| answer_call(state, ticket, cx))?;
-    if state.conflict().is_err() {
-        return Ok(());
-    }
-    within(state, cx, |now, cx| {
-        let npc_rolls = rolls_owed_by_the_gm(now);
-        let is_for_all_npcs =
-            !npc_rolls.is_empty() && npc_rolls.iter().all(|debt| tickets.contains(&debt.ticket));
-        for &ticket in tickets {
-            if cx.has_dice() {
-                roll_owed(now, ticket, cx);
-            }
-        }
-        if is_for_all_npcs {
-            roll_what_has_become_owed(now, cx);
-        }
+/// For a change that a person makes, which shows that someone is still playing.
+pub fn act_and_play_on(
+    state: &mut State,
+    context: &mut Context,
+    change: impl ConflictChange,
+) -> Result {
+    change_and_play_on(state, context, |situation, context| {
+        change(situation, context)?;
+        note_a_human_act(situation);
         Ok(())
     })
 }
 
-fn rolls_owed_by_the_gm(now: &Situation) -> Vec<Debt> {
-    let mut debts = now.turn_debts();
-    debts.retain(|debt| debt.by == Seat::Gm && debt.owed.is_a_roll());
-    debts
+/// For a change that may be nobody's doing, such as a deadline's.
+pub fn change_and_play_on(
+    state: &mut State,
+    context: &mut Context,
+    change: impl ConflictChange,
+) -> Result {
+    change_only(state, context, |situation, context| {
+        change(situation, context)?;
+        play_on(situation, context);
+        Ok(())
+    })
 }
 
-/// A second attack is made only once the first is settled, and the GM has meant to answer it too.
-fn roll_what_has_become_owed(now: &mut Situation, cx: &mut Context) {
-    loop {
-        while follow_orders(now, cx) {
-            advance(now, cx);
+/// Changes the conflict, and sets nothing going.
+pub fn change_only(
+    state: &mut State,
+    context: &mut Context,
+    change: impl ConflictChange,
+) -> Result {
+    let conflict = state.conflict.take_if(|conflict| !conflict.is_over());
+    let conflict = conflict.ok_or(Refusal::NoConflict)?;
+    let mut situation = context.house.to_change(Cow::Owned(conflict))?;
+    change(&mut situation, context)?;
+    state.conflict = Some(situation.conflict.into_owned());
+    Ok(())
+}
+
+/// It may end many turns, since orders, or a character with no actions, can finish one as it starts.
+fn play_on(situation: &mut Situation, context: &mut Context) {
+    let mut summaries_of_empty_turns = Vec::new();
+    advance(situation, context);
+    for turns_ended in 0.. {
+        play_for_people(situation, context);
+        unmask(situation, context);
+        record_harm(situation, context);
+
+        if !turn_is_finished(situation) {
+            if !context.has_dice() && !situation.turn_debts().is_empty() {
+                context.say(Notice::OutOfDice(MOST_DICE_AT_ONCE));
+            }
+            break;
         }
-        let Some(debt) = rolls_owed_by_the_gm(now).into_iter().next() else { return };
-        let Some(roller) = debt.owed.actor() else { return };
-        let attack = owed_exchange(now, debt.ticket).map(|at| &now.turn.actions[at.action]);
-        let purpose = attack.map_or(Purpose::Action, |attack| now.defence_against(attack));
-        if !cx.may_throw(&now.occasion(roller, purpose)) {
+        if turns_ended == MOST_TURNS {
+            context.say(Notice::Stalled(turns_ended));
+            break;
+        }
+
+        let nobody_acted = situation.turn.actions.is_empty();
+        let events_before = context.traces.events.len();
+        end_turn(situation, context);
+        let events = &context.traces.events;
+        if nobody_acted && matches!(events[events_before..], [.., Event::Summary(_)]) {
+            summaries_of_empty_turns.push(events.len() - 1);
+        }
+    }
+    abridge(&mut context.traces.events, &summaries_of_empty_turns);
+}
+
+/// Takes the turn as far as the rules alone take it. It follows no orders, and ends no turn.
+pub fn advance(situation: &mut Situation, context: &mut Context) {
+    while situation.is_underway() {
+        set_off_instants(situation, context);
+        put_unplayed_parts_to_the_gm(situation, context);
+        excuse_the_unable(situation, context);
+        answer_for_those_with_no_choice(situation, context);
+        if is_unopposed(situation) {
+            stop_waiting_for_anyone(situation, context);
+        }
+        drop_lost_targets(situation, context);
+        separate_tokens(situation, context);
+        call_on_those_up(situation, context);
+        lock_declarations(situation, context);
+
+        if !advance_one_action(situation, context) {
+            ask_early(situation, context);
             return;
         }
-        roll_owed(now, debt.ticket, cx);
     }
 }
 
-pub fn settle(state: &mut State, cx: &mut Context) -> Result {
-    if !state.calls.is_empty() {
-        cx.say(Notice::CallsSettled);
-        let owed = Vec::from_iter(state.calls.iter().flat_map(Call::debts));
-        owed.iter().try_for_each(|debt| answer_call(state, debt.ticket, cx))?;
-        if !state.conflict().is_ok_and(Conflict::is_underway) {
-            return Ok(());
-        }
+/// With no opponent left, nobody need do anything more.
+fn stop_waiting_for_anyone(situation: &mut Situation, context: &mut Context) {
+    let unfinished = situation.turn.actions.iter().filter(|declared| declared.stage != Stage::Done);
+    let actors: Vec<ActorId> = unfinished.map(|declared| declared.actor).collect();
+    for id in actors {
+        withdraw_openly(situation, id, context);
     }
-    if state.conflict().is_err() && state.scene().is_ok() {
-        return call_the_beat(state, cx);
+    situation.turn.undeclared.clear();
+
+    while let Some(exchange_at) = attack_by_a_leaver(situation) {
+        let attack = &situation.turn.actions[exchange_at.action];
+        let target = situation.turn.exchange(exchange_at).target;
+        let defence = situation.mode.default_defence(situation, target, attack);
+        give_answer(situation, exchange_at, defence, context);
     }
-    within(state, cx, call_turn)
 }
 
-/// Where many turns have passed at once, tells all but the last in a few lines each. `empty`
-/// are the places of the summaries of turns in which nobody acted.
-fn abridge(events: &mut Vec<Event>, empty: &[usize]) {
-    let mut left = events.iter().filter(|it| matches!(it, Event::Summary(_))).count();
-    if left <= MOST_SUMMARIES && empty.len() <= MOST_EMPTY_SUMMARIES {
-        return;
-    }
-    let abridged = |(at, event)| match event {
-        Event::Summary(summary) if left > 1 => {
-            left -= 1;
-            let story = if empty.contains(&at) { Vec::new() } else { summary.story };
-            let mut effects = summary.effects.unwrap_or_default();
-            effects.retain(|line| !line.is_nothing());
-            let is_news = !story.is_empty() || !effects.is_empty();
-            is_news
-                .then(|| Event::Entry(Entry::new(Fact::TurnEnded(summary.title, story, effects))))
-        }
-        other => Some(other),
-    };
-    *events = std::mem::take(events).into_iter().enumerate().filter_map(abridged).collect();
+/// An attack that is still unanswered, by someone who has left.
+fn attack_by_a_leaver(conflict: &Conflict) -> Option<ExchangeAt> {
+    let mut unanswered = conflict.turn.live_exchanges();
+    let (exchange_at, ..) =
+        unanswered.find(|(_, attack, _)| !conflict.cast[attack.actor].present)?;
+    Some(exchange_at)
 }
-
-/// From one command.
-const MOST_SUMMARIES: usize = 10;
-
-const MOST_EMPTY_SUMMARIES: usize = 3;

@@ -1,100 +1,176 @@
-//! Showing the turn order, and the GM's changes to it.
+//! Changes to the turn order once a conflict has begun: for a latecomer, or by the GM.
+//!
+//! A timed effect ends at a slot of the order. Each change moves those ends too, so that an effect
+//! stays with the turn in which it began.
 
-use super::order::start_turn;
+use super::order::{is_occupied, turn_order};
+use super::turn_start::start_turn;
 use crate::rules::game::prelude::*;
 
-/// A line for each place.
-pub fn turn_order(now: &Situation) -> Result<Value> {
-    now.require_underway()?;
-    let line = |(slot, place): (&Slot, u32)| {
-        let total = slot.actor().and_then(|id| Some(now.secret_of(id, *now.initiative.get(&id)?)));
-        Phrase::PlaceInOrder {
-            place,
-            name: slot.name(&now.cast).clone(),
-            total: total.into(),
-            is_up: now.slots().contains(slot),
+/// Where places are rolled for, a latecomer rolls too. Otherwise they, or their new team, go last.
+pub fn join_the_order(situation: &mut Situation, id: ActorId, context: &mut Context) {
+    let slot = if situation.is_individual() {
+        Slot::Actor(id)
+    } else {
+        Slot::Team(situation.cast[id].team)
+    };
+    if situation.initiative.is_empty() {
+        if situation.spec().is_in_any_order {
+            situation.turn.further += 1;
         }
-    };
-    let places = Vec::from_iter(now.order.iter().filter(|slot| is_there(now, slot)));
-    let known = Vec::from_iter(places.iter().copied().filter(|slot| !now.cast.lurks(**slot)));
-    let lines = |slots: &[&Slot]| {
-        Phrase::Lines(Value::all(slots.iter().copied().zip(1..).map(line))).into()
-    };
-    if known.len() == places.len() {
-        return Ok(lines(&places));
+        situation.order.push(slot);
+        return;
     }
-    // A gap in the numbers would give a lurker away.
-    Ok(Value::Secret(Box::new([lines(&places), lines(&known)])))
+
+    let total = roll_initiative(situation, id, None, context).total;
+    let mut index = index_for_initiative(situation, total);
+    let first_up = situation.turn.moment.slot;
+    if index <= first_up {
+        situation.turn.moment.slot += 1;
+    } else {
+        // It must not come between those who share the present turn.
+        index = index.max(first_up + situation.turn.further + 1);
+    }
+    situation.initiative.insert(id, total);
+    situation.order.insert(index, slot);
+    move_timed_effects(situation, |end| if end >= index { end + 1 } else { end });
 }
 
-fn is_there(now: &Situation, slot: &Slot) -> bool {
-    now.cast.present().any(|(id, _)| slot.holds(id, &now.cast))
-}
-
-/// Whoever is up stays up, unless their turn has not begun and the change puts another in their place.
+/// `/gm order`, with a position or an initiative. Whoever is up stays up, unless their turn has
+/// not begun and the change puts another in their place.
 pub fn move_in_the_order(
-    now: &mut Situation,
+    situation: &mut Situation,
     who: &Typed,
     position: Option<u32>,
     initiative: Option<i64>,
-    cx: &mut Context,
+    context: &mut Context,
 ) -> Result {
-    now.require_underway()?;
-    let named = now.cast.find_characters(who)?;
-    let mut theirs = (0..now.order.len())
-        .filter(|&at| named.iter().any(|&id| now.order[at].holds(id, &now.cast)));
-    let (Some(from), None) = (theirs.next(), theirs.next()) else {
-        return Err(Refusal::OnePlaceAtATime);
-    };
-    let old = now.order.clone();
-    let slot = now.order.remove(from);
-    let to = match (position, initiative.zip(slot.actor()).filter(|_| !now.initiative.is_empty())) {
-        (Some(position), None) if initiative.is_none() => {
-            let mut places = (0..now.order.len()).filter(|&at| is_there(now, &now.order[at]));
-            places.nth(position.saturating_sub(1) as usize).unwrap_or(now.order.len())
-        }
-        (None, Some((total, id))) => {
-            now.initiative.insert(id, total);
-            let is_ahead =
-                |it: &Slot| it.actor().and_then(|it| now.initiative.get(&it)) >= Some(&total);
-            now.order.iter().rposition(is_ahead).map_or(0, |at| at + 1)
-        }
-        _ => return Err(Refusal::PositionOrInitiative { is_rolled: !now.initiative.is_empty() }),
-    };
-    now.order.insert(to, slot);
-    // Timed effects stay with the turns in which they began.
-    let order = now.order.clone();
-    let keep_time = |effect: &mut Effect| {
-        if let Until::Moment(end) = &mut effect.until {
-            end.slot =
-                order.iter().position(|it| Some(it) == old.get(end.slot)).unwrap_or(end.slot);
-        }
-    };
-    now.cast.ids().for_each(|id| now.cast[id].condition.effects.iter_mut().for_each(keep_time));
-    now.ledger.effects_mut().for_each(keep_time);
+    situation.require_underway()?;
+    let from = index_of_the_named(situation, who)?;
+    let old_order = situation.order.clone();
+    let slot = situation.order.remove(from);
 
-    let Turn { moment: Moment { round, slot: up }, further, .. } = now.turn;
-    let stays = up - usize::from(from < up);
-    let at = stays + usize::from(to < stays || (to == stays && from < up));
-    let is_disturbed = round > 0
-        && from != to
-        && ((up..=up + further).contains(&from) || (at..=at + further).contains(&to));
-    if is_disturbed && (!now.turn.actions.is_empty() || (from == up && to < up)) {
-        return Err(Refusal::TurnInHand(now.who_is_up()));
+    let is_rolled = !situation.initiative.is_empty();
+    let to = match (position, initiative, slot.actor()) {
+        (Some(position), None, _) => index_for_position(situation, position),
+        (None, Some(total), Some(id)) if is_rolled => {
+            situation.initiative.insert(id, total);
+            index_for_initiative(situation, total)
+        }
+        _ => return Err(Refusal::PositionOrInitiative { is_rolled }),
+    };
+    situation.order.insert(to, slot);
+    let new_order = situation.order.clone();
+    move_timed_effects(situation, |end| {
+        new_order.iter().position(|slot| Some(slot) == old_order.get(end)).unwrap_or(end)
+    });
+
+    // A Surprise Round has an order of its own, which has not changed.
+    let changes_this_round = situation.round() > 0 && from != to;
+    let shift = OrderShift { from, to, first_up: situation.turn.moment.slot };
+    if changes_this_round {
+        keep_the_turn_in_place(situation, shift, context)?;
     }
-    if round > 0 && from != to {
-        now.turn.moment.slot = at;
-    }
-    if is_disturbed {
-        start_turn(now, Moment { round, slot: at }, cx);
-    }
-    let name = slot.name(&now.cast);
-    cx.say(Notice::Reorders { name: name.clone(), order: turn_order(now)? });
-    let had_acted = from < up;
-    let is_passed_by = to < at;
-    if round > 0 && from != to && had_acted != is_passed_by {
-        let notice = if had_acted { Notice::ActsAgain } else { Notice::MissesTheRound };
-        cx.say(notice(name.clone()));
+
+    let name = slot.name(&situation.cast).clone();
+    context.say(Notice::Reorders { name: name.clone(), order: turn_order(situation)? });
+    if changes_this_round {
+        let had_acted = from < shift.first_up;
+        let is_passed_by = to < shift.new_first_up();
+        if had_acted && !is_passed_by {
+            context.say(Notice::ActsAgain(name));
+        } else if is_passed_by && !had_acted {
+            context.say(Notice::MissesTheRound(name));
+        }
     }
     Ok(())
+}
+
+/// One slot's move, by indexes in the order.
+#[derive(Clone, Copy)]
+struct OrderShift {
+    from: usize,
+    to: usize,
+    /// Where the present turn was before the move.
+    first_up: usize,
+}
+
+impl OrderShift {
+    /// Where the present turn is after the move. A slot that had yet to act, and is put exactly
+    /// there, takes the turn.
+    fn new_first_up(self) -> usize {
+        if self.from < self.first_up {
+            if self.to < self.first_up { self.first_up } else { self.first_up - 1 }
+        } else if self.to < self.first_up {
+            self.first_up + 1
+        } else {
+            self.first_up
+        }
+    }
+}
+
+/// Starts the turn again if the move changes who has it, which is refused once anyone has acted.
+fn keep_the_turn_in_place(
+    situation: &mut Situation,
+    shift: OrderShift,
+    context: &mut Context,
+) -> Result {
+    let OrderShift { from, to, first_up } = shift;
+    let new_first_up = shift.new_first_up();
+    let further = situation.turn.further;
+    let leaves_the_turn = (first_up..=first_up + further).contains(&from);
+    let enters_the_turn = (new_first_up..=new_first_up + further).contains(&to);
+    if !leaves_the_turn && !enters_the_turn {
+        situation.turn.moment.slot = new_first_up;
+        return Ok(());
+    }
+
+    let would_skip_whoever_is_up = from == first_up && to < first_up;
+    if !situation.turn.actions.is_empty() || would_skip_whoever_is_up {
+        return Err(Refusal::TurnInHand(situation.who_is_up()));
+    }
+    situation.turn.moment.slot = new_first_up;
+    start_turn(situation, situation.turn.moment, context);
+    Ok(())
+}
+
+/// All those whom `who` names must share one slot.
+fn index_of_the_named(conflict: &Conflict, who: &Typed) -> Result<usize> {
+    let named = conflict.cast.find_characters(who)?;
+    let is_theirs = |slot: Slot| named.iter().any(|&id| slot.holds(id, &conflict.cast));
+    let indexes: Vec<usize> =
+        (0..conflict.order.len()).filter(|&index| is_theirs(conflict.order[index])).collect();
+    match indexes[..] {
+        [only] => Ok(only),
+        _ => Err(Refusal::OnePlaceAtATime),
+    }
+}
+
+/// A position is counted from 1, as the order is shown: without the slots of those who have left.
+fn index_for_position(conflict: &Conflict, position: u32) -> usize {
+    let end = conflict.order.len();
+    let mut shown = (0..end).filter(|&index| is_occupied(conflict, conflict.order[index]));
+    shown.nth(position.saturating_sub(1) as usize).unwrap_or(end)
+}
+
+/// Just behind the last who rolled as much or more.
+fn index_for_initiative(conflict: &Conflict, total: i64) -> usize {
+    let is_ahead = |slot: &Slot| {
+        let their_total = slot.actor().and_then(|id| conflict.initiative.get(&id));
+        their_total.is_some_and(|&their_total| their_total >= total)
+    };
+    conflict.order.iter().rposition(is_ahead).map_or(0, |index| index + 1)
+}
+
+/// `new_slot` is given the slot at which an effect was to end.
+fn move_timed_effects(conflict: &mut Conflict, new_slot: impl Fn(usize) -> usize) {
+    let move_its_end = |effect: &mut Effect| {
+        if let Until::Moment(end) = &mut effect.until {
+            end.slot = new_slot(end.slot);
+        }
+    };
+    for id in conflict.cast.ids() {
+        conflict.cast[id].condition.effects.iter_mut().for_each(move_its_end);
+    }
+    conflict.ledger.effects_mut().for_each(move_its_end);
 }

@@ -1,245 +1,268 @@
-//! A turn that is given in one go: an action so many times, or the last turn over again.
+//! Following routines: turns that were given in one go, or ahead of their time.
+//!
+//! A step is worked out only when its time comes. If it cannot reach its target, its actor closes
+//! in first, and if its target has fallen it passes on to another. A filed action does neither: it
+//! is declared just as it was given, and before the steps of any other routine.
 
-use super::ahead::{file, must_file_ahead, on_their_turn, withdraw_filed};
-use super::aim::aimed;
-use super::declare::{
-    MOST_ACTIONS, declare, declare_done, foreseen, read_action, require_their_turn, starts_over,
+use super::declarations::{
+    MOST_ACTIONS, declare, pass_or_excuse, read_action, require_their_turn, starts_over,
 };
+use super::filed_actions::{drop_all_filed, file_routine, must_file_ahead};
+use super::forecasts::{foreseen, on_their_turn};
+use super::target_rules::with_target_chosen;
 use crate::rules::game::prelude::*;
-use crate::rules::play::orders::fallback::fallback;
+use crate::rules::play::orders::fallback::choose_fallback;
 
-/// In one command, so that it holds up no other table. An action counts once for each target.
+/// How many steps one command takes, so that it holds up no other table. A step counts once for
+/// each target.
 const MOST_WORK: usize = 60;
 
 impl Routine {
-    /// With 0 `times`, as often as the turn allows.
+    /// One action so many times. With 0 `times`, as often as the turn allows.
     pub fn of(actor: ActorId, input: &ActionInput, times: u8, ends_the_turn: bool) -> Self {
-        let later = ActionInput { replace: false, description: None, ..input.clone() };
-        let steps =
-            [input.clone()].into_iter().chain(vec![later; usize::from(times.saturating_sub(1))]);
-        Self { repeats: times == 0, ends_the_turn, ..Self::new(actor, steps.collect()) }
-    }
-
-    /// A character's last turn, if they have yet to begin this one.
-    pub fn again(now: &Conflict, actor: ActorId) -> Option<Self> {
-        let all = now
-            .habits
-            .get(&actor)
-            .filter(|it| !it.is_empty() && now.turn.actions_of(actor).next().is_none())?;
-        // An attack closes in by itself, and may not need to.
-        let is_a_move =
-            |it: &&ActionInput| it.heading.is_some() && it.targets.is_empty() && it.pick.is_none();
-        let steps = Vec::from_iter(all.iter().filter(|it| !is_a_move(it)).cloned());
-        let (ends_the_turn, steps) =
-            if steps.is_empty() { (true, all.clone()) } else { (steps.len() == all.len(), steps) };
-        Some(Self { ends_the_turn, ..Self::new(actor, steps) })
+        let mut steps = vec![input.clone()];
+        for _ in 1..times {
+            steps.push(ActionInput { replace: false, description: None, ..input.clone() });
+        }
+        Self { repeats: times == 0, ends_the_turn, ..Self::new(actor, steps) }
     }
 }
 
-/// Keeps what was declared for `Routine::again`, and whom it attacks for `spread`.
-pub(super) fn remember(
-    now: &mut Situation,
-    id: ActorId,
-    input: &ActionInput,
-    action: &Action,
-    anew: bool,
-) {
-    let mut habit = ActionInput {
-        description: None,
-        mods: None,
-        by_gm: false,
-        is_described: false,
-        ..input.matched(action, &now.cast)
-    };
-    if habit.pick.is_none() || action.targets.is_empty() {
-        (habit.targets, habit.pick) = (now.cast.identities(&action.targets), None);
-    }
-    habit.with = action.with.as_ref().map(|it| it.as_str().into()).or(habit.with);
-    if action.verb != Verb::PASS {
-        let is_the_first = anew || now.turn.actions_of(id).next().is_none();
-        let habits = now.habits.entry(id).or_default();
-        habits.retain(|_| !is_the_first);
-        habits.push(ActionInput { unattended: false, ..habit });
-    }
-    if action.nature.is_an_attack() {
-        now.attacked.retain(|it| !action.targets.contains(it));
-        now.attacked.extend(&action.targets);
-    }
-}
-
-/// Begins it if the character is up, and otherwise files it once it is known that it could begin.
-pub fn take_on(now: &mut Situation, mut routine: Routine, cx: &mut Context) -> Result {
-    let (id, Some(first)) = (routine.actor, routine.steps.first()) else { return Ok(()) };
+/// Begins a routine if its actor is up, and otherwise files it. Either way it is refused unless its
+/// first step can be taken.
+pub fn take_on_routine(
+    situation: &mut Situation,
+    mut routine: Routine,
+    context: &mut Context,
+) -> Result {
     if routine.steps.len() > MOST_ACTIONS {
         return Err(Refusal::TooManyActions(MOST_ACTIONS));
     }
-    let anew = starts_over(now, first.replace);
-    if must_file_ahead(now, id) {
-        next_action(&on_their_turn(now, id, anew), id, first, None)?;
-        routine.steps[0].replace = false;
-        drop_words_already_said(&mut routine.steps[0], cx);
-        file(now, routine, anew, cx);
+    let id = routine.actor;
+    let Some(first_step) = routine.steps.first_mut() else { return Ok(()) };
+
+    if must_file_ahead(situation, id) {
+        let starts_over = starts_over(situation, first_step.replace);
+        work_out_step(&on_their_turn(situation, id, starts_over), id, first_step, None)?;
+        first_step.replace = false;
+        drop_words_already_said(first_step, context);
+        file_routine(situation, routine, starts_over, context);
     } else {
-        require_their_turn(now, id)?;
-        if cx.routine_work < MOST_WORK {
-            take_a_step(now, &mut routine, cx)?;
+        require_their_turn(situation, id)?;
+        if context.routine_work < MOST_WORK {
+            take_a_step(situation, &mut routine, context)?;
         }
-        now.add_routine(routine);
+        situation.add_routine(routine);
     }
     Ok(())
 }
 
-/// The step itself or a move toward it, and whether it is the step.
-fn next_action(
-    then: &Situation,
-    id: ActorId,
-    step: &ActionInput,
-    cx: Option<&mut Context>,
-) -> Result<(ActionInput, bool)> {
-    let step = aimed(then, id, step, cx)?.unattended();
-    let Some(next) = fallback(then, id, std::slice::from_ref(&step)) else {
-        return Err(read_action(then, id, &step)
-            .err()
-            .unwrap_or(Refusal::NothingToDeclare(then.name_of(id))));
-    };
-    let is_the_step =
-        next.action == step.action || read_action(then, id, &next)?.nature.is_an_attack();
-    Ok((
-        ActionInput {
-            description: step.description,
-            replace: step.replace,
-            by_gm: step.by_gm,
-            ..next
-        },
-        is_the_step,
-    ))
+/// Takes a routine whose turn has come one step further, and says whether there was one.
+pub fn follow_a_routine(situation: &mut Situation, context: &mut Context) -> bool {
+    let Some(index) = index_of_the_next_due(situation) else { return false };
+    let routine = situation.routines.remove(index);
+
+    if routine.is_a_filed_action() {
+        declare_as_filed(situation, &routine, context);
+    } else if context.routine_work >= MOST_WORK && !routine.steps.is_empty() {
+        drop_all_steps_due(situation);
+        context.say(Notice::TooMuchAtOnce(MOST_WORK));
+    } else if let Some(rest) = step_or_finish(situation, routine, context) {
+        situation.routines.insert(index, rest);
+    }
+    true
 }
 
-fn take_a_step(now: &mut Situation, routine: &mut Routine, cx: &mut Context) -> Result {
-    let (id, Some(step)) = (routine.actor, routine.steps.first_mut()) else { return Ok(()) };
-    let mut step_now = step.clone();
-    drop_words_already_said(&mut step_now, cx);
-    let anew = starts_over(now, step.replace);
-    let (next, is_the_step) = next_action(&foreseen(now, id, anew), id, &step_now, Some(cx))?;
-    declare(now, id, &next, cx)?;
-    if let Some(declared) = now.turn.actions.last_mut().filter(|declared| declared.actor == id) {
-        declared.is_routine = true;
+fn index_of_the_next_due(conflict: &Conflict) -> Option<usize> {
+    let is_due = |routine: &Routine| conflict.is_up(routine.actor);
+    let routines = &conflict.routines;
+    let filed_action =
+        routines.iter().position(|routine| is_due(routine) && routine.is_a_filed_action());
+    filed_action.or_else(|| routines.iter().position(is_due))
+}
+
+/// If it cannot be declared, all else that its actor has filed is dropped too.
+fn declare_as_filed(situation: &mut Situation, routine: &Routine, context: &mut Context) {
+    let (Some(step), Some(action)) = (routine.steps.first(), &routine.filed_action) else { return };
+    let id = routine.actor;
+
+    let their_turn_is_over = situation.has_declared(id) && !situation.turn.awaits(id);
+    if their_turn_is_over || !situation.is_able(id) {
+        drop_all_filed(situation, id);
+    } else if let Err(refusal) = declare(situation, id, step, context) {
+        let notice = Notice::FiledFails {
+            name: situation.name_of(id),
+            verb: action.verb.clone(),
+            why: situation.secret_of(id, refusal),
+        };
+        context.say_of(&situation.cast[id].sheet, notice);
+        drop_all_filed(situation, id);
     }
-    cx.routine_work += now.turn.actions.last().map_or(1, |it| it.action.targets.len().max(1));
-    let (said, _) = (step.description.take(), std::mem::take(&mut step.replace));
-    for other in
-        now.routines.iter_mut().filter(|it| !it.is_a_filed_action()).flat_map(|it| &mut it.steps)
-    {
-        other.description.take_if(|it| Some(&*it) == said.as_ref());
+}
+
+/// A routine with no step left stays, since it may still have a turn to end.
+fn drop_all_steps_due(conflict: &mut Conflict) {
+    let mut routines = std::mem::take(&mut conflict.routines);
+    routines.retain(|routine| !conflict.is_up(routine.actor) || routine.steps.is_empty());
+    conflict.routines = routines;
+}
+
+/// Returns what is left of the routine, or `None` once it is over.
+fn step_or_finish(
+    situation: &mut Situation,
+    mut routine: Routine,
+    context: &mut Context,
+) -> Option<Routine> {
+    let id = routine.actor;
+    if !routine.steps.is_empty() && situation.turn.awaits(id) {
+        let has_begun = situation.has_declared(id);
+        pass_over_the_fallen(situation, &mut routine);
+        let Err(refusal) = take_a_step(situation, &mut routine, context) else {
+            return Some(routine);
+        };
+
+        // A routine that repeats is meant to go on until it cannot.
+        let has_run_its_course = has_begun && routine.repeats;
+        if !has_run_its_course {
+            let why = situation.secret_of(id, refusal);
+            let notice = Notice::CannotGoOn { name: situation.name_of(id), why };
+            context.say_of(&situation.cast[id].sheet, notice);
+        }
+        // A turn in which nothing could be done is left to its player.
+        if !has_begun {
+            return None;
+        }
     }
-    if is_the_step && !(routine.repeats && routine.steps.len() == 1) {
+
+    if routine.ends_the_turn {
+        if situation.turn.awaits(id) {
+            pass_or_excuse(situation, id, context);
+        }
+        // The GM has said all that there is to say, so the rolls need not wait.
+        if situation.cast[id].seat() == Seat::Gm {
+            situation.turn.covered.push(id);
+        }
+    }
+    None
+}
+
+/// Declares the routine's first step, or a move toward it.
+fn take_a_step(situation: &mut Situation, routine: &mut Routine, context: &mut Context) -> Result {
+    let id = routine.actor;
+    let Some(step) = routine.steps.first_mut() else { return Ok(()) };
+    let mut step_to_take = step.clone();
+    drop_words_already_said(&mut step_to_take, context);
+    let forecast = foreseen(situation, id, starts_over(situation, step.replace));
+    let next = work_out_step(&forecast, id, &step_to_take, Some(context))?;
+    declare(situation, id, &next.input, context)?;
+
+    let mut work = 1;
+    if let Some(latest) = situation.turn.actions.last_mut() {
+        latest.is_routine |= latest.actor == id;
+        work = latest.action.targets.len().max(1);
+    }
+    context.routine_work += work;
+
+    // The step may be taken again, and must then neither start over nor speak.
+    step.replace = false;
+    if let Some(words) = step.description.take() {
+        drop_words_from_other_routines(situation, &words);
+    }
+    let is_repeated = routine.repeats && routine.steps.len() == 1;
+    if next.is_the_step_itself && !is_repeated {
         routine.steps.remove(0);
     }
     Ok(())
 }
 
-/// A group's words are said once, by whoever acts first.
-fn drop_words_already_said(step: &mut ActionInput, cx: &Context) {
-    let mut said = cx.traces.events.iter().filter_map(Event::speech);
-    step.description.take_if(|words| said.any(|speech| speech.words == *words));
+/// What to declare next for a step.
+struct WorkedOutStep {
+    input: ActionInput,
+    /// Otherwise it is a move toward the step's target, and the step is still to be taken.
+    is_the_step_itself: bool,
 }
 
-/// Where a target has fallen, the routine goes on to the next: by its rule, or else the nearest.
-fn pass_over_the_fallen(now: &Situation, routine: &mut Routine) {
-    for step in &mut routine.steps {
-        let Ok(named) = step.targets(&Verb::PASS, &now.cast) else { continue };
-        let has_fallen =
-            |&other: &ActorId| !now.stands(other) && !now.cast.allies(routine.actor, other);
-        if named.is_empty() || !named.iter().all(has_fallen) {
-            continue;
+/// For a mere trial there is no `context`.
+fn work_out_step(
+    situation: &Situation,
+    id: ActorId,
+    step: &ActionInput,
+    context: Option<&mut Context>,
+) -> Result<WorkedOutStep> {
+    let step = with_target_chosen(situation, id, step, context)?.unattended();
+    let Some(next) = choose_fallback(situation, id, std::slice::from_ref(&step)) else {
+        // Reading the step usually says why it cannot be taken.
+        read_action(situation, id, &step)?;
+        return Err(Refusal::NothingToDeclare(situation.name_of(id)));
+    };
+
+    // A charge closes in and attacks at once.
+    let is_the_step_itself =
+        next.action == step.action || read_action(situation, id, &next)?.nature.is_an_attack();
+    let ActionInput { description, replace, by_gm, .. } = step;
+    let input = ActionInput { description, replace, by_gm, ..next };
+    Ok(WorkedOutStep { input, is_the_step_itself })
+}
+
+/// A group's words are said once, by whoever acts first.
+fn drop_words_already_said(step: &mut ActionInput, context: &Context) {
+    let mut speeches = context.traces.events.iter().filter_map(Event::speech);
+    step.description.take_if(|words| speeches.any(|speech| speech.words == *words));
+}
+
+/// So that the rest of a group do not say them again in a later command.
+fn drop_words_from_other_routines(conflict: &mut Conflict, words: &Authored) {
+    for routine in conflict.routines.iter_mut().filter(|routine| !routine.is_a_filed_action()) {
+        for step in &mut routine.steps {
+            step.description.take_if(|description| description == words);
         }
-        // Some actions are for the fallen.
-        if next_action(now, routine.actor, step, None).is_err() {
-            (step.target, step.targets) = (None, Vec::new());
+    }
+}
+
+/// Where a step's targets have all fallen, it passes on: by its rule, or else to the nearest.
+fn pass_over_the_fallen(situation: &Situation, routine: &mut Routine) {
+    let id = routine.actor;
+    let is_a_fallen_opponent =
+        |&other: &ActorId| !situation.stands(other) && !situation.cast.allies(id, other);
+    for step in &mut routine.steps {
+        // The verb is only for the wording of a refusal.
+        let Ok(targets) = step.targets(&Verb::PASS, &situation.cast) else { continue };
+        let all_have_fallen = !targets.is_empty() && targets.iter().all(is_a_fallen_opponent);
+        // Some actions are for the fallen, and those still work.
+        if all_have_fallen && work_out_step(situation, id, step, None).is_err() {
+            step.target = None;
+            step.targets.clear();
             step.pick.get_or_insert(Pick::Nearest);
         }
     }
 }
 
-/// What a routine has declared and not yet done, as a routine again. `None` if any was declared by hand.
-pub fn rest_of_the_routine(now: &mut Situation, id: ActorId) -> Option<Routine> {
-    let undone = Vec::from_iter(now.turn.actions_of(id).filter(|it| it.stage != Stage::Done));
-    let (passes, actions): (Vec<&DeclaredAction>, Vec<_>) =
-        undone.into_iter().partition(|it| it.action.verb == Verb::PASS);
-    if actions.iter().any(|declared| !declared.is_routine) {
-        return None;
+/// Makes a routine again of the steps that a character has declared and not yet done, followed by
+/// those still to be declared. `None` if any such action was declared by hand.
+pub fn take_rest_of_the_routine(conflict: &mut Conflict, id: ActorId) -> Option<Routine> {
+    let mut undone_steps = 0;
+    let mut has_passed = false;
+    for declared in conflict.turn.actions_of(id).filter(|declared| declared.stage != Stage::Done) {
+        if declared.action.verb == Verb::PASS {
+            has_passed = true;
+        } else if declared.is_routine {
+            undone_steps += 1;
+        } else {
+            return None;
+        }
     }
-    let (count, ends_the_turn) = (actions.len(), !passes.is_empty());
-    let by_gm = now.cast[id].seat() == Seat::Gm;
-    let habits = now.habits.get_mut(&id)?;
-    let steps = habits.split_off(habits.len().checked_sub(count)?);
-    let mut rest = Routine {
-        actor: id,
-        steps: steps.into_iter().map(|step| ActionInput { by_gm, ..step }).collect(),
-        repeats: false,
-        ends_the_turn,
-        filed_action: None,
+
+    // What they were declared from is at the end of the character's habit.
+    let habit = conflict.habits.get_mut(&id)?;
+    let mut steps = habit.split_off(habit.len().checked_sub(undone_steps)?);
+    for step in &mut steps {
+        step.by_gm = conflict.cast[id].seat() == Seat::Gm;
+    }
+
+    let Some(index) = conflict.main_routine_index(id) else {
+        return Some(Routine { ends_the_turn: has_passed, ..Routine::new(id, steps) });
     };
-    if let Some(at) = now.main_routine_index(id) {
-        let later = now.routines.remove(at);
-        rest.steps.extend(later.steps);
-        (rest.repeats, rest.ends_the_turn) = (later.repeats, later.ends_the_turn);
-    }
-    Some(rest)
-}
-
-/// Takes one step of a routine whose turn has come, and says whether there was one.
-pub fn follow_a_routine(now: &mut Situation, cx: &mut Context) -> bool {
-    let due = now.routines.iter().enumerate().filter(|(_, it)| now.is_up(it.actor));
-    let Some((at, _)) = due.min_by_key(|(_, it)| !it.is_a_filed_action()) else { return false };
-    if now.routines[at].is_a_filed_action() {
-        let routine = now.routines.remove(at);
-        declare_as_filed(now, &routine, cx);
-        return true;
-    }
-    if cx.routine_work >= MOST_WORK && !now.routines[at].steps.is_empty() {
-        let all = std::mem::take(&mut now.routines);
-        now.routines =
-            all.into_iter().filter(|it| !now.is_up(it.actor) || it.steps.is_empty()).collect();
-        cx.say(Notice::TooMuchAtOnce(MOST_WORK));
-        return true;
-    }
-    let mut routine = now.routines.remove(at);
-    let (id, has_begun) = (routine.actor, now.turn.actions_of(routine.actor).next().is_some());
-    if !routine.steps.is_empty() && now.turn.awaits(id) {
-        pass_over_the_fallen(now, &mut routine);
-        let Err(why) = take_a_step(now, &mut routine, cx) else {
-            now.routines.insert(at, routine);
-            return true;
-        };
-        if !has_begun || !routine.repeats {
-            let told = Notice::CannotGoOn { name: now.name_of(id), why: now.secret_of(id, why) };
-            cx.say_of(&now.cast[id].sheet, told);
-        }
-        if !has_begun {
-            return true;
-        }
-    }
-    if routine.ends_the_turn && now.turn.awaits(id) && declare_done(now, id, cx).is_err() {
-        now.turn.excuse(id);
-    }
-    // The GM has said all that there is to say, so the rolls need not wait.
-    if routine.ends_the_turn && now.cast[id].seat() == Seat::Gm {
-        now.turn.covered.push(id);
-    }
-    true
-}
-
-/// If it cannot be declared, all else that its actor has filed is dropped too.
-fn declare_as_filed(now: &mut Situation, routine: &Routine, cx: &mut Context) {
-    let (Some(step), Some(action)) = (routine.steps.first(), &routine.filed_action) else { return };
-    let id = routine.actor;
-    let is_over = now.turn.actions_of(id).next().is_some() && !now.turn.awaits(id);
-    if is_over || !now.is_able(id) {
-        withdraw_filed(now, id);
-    } else if let Err(why) = declare(now, id, step, cx) {
-        let (name, why) = (now.name_of(id), now.secret_of(id, why));
-        cx.say_of(&now.cast[id].sheet, Notice::FiledFails { name, verb: action.verb.clone(), why });
-        withdraw_filed(now, id);
-    }
+    let later = conflict.routines.remove(index);
+    steps.extend(later.steps);
+    Some(Routine { steps, ..later })
 }

@@ -1,172 +1,197 @@
-//! Each character's actions in order, as far as they go without anyone's answer.
+//! Taking each character's actions through their stages, as far as they go without anyone's answer.
+//!
+//! An action is `Declared`. It is checked again and does its *sure part*, which needs no roll, such
+//! as its movement: it is then `Begun`. In a team's turn its roll is then `Due` from its player. At
+//! last it is `Done`, though its targets may have yet to answer.
+//!
+//! Throughout, `index` is an action's place in `Turn::actions`.
 
-use super::declare::{affordable, too_costly};
-use super::hand_back::{hand_back_for, withdraw};
-use super::perform::{perform, post_parts};
-use super::waiting::{When, end_wait, fire_triggers, is_held_up};
+use super::action_rolls::perform;
+use super::consequences::post_consequences;
+use super::declarations::{priced_actions, too_costly};
+use super::held_actions::{TriggerTiming, fire_triggers};
+use super::inputs::require_verb_unbarred;
+use super::waits::{end_wait, is_held_up};
+use super::withdrawals::{hand_back_as_refused, withdraw};
 use crate::rules::game::prelude::*;
 use crate::rules::play::view::story::{in_turn, tell_acted};
 
-pub fn lock_declarations(now: &mut Situation, cx: &mut Context) {
-    if !now.is_individual() && !now.turn.locked && now.turn.undeclared.is_empty() {
-        now.turn.locked = true;
-        if now.turn.actions.iter().any(|declared| declared.action.verb != Verb::PASS) {
-            cx.say(Fact::aside(Notice::Locked));
-        }
-    }
-}
-
 /// Takes one action one stage further, and says whether there was one to take.
-pub fn proceed(now: &mut Situation, cx: &mut Context) -> bool {
-    let can_go = |declared: &DeclaredAction| {
-        matches!(declared.stage, Stage::Declared | Stage::Begun)
-            && next_action(now, declared.actor).is_some_and(|next| next.ticket == declared.ticket)
-            && (now.is_individual() || (now.turn.locked && !now.turn.awaits(declared.actor)))
-            && !is_held_up(now, declared)
+pub fn advance_one_action(situation: &mut Situation, context: &mut Context) -> bool {
+    let Some(index) = situation.turn.position(|declared| can_advance(situation, declared)) else {
+        return false;
     };
-    let Some(at) = now.turn.position(can_go) else { return false };
-    match now.turn.actions[at].stage {
-        Stage::Declared => set_out(now, at, cx),
-        _ => arrive(now, at, cx),
+    if situation.turn.actions[index].stage == Stage::Declared {
+        begin_action(situation, index, context);
+    } else {
+        continue_action(situation, index, context);
     }
     true
 }
 
-/// In a team's turn, what costs nothing, such as a stance, comes first.
-pub fn next_action(now: &Conflict, actor: ActorId) -> Option<&DeclaredAction> {
-    now.turn
-        .actions_of(actor)
-        .filter(|declared| declared.stage != Stage::Done)
-        .min_by_key(|declared| declared.action.cost > 0 && !now.is_individual())
+fn can_advance(situation: &Situation, declared: &DeclaredAction) -> bool {
+    let id = declared.actor;
+    let is_locked = situation.turn.locked && !situation.turn.awaits(id);
+    matches!(declared.stage, Stage::Declared | Stage::Begun)
+        && next_action(situation, id).is_some_and(|next| next.ticket == declared.ticket)
+        && (situation.is_individual() || is_locked)
+        && !is_held_up(situation, declared)
 }
 
-/// Checks the action again, lets it be interrupted, and does the part that needs no roll.
-fn set_out(now: &mut Situation, at: usize, cx: &mut Context) {
-    let DeclaredAction { actor, mut action, .. } = now.turn.actions[at].clone();
-    if let Some(why) = bar_on(now, at) {
-        return hand_back_for(now, at, &why, cx);
+/// Locks a team's turn once its last declaration has come in.
+pub fn lock_declarations(situation: &mut Situation, context: &mut Context) {
+    if situation.is_individual() || situation.turn.locked || !situation.turn.undeclared.is_empty() {
+        return;
     }
-    if action.trigger.is_none() && action.verb != Verb::PASS {
-        let cost = action.cost;
-        if let Err(why) = now.mode.plan_action(now, actor, &mut action) {
-            return hand_back_for(now, at, &why, cx);
+    situation.turn.locked = true;
+    if situation.turn.actions.iter().any(|declared| declared.action.verb != Verb::PASS) {
+        context.say(Fact::aside(Notice::Locked));
+    }
+}
+
+/// The first of a character's actions that is not done. In a team's turn, what costs nothing, such
+/// as a stance, comes first.
+pub fn next_action(conflict: &Conflict, id: ActorId) -> Option<&DeclaredAction> {
+    let undone = || conflict.turn.actions_of(id).filter(|declared| declared.stage != Stage::Done);
+    if !conflict.is_individual()
+        && let Some(free) = undone().find(|declared| declared.action.cost == 0)
+    {
+        return Some(free);
+    }
+    undone().next()
+}
+
+/// Checks the action again, lets it be interrupted, and does its sure part.
+fn begin_action(situation: &mut Situation, index: usize, context: &mut Context) {
+    match planned_again(situation, &situation.turn.actions[index]) {
+        Ok(action) => situation.turn.actions[index].action = action,
+        Err(refusal) => {
+            hand_back_as_refused(situation, index, refusal, context);
+            return;
         }
-        now.turn.actions[at].action = Action { cost, ..action };
     }
-    if !fire_triggers(now, at, When::Before, cx) {
-        land_the_sure(now, at);
+    let is_interrupted = fire_triggers(situation, index, TriggerTiming::BeforeTheSurePart, context);
+    if !is_interrupted {
+        land_the_sure_part(situation, index);
     }
 }
 
-/// Why an action that was queued could not be declared now, after those before it.
-fn bar_on(now: &Situation, at: usize) -> Option<Refusal> {
-    let DeclaredAction { actor, action, .. } = &now.turn.actions[at];
-    if !now.is_individual() || action.verb == Verb::PASS {
-        return None;
+/// The action with a plan for the conflict as it now stands, at the cost that it was declared at.
+fn planned_again(situation: &Situation, declared: &DeclaredAction) -> Result<Action> {
+    let mut action = declared.action.clone();
+    if action.verb == Verb::PASS {
+        return Ok(action);
     }
-    let mut then = now.trial();
-    withdraw(&mut then, *actor);
-    let left = then.actions_left(*actor);
-    let why = affordable(&then, *actor).into_iter().find(|legal| legal.verb == action.verb)?.bar;
-    let (name, verb) = (now.name_of(*actor), action.verb.clone());
-    let is_too_dear = action.cost > left && action.trigger.is_none();
-    let barred = why.map(|why| Refusal::Barred { name, verb, why });
-    barred.or_else(|| is_too_dear.then(|| too_costly(now, action, left)))
+    if situation.is_individual() {
+        require_still_legal(situation, declared)?;
+    }
+    if action.trigger.is_none() {
+        situation.mode.plan_action(situation, declared.actor, &mut action)?;
+        action.cost = declared.action.cost;
+    }
+    Ok(action)
 }
 
-pub fn land_the_sure(now: &mut Situation, at: usize) {
-    let declared = &mut now.turn.actions[at];
-    let (cause, actor) = (Cause::Sure(declared.ticket), declared.actor);
+/// Refuses a queued action that could not be declared now, after those before it.
+fn require_still_legal(situation: &Situation, declared: &DeclaredAction) -> Result {
+    let DeclaredAction { actor: id, action, .. } = declared;
+    let mut trial = situation.trial();
+    withdraw(&mut trial, *id);
+    let legal_actions = priced_actions(&trial, *id);
+    require_verb_unbarred(situation, *id, &legal_actions, &action.verb)?;
+
+    let is_listed = legal_actions.iter().any(|legal| legal.verb == action.verb);
+    let actions_left = trial.actions_left(*id);
+    if is_listed && action.cost > actions_left && action.trigger.is_none() {
+        return Err(too_costly(situation, action, actions_left));
+    }
+    Ok(())
+}
+
+pub fn land_the_sure_part(situation: &mut Situation, index: usize) {
+    let declared = &mut situation.turn.actions[index];
     declared.stage = Stage::Begun;
-    let sure = Impact::all(actor, declared.action.plan.sure.clone());
-    now.land_now(cause, sure);
+    let cause = Cause::Sure(declared.ticket);
+    let impacts = Impact::all(declared.actor, declared.action.plan.sure.clone());
+    situation.land_now(cause, impacts);
 }
 
-fn arrive(now: &mut Situation, at: usize, cx: &mut Context) {
-    if !now.turn.actions[at].action.rolls() {
-        finish_unrolled(now, at, cx);
-        fire_triggers(now, at, When::After, cx);
-    } else if let Some(why) = obstacle(now, at) {
-        stop_action(now, at, why, cx);
-    } else if !fire_triggers(now, at, When::After, cx) {
-        match now.is_individual() {
-            true => perform(now, at, cx),
-            false => now.turn.actions[at].stage = Stage::Due(cx.ticket()),
-        }
+/// Goes on from the sure part: to the action's roll, or to its end if it has none.
+fn continue_action(situation: &mut Situation, index: usize, context: &mut Context) {
+    if !situation.turn.actions[index].action.rolls() {
+        finish_unrolled(situation, index, context);
+        fire_triggers(situation, index, TriggerTiming::AfterTheSurePart, context);
+        return;
+    }
+    if let Some(why) = obstacle(situation, index) {
+        stop_action(situation, index, why, context);
+        return;
+    }
+    let is_interrupted = fire_triggers(situation, index, TriggerTiming::AfterTheSurePart, context);
+    if is_interrupted {
+        return;
+    }
+
+    if situation.is_individual() {
+        perform(situation, index, context);
+    } else {
+        situation.turn.actions[index].stage = Stage::Due(context.ticket());
     }
 }
 
-/// An interruption may have taken the target out of reach.
-pub fn obstacle(now: &Situation, at: usize) -> Option<Phrase> {
-    let DeclaredAction { actor, action, .. } = &now.turn.actions[at];
-    let &target = action.targets.first().filter(|_| action.nature == Nature::Contested)?;
-    let is_beyond = now.mode.range(now, *actor, action, target) == Distance::Beyond;
-    is_beyond.then(|| Phrase::OutOfReach(now.name_of(target)))
-}
-
-/// The action is spent, and its actor stays wherever they had got to.
-pub fn stop_action(now: &mut Situation, at: usize, why: Phrase, cx: &mut Context) {
-    let DeclaredAction { ticket, actor, action, .. } = now.turn.actions.remove(at);
-    if action.verb != Verb::PASS {
-        let stopped = Entry::new(Notice::Stopped {
-            name: now.name_of(actor),
-            verb: action.verb.clone(),
-            why,
-        });
-        cx.log(in_turn(now, actor, ticket)(stopped));
-        now.turn.stopped.push((actor, action.verb));
+/// Why an action that has begun cannot be rolled: an interruption has taken its target out of reach.
+pub fn obstacle(situation: &Situation, index: usize) -> Option<Phrase> {
+    let DeclaredAction { actor, action, .. } = &situation.turn.actions[index];
+    let target = *action.targets.first()?;
+    if action.nature == Nature::Contested
+        && situation.mode.range(situation, *actor, action, target) == Distance::Beyond
+    {
+        return Some(Phrase::OutOfReach(situation.name_of(target)));
     }
+    None
 }
 
-pub fn finish_unrolled(now: &mut Situation, at: usize, cx: &mut Context) {
-    now.turn.actions[at].stage = Stage::Done;
-    let DeclaredAction { ticket, actor, action, .. } = now.turn.actions[at].clone();
+/// Takes an action out of the turn unfinished. Its actor stays wherever they had got to.
+pub fn stop_action(situation: &mut Situation, index: usize, why: Phrase, context: &mut Context) {
+    let DeclaredAction { ticket, actor, action, .. } = situation.turn.actions.remove(index);
+    if action.verb == Verb::PASS {
+        return;
+    }
+    let notice = Notice::Stopped { name: situation.name_of(actor), verb: action.verb.clone(), why };
+    let in_their_turn = in_turn(situation, actor, ticket);
+    context.log(in_their_turn(Entry::new(notice)));
+    situation.turn.stopped.push((actor, action.verb));
+}
+
+/// Finishes an action that has no roll, or that is only being held.
+pub fn finish_unrolled(situation: &mut Situation, index: usize, context: &mut Context) {
+    situation.turn.actions[index].stage = Stage::Done;
+    let DeclaredAction { actor, action, .. } = situation.turn.actions[index].clone();
     if action.trigger.is_some() {
-        now.held.push(Held { actor, action });
+        situation.held.push(Held { actor, action });
     } else if action.nature == Nature::Waiting {
-        end_wait(now, actor, &action, cx);
+        end_wait(situation, actor, &action, context);
     } else if action.verb != Verb::PASS {
-        post_parts(now, at, None, cx);
-        // Its declaration, just above, may have said all there is to say.
-        if !(now.is_individual()
-            && cx.is_new(ticket)
-            && action.plan.bestows.is_empty()
-            && action.plan.also.is_empty()
-            && [true, false].iter().all(|&landed| {
-                now.ledger.impacts(landed, |it| it == Cause::Waiting(ticket)).is_empty()
-            }))
-        {
-            tell_acted(now, at, cx);
+        post_consequences(situation, index, None, context);
+        if !declaration_said_it_all(situation, &situation.turn.actions[index], context) {
+            tell_acted(situation, index, context);
         }
     }
 }
 
-/// The roll for an action, or for a defence against `attack`, with all that the rules, effects, its
-/// plan and its player give it.
-pub fn request_for(
+/// Whether an action was declared just now, and does nothing that its declaration did not tell.
+fn declaration_said_it_all(
     situation: &Situation,
-    id: ActorId,
-    action: &Action,
-    attack: Option<&DeclaredAction>,
-) -> RollRequest {
-    let mut request = match attack {
-        Some(attack) => situation.mode.defence_request(situation, id, action, attack),
-        None => situation.mode.action_request(situation, id, action),
-    };
-    let is_the_next_action = attack.is_none() || situation.rules.spec.every_roll_is_an_action;
-    let condition = &situation.cast[id].condition;
-    let from_effects =
-        condition.modifiers(&request.modifiers, Rolls::of(action, attack), is_the_next_action);
-    request.modifiers.extend(from_effects);
-    request.modifiers.extend_from_slice(&action.plan.modifiers);
-    request.modifiers.extend_from_slice(&action.stated);
-    request.against = action.against;
-    request
-}
-
-/// With what the GM has added since it was declared.
-pub fn declared_request(situation: &Situation, declared: &DeclaredAction) -> RollRequest {
-    let mut request = request_for(situation, declared.actor, &declared.action, None);
-    request.modifiers.extend_from_slice(&declared.modifiers);
-    request
+    declared: &DeclaredAction,
+    context: &Context,
+) -> bool {
+    let plan = &declared.action.plan;
+    let is_its_own = |cause| cause == Cause::Waiting(declared.ticket);
+    let has_no_impacts = |landed: bool| situation.ledger.impacts(landed, is_its_own).is_empty();
+    situation.is_individual()
+        && context.is_new(declared.ticket)
+        && plan.bestows.is_empty()
+        && plan.also.is_empty()
+        && has_no_impacts(true)
+        && has_no_impacts(false)
 }

@@ -1,110 +1,157 @@
 //! Choosing a target by a rule: `nearest`, `weakest`, `random` or `spread`.
+//!
+//! The rule ranks the candidates. Those who are within reach come before all others, and then
+//! those who can be reached in this turn.
 
-use super::declare::{affordable, read_action};
+use super::declarations::{priced_actions, read_action};
+use super::inputs::find_means;
 use crate::rules::game::prelude::*;
-use crate::rules::play::orders::fallback::fallback;
+use crate::rules::play::orders::fallback::choose_fallback;
 
-/// Each takes a search of the map.
+/// How many of the nearest are tried for closing in. Each takes a search of the map.
 const MOST_TRIED: usize = 4;
 
-/// `input` with its target chosen, if it names a rule. Those who are within reach come first, and
-/// then those who can be reached in this turn.
-/// Without `cx` no die is thrown, for a mere trial.
-pub fn aimed<'a>(
-    now: &Situation,
+/// `input` with its target chosen, if it names a rule. For a mere trial there is no `context`, and
+/// no die is thrown.
+pub fn with_target_chosen(
+    situation: &Situation,
     id: ActorId,
-    input: &'a ActionInput,
-    cx: Option<&mut Context>,
-) -> Result<Cow<'a, ActionInput>> {
-    let Some(pick) = input.to_pick(&now.cast) else { return Ok(Cow::Borrowed(input)) };
-    let all = affordable(now, id);
-    let legal = Legal::find(&all, input.action.as_ref())?;
-    let targets = legal.targets.clone().unwrap_or_else(|| now.opponents(id));
-    // What can be done to anyone is for one's own side.
-    let is_kind = targets.default == Some(id) && !is_hostile(now, id, legal, input);
-    let is_meant = |&it: &ActorId| {
-        now.cast.allies(id, it) == is_kind
-            && !now.cast[it].is_an_object
-            && (is_kind || now.stands(it))
-    };
-    let mut ranked = Vec::from_iter(targets.allowed().filter(is_meant));
-    ranked.sort_by_key(|&other| (rank(now, id, other, pick), distance(now, id, other)));
-    let at = |other| ActionInput {
+    input: &ActionInput,
+    context: Option<&mut Context>,
+) -> Result<ActionInput> {
+    let Some(rule) = input.to_pick(&situation.cast) else { return Ok(input.clone()) };
+    let legal_actions = priced_actions(situation, id);
+    let legal = Legal::find(&legal_actions, input.action.as_ref())?;
+    let aimed_at = |target: ActorId| ActionInput {
         target: None,
-        targets: now.cast.identities(&[other]),
-        pick: Some(pick),
+        targets: situation.cast.identities(&[target]),
+        pick: Some(rule),
         ..input.clone()
     };
-    let works = |&other: &ActorId| {
-        matches!(read_action(now, id, &at(other)), Ok(_) | Err(Refusal::Missing(_)))
-    };
-    let wanted = if pick == Pick::Random { ranked.len() } else { 1 };
-    let mut pool = Vec::from_iter(ranked.iter().copied().filter(works).take(wanted));
-    if pool.is_empty() {
-        let mut nearest = ranked.clone();
-        nearest.sort_by_key(|&other| distance(now, id, other));
-        nearest.truncate(MOST_TRIED);
-        let can_be_caught =
-            |other: &ActorId| nearest.contains(other) && closes_in(now, id, &at(*other));
-        pool.extend(ranked.iter().copied().filter(can_be_caught).take(wanted));
+
+    let mut ranked = candidates(situation, id, legal, input);
+    ranked.sort_by_key(|&other| (rank(situation, id, other, rule), distance(situation, id, other)));
+    let most_wanted = if rule == Pick::Random { ranked.len() } else { 1 };
+    let shortlist = shortlist(situation, id, ranked, most_wanted, aimed_at);
+
+    let mut index = 0;
+    if let Some(context) = context
+        && rule == Pick::Random
+        && shortlist.len() > 1
+    {
+        let occasion = situation.occasion(id, Purpose::Order);
+        let face = context.throw(occasion, |dice| dice.roll(shortlist.len() as u32));
+        index = face as usize - 1;
     }
-    if pool.is_empty() {
-        pool = ranked;
+    match shortlist.get(index) {
+        Some(&target) => Ok(aimed_at(target)),
+        None => Err(Refusal::NoTargets(legal.verb.clone())),
     }
-    let face = cx.filter(|_| pick == Pick::Random && pool.len() > 1).map_or(1, |cx| {
-        cx.throw(now.occasion(id, Purpose::Order), |dice| dice.roll(pool.len() as u32))
-    });
-    let chosen =
-        pool.get(face as usize - 1).ok_or_else(|| Refusal::NoTargets(legal.verb.clone()))?;
-    Ok(Cow::Owned(at(*chosen)))
 }
 
-/// Whether they could close in and make the attack, all in this turn.
-fn closes_in(now: &Situation, id: ActorId, attack: &ActionInput) -> bool {
-    let attack = [attack.clone().unattended()];
-    let mut then = now.trial();
-    while let Some(next) = fallback(&then, id, &attack)
-        && let Ok(action) = read_action(&then, id, &next)
+/// Those whom the action could be meant for. What can be done to anyone is for one's own side.
+fn candidates(
+    situation: &Situation,
+    id: ActorId,
+    legal: &Legal,
+    input: &ActionInput,
+) -> Vec<ActorId> {
+    let possible = legal.targets.clone().unwrap_or_else(|| situation.opponents(id));
+    let is_for_allies =
+        possible.default == Some(id) && !uses_a_hostile_ability(situation, id, legal, input);
+    let could_be_meant = |other: ActorId| {
+        let is_an_ally = situation.cast.allies(id, other);
+        if is_for_allies { is_an_ally } else { !is_an_ally && situation.stands(other) }
+    };
+    possible
+        .allowed()
+        .filter(|&other| !situation.cast[other].is_an_object && could_be_meant(other))
+        .collect()
+}
+
+fn uses_a_hostile_ability(
+    situation: &Situation,
+    id: ActorId,
+    legal: &Legal,
+    input: &ActionInput,
+) -> bool {
+    let named = input.with.as_ref().and_then(|with| find_means(legal, with).ok());
+    let usual = legal.means.first().map(|means| means.name.clone());
+    let action = Action { with: named.or(usual), ..Action::plain(legal.verb.clone()) };
+    let ability = Invocation::of(situation, id, &action);
+    ability.is_some_and(|ability| ability.reading.is_only_for_opponents())
+}
+
+/// The best of those who are within reach, or else of those who can be reached, or else everyone.
+fn shortlist(
+    situation: &Situation,
+    id: ActorId,
+    ranked: Vec<ActorId>,
+    most_wanted: usize,
+    aimed_at: impl Fn(ActorId) -> ActionInput,
+) -> Vec<ActorId> {
+    let is_within_reach = |other: &ActorId| {
+        matches!(read_action(situation, id, &aimed_at(*other)), Ok(_) | Err(Refusal::Missing(_)))
+    };
+    let within_reach: Vec<ActorId> =
+        ranked.iter().copied().filter(is_within_reach).take(most_wanted).collect();
+    if !within_reach.is_empty() {
+        return within_reach;
+    }
+
+    let mut nearest = ranked.clone();
+    nearest.sort_by_key(|&other| distance(situation, id, other));
+    nearest.truncate(MOST_TRIED);
+    let can_be_reached = |other: &ActorId| {
+        nearest.contains(other) && can_close_in_and_attack(situation, id, &aimed_at(*other))
+    };
+    let reachable: Vec<ActorId> =
+        ranked.iter().copied().filter(can_be_reached).take(most_wanted).collect();
+    if reachable.is_empty() { ranked } else { reachable }
+}
+
+/// Plays the rest of the turn on a copy, as a fallback order would.
+fn can_close_in_and_attack(situation: &Situation, id: ActorId, attack: &ActionInput) -> bool {
+    let orders = [attack.unattended()];
+    let mut trial = situation.trial();
+    while let Some(next) = choose_fallback(&trial, id, &orders)
+        && let Ok(action) = read_action(&trial, id, &next)
         && action.cost > 0
     {
         if action.nature.is_an_attack() {
             return true;
         }
         for change in &action.plan.sure {
-            then.cast[id].condition.take(change);
+            trial.cast[id].condition.take(change);
         }
-        let made = DeclaredAction::new(then.turn.ticket, id, action);
-        then.turn.actions.push(DeclaredAction { stage: Stage::Done, ..made });
+        let declared = DeclaredAction::new(trial.turn.ticket, id, action);
+        trial.turn.actions.push(DeclaredAction { stage: Stage::Done, ..declared });
     }
     false
 }
 
-fn is_hostile(now: &Situation, id: ActorId, legal: &Legal, input: &ActionInput) -> bool {
-    let with = input.with.as_ref().and_then(|it| super::resolve::find_means(legal, it).ok());
-    let action = Action {
-        with: with.or(legal.means.first().map(|it| it.name.clone())),
-        ..Action::plain(legal.verb.clone())
-    };
-    Invocation::of(now, id, &action).is_some_and(|it| it.reading.is_only_for_opponents())
-}
-
-fn rank(now: &Situation, id: ActorId, other: ActorId, pick: Pick) -> i32 {
-    let target = &now.cast[other];
-    match pick {
+/// The lowest is the best. Distance breaks a tie.
+fn rank(situation: &Situation, id: ActorId, other: ActorId, rule: Pick) -> i32 {
+    let target = &situation.cast[other];
+    match rule {
         Pick::Nearest | Pick::Random => 0,
         // Of an NPC whose numbers are hidden, players know only whether it is hurt.
-        Pick::Weakest if now.is_hidden(other) && !now.cast[id].sheet.npc => {
-            if now.mode.is_hurt(target) { i32::MIN } else { i32::MAX }
+        Pick::Weakest if situation.is_hidden(other) && !situation.cast[id].sheet.npc => {
+            if situation.mode.is_hurt(target) { i32::MIN } else { i32::MAX }
         }
-        Pick::Weakest => now.mode.vigour(target),
-        Pick::Spread => now.attacked.iter().position(|it| *it == other).map_or(-1, |at| at as i32),
+        Pick::Weakest => situation.mode.vigour(target),
+        // Whoever has never been attacked, and then whoever was attacked the longest ago.
+        Pick::Spread => match situation.attacked.iter().position(|&attacked| attacked == other) {
+            Some(index) => index as i32,
+            None => -1,
+        },
     }
 }
 
 /// In squares on a map, or else in range bands.
-pub fn distance(now: &Situation, id: ActorId, other: ActorId) -> i32 {
-    match now.cast[id].condition.place.zip(now.cast[other].condition.place) {
-        Some((here, there)) => here.steps(there),
-        None => now.gap(id, other, &now.spec().bands),
+pub fn distance(situation: &Situation, id: ActorId, other: ActorId) -> i32 {
+    match (situation.cast[id].condition.place, situation.cast[other].condition.place) {
+        (Some(here), Some(there)) => here.steps(there),
+        _ => situation.gap(id, other, &situation.spec().bands),
     }
 }

@@ -1,172 +1,150 @@
-//! Beginning, what follows from a command by itself, and the change of turn.
+//! The end of a turn: upkeep, landing all that has waited, the verdict, and the summary.
 
-use super::defend::{answer_the_foregone, excuse_the_unable, give_answer};
-use super::early::ask_ahead;
-use super::hand_back::{hand_back_the_impossible, withdraw_openly};
-use super::instant::set_off_instants;
-use super::order::{
-    about_to_lapse, call_on_those_up, next_in_sight, round_ends_before, start_turn,
-};
-use super::passive::put_the_unplayed_to_the_gm;
-use super::proceed::{lock_declarations, proceed};
+use super::order::{about_to_lapse, after_this_turn, next_in_sight, round_ends_before};
+use super::turn_start::start_turn;
 use crate::rules::game::prelude::*;
-use crate::rules::play::cast::life::finish;
-use crate::rules::play::cast::map::step_aside;
-use crate::rules::play::cast::sheets::refresh;
+use crate::rules::play::cast::lifecycle::finish;
 use crate::rules::play::gm::ruling::owe_the_unread;
 use crate::rules::play::orders::attendance::pause_if_idle;
-use crate::rules::play::view::glance::{close_side, outlook, side_summary};
+use crate::rules::play::view::glance::{close_side, side_summary};
 use crate::rules::play::view::story::lost_turns;
 use crate::rules::play::view::summary::{scoreboard, turn_summary};
 
-/// `saved` are the entrants' sheets as they now stand.
-pub fn begin(now: &mut Situation, opening: &Opening, saved: &[Sheet], cx: &mut Context) -> Result {
-    if !now.is_gathering() {
-        return Err(Refusal::AlreadyBegun);
-    }
-    if !now.cast.has_opponents() {
-        return Err(Refusal::NoOpponents);
-    }
-    refresh(now, saved, cx);
-    set_range(now, opening.range.as_ref())?;
-    let TurnOrder { surprise, rounds, impacts, totals } = now.mode.order(now, opening, cx)?;
-    (now.surprise, now.order, now.initiative) = (surprise, rounds, totals);
-    now.impose(impacts, cx);
-    let [surprise, order] = [&now.surprise, &now.order]
-        .map(|slots| Value::all(slots.iter().map(|slot| slot.name(&now.cast))));
-    let order = if now.spec().is_in_any_order { Phrase::AnyOrder.into() } else { order };
-    cx.say(Notice::Begins { conflict: now.name.clone(), surprise, order });
-    now.phase = Phase::Underway;
-    start_turn(now, Moment::default(), cx);
-    cx.show(Event::Summary(outlook(now)));
-    Ok(())
-}
+/// For how many rounds a character's `past` keeps what they did.
+const ROUNDS_REMEMBERED: u32 = 2;
 
-pub fn set_range(now: &mut Situation, typed: Option<&Typed>) -> Result {
-    let Some(typed) = typed else { return Ok(()) };
-    let bands = &now.spec().bands;
-    if bands.is_empty() || now.map.is_some() {
-        return Err(Refusal::NoRangeToSet);
-    }
-    now.range = pick_word("range", typed, bands.iter().zip(0..), |(band, _)| band.as_str())?.1;
-    Ok(())
-}
-
-pub fn advance(now: &mut Situation, cx: &mut Context) {
-    while now.is_underway() {
-        while set_off_instants(now, cx) {}
-        put_the_unplayed_to_the_gm(now, cx);
-        excuse_the_unable(now, cx);
-        answer_the_foregone(now, cx);
-        drop_the_needless(now, cx);
-        hand_back_the_impossible(now, cx);
-        step_aside(now, cx);
-        call_on_those_up(now, cx);
-        lock_declarations(now, cx);
-        if !proceed(now, cx) {
-            return ask_ahead(now, cx);
+/// Whether nothing is owed, and the turn need not wait for the GM to end it.
+pub fn turn_is_finished(situation: &Situation) -> bool {
+    let may_end = match situation.phase {
+        Phase::TurnCalled => true,
+        Phase::Underway => {
+            situation.settings.is_on(&AUTO_END_TURN) && about_to_lapse(situation).is_empty()
         }
-    }
-}
-
-/// With no opponent left, nobody is waited on to do anything more.
-fn drop_the_needless(now: &mut Situation, cx: &mut Context) {
-    if !is_unopposed(now) {
-        return;
-    }
-    let unfinished =
-        now.turn.actions.iter().filter(|it| it.stage != Stage::Done).map(|it| it.actor);
-    Vec::from_iter(unfinished).into_iter().for_each(|id| withdraw_openly(now, id, cx));
-    now.turn.undeclared.clear();
-    let from_a_leaver = |now: &Situation| {
-        let (at, attack, it) =
-            now.turn.live_exchanges().find(|(_, attack, _)| !now.cast[attack.actor].present)?;
-        Some((at, now.mode.default_defence(now, it.target, attack)))
+        Phase::Gathering | Phase::Over(_) => false,
     };
-    while let Some((at, defence)) = from_a_leaver(now) {
-        give_answer(now, at, defence, cx);
-    }
+    may_end && situation.turn_debts().is_empty()
 }
 
-pub fn turn_is_finished(now: &Situation) -> bool {
-    let ends = now.phase == Phase::TurnCalled
-        || (now.is_underway()
-            && now.settings.is_on(&AUTO_END_TURN)
-            && about_to_lapse(now).is_empty());
-    ends && now.turn_debts().is_empty()
-}
-
-pub fn end_turn(now: &mut Situation, cx: &mut Context) {
-    now.phase = Phase::Underway;
-    let is_brief = now.settings.is_brief();
-    // A full channel has this in the turn's summary, and a brief one may have no summary.
+/// Ends the turn, and then starts the next or finishes the conflict.
+pub fn end_turn(situation: &mut Situation, context: &mut Context) {
+    situation.phase = Phase::Underway;
+    let is_brief = situation.settings.is_brief();
+    // A full channel has these in the turn's summary, but a brief one may get no summary.
     if is_brief {
-        lost_turns(now).into_iter().for_each(|lost| cx.say(lost));
-    }
-    for id in Vec::from_iter(now.cast.ids().filter(|&id| now.is_up(id) && now.stands(id))) {
-        let impacts = now.mode.upkeep(now, id, cx);
-        if !impacts.is_empty() {
-            owe_the_unread(now, id, &impacts, cx);
-            now.ledger.post(Cause::Direct(cx.ticket()), impacts);
+        for lost_turn in lost_turns(situation) {
+            context.say(lost_turn);
         }
     }
-    now.ledger.land(|_| true);
-    let mut falls = Vec::new();
-    for fallen in now.replay() {
-        let Some(price) = now.mode.price_of_a_fall(now, fallen) else { continue };
-        now.ledger.post(Cause::Direct(cx.ticket()), price.impacts);
-        falls.push(price.remark.into());
-    }
-    now.land(|_| true);
-    let summary = if is_brief { side_summary(now, falls) } else { turn_summary(now, falls) };
-    let acted = now.slots().first().and_then(|it| it.actor());
-    let acted = acted.filter(|_| now.is_individual() && !now.spec().is_in_any_order);
-    let was_a_lurkers = now.only_lurkers_are_up();
-    remember_turn(now);
-    now.ledger = Ledger::default();
+    post_upkeep(situation, context);
+    let falls = land_everything(situation, context);
 
-    let Moment { round, slot } = now.turn.moment;
-    let next = Moment { round, slot: slot + now.turn.further + 1 };
-    let round_is_over = round_ends_before(now, next);
-    match turn_verdict(now, round_is_over) {
-        Some(it) => finish(now, it, cx),
-        None => {
-            start_turn(now, next, cx);
-            pause_if_idle(now, cx);
-        }
-    }
-    if was_a_lurkers && now.is_underway() {
+    let summary =
+        if is_brief { side_summary(situation, falls) } else { turn_summary(situation, falls) };
+    let acted = first_individual_up(situation);
+    let only_lurkers_acted = situation.only_lurkers_are_up();
+    remember_what_was_done(situation);
+    situation.ledger = Ledger::default();
+
+    go_on_or_finish(situation, context);
+
+    if only_lurkers_acted && situation.is_underway() {
         return;
     }
-    let next = if now.is_underway() { next_in_sight(now) } else { None };
     if !is_brief {
-        let Summary { sections, map, lurkers, .. } = scoreboard(now);
-        cx.show(Event::Summary(Summary { sections, map, lurkers, ..summary }));
-    } else if acted.zip(next).is_none_or(|(acted, next)| !now.cast.allies(acted, next)) {
-        cx.show(Event::Summary(close_side(now, summary)));
+        let Summary { sections, map, lurkers, .. } = scoreboard(situation);
+        context.show(Event::Summary(Summary { sections, map, lurkers, ..summary }));
+    } else if !acted.is_some_and(|id| an_ally_is_next(situation, id)) {
+        // A brief channel has one summary for all of a side's turns in a row.
+        context.show(Event::Summary(close_side(situation, summary)));
+    }
+}
+
+fn post_upkeep(situation: &mut Situation, context: &mut Context) {
+    for id in situation.cast.ids() {
+        if !situation.is_up(id) || !situation.stands(id) {
+            continue;
+        }
+        let impacts = situation.mode.upkeep(situation, id, context);
+        if !impacts.is_empty() {
+            owe_the_unread(situation, id, &impacts, context);
+            situation.ledger.post(Cause::Direct(context.ticket()), impacts);
+        }
+    }
+}
+
+/// Lands all that has waited, and then the price of each fall. Returns the remarks on those falls.
+fn land_everything(situation: &mut Situation, context: &mut Context) -> Vec<Value> {
+    situation.ledger.land(|_| true);
+    let mut remarks = Vec::new();
+    for fallen in situation.replay() {
+        if let Some(price) = situation.mode.price_of_a_fall(situation, fallen) {
+            situation.ledger.post(Cause::Direct(context.ticket()), price.impacts);
+            remarks.push(price.remark.into());
+        }
+    }
+    situation.land(|_| true);
+    remarks
+}
+
+/// `None` where teams take the turns, or everyone shares one.
+fn first_individual_up(situation: &Situation) -> Option<ActorId> {
+    if !situation.is_individual() || situation.spec().is_in_any_order {
+        return None;
+    }
+    situation.slots().first()?.actor()
+}
+
+fn an_ally_is_next(situation: &Situation, id: ActorId) -> bool {
+    situation.is_underway()
+        && next_in_sight(situation).is_some_and(|next| situation.cast.allies(id, next))
+}
+
+fn go_on_or_finish(situation: &mut Situation, context: &mut Context) {
+    let next = after_this_turn(situation);
+    let round_is_over = round_ends_before(situation, next);
+    match verdict_with_leavers(situation, round_is_over) {
+        Some(verdict) => finish(situation, verdict, context),
+        None => {
+            start_turn(situation, next, context);
+            pause_if_idle(situation, context);
+        }
     }
 }
 
 /// Nobody changes a turn's verdict by leaving once they have seen its dice.
-fn turn_verdict(now: &Situation, round_is_over: bool) -> Option<Verdict> {
-    if now.turn.leavers.is_empty() || !now.cast.has_opponents() {
-        return verdict(now, round_is_over);
+fn verdict_with_leavers(situation: &Situation, round_is_over: bool) -> Option<Verdict> {
+    let mut trial = situation.trial();
+    if situation.cast.has_opponents() {
+        for &id in &situation.turn.leavers {
+            trial.cast[id].present = true;
+        }
     }
-    let mut whole = now.clone();
-    now.turn.leavers.iter().for_each(|&id| whole.cast[id].present = true);
-    verdict(&whole, round_is_over)
+    verdict(&trial, round_is_over)
 }
 
-fn remember_turn(now: &mut Situation) {
-    const ROUNDS_KEPT: u32 = 2;
-    let round = now.round();
-    let Conflict { turn, cast, .. } = &mut **now;
-    let actions = turn.actions.iter().map(|declared| (declared.actor, &declared.action, false));
-    let defences = turn.exchanges().filter_map(|(_, _, c)| Some((c.target, c.defence()?, true)));
-    for (actor, Action { verb, with, targets, .. }, defence) in actions.chain(defences) {
-        let (verb, with, targets) = (verb.clone(), with.clone(), targets.clone());
-        let (done, past) = (Past { round, verb, with, targets, defence }, &mut cast[actor].past);
-        past.retain(|old| old.round + ROUNDS_KEPT > round && *old != done);
-        past.push(done);
+/// Adds the turn's actions and defences to each character's `past`.
+fn remember_what_was_done(conflict: &mut Conflict) {
+    let round = conflict.round();
+    let past_of = |action: &Action| Past {
+        round,
+        verb: action.verb.clone(),
+        with: action.with.clone(),
+        targets: action.targets.clone(),
+        defence: false,
+    };
+
+    for declared in &conflict.turn.actions {
+        add_to_past(&mut conflict.cast[declared.actor], past_of(&declared.action));
     }
+    for (_, _, exchange) in conflict.turn.exchanges() {
+        if let Some(defence) = exchange.defence() {
+            let done = Past { defence: true, ..past_of(defence) };
+            add_to_past(&mut conflict.cast[exchange.target], done);
+        }
+    }
+}
+
+fn add_to_past(actor: &mut Actor, done: Past) {
+    actor.past.retain(|earlier| earlier.round + ROUNDS_REMEMBERED > done.round && *earlier != done);
+    actor.past.push(done);
 }

@@ -1,115 +1,183 @@
-//! Taking back what was declared, and handing back what can no longer be done.
+//! Taking back what was declared, and handing back to its player what can no longer be done.
 
-use super::routine::rest_of_the_routine;
-use super::waiting::{has_waited, is_behind_a_wait};
+use super::routines::take_rest_of_the_routine;
+use super::waits::{has_waited, is_behind_a_wait};
 use crate::rules::game::prelude::*;
 use crate::rules::play::gm::ruling::drop_change_of;
 use crate::rules::play::view::story::{in_turn, tell_declared};
 
 /// Takes back what a character has yet to do, and all that it had used up.
-pub fn withdraw(now: &mut Situation, actor: ActorId) {
-    let Conflict { turn, ledger, .. } = &mut **now;
-    for declared in turn.actions.extract_if(.., |it| it.actor == actor && it.can_be_withdrawn()) {
-        ledger.post(Cause::Sure(declared.ticket), Vec::new());
+pub fn withdraw(situation: &mut Situation, id: ActorId) {
+    let conflict: &mut Conflict = situation;
+    let is_withdrawn =
+        |declared: &mut DeclaredAction| declared.actor == id && declared.can_be_withdrawn();
+    for declared in conflict.turn.actions.extract_if(.., is_withdrawn) {
+        conflict.ledger.post(Cause::Sure(declared.ticket), Vec::new());
     }
-    drop_change_of(now, actor);
-    now.replay();
+    drop_change_of(situation, id);
+    situation.replay();
 }
 
-/// The same for good. In a brief channel their lines would otherwise stand as if they had been done.
-pub fn withdraw_openly(now: &mut Situation, actor: ActorId, cx: &mut Context) {
-    for declared in now.turn.actions_of(actor) {
-        if declared.stage != Stage::Done
-            && declared.action.verb != Verb::PASS
-            && now.settings.is_brief()
-        {
-            let place = in_turn(now, actor, declared.ticket);
-            tell_declared(now, actor, Manner::Withdraws, &declared.action, place, cx);
+/// Withdraws, and says so in a brief channel, where the actions' lines would otherwise stand as if
+/// they had been done.
+pub fn withdraw_openly(situation: &mut Situation, id: ActorId, context: &mut Context) {
+    if situation.settings.is_brief() {
+        for declared in situation.turn.actions_of(id) {
+            if declared.stage != Stage::Done && declared.action.verb != Verb::PASS {
+                let in_their_turn = in_turn(situation, id, declared.ticket);
+                let action = &declared.action;
+                tell_declared(situation, id, Manner::Withdraws, action, in_their_turn, context);
+            }
         }
     }
-    withdraw(now, actor);
+    withdraw(situation, id);
 }
 
-/// Where actions are done as they are declared, it also takes back those since the last roll.
-pub fn start_over(now: &mut Situation, actor: ActorId) {
-    withdraw(now, actor);
-    let is_individual = now.is_individual();
-    let Conflict { turn, ledger, held, petitions, .. } = &mut **now;
-    while let Some(done) = turn.actions.pop_if(|it| {
-        is_individual && it.actor == actor && it.roll.is_none() && it.reaction.is_none()
-    }) {
-        for cause in [Cause::Sure, Cause::AtOnce, Cause::Waiting] {
-            ledger.post(cause(done.ticket), Vec::new());
-        }
-        held.retain(|it| it.actor != actor || done.action.trigger.is_none());
-        petitions.retain(|it| !matches!(it.plea, Plea::Unread(whose, _) if whose == actor && it.ticket > done.ticket));
-    }
-    now.replay();
-}
-
-pub fn hand_back(now: &mut Situation, actor: ActorId, changed_plan: bool, cx: &mut Context) {
-    withdraw_openly(now, actor, cx);
-
-    // Whoever waited to see how things went has no plan to change.
-    let changed_plan = changed_plan && now.turn.locked && !has_waited(now, actor);
-    now.turn.wait_for(actor, cx.ticket(), changed_plan);
-}
-
-pub fn hand_back_for(now: &mut Situation, declared: usize, why: &Refusal, cx: &mut Context) {
-    let DeclaredAction { actor, ref action, .. } = now.turn.actions[declared];
-    let sheet = &now.cast[actor].sheet;
-    let why = now.secret_of(actor, why.clone());
-    cx.say_of(
-        sheet,
-        Notice::HandedBack { name: sheet.name.clone(), verb: action.verb.clone(), why },
-    );
-    hand_back(now, actor, true, cx);
-}
-
-/// Drops targets who are gone, and hands back an action that has none left.
-pub fn hand_back_the_impossible(now: &mut Situation, cx: &mut Context) {
-    let is_due = |it: &&DeclaredAction| it.stage != Stage::Done && !is_behind_a_wait(now, it);
-    let pending = now.turn.actions.iter().filter(is_due);
-    let lost = pending.map(|declared| (declared.ticket, lost_targets(now, declared)));
-    for (ticket, lost) in lost.filter(|(_, lost)| !lost.is_empty()).collect::<Vec<_>>() {
-        let Some(declared) = now.turn.actions.iter_mut().find(|d| d.ticket == ticket) else {
-            continue;
+/// Withdraws. In an individual's turn, where actions are done as they are declared, it also takes
+/// back those that were done since the last roll.
+pub fn start_over(situation: &mut Situation, id: ActorId) {
+    withdraw(situation, id);
+    if situation.is_individual() {
+        let can_be_taken_back = |declared: &mut DeclaredAction| {
+            declared.actor == id && declared.roll.is_none() && declared.reaction.is_none()
         };
-        declared.action.targets.retain(|target| !lost.contains(target));
-        declared.exchanges.retain(|it| !lost.contains(&it.target));
-        let (id, none_left) = (declared.actor, declared.action.targets.is_empty());
-        if none_left && let Some(routine) = rest_of_the_routine(now, id) {
-            hand_back(now, id, now.turn.locked, cx);
-            now.routines.push(routine);
+        while let Some(done) = situation.turn.actions.pop_if(can_be_taken_back) {
+            erase_what_it_did(situation, &done);
+        }
+    }
+    situation.replay();
+}
+
+fn erase_what_it_did(conflict: &mut Conflict, done: &DeclaredAction) {
+    let DeclaredAction { ticket, actor, .. } = *done;
+    for cause in [Cause::Sure(ticket), Cause::AtOnce(ticket), Cause::Waiting(ticket)] {
+        conflict.ledger.post(cause, Vec::new());
+    }
+    if done.action.trigger.is_some() {
+        conflict.held.retain(|held| held.actor != actor);
+    }
+    let came_of_it = |petition: &Petition| {
+        petition.ticket > ticket
+            && matches!(petition.plea, Plea::Unread(whose, _) if whose == actor)
+    };
+    conflict.petitions.retain(|petition| !came_of_it(petition));
+}
+
+/// Withdraws a character's actions, and waits for them to declare again. With `may_be_a_change`,
+/// what they then declare in a locked turn costs them a change of plan.
+pub fn hand_back(
+    situation: &mut Situation,
+    id: ActorId,
+    may_be_a_change: bool,
+    context: &mut Context,
+) {
+    withdraw_openly(situation, id, context);
+    // Whoever waited to see how things went has no plan to change.
+    let is_a_change_of_plan =
+        may_be_a_change && situation.turn.locked && !has_waited(situation, id);
+    situation.turn.wait_for(id, context.ticket(), is_a_change_of_plan);
+}
+
+/// For when play has overtaken what a character declared.
+fn hand_back_as_overtaken(situation: &mut Situation, id: ActorId, context: &mut Context) {
+    let may_be_a_change = true;
+    hand_back(situation, id, may_be_a_change, context);
+}
+
+/// Says why the action at `index` no longer works, and hands its actor's turn back.
+pub fn hand_back_as_refused(
+    situation: &mut Situation,
+    index: usize,
+    refusal: Refusal,
+    context: &mut Context,
+) {
+    let declared = &situation.turn.actions[index];
+    let id = declared.actor;
+    let notice = Notice::HandedBack {
+        name: situation.name_of(id),
+        verb: declared.action.verb.clone(),
+        why: situation.secret_of(id, refusal),
+    };
+    context.say_of(&situation.cast[id].sheet, notice);
+    hand_back_as_overtaken(situation, id, context);
+}
+
+/// Drops the targets who are gone from every action that is still to be done.
+pub fn drop_lost_targets(situation: &mut Situation, context: &mut Context) {
+    let mut losses = Vec::new();
+    for declared in &situation.turn.actions {
+        // The ally who is awaited may yet bring a target back.
+        if declared.stage == Stage::Done || is_behind_a_wait(situation, declared) {
             continue;
         }
-        let (sheet, lost) = (&now.cast[id].sheet, now.cast.names(&lost).into());
-        cx.say_of(
-            sheet,
-            Notice::LostTargets { name: sheet.name.clone(), lost, are_all: none_left },
-        );
-        if none_left {
-            hand_back(now, id, now.turn.locked, cx);
+        let lost = lost_targets(situation, declared.actor, &declared.action);
+        if !lost.is_empty() {
+            losses.push((declared.ticket, lost));
         }
+    }
+    for (ticket, lost) in losses {
+        drop_targets(situation, ticket, &lost, context);
     }
 }
 
-pub fn lost_targets(now: &Situation, declared: &DeclaredAction) -> Vec<ActorId> {
-    let mut lost = declared.action.targets.clone();
-    // Where many actions wait at once, each is looked at after every step, and nearly always nothing has changed.
-    if !now.is_individual() || now.spec().is_in_any_order {
-        let has_changed_sides =
-            |id| declared.action.nature.is_an_attack() && now.cast.allies(declared.actor, id);
-        lost.retain(|&id| !now.is_able(id) || has_changed_sides(id) || now.is_undetected(id));
+/// An action that is left with no target is handed back. If it was a step of a routine, the routine
+/// takes it up again, and finds it another.
+fn drop_targets(
+    situation: &mut Situation,
+    ticket: Ticket,
+    lost: &[ActorId],
+    context: &mut Context,
+) {
+    // It may have been handed back along with an earlier action.
+    let Some(index) = situation.turn.position(|declared| declared.ticket == ticket) else { return };
+    let declared = &mut situation.turn.actions[index];
+    declared.action.targets.retain(|target| !lost.contains(target));
+    declared.exchanges.retain(|exchange| !lost.contains(&exchange.target));
+    let id = declared.actor;
+    let none_is_left = declared.action.targets.is_empty();
+
+    if none_is_left && let Some(routine) = take_rest_of_the_routine(situation, id) {
+        hand_back_as_overtaken(situation, id, context);
+        situation.add_routine(routine);
+        return;
     }
-    if !lost.is_empty() {
-        let legal = now.mode.legal_actions(now, declared.actor);
-        let targets =
-            legal.iter().filter(|l| l.verb == declared.action.verb).flat_map(|l| &l.targets);
-        let targets = Vec::from_iter(targets);
-        lost.retain(|&id| {
-            !now.cast[id].present || targets.iter().all(|it| it.bar(id, true).is_some())
+    let notice = Notice::LostTargets {
+        name: situation.name_of(id),
+        lost: situation.cast.names(lost).into(),
+        are_all: none_is_left,
+    };
+    context.say_of(&situation.cast[id].sheet, notice);
+    if none_is_left {
+        hand_back_as_overtaken(situation, id, context);
+    }
+}
+
+/// Those of an action's targets who have left, or to whom it can no longer be done.
+pub fn lost_targets(situation: &Situation, id: ActorId, action: &Action) -> Vec<ActorId> {
+    let mut suspects = action.targets.clone();
+    // Where many actions wait at once, each is looked at after every step. So the game is asked
+    // only about targets who have plainly changed.
+    if !situation.is_individual() || situation.spec().is_in_any_order {
+        suspects.retain(|&target| {
+            let has_changed_sides =
+                action.nature.is_an_attack() && situation.cast.allies(id, target);
+            !situation.is_able(target) || has_changed_sides || situation.is_undetected(target)
         });
     }
-    lost
+    if suspects.is_empty() {
+        return suspects;
+    }
+
+    let legal_actions = situation.mode.legal_actions(situation, id);
+    let is_open_to_it = |target: ActorId| {
+        // A target whom only the GM could have named is kept.
+        let by_gm = true;
+        legal_actions
+            .iter()
+            .filter(|legal| legal.verb == action.verb)
+            .flat_map(|legal| &legal.targets)
+            .any(|possible| possible.bar(target, by_gm).is_none())
+    };
+    suspects.retain(|&target| !situation.cast[target].present || !is_open_to_it(target));
+    suspects
 }

@@ -1,0 +1,85 @@
+//! Entering what follows from an action in the ledger, and landing what need not wait.
+
+use crate::rules::game::prelude::*;
+use crate::rules::play::gm::ruling::owe_the_unread;
+
+/// What follows from one cause.
+struct CausedImpacts {
+    cause: Cause,
+    impacts: Vec<Impact>,
+}
+
+/// Enters what follows from the action at `index` as it now stands. With `only_exchange`, its other
+/// targets are left as they were entered.
+pub fn post_consequences(
+    situation: &mut Situation,
+    index: usize,
+    only_exchange: Option<usize>,
+    context: &mut Context,
+) {
+    let declared = &situation.turn.actions[index];
+    let DeclaredAction { ticket, actor, reaction, .. } = *declared;
+    let unanswered: Vec<Cause> = unanswered_causes(declared).collect();
+
+    for CausedImpacts { cause, impacts } in impacts_by_cause(situation, declared, only_exchange) {
+        if !unanswered.contains(&cause) {
+            owe_the_unread(situation, actor, &impacts, context);
+        }
+        situation.ledger.post(cause, impacts);
+    }
+
+    if situation.settings.chosen(&situation.spec().timing) == Timing::Immediate {
+        land_the_settled(situation);
+    } else if reaction.is_some() {
+        // What a held action does lands at once, so that it can stop what it interrupts.
+        situation.land(|cause| cause.action() == Some(ticket) && !unanswered.contains(&cause));
+    } else {
+        situation.land(|cause| cause == Cause::AtOnce(ticket));
+    }
+}
+
+fn impacts_by_cause(
+    situation: &Situation,
+    declared: &DeclaredAction,
+    only_exchange: Option<usize>,
+) -> Vec<CausedImpacts> {
+    let mode = situation.mode;
+    let mut at_once = mode.impacts_at_once(situation, declared);
+    at_once.extend(aftermath(situation, declared.actor, declared.roll.as_ref()));
+    let waiting = mode.impacts_waiting(situation, declared);
+    let mut lines = vec![
+        CausedImpacts { cause: Cause::AtOnce(declared.ticket), impacts: at_once },
+        CausedImpacts { cause: Cause::Waiting(declared.ticket), impacts: waiting },
+    ];
+
+    for (index, exchange) in declared.exchanges.iter().enumerate() {
+        if only_exchange.is_none_or(|only| only == index) {
+            let mut impacts = mode.impacts_of_exchange(situation, declared, exchange);
+            impacts.extend(aftermath(situation, exchange.target, exchange.roll.as_ref()));
+            let cause = Cause::Exchange(declared.ticket, exchange.target);
+            lines.push(CausedImpacts { cause, impacts });
+        }
+    }
+    lines
+}
+
+/// What a roll does to its roller, whatever it was for.
+pub fn aftermath(situation: &Situation, roller: ActorId, roll: Option<&Roll>) -> Vec<Impact> {
+    match roll {
+        Some(roll) => situation.mode.impacts_of_roll(roller, roll),
+        None => Vec::new(),
+    }
+}
+
+/// Lands everything but the attacks that are still to be answered. Says whether anything landed.
+pub fn land_the_settled(situation: &mut Situation) -> bool {
+    let unanswered: Vec<Cause> =
+        situation.turn.actions.iter().flat_map(unanswered_causes).collect();
+    let landed = situation.land(|cause| !unanswered.contains(&cause));
+    !landed.is_empty()
+}
+
+fn unanswered_causes(attack: &DeclaredAction) -> impl Iterator<Item = Cause> {
+    let open = attack.exchanges.iter().filter(|exchange| exchange.is_open());
+    open.map(|exchange| Cause::Exchange(attack.ticket, exchange.target))
+}

@@ -1,0 +1,158 @@
+//! The choices that an input leaves open: each takes its default, or else is asked for.
+//!
+//! A question is returned as `Refusal::Missing`, one at a time. A `guided` input was begun from a
+//! button, so it is asked about choices for which a typed command would take the default.
+
+use super::choices::choices_for;
+use crate::rules::game::prelude::*;
+
+/// Completes an action, or returns the next question about it. Words are asked for last.
+pub fn settle_open_choices(
+    situation: &Situation,
+    actor: ActorId,
+    legal: &Legal,
+    input: &ActionInput,
+    action: &mut Action,
+) -> Result {
+    let choices = OpenChoices { situation, actor, legal, input };
+    choices.settle_aim(action)?;
+
+    // Whom an ability is for depends on which it is, so an ability is chosen before its targets.
+    let abilities = &situation.cast[actor].sheet.abilities;
+    if legal.means.first().is_some_and(|means| abilities.contains_key(&means.name)) {
+        choices.settle_means(action)?;
+    }
+    let targeted_ability =
+        if legal.targets.is_some() { Invocation::of(situation, actor, action) } else { None };
+    choices.settle_targets(action, targeted_ability)?;
+    choices.settle_means(action)?;
+
+    choices.require_amounts(action, targeted_ability)?;
+    choices.require_heading(action)?;
+    choices.require_description(action)
+}
+
+/// What it takes to settle one action's choices.
+struct OpenChoices<'a> {
+    situation: &'a Situation<'a>,
+    actor: ActorId,
+    legal: &'a Legal,
+    input: &'a ActionInput,
+}
+
+impl OpenChoices<'_> {
+    fn question(&self, field: Field, prompt: Phrase) -> Refusal {
+        Question::one_of(field, prompt, choices_for(self.legal, field, self.actor, self.situation))
+    }
+
+    fn settle_aim(&self, action: &mut Action) -> Result {
+        if action.aim.is_some() {
+            return Ok(());
+        }
+        if self.input.guided && self.legal.aims.len() > 1 {
+            let prompt = Phrase::WhichAim { is_described: self.legal.needs_description };
+            return Err(self.question(Field::Aim, prompt));
+        }
+        action.aim = self.legal.aims.first().cloned();
+        Ok(())
+    }
+
+    fn settle_means(&self, action: &mut Action) -> Result {
+        let Legal { means, asks_with, .. } = self.legal;
+        if action.with.is_some() || *asks_with == Asks::Never {
+            return Ok(());
+        }
+        if means.len() > 1 && (self.input.guided || *asks_with == Asks::Always) {
+            return Err(self.question(Field::With, Phrase::WithWhat));
+        }
+        action.with = means.first().map(|means| means.name.clone());
+        Ok(())
+    }
+
+    fn settle_targets(&self, action: &mut Action, ability: Option<Invocation>) -> Result {
+        let Self { situation, actor, legal, input } = *self;
+        let Some(possible) = &legal.targets else { return Ok(()) };
+        let is_only_for_opponents = legal.nature != Nature::Rolled
+            && ability.is_some_and(|ability| ability.reading.is_only_for_opponents());
+        // What is held against an opponent may go to whoever sets it off.
+        let can_wait =
+            action.trigger.is_some() && (legal.nature.is_an_attack() || is_only_for_opponents);
+        if !action.targets.is_empty() || can_wait {
+            return Ok(());
+        }
+
+        let is_an_opponent_in_action =
+            |id| !situation.cast.allies(actor, id) && situation.mode.in_action(&situation.cast[id]);
+        let could_be_meant = |id: ActorId| !is_only_for_opponents || is_an_opponent_in_action(id);
+        let candidates: Vec<ActorId> =
+            possible.allowed().filter(|&id| could_be_meant(id)).collect();
+        let target = match (&candidates[..], possible.default) {
+            ([], _) => return Err(Refusal::NoTargets(legal.verb.clone())),
+            (&[only], _) => only,
+            (_, Some(default)) if could_be_meant(default) && !input.guided => default,
+            _ => return Err(self.which_target(&candidates, possible)),
+        };
+        action.targets.push(target);
+        Ok(())
+    }
+
+    fn which_target(&self, candidates: &[ActorId], possible: &Targets) -> Refusal {
+        let identities = self.situation.cast.identities(candidates);
+        let mut choices = choices_for(self.legal, Field::Target, self.actor, self.situation);
+        choices.retain(|choice| choice.who.is_some_and(|who| identities.contains(&who)));
+        let many = possible.many;
+        let prompt = Phrase::WhichTarget { many }.into();
+        Refusal::Missing(Question { field: Field::Target, prompt, choices, many })
+    }
+
+    /// How much is spent, what the GM has priced it at, and how much damage is absorbed.
+    fn require_amounts(&self, action: &Action, ability: Option<Invocation>) -> Result {
+        let Self { legal, input, .. } = *self;
+        if action.spend.is_none() {
+            if legal.spend == Spend::Optional
+                && let Some(Spend::X(most)) = ability.map(Invocation::spend)
+            {
+                let amounts = (1..=most).map(|amount| Choice::plain(&amount.to_string()));
+                return Err(Question::one_of(
+                    Field::Spend,
+                    Phrase::HowMuchSpent,
+                    amounts.collect(),
+                ));
+            }
+            if matches!(legal.spend, Spend::X(_)) {
+                return Err(self.question(Field::Spend, Phrase::HowMuchSpent));
+            }
+        }
+        if legal.is_priced_by_the_gm && input.cost.is_none() {
+            return Err(self.question(Field::Cost, Phrase::WhatPrice));
+        }
+        if input.guided && action.absorb.is_none() && legal.absorb.is_some_and(|most| most > 0) {
+            return Err(self.question(Field::Absorb, Phrase::HowMuchAbsorbed));
+        }
+        Ok(())
+    }
+
+    fn require_heading(&self, action: &Action) -> Result {
+        let Self { legal, input, .. } = *self;
+        let is_a_rolled_move = legal.heading == Need::Optional && legal.nature == Nature::Rolled;
+        let is_needed = legal.heading == Need::Required
+            || input.via.is_some()
+            || (input.guided && is_a_rolled_move);
+        if action.heading.is_some() || !is_needed {
+            return Ok(());
+        }
+        if self.situation.map.is_some() {
+            // There are too many squares for a menu, so the answer is typed.
+            return Err(Question::one_of(Field::To, Phrase::WhereTo, Vec::new()));
+        }
+        Err(self.question(Field::To, Phrase::WhereTo))
+    }
+
+    fn require_description(&self, action: &Action) -> Result {
+        let is_excused = self.input.unattended || self.input.is_described;
+        if self.legal.needs_description && action.description.is_none() && !is_excused {
+            return Err(Question::one_of(Field::Description, self.legal.verb.clone(), Vec::new()));
+        }
+        Ok(())
+    }
+}
