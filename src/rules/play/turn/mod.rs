@@ -102,8 +102,6 @@ pub mod declare {
     pub use super::forecasts::foreseen;
 }
 pub mod defend {
-    #[cfg(test)]
-    pub use super::defences::defend;
     pub use super::defences::{
         attacks_on, can_defend, give_answer, legal_defences, owed_exchange, read_defence,
     };
