@@ -1,7 +1,7 @@
 //! `/gm adjust`, `/gm damage` and `/gm effect` where no conflict is on.
 
-use super::gms::removals;
-use super::scenes::entrusted;
+use super::gms::effect_removals;
+use super::scenes::entrusted_sheets;
 use crate::rules::play::Ruling;
 use crate::rules::play::gm::between::interlude;
 use crate::table::open::errands::{all_of, pass_on, play_the_rest};
@@ -14,7 +14,7 @@ pub fn rule(table: &mut OpenTable<'_>, ruling: Ruling) -> Result<Reply> {
         Ruling::Damage { who, .. } | Ruling::Effect { character: who, .. } => (who, None),
         _ => return Err(Refusal::NoConflict.into()),
     };
-    let sheets = entrusted(table, who)?;
+    let sheets = entrusted_sheets(table, who)?;
     let sheets = pass_on(table, sheets, reason, |fighters| {
         let mut theirs = aimed_at(&ruling, fighters);
         if let Ruling::Adjust { reason, .. } = &mut theirs {
@@ -35,14 +35,14 @@ pub fn remove_effect(
     effect: &Typed,
 ) -> Result<Reply> {
     table.require_gm()?;
-    let sheets = entrusted(table, character)?;
+    let sheets = entrusted_sheets(table, character)?;
     let sheets = pass_on(table, sheets, None, |character| {
         Request::Gm(GmRequest::RemoveEffect { character, effect: effect.clone() })
     })?;
     if sheets.is_empty() && !table.errands.is_empty() {
         return Ok(PUBLIC);
     }
-    match removals(&interlude(&sheets, table.house())?, &names_on(&sheets), effect) {
+    match effect_removals(&interlude(&sheets, table.house())?, &names_on(&sheets), effect) {
         Ok(removal) => play_the_rest(table, Command::BetweenFights(sheets, Box::new(removal))),
         // It was meant for those who are fighting.
         Err(_) if !table.errands.is_empty() => Ok(PUBLIC),

@@ -132,7 +132,7 @@ fn read_page(table: &mut OpenTable<'_>, filter: &LogFilter, edition: Edition) ->
 }
 
 /// `entries` are oldest first.
-pub fn one_chapter(
+pub fn log_as_html(
     table: &mut OpenTable<'_>,
     of: Option<&PastConflict>,
     entries: Vec<(Logged, Audience)>,

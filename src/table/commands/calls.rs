@@ -111,7 +111,7 @@ pub fn find_opposer(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Party> {
 }
 
 /// An Opposed Action or an Assist.
-pub fn involve(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
+pub fn oppose_or_assist(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
     if table.is_an_onlooker() {
         return Err(Denial::Onlooker.into());
     }

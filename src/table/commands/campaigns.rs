@@ -1,6 +1,6 @@
 //! `/campaign`: making one, its channels, and where it stands.
 
-use super::gms::{gm_line, require_gm_role};
+use super::gms::{require_gm_role, who_the_gms_are};
 use super::party::{join_the_party, leave_the_party, party_sheets, request_buttons};
 use super::settings::{load_settings, store_setting};
 use super::tracks::track_lines;
@@ -138,7 +138,12 @@ fn create(table: &mut OpenTable<'_>, name: Name, system: Option<Typed>) -> Resul
     store_setting(table, Some(home), Games::SETTING, Some(game.0.as_str().to_owned()))?;
     take_part(table, campaign)?;
     table.asks = Some((vec![super::party::join_button()], Vec::new()));
-    Ok(table.say(News::CampaignOpens { name, game, gms: gm_line(table).into(), again: is_again }))
+    Ok(table.say(News::CampaignOpens {
+        name,
+        game,
+        gms: who_the_gms_are(table).into(),
+        again: is_again,
+    }))
 }
 
 /// A thread's GM agrees to its being part of the campaign around it.
@@ -151,7 +156,7 @@ fn link_the_thread(table: &mut OpenTable<'_>, campaign: Campaign) -> Result<Repl
     }
     let name = campaign.name.clone();
     take_part(table, campaign)?;
-    Ok(table.say(News::ThreadLinked { name, gms: gm_line(table).into() }))
+    Ok(table.say(News::ThreadLinked { name, gms: who_the_gms_are(table).into() }))
 }
 
 fn link(table: &mut OpenTable<'_>, name: &Typed) -> Result<Reply> {
@@ -201,7 +206,8 @@ fn show(table: &mut OpenTable<'_>) -> Result<Reply> {
         vec![Panel::wide("The party", party), Panel::wide("Being played", open.collect())];
     panels.insert(1, Panel::wide("Tracks", track_lines(table, None)?));
     let channels = listed(table.tx.channels_of(campaign.id)?);
-    let lines = vec![format!("{}, in {channels}. {}", table.game(None)?, markdown(gm_line(table)))];
+    let lines =
+        vec![format!("{}, in {channels}. {}", table.game(None)?, markdown(who_the_gms_are(table)))];
     let buttons = request_buttons(table)?;
     Ok(Reply::Private(Post { panels, buttons, ..Post::titled(campaign.name.to_string(), lines) }))
 }

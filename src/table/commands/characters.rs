@@ -24,7 +24,7 @@ pub fn character_command(table: &mut OpenTable<'_>, it: CharacterRequest) -> Res
             } else {
                 "Saved, and now your active character."
             };
-            let sheet = keep_new(table, sheet)?;
+            let sheet = save_new_character(table, sheet)?;
             Ok(show_card(table, &sheet, note))
         }
         CharacterRequest::Edit { name, rename, with } => {
@@ -37,7 +37,7 @@ pub fn character_command(table: &mut OpenTable<'_>, it: CharacterRequest) -> Res
         CharacterRequest::Equip { character, name, item, remove } => {
             let group =
                 character.as_ref().map(|typed| npcs_called(table, typed)).unwrap_or_default();
-            match equippable(table, character) {
+            match sheet_to_equip(table, character) {
                 Err(TableError::Miss(_)) if !group.is_empty() => {
                     let mut edits = Vec::new();
                     for id in group {
@@ -140,7 +140,7 @@ fn editable(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
 }
 
 /// The character that `as` names, or else the caller's usual one.
-pub fn equippable(table: &mut OpenTable<'_>, character: Option<Typed>) -> Result<Sheet> {
+pub fn sheet_to_equip(table: &mut OpenTable<'_>, character: Option<Typed>) -> Result<Sheet> {
     if let Some(typed) = character {
         return editable(table, &typed);
     }
@@ -183,7 +183,7 @@ pub fn require_a_free_name(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result {
 }
 
 /// Saves a new character. A player's becomes their active one.
-pub fn keep_new(table: &mut OpenTable<'_>, sheet: Sheet) -> Result<Sheet> {
+pub fn save_new_character(table: &mut OpenTable<'_>, sheet: Sheet) -> Result<Sheet> {
     if let Some(name) = namesake_of(table, &sheet)? {
         return Err(Denial::Duplicate(name).into());
     }

@@ -5,7 +5,7 @@ use super::encounters::{delete_encounter, save_encounter, saved_encounter};
 use super::gms::{play_as_gm, require_the_table};
 use super::orders::fetch_orders;
 use super::ready_made::offer_characters;
-use super::rolls::usual_saved;
+use super::rolls::usual_saved_sheet;
 use super::scenes::bring_the_scenes_cast;
 use super::settings::{load_settings, store_setting};
 use super::turns::group_named;
@@ -100,9 +100,10 @@ pub fn open_conflict(table: &mut OpenTable<'_>, open: Command) -> Result<Reply> 
     table.record.orders.keep_the_gms();
     table.record.offers.clear();
     fetch_orders(table)?;
-    let left_by_others = table
-        .layers
-        .left_by_others(&table.record.gms, settings::all(&table.games, Some(table.rules()?.spec)));
+    let left_by_others = table.layers.left_by_others(
+        &table.record.gms,
+        settings::all_settings(&table.games, Some(table.rules()?.spec)),
+    );
     if table.campaign.is_none() {
         table.say(News::Gms { gms: table.record.gms.clone(), left_by_others });
     }
@@ -118,7 +119,7 @@ pub fn join(
     let (ticket, game) = (*ticket, game.clone());
     let sheet = match &character {
         Some(typed) => Some(own_to_play(table, typed)?),
-        None => usual_saved(table)?.filter(|it| it.system == game),
+        None => usual_saved_sheet(table)?.filter(|it| it.system == game),
     };
     let Some(sheet) = sheet else { return offer_characters(table, Some(ticket)) };
     join_as(table, sheet, team.as_ref().map(Name::new).transpose()?)

@@ -1,6 +1,6 @@
 //! `/conflict save`, and starting from what was saved.
 
-use super::ready_made::Kit;
+use super::ready_made::StarterSet;
 use crate::rules::play::cast::encounter::encounter_of;
 use crate::table::prelude::*;
 
@@ -16,7 +16,7 @@ pub fn startable_encounters(table: &mut OpenTable<'_>) -> Result<Vec<String>> {
 }
 
 fn with_the_ready_made(mut names: Vec<String>) -> Vec<String> {
-    let ready_made = Kit::all().iter().map(|it| it.encounter.as_str().to_owned());
+    let ready_made = StarterSet::all().iter().map(|it| it.encounter.as_str().to_owned());
     names.extend(Vec::from_iter(ready_made.filter(|it| names.iter().all(|own| !same(own, it)))));
     names
 }
@@ -61,8 +61,10 @@ pub fn saved_encounter(
         Ok(name) => table.tx.encounter(table.caller.server, table.caller.user, name)?,
         Err(_) => {
             let name = pick("encounter", typed, with_the_ready_made(own), String::as_str)?;
-            let kit =
-                Kit::all().iter().find(|it| it.encounter.as_str() == name).ok_or(Denial::Stale)?;
+            let kit = StarterSet::all()
+                .iter()
+                .find(|it| it.encounter.as_str() == name)
+                .ok_or(Denial::Stale)?;
             Encounter::against(
                 kit.encounter.clone(),
                 kit.system.clone(),

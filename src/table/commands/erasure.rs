@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tokio::sync::oneshot;
 
-use super::gms::gm_line;
+use super::gms::who_the_gms_are;
 use crate::rules::play::cast::forget::forget;
 use crate::store::{Belongings, unless_it_panics, without_words_of};
 
@@ -152,7 +152,7 @@ fn part_with(table: &mut OpenTable, user: UserId, characters: &[CharacterId]) {
     let mut news = Vec::from_iter(played.map(News::PlayerErased));
     news.extend(was_gm.then(|| match table.record.gms.is_empty() {
         true => News::LastGmErased,
-        false => News::GmErased(gm_line(table).into()),
+        false => News::GmErased(who_the_gms_are(table).into()),
     }));
     news.extend((was_cast && news.is_empty()).then_some(News::Meanwhile));
     if table.record.state.chapter().is_some() && !news.is_empty() {

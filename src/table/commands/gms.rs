@@ -40,14 +40,14 @@ pub fn gm_command(table: &mut OpenTable<'_>, request: GmRequest) -> Result<Reply
             }
             let now = table.situation()?;
             table.require_gm()?;
-            let removals = removals(&now, &character, &effect)?;
-            table.play(removals)
+            let effect_removals = effect_removals(&now, &character, &effect)?;
+            table.play(effect_removals)
         }
     }
 }
 
 /// From those of the named who have it.
-pub fn removals(now: &Situation, who: &Typed, effect: &Typed) -> Result<Move> {
+pub fn effect_removals(now: &Situation, who: &Typed, effect: &Typed) -> Result<Move> {
     let all = Vec::from_iter(
         now.cast.find_characters(who)?.into_iter().map(|id| Ok((id, removal(now, id, effect)?))),
     );
@@ -116,7 +116,7 @@ fn check_gm_role(table: &OpenTable, roles: &[RoleId]) -> Result {
     }
 }
 
-pub fn gm_line(table: &OpenTable) -> News {
+pub fn who_the_gms_are(table: &OpenTable) -> News {
     News::Gms { gms: table.record.gms.clone(), left_by_others: Value::default() }
 }
 
@@ -128,7 +128,7 @@ fn claim(table: &mut OpenTable<'_>) -> Result<Reply> {
     require_gm_role(table)?;
     let Some(name) = what_is_held(table) else {
         take_the_table(table)?;
-        return Ok(table.say(gm_line(table)));
+        return Ok(table.say(who_the_gms_are(table)));
     };
     let before = table.record.pass_to(user);
     let had_none = before.is_empty();
@@ -192,5 +192,5 @@ fn share_the_table(
             table.record.gms.push(user);
         }
     }
-    Ok(table.say(gm_line(table)))
+    Ok(table.say(who_the_gms_are(table)))
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::help::{contents, show_help};
 use super::party;
-use super::ready_made::{Kit, example};
+use super::ready_made::{StarterSet, example_stats};
 use crate::table::output::prompt;
 use crate::table::prelude::*;
 
@@ -125,11 +125,11 @@ fn outside_a_conflict(table: &OpenTable, game: &GameId) -> Advice {
             "Nothing is being played here. This channel's game is {game}, and `/game list` has the others."
         ),
     };
-    let stats = example(table).ok().filter(|it| !it.as_str().is_empty());
+    let stats = example_stats(table).ok().filter(|it| !it.as_str().is_empty());
     let stats = stats.map(|it| format!(", with `stats` such as {it}")).unwrap_or_default();
     let is_free = scene.is_none() && campaign.is_none();
     let is_anothers = !table.is_gm() && !table.record.gms.is_empty();
-    let kit = Kit::of(game).filter(|_| is_free && !is_anothers);
+    let kit = StarterSet::of(game).filter(|_| is_free && !is_anothers);
     let (own, is_an_onlooker) = (table.own_debts(), table.is_an_onlooker());
     let (may_join, is_awaited) = (campaign.is_some() && is_an_onlooker, !own.is_empty());
     let lines = items(

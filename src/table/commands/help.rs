@@ -76,7 +76,7 @@ fn topics(sections: &[Chapter]) -> Vec<String> {
 }
 
 /// The sections, and then the game's own words.
-pub fn names(game: &dyn Game) -> Vec<String> {
+pub fn topic_names(game: &dyn Game) -> Vec<String> {
     let mut names = topics(&sections(game));
     for word in &game.spec().glossary {
         if !names.iter().any(|name| same(name, word.as_str())) {
@@ -140,7 +140,7 @@ pub fn contents(game: &dyn Game) -> [Vec<String>; 2] {
 pub fn show_help(table: &OpenTable, typed: Typed) -> Result<Reply> {
     let game = table.rules()?.game;
 
-    let (names, sections) = (names(game), sections(game));
+    let (names, sections) = (topic_names(game), sections(game));
     let is_in_the_manual =
         fold(typed.as_str()).len() > 2 && !about(typed.as_str(), game).is_empty();
     let name = match pick_word("topic", &typed, &names, |name| name.as_str()) {
@@ -174,7 +174,7 @@ fn with_settings(table: &OpenTable, section: &Chapter) -> Vec<String> {
         return passages;
     }
     // `system` is also the name of several commands' option.
-    for setting in settings::all(&table.games, table.rules().ok().map(|it| it.spec))
+    for setting in settings::all_settings(&table.games, table.rules().ok().map(|it| it.spec))
         .filter(|it| it.name() != "system" || section.name == "Settings")
     {
         let (name, value) = (format!("`{}`", setting.name()), setting.value(&table.settings));

@@ -1,6 +1,6 @@
 //! `/log`
 
-use super::book::one_chapter;
+use super::book::log_as_html;
 use crate::store::{Logged, PastConflict};
 use crate::table::open::campaign::whole_log;
 use crate::table::output::transcript::{Transcript, marks};
@@ -28,7 +28,7 @@ pub enum LogFile {
 }
 
 /// `3. The Toll`, since conflicts often share a name. Newest first.
-pub fn choices(conflicts: &[PastConflict]) -> Vec<Choice> {
+pub fn conflict_choices(conflicts: &[PastConflict]) -> Vec<Choice> {
     let numbered = conflicts.iter().enumerate().rev();
     numbered.map(|(at, it)| Choice::plain(&format!("{}. {}", at + 1, it.name.as_str()))).collect()
 }
@@ -153,7 +153,7 @@ fn log_file(
         }
     }
     let LogFile::Transcript(format) = format else {
-        return one_chapter(table, conflict, entries, edition);
+        return log_as_html(table, conflict, entries, edition);
     };
     let transcript = Transcript {
         title: heading(filter, conflict),

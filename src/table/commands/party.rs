@@ -2,7 +2,7 @@
 
 use super::characters::{namesake_of, own_character, own_characters};
 use super::ready_made::offer_characters;
-use super::rolls::usual_saved;
+use super::rolls::usual_saved_sheet;
 use crate::files::MOST_CHARACTERS;
 use crate::store::Gift;
 use crate::table::open::campaign::campaign_here;
@@ -69,7 +69,7 @@ pub fn join_the_party(table: &mut OpenTable<'_>, typed: Option<Typed>) -> Result
         None if campaign.played_by(player).next().is_some() => {
             table.tx.active_character(table.caller.server, player)?
         }
-        None => usual_saved(table)?.filter(|it| it.system == game),
+        None => usual_saved_sheet(table)?.filter(|it| it.system == game),
     };
     match sheet {
         Some(sheet) => join_the_party_as(table, sheet),

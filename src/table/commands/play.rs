@@ -1,6 +1,6 @@
 //! Declaring and defending, whether typed or begun from a button.
 
-use super::calls::{answer_opposition, involve, opposition_meant};
+use super::calls::{answer_opposition, oppose_or_assist, opposition_meant};
 use super::mending::{MENDED, mend_if_posted};
 use super::orders::offer_order;
 use super::speech::{card_of, write};
@@ -38,7 +38,7 @@ fn attempt_form(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
         _ => {}
     }
     let id = match form.intent {
-        Intent::Oppose | Intent::Assist => return involve(table, form),
+        Intent::Oppose | Intent::Assist => return oppose_or_assist(table, form),
         Intent::Declare => declarer(table, form.character.as_ref())?,
         Intent::Defend => match opposition_meant(table, form)? {
             Some(debt) => return answer_opposition(table, debt, form),

@@ -4,24 +4,24 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::characters::{keep_new, namesake_of, own_character};
+use super::characters::{namesake_of, own_character, save_new_character};
 use super::conflicts::join_as;
 use super::party::{join_the_party_as, party_sheets};
 use crate::rules::game::set_weapon;
 use crate::table::prelude::*;
 use crate::text::look_alike;
 
-static ALL: LazyLock<Vec<Kit>> = LazyLock::new(|| {
+static ALL: LazyLock<Vec<StarterSet>> = LazyLock::new(|| {
     #[derive(Deserialize)]
     struct File {
-        game: Vec<Kit>,
+        game: Vec<StarterSet>,
     }
     toml::from_str(include_str!("ready_made.toml")).map_or(Vec::new(), |it: File| it.game)
 });
 
 /// What there is for one game.
 #[derive(Deserialize)]
-pub struct Kit {
+pub struct StarterSet {
     pub system: GameId,
     pub encounter: Name,
     /// They are obstacles, which take no turn.
@@ -61,7 +61,7 @@ impl Newcomer {
     }
 }
 
-impl Kit {
+impl StarterSet {
     pub fn all() -> &'static [Self] {
         &ALL
     }
@@ -100,7 +100,7 @@ fn unclaimed(
         None => party_sheets(table)?.into_iter().map(|it| it.name).collect(),
     };
     let game = table.game(None)?;
-    let all = Kit::of(&game).into_iter().flat_map(|it| &it.characters);
+    let all = StarterSet::of(&game).into_iter().flat_map(|it| &it.characters);
     let free = all
         .filter(|it| taken.iter().all(|name| !look_alike(name.as_str(), it.name.as_str())))
         .collect();
@@ -141,7 +141,7 @@ pub fn join_as_new(
         }
         Newcomer::Own { ref name, .. } if name.as_str().is_empty() => {
             let (title, value) =
-                (format!("A character for {}", system.0.as_str()), Some(example(table)?));
+                (format!("A character for {}", system.0.as_str()), Some(example_stats(table)?));
             let press = Press::JoinAs(conflict, newcomer);
             return Ok(Reply::Modal(Modal {
                 press,
@@ -159,7 +159,7 @@ pub fn join_as_new(
     };
     let sheet = match namesake_of(table, &sheet)?.filter(|_| is_ready_made) {
         Some(taken_before) => own_character(table, &taken_before)?,
-        None => keep_new(table, sheet)?,
+        None => save_new_character(table, sheet)?,
     };
     let weapon = sheet.weapons.keys().next().filter(|_| !is_ready_made);
     let note = weapon.map(|name| {
@@ -178,11 +178,11 @@ pub fn join_as_new(
 }
 
 fn model(game: &GameId) -> Option<&'static Character> {
-    Kit::of(game)?.characters.first()
+    StarterSet::of(game)?.characters.first()
 }
 
 /// Statistics that make a sheet in the game that is played here.
-pub fn example(table: &OpenTable) -> Result<Typed> {
+pub fn example_stats(table: &OpenTable) -> Result<Typed> {
     let spec = table.rules()?.spec;
     let usual =
         spec.stats.iter().filter_map(|it| Some(format!("{} {}", it.name.as_str(), it.default?)));

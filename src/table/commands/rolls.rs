@@ -210,12 +210,12 @@ pub fn usual_sheet(table: &mut OpenTable<'_>) -> Result<Option<Sheet>> {
             return Ok(Some(conflict.cast[only].sheet.clone()));
         }
     }
-    Ok(usual_saved(table)?.map(|sheet| as_played_here(table, sheet)))
+    Ok(usual_saved_sheet(table)?.map(|sheet| as_played_here(table, sheet)))
 }
 
 /// The caller's character in this scene or this party; or else whom they last played here, if that
 /// is for this game; or else their active one.
-pub fn usual_saved(table: &mut OpenTable<'_>) -> Result<Option<Sheet>> {
+pub fn usual_saved_sheet(table: &mut OpenTable<'_>) -> Result<Option<Sheet>> {
     let Caller { server, channel, user, .. } = *table.caller;
     let cast = table.record.state.scene().into_iter().flat_map(|it| &it.cast);
     let mut own = Vec::from_iter(cast.filter(|it| it.user == user).map(|it| it.who));

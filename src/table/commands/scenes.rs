@@ -26,7 +26,7 @@ pub fn scene_command(table: &mut OpenTable<'_>, request: SceneRequest) -> Result
             }
             table.require_gm()?;
             let sheets = match who {
-                Some(who) => entrusted(table, &who)?,
+                Some(who) => entrusted_sheets(table, &who)?,
                 None if table.campaign.is_none() => return Err(Denial::SceneForWhom.into()),
                 None => party_at_hand(table)?,
             };
@@ -38,7 +38,7 @@ pub fn scene_command(table: &mut OpenTable<'_>, request: SceneRequest) -> Result
         }
         SceneRequest::Cast { who, remove: false } => {
             table.require_gm()?;
-            Direction::Add(cast_of(entrusted(table, &who)?)?)
+            Direction::Add(cast_of(entrusted_sheets(table, &who)?)?)
         }
         SceneRequest::Cast { who, remove: true } => {
             let cast = &table.record.state.scene()?.cast;
@@ -81,7 +81,7 @@ fn party_at_hand(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
 
 /// The saved sheets that a list names. Nobody is made to owe, or is harmed, at a table to which
 /// their player has not brought them.
-pub fn entrusted(table: &mut OpenTable<'_>, who: &Typed) -> Result<Vec<Sheet>> {
+pub fn entrusted_sheets(table: &mut OpenTable<'_>, who: &Typed) -> Result<Vec<Sheet>> {
     let sheets = Vec::from_iter(parties_named(table, who)?.into_iter().map(|it| it.sheet));
     match sheets.iter().find(|it| !table.may(Touch::Change, it)) {
         Some(stranger) => Err(Denial::NotEntrusted(stranger.name.clone()).into()),

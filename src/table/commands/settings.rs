@@ -32,7 +32,10 @@ impl SettingValue for GmRole {
 }
 
 /// The shared settings, then those of one game or of them all, and then the table's own.
-pub fn all<'a>(games: &'a Games, of: Option<&'a Spec>) -> impl Iterator<Item = &'a dyn AnySetting> {
+pub fn all_settings<'a>(
+    games: &'a Games,
+    of: Option<&'a Spec>,
+) -> impl Iterator<Item = &'a dyn AnySetting> {
     const OWN: [&dyn AnySetting; 4] = [&DEADLINE, &AT_DEADLINE, &SKIP_WEEKENDS, &GM_ROLE];
     let shared: [&dyn AnySetting; 5] =
         [games, &DETAIL, &AUTO_END_TURN, &APPROVE_ACTIONS, &APPROVE_JOINS];
@@ -43,10 +46,14 @@ pub fn all<'a>(games: &'a Games, of: Option<&'a Spec>) -> impl Iterator<Item = &
 }
 
 /// Games can share a setting and differ in its default, so this table's comes first.
-pub fn find<'a>(table: &OpenTable, games: &'a Games, name: &Typed) -> Result<&'a dyn AnySetting> {
-    let found = pick_word("setting", name, all(games, None), |setting| setting.name())?;
+pub fn find_setting<'a>(
+    table: &OpenTable,
+    games: &'a Games,
+    name: &Typed,
+) -> Result<&'a dyn AnySetting> {
+    let found = pick_word("setting", name, all_settings(games, None), |setting| setting.name())?;
     let spec = games.get(&table.game(None)?)?.spec();
-    Ok(all(games, Some(spec)).find(|it| it.name() == found.name()).unwrap_or(found))
+    Ok(all_settings(games, Some(spec)).find(|it| it.name() == found.name()).unwrap_or(found))
 }
 
 /// Widest first.
@@ -156,16 +163,16 @@ pub fn settings_command(table: &mut OpenTable<'_>, it: SettingsRequest) -> Resul
                 let (name, value) = (it.name(), markdown(table.layers.describe(it)));
                 format!("`{name}`: {value}\n{}", about_setting(name))
             };
-            let lines = all(&table.games, Some(table.rules()?.spec)).map(line).collect();
+            let lines = all_settings(&table.games, Some(table.rules()?.spec)).map(line).collect();
             Ok(Reply::Private(Post::titled("Settings here", lines)))
         }
         SettingsRequest::Set { name, value, scope } => {
             let games = table.games.clone();
-            set_setting(table, find(table, &games, &name)?, Some(value), scope)
+            set_setting(table, find_setting(table, &games, &name)?, Some(value), scope)
         }
         SettingsRequest::Reset { name, scope } => {
             let games = table.games.clone();
-            set_setting(table, find(table, &games, &name)?, None, scope)
+            set_setting(table, find_setting(table, &games, &name)?, None, scope)
         }
     }
 }
@@ -199,7 +206,7 @@ fn set_setting(
     let is_shadowed = table.layers.nearest(setting).is_some_and(|(nearest, _)| *nearest > scope);
     let (scope, spec) = (scope.to_string(), table.rules()?.spec);
     let is_idle =
-        all(&table.games, Some(spec)).all(|it| it.name() != name).then(|| spec.id.clone());
+        all_settings(&table.games, Some(spec)).all(|it| it.name() != name).then(|| spec.id.clone());
     Ok(table.say(match value {
         Some(it) => News::Set {
             name,

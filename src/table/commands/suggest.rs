@@ -6,14 +6,14 @@ use strum::VariantArray;
 
 use super::calls::opposition_meant;
 use super::campaigns::own_campaigns;
-use super::characters::{equippable, own_characters};
+use super::characters::{own_characters, sheet_to_equip};
 use super::encounters::{encounter_names, startable_encounters};
 use super::hearers::GM;
 use super::orders::holder_meant;
 use super::party::party_sheets;
 use super::play::attack_meant;
 use super::rolls::{sheet_to_roll_as, usual_sheet};
-use super::scenes::entrusted;
+use super::scenes::entrusted_sheets;
 use super::speaker::NARRATOR;
 use super::tracks::track_names;
 use crate::dice::Notation;
@@ -226,12 +226,14 @@ fn choices_wanted(
             visible_choices(table)?,
         ]
         .concat(),
-        Wanted::Weapon => terms(equippable(table, filled.character)?.weapons.into_keys().collect()),
+        Wanted::Weapon => {
+            terms(sheet_to_equip(table, filled.character)?.weapons.into_keys().collect())
+        }
         Wanted::Ability => {
-            terms(equippable(table, filled.character)?.abilities.into_keys().collect())
+            terms(sheet_to_equip(table, filled.character)?.abilities.into_keys().collect())
         }
         Wanted::SavedRoll => {
-            terms(equippable(table, filled.character)?.rolls.0.into_keys().collect())
+            terms(sheet_to_equip(table, filled.character)?.rolls.0.into_keys().collect())
         }
         Wanted::Campaign => {
             let own = own_campaigns(table)?;
@@ -319,7 +321,7 @@ fn choices_wanted(
         Wanted::Track => terms(table.situation()?.spec().tracks.clone()),
         Wanted::Effect => {
             let sheets = match (&filled.character, table.conflict().is_err() && table.is_gm()) {
-                (Some(typed), true) => entrusted(table, typed)?,
+                (Some(typed), true) => entrusted_sheets(table, typed)?,
                 _ => Vec::new(),
             };
             let conflict = table.situation().or_else(|_| interlude(&sheets, table.house()))?;
@@ -348,15 +350,17 @@ fn choices_wanted(
         Wanted::Outcome => plain(table.rules()?.spec.outcomes.iter().map(|it| it.name.as_str())),
         Wanted::System => plain(table.games.choices()),
         Wanted::Setting => plain(
-            settings::all(&table.games, Some(table.rules()?.spec)).map(|setting| setting.name()),
+            settings::all_settings(&table.games, Some(table.rules()?.spec))
+                .map(|setting| setting.name()),
         ),
-        Wanted::SettingValue => {
-            plain(settings::find(table, &table.games, &filled.name.unwrap_or_default())?.choices())
-        }
-        Wanted::Topic => plain(help::names(table.rules()?.game)),
+        Wanted::SettingValue => plain(
+            settings::find_setting(table, &table.games, &filled.name.unwrap_or_default())?
+                .choices(),
+        ),
+        Wanted::Topic => plain(help::topic_names(table.rules()?.game)),
         Wanted::Encounter => plain(encounter_names(table)?),
         Wanted::EncounterToStart => plain(startable_encounters(table)?),
-        Wanted::PastConflict => log::choices(&table.tx.conflicts(table.caller.channel)?),
+        Wanted::PastConflict => log::conflict_choices(&table.tx.conflicts(table.caller.channel)?),
         Wanted::AnyAction => [Intent::Defend, Intent::Declare]
             .map(|intent| parts(table, intent, Field::Action, filled.clone()).unwrap_or_default())
             .concat(),

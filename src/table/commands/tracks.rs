@@ -1,7 +1,7 @@
 //! `/track`
 
 use super::party::{means_the_party, party_sheets};
-use super::rolls::usual_saved;
+use super::rolls::usual_saved_sheet;
 use super::track_room::{drop_the_deleted, require_room_for};
 use crate::table::open::campaign::campaign_here;
 use crate::table::prelude::*;
@@ -248,7 +248,11 @@ pub fn track_command(table: &mut OpenTable<'_>, request: TrackRequest) -> Result
         Some(typed) => tally.named(typed)?,
         None if tally.is_gm => vec![None],
         None => {
-            vec![Some(usual_saved(table)?.and_then(|it| holder(&it)).ok_or(Denial::NotInTheParty)?)]
+            vec![Some(
+                usual_saved_sheet(table)?
+                    .and_then(|it| holder(&it))
+                    .ok_or(Denial::NotInTheParty)?,
+            )]
         }
     };
     let name = if matches!(change, TrackChange::Set { .. }) {
