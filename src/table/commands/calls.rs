@@ -1,8 +1,8 @@
 //! Opposed Actions, Assists, `/gm call` and `/gm rest`: finding characters outside any cast.
 
+use super::acting_sheet::{sheet_to_roll_as, usual_sheet};
 use super::conflicts::open_conflict;
 use super::party::{means_the_party, party_sheets};
-use super::rolls::{sheet_to_roll_as, usual_sheet};
 use crate::rules::play::cast::sheets::hurt_here;
 use crate::rules::play::prose::check_prose;
 use crate::rules::play::{Attempt, Summons};

@@ -1,7 +1,7 @@
 //! `/character`
 
+use super::acting_sheet::{as_played_here, usual_sheet};
 use super::party::offer_character;
-use super::rolls::{as_played_here, usual_sheet};
 use super::rosters::{export_roster, plan_import, propose_import};
 use crate::files::MOST_CHARACTERS;
 use crate::report::panel;

@@ -1,11 +1,11 @@
 //! `/conflict` and `/map`
 
+use super::acting_sheet::usual_saved_sheet;
 use super::additions::add_to_conflict;
 use super::encounters::{delete_encounter, save_encounter, saved_encounter};
 use super::gms::{play_as_gm, require_the_table};
 use super::orders::fetch_orders;
 use super::ready_made::offer_characters;
-use super::rolls::usual_saved_sheet;
 use super::scenes::bring_the_scenes_cast;
 use super::settings::{load_settings, store_setting};
 use super::turns::group_named;

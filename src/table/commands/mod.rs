@@ -1,5 +1,6 @@
 //! What each command does at an open table.
 
+mod acting_sheet;
 pub mod additions;
 pub mod between;
 pub mod book;

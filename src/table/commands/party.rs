@@ -1,8 +1,8 @@
 //! Who is in a campaign's party: joining, leaving, and handing a character over.
 
+use super::acting_sheet::usual_saved_sheet;
 use super::characters::{namesake_of, own_character, own_characters};
 use super::ready_made::offer_characters;
-use super::rolls::usual_saved_sheet;
 use crate::files::MOST_CHARACTERS;
 use crate::store::Gift;
 use crate::table::open::campaign::campaign_here;

@@ -1,6 +1,6 @@
 //! Under whose name a post goes out. Nobody borrows the name of someone else at the table.
 
-use super::rolls::{sheet_to_roll_as, usual_sheet};
+use super::acting_sheet::{sheet_to_roll_as, usual_sheet};
 use crate::table::input::finding::{members_here, regulars_here};
 use crate::table::prelude::*;
 use crate::text::look_alike;

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use strum::VariantArray;
 
+use super::acting_sheet::{sheet_to_roll_as, usual_sheet};
 use super::calls::opposition_meant;
 use super::campaigns::own_campaigns;
 use super::characters::{own_characters, sheet_to_equip};
@@ -12,7 +13,6 @@ use super::hearers::GM;
 use super::orders::holder_meant;
 use super::party::party_sheets;
 use super::play::attack_meant;
-use super::rolls::{sheet_to_roll_as, usual_sheet};
 use super::scenes::entrusted_sheets;
 use super::speaker::NARRATOR;
 use super::tracks::track_names;

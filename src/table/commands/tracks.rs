@@ -1,7 +1,7 @@
 //! `/track`
 
+use super::acting_sheet::usual_saved_sheet;
 use super::party::{means_the_party, party_sheets};
-use super::rolls::usual_saved_sheet;
 use super::track_room::{drop_the_deleted, require_room_for};
 use crate::table::open::campaign::campaign_here;
 use crate::table::prelude::*;
