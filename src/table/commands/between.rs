@@ -1,4 +1,8 @@
 //! `/gm adjust`, `/gm damage` and `/gm effect` where no conflict is on.
+//!
+//! The rules play such harm in a conflict that is made for the one command. For someone who is
+//! fighting at another of the campaign's tables, the command is passed on to that table, in the
+//! same transaction.
 
 use super::gms::effect_removals;
 use super::scenes::entrusted_sheets;
@@ -14,19 +18,16 @@ pub fn rule(table: &mut OpenTable<'_>, ruling: Ruling) -> Result<Reply> {
         Ruling::Damage { who, .. } | Ruling::Effect { character: who, .. } => (who, None),
         _ => return Err(Refusal::NoConflict.into()),
     };
-    let sheets = entrusted_sheets(table, who)?;
-    let sheets = pass_on(table, sheets, reason, |fighters| {
-        let mut theirs = aimed_at(&ruling, fighters);
-        if let Ruling::Adjust { reason, .. } = &mut theirs {
-            *reason = None;
-        }
-        Request::Ruling(theirs)
-    })?;
-    if sheets.is_empty() && !table.errands.is_empty() {
+    let named = entrusted_sheets(table, who)?;
+
+    let ruling_for = |fighters| Request::Ruling(without_its_reason(aimed_at(&ruling, fighters)));
+    let left_here = pass_on(table, named, reason, ruling_for)?;
+    if were_all_passed_on(table, &left_here) {
         return Ok(PUBLIC);
     }
-    let ruling = aimed_at(&ruling, names_on(&sheets));
-    play_the_rest(table, Command::BetweenFights(sheets, Box::new(Move::Gm(ruling))))
+
+    let ruling_here = Move::Gm(aimed_at(&ruling, names_on(&left_here)));
+    play_the_rest(table, Command::BetweenFights(left_here, Box::new(ruling_here)))
 }
 
 pub fn remove_effect(
@@ -35,25 +36,34 @@ pub fn remove_effect(
     effect: &Typed,
 ) -> Result<Reply> {
     table.require_gm()?;
-    let sheets = entrusted_sheets(table, character)?;
-    let sheets = pass_on(table, sheets, None, |character| {
-        Request::Gm(GmRequest::RemoveEffect { character, effect: effect.clone() })
-    })?;
-    if sheets.is_empty() && !table.errands.is_empty() {
+    let named = entrusted_sheets(table, character)?;
+
+    let removal_for =
+        |character| Request::Gm(GmRequest::RemoveEffect { character, effect: effect.clone() });
+    let left_here = pass_on(table, named, None, removal_for)?;
+    if were_all_passed_on(table, &left_here) {
         return Ok(PUBLIC);
     }
-    match effect_removals(&interlude(&sheets, table.house())?, &names_on(&sheets), effect) {
-        Ok(removal) => play_the_rest(table, Command::BetweenFights(sheets, Box::new(removal))),
-        // It was meant for those who are fighting.
+
+    let situation = interlude(&left_here, table.house())?;
+    match effect_removals(&situation, &names_on(&left_here), effect) {
+        Ok(removals) => play_the_rest(table, Command::BetweenFights(left_here, Box::new(removals))),
+        // Nobody here has the effect, so the command was meant for those who are fighting.
         Err(_) if !table.errands.is_empty() => Ok(PUBLIC),
-        Err(why) => Err(why),
+        Err(error) => Err(error),
     }
+}
+
+/// Whether everyone whom a command named is fighting elsewhere, which leaves nothing to play here.
+pub fn were_all_passed_on(table: &OpenTable, left_here: &[Sheet]) -> bool {
+    left_here.is_empty() && !table.errands.is_empty()
 }
 
 fn names_on(sheets: &[Sheet]) -> Typed {
     all_of(sheets.iter().map(|sheet| &sheet.name))
 }
 
+/// The same ruling, for these characters.
 fn aimed_at(ruling: &Ruling, names: Typed) -> Ruling {
     let mut aimed = ruling.clone();
     if let Ruling::Damage { who, .. }
@@ -63,4 +73,12 @@ fn aimed_at(ruling: &Ruling, names: Typed) -> Ruling {
         *who = names;
     }
     aimed
+}
+
+/// A reason stays at the table where it was given.
+fn without_its_reason(mut ruling: Ruling) -> Ruling {
+    if let Ruling::Adjust { reason, .. } = &mut ruling {
+        *reason = None;
+    }
+    ruling
 }
