@@ -1,30 +1,11 @@
-//! Which sheet the caller rolls and speaks as.
+//! Which sheet the caller rolls and speaks as: the one that `as` names, or else their usual one.
 
 use crate::table::input::finding::{Known, own_to_play, sheet_of};
 use crate::table::prelude::*;
 
-/// Once a conflict has begun, the sheet is its copy, which an edit elsewhere does not reach. So is
-/// that of someone unseen, from the start, since the saved one has their name.
-pub fn as_played_here(table: &OpenTable, saved: Sheet) -> Sheet {
-    if let Ok(conflict) = table.conflict()
-        && let Some(id) = conflict.playing(&saved)
-        && (conflict.is_underway() || conflict.cast[id].unseen.is_some())
-    {
-        return conflict.cast[id].sheet.clone();
-    }
-    saved
-}
-
-/// The character of that name in the scene, if the caller may speak for them.
-fn in_the_scene(table: &OpenTable, typed: &Typed) -> Option<CharacterId> {
-    let scene = table.record.state.scene().ok().filter(|_| table.conflict().is_err())?;
-    let mut open =
-        scene.cast.iter().filter(|it| table.is_gm() || table.sits(Seat::Player(it.user)));
-    Some(open.find(|it| same(it.name.as_str(), typed.as_str()))?.who)
-}
-
+/// The character that `as` names, if the caller may act for them.
 pub fn sheet_to_roll_as(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
-    if let Some(id) = in_the_scene(table, typed) {
+    if let Some(id) = named_in_the_scene(table, typed) {
         return sheet_of(table, Known::Saved(id));
     }
     if let Ok(conflict) = table.conflict()
@@ -32,23 +13,40 @@ pub fn sheet_to_roll_as(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Shee
     {
         return Ok(conflict.cast[unseen].sheet.clone());
     }
+
+    // Only the whole name of a saved character comes before someone in the conflict.
     let saved = own_to_play(table, typed).map(|sheet| as_played_here(table, sheet));
-    let is_exact = saved.as_ref().is_ok_and(|sheet| same(sheet.name.as_str(), typed.as_str()));
-    match table.conflict() {
-        Ok(conflict) if !is_exact && conflict.cast.find(typed).is_ok() => {
-            Ok(conflict.cast[table.named_actor(typed)?].sheet.clone())
-        }
-        _ => saved,
+    let is_whole_name = saved.as_ref().is_ok_and(|sheet| same(sheet.name.as_str(), typed.as_str()));
+    if !is_whole_name
+        && let Ok(conflict) = table.conflict()
+        && conflict.cast.find(typed).is_ok()
+    {
+        let id = table.named_actor(typed)?;
+        return Ok(conflict.cast[id].sheet.clone());
     }
+    saved
 }
 
-/// The caller's one character in this conflict, or else their usual one.
+/// The character of that name in the scene, if the caller may speak for them.
+fn named_in_the_scene(table: &OpenTable, typed: &Typed) -> Option<CharacterId> {
+    if table.conflict().is_ok() {
+        return None;
+    }
+    let scene = table.record.state.scene().ok()?;
+    let player = scene.cast.iter().find(|player| {
+        let may_speak_for_them = table.is_gm() || table.sits(Seat::Player(player.user));
+        may_speak_for_them && same(player.name.as_str(), typed.as_str())
+    })?;
+    Some(player.who)
+}
+
+/// The caller's one character in this conflict, or else their usual saved one.
 pub fn usual_sheet(table: &mut OpenTable<'_>) -> Result<Option<Sheet>> {
     if let Ok(conflict) = table.conflict() {
-        let own = Seat::Player(table.caller.user);
-        let mut ids: Vec<ActorId> = table.own_actors();
+        let mut ids = table.own_actors();
         if ids.len() > 1 {
-            ids.retain(|&id| conflict.cast[id].seat() == own);
+            let own_seat = Seat::Player(table.caller.user);
+            ids.retain(|&id| conflict.cast[id].seat() == own_seat);
         }
         if let [only] = ids[..] {
             return Ok(Some(conflict.cast[only].sheet.clone()));
@@ -61,18 +59,45 @@ pub fn usual_sheet(table: &mut OpenTable<'_>) -> Result<Option<Sheet>> {
 /// is for this game; or else their active one.
 pub fn usual_saved_sheet(table: &mut OpenTable<'_>) -> Result<Option<Sheet>> {
     let Caller { server, channel, user, .. } = *table.caller;
-    let cast = table.record.state.scene().into_iter().flat_map(|it| &it.cast);
-    let mut own = Vec::from_iter(cast.filter(|it| it.user == user).map(|it| it.who));
-    if own.is_empty() {
-        own.extend(table.campaign.iter().flat_map(|it| it.played_by(user)));
-    }
-    let last = table.tx.last_played(channel, user)?;
-    let is_among_them = |it: &Sheet| it.id.saved().is_some_and(|id| own.contains(&id));
+    let members = own_in_the_scene_or_party(table);
+    let last_played = table.tx.last_played(channel, user)?;
     let game = table.game(None)?;
-    Ok(match (own.first(), last) {
-        (Some(&id), last) if !last.as_ref().is_some_and(is_among_them) => table.tx.character(id)?,
-        (Some(_), last) => last,
-        (None, Some(last)) if last.system == game => Some(last),
-        (None, _) => table.tx.active_character(server, user)?,
-    })
+
+    if let Some(&first_member) = members.first() {
+        let last_id = last_played.as_ref().and_then(|sheet| sheet.id.saved());
+        if last_id.is_some_and(|id| members.contains(&id)) {
+            return Ok(last_played);
+        }
+        return Ok(table.tx.character(first_member)?);
+    }
+    match last_played {
+        Some(sheet) if sheet.system == game => Ok(Some(sheet)),
+        _ => Ok(table.tx.active_character(server, user)?),
+    }
+}
+
+fn own_in_the_scene_or_party(table: &OpenTable) -> Vec<CharacterId> {
+    let user = table.caller.user;
+    let mut ids = Vec::new();
+    if let Ok(scene) = table.record.state.scene() {
+        ids.extend(scene.cast.iter().filter(|player| player.user == user).map(|player| player.who));
+    }
+    if ids.is_empty()
+        && let Some(campaign) = &table.campaign
+    {
+        ids.extend(campaign.played_by(user));
+    }
+    ids
+}
+
+/// Once a conflict has begun, its own copy of a sheet is played, which an edit elsewhere does not
+/// reach. Someone unseen is played from the copy at once, since the saved sheet has their true name.
+pub fn as_played_here(table: &OpenTable, saved: Sheet) -> Sheet {
+    if let Ok(conflict) = table.conflict()
+        && let Some(id) = conflict.playing(&saved)
+        && (conflict.is_underway() || conflict.cast[id].unseen.is_some())
+    {
+        return conflict.cast[id].sheet.clone();
+    }
+    saved
 }

@@ -2,6 +2,7 @@
 
 use super::calls::parties_within;
 use super::party::means_the_party;
+use crate::report::messages::reply::ReplyText;
 use crate::table::input::finding::{Nearness, candidates_for, members_here};
 use crate::table::prelude::*;
 use crate::text::pieces;
@@ -13,41 +14,46 @@ pub fn whispered_to(table: &mut OpenTable<'_>, to: &Typed) -> Result<Voice> {
     // While something is being played, nobody becomes a hearer by passing through the channel.
     let is_in_play = table.record.state.chapter().is_some();
     let furthest = if is_in_play { Nearness::Regular } else { Nearness::Visitor };
+
     let mut names = Vec::new();
     let mut hearers = Vec::new();
-    for piece in names_in(table, to, furthest)? {
-        if let Some(name) = name_for_the_gm(table, &piece)? {
+    for typed in names_in(table, to, furthest)? {
+        if let Some(name) = name_for_the_gm(table, &typed)? {
             if table.record.gms.is_empty() {
                 return Err(Denial::NoGmToHear.into());
             }
             add_once(&mut names, name);
             continue;
         }
-        if !is_a_group(table, &piece) {
-            // Elsewhere the start of a group's name would do.
-            candidates_for(table, &piece, furthest)?.one(&piece)?;
+        // Other commands take the start of a group's name. A whisper needs all of it.
+        if !is_a_group(table, &typed) {
+            candidates_for(table, &typed, furthest)?.one(&typed)?;
         }
-        for party in parties_within(table, &piece, furthest)? {
+        for party in parties_within(table, &typed, furthest)? {
             add_once(&mut names, party.sheet.name);
             if let Some(player) = party.player {
                 add_once(&mut hearers, player);
             }
         }
     }
+
     if names.is_empty() {
         return Err(Refusal::NobodyCalled.into());
     }
     Ok(Voice::Whispered(names, hearers))
 }
 
-/// A name may itself hold a comma or an "and".
-fn names_in(table: &mut OpenTable<'_>, to: &Typed, furthest: Nearness) -> Result<Vec<Typed>> {
-    let candidates = candidates_for(table, to, furthest)?;
-    if table.record.voice(to).is_some() || candidates.0.iter().any(|it| it.goes_by(to)) {
-        return Ok(vec![to.clone()]);
+/// Splits a list, unless all of it is one name that holds a comma or an "and".
+fn names_in(table: &mut OpenTable<'_>, list: &Typed, furthest: Nearness) -> Result<Vec<Typed>> {
+    let candidates = candidates_for(table, list, furthest)?;
+    let is_one_name = table.record.voice(list).is_some()
+        || candidates.0.iter().any(|candidate| candidate.goes_by(list));
+    if is_one_name {
+        return Ok(vec![list.clone()]);
     }
+
     let mut names = Vec::new();
-    for piece in pieces(to.as_str()).filter(|piece| !piece.is_empty()) {
+    for piece in pieces(list.as_str()).filter(|piece| !piece.is_empty()) {
         add_once(&mut names, Typed::from(piece));
     }
     if names.len() > MOST_ACTORS {
@@ -62,26 +68,24 @@ fn add_once<T: PartialEq>(list: &mut Vec<T>, item: T) {
     }
 }
 
-/// For the GM themselves, or a voice of theirs.
-fn name_for_the_gm(table: &mut OpenTable<'_>, piece: &Typed) -> Result<Option<Name>> {
-    if [GM, "the GM", "DM"].iter().any(|word| same(word, piece.as_str())) {
+/// The name to show, if `typed` means the GM themselves or a character of theirs.
+fn name_for_the_gm(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Option<Name>> {
+    if [GM, "the GM", "DM"].iter().any(|word| same(word, typed.as_str())) {
         return Ok(Some(Name::fixed("the GM")));
     }
-    let Some(name) = gms_character_called(table, piece) else { return Ok(None) };
+    let Some(name) = gms_character_called(table, typed) else { return Ok(None) };
+
     // Anyone can join under a name that they have seen, or take it by a rename.
-    let is_called_so = |other: &Name| same(other.as_str(), name.as_str());
-    let is_a_players_here =
-        table.present().any(|(_, actor)| actor.seat() != Seat::Gm && is_called_so(actor.name()));
-    let member =
-        members_here(table)?.into_iter().find(|member| same(member.name.as_str(), piece.as_str()));
-    if let Some(member) = member {
-        return Err(Denial::HearerInDoubt {
-            name,
-            advice: Markdown(format!(", or “{} #{}” for the player's", member.name, member.id.0)),
-        }
-        .into());
+    let members = members_here(table)?;
+    if let Some(member) = members.iter().find(|member| same(member.name.as_str(), typed.as_str())) {
+        let number = member.id.0.cast_signed();
+        let advice = ReplyText::OrWhisperByNumber { name: member.name.clone(), number }.into();
+        return Err(Denial::HearerInDoubt { name, advice }.into());
     }
-    if is_a_players_here {
+    let is_a_players_in_the_conflict = table
+        .present()
+        .any(|(_id, actor)| actor.seat() != Seat::Gm && same(actor.name().as_str(), name.as_str()));
+    if is_a_players_in_the_conflict {
         return Err(Denial::HearerInDoubt { name, advice: Markdown(String::new()) }.into());
     }
     Ok(Some(name))
@@ -89,21 +93,23 @@ fn name_for_the_gm(table: &mut OpenTable<'_>, piece: &Typed) -> Result<Option<Na
 
 /// A voice that the GM has used in this campaign or at this table, or an NPC of its last conflict.
 fn gms_character_called(table: &OpenTable, typed: &Typed) -> Option<Name> {
-    let mut names = Vec::from_iter(&table.record.voices);
-    names.extend(table.campaign.iter().flat_map(|campaign| &campaign.voices));
+    let mut names: Vec<&Name> = table.record.voices.iter().collect();
+    if let Some(campaign) = &table.campaign {
+        names.extend(&campaign.voices);
+    }
     if let Ok(conflict) = table.record.state.latest() {
-        let npcs = conflict
-            .cast
-            .everyone_ever()
-            .filter(|(_, actor)| actor.sheet.npc && actor.seat() == Seat::Gm && !actor.lurks);
-        names.extend(npcs.map(|(_, actor)| actor.name()));
+        for (_id, actor) in conflict.cast.everyone_ever() {
+            if actor.sheet.npc && actor.seat() == Seat::Gm && !actor.lurks {
+                names.push(actor.name());
+            }
+        }
     }
     names.into_iter().find(|name| same(name.as_str(), typed.as_str())).cloned()
 }
 
-fn is_a_group(table: &OpenTable, piece: &Typed) -> bool {
+fn is_a_group(table: &OpenTable, typed: &Typed) -> bool {
     match table.conflict() {
-        Ok(conflict) => conflict.cast.is_a_group(piece.as_str()),
-        Err(_) => table.campaign.is_some() && means_the_party(piece),
+        Ok(conflict) => conflict.cast.is_a_group(typed.as_str()),
+        Err(_) => table.campaign.is_some() && means_the_party(typed),
     }
 }

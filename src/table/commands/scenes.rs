@@ -1,4 +1,4 @@
-//! `/scene`
+//! `/scene`: starting and ending one, and who is in its cast.
 
 use super::calls::parties_named;
 use super::gms::require_the_table;
@@ -19,57 +19,73 @@ pub enum SceneRequest {
 
 pub fn scene_command(table: &mut OpenTable<'_>, request: SceneRequest) -> Result<Reply> {
     let direction = match request {
-        SceneRequest::Start { name, text, who } => {
-            require_the_table(table)?;
-            if !table.is_gm() && table.conflict().is_err() {
-                take_the_table(table)?;
-            }
-            table.require_gm()?;
-            let sheets = match who {
-                Some(who) => entrusted_sheets(table, &who)?,
-                None if table.campaign.is_none() => return Err(Denial::SceneForWhom.into()),
-                None => party_at_hand(table)?,
-            };
-            Direction::Open(
-                Name::new(&name)?,
-                cast_of(sheets)?,
-                text.map(|it| narration(table, it)).transpose()?,
-            )
-        }
-        SceneRequest::Cast { who, remove: false } => {
-            table.require_gm()?;
-            Direction::Add(cast_of(entrusted_sheets(table, &who)?)?)
-        }
-        SceneRequest::Cast { who, remove: true } => {
-            let cast = &table.record.state.scene()?.cast;
-            let named = pick_many(
-                "character in this scene",
-                &who,
-                &Vec::from_iter(cast.iter().map(|it| (it.who, it.name.as_str()))),
-            )?;
-            if let Some(other) = cast.iter().find(|it| {
-                named.contains(&it.who) && it.user != table.caller.user && !table.is_gm()
-            }) {
-                return Err(Denial::NotYourMember(other.name.clone()).into());
-            }
-            Direction::Remove(named)
-        }
-        SceneRequest::End { text } => {
-            table.record.state.scene()?;
-            table.require_gm()?;
-            Direction::End(text.map(|it| narration(table, it)).transpose()?)
-        }
+        SceneRequest::Start { name, text, who } => start(table, &name, text, who)?,
+        SceneRequest::Cast { who, remove: false } => add_to_the_cast(table, &who)?,
+        SceneRequest::Cast { who, remove: true } => remove_from_the_cast(table, &who)?,
+        SceneRequest::End { text } => end(table, text)?,
     };
     table.play(Command::Scene(Box::new(direction)))
 }
 
-/// A scene pings its cast, and a ping brings them into a private thread. So there it is by default
-/// for those who have been in it.
+fn start(
+    table: &mut OpenTable<'_>,
+    name: &Typed,
+    text: Option<Typed>,
+    who: Option<Typed>,
+) -> Result<Direction> {
+    require_the_table(table)?;
+    if !table.is_gm() && table.conflict().is_err() {
+        take_the_table(table)?;
+    }
+    table.require_gm()?;
+
+    let sheets = match who {
+        Some(who) => entrusted_sheets(table, &who)?,
+        None if table.campaign.is_none() => return Err(Denial::SceneForWhom.into()),
+        None => party_at_hand(table)?,
+    };
+    let name = Name::new(name)?;
+    let cast = cast_of(sheets)?;
+    let opening = text.map(|text| narration(table, text)).transpose()?;
+    Ok(Direction::Open(name, cast, opening))
+}
+
+fn add_to_the_cast(table: &mut OpenTable<'_>, who: &Typed) -> Result<Direction> {
+    table.require_gm()?;
+    let sheets = entrusted_sheets(table, who)?;
+    Ok(Direction::Add(cast_of(sheets)?))
+}
+
+/// A player may take their own characters out.
+fn remove_from_the_cast(table: &OpenTable, who: &Typed) -> Result<Direction> {
+    let cast = &table.record.state.scene()?.cast;
+    let names: Vec<(CharacterId, &str)> =
+        cast.iter().map(|player| (player.who, player.name.as_str())).collect();
+    let named = pick_many("character in this scene", who, &names)?;
+
+    for player in cast {
+        if named.contains(&player.who) && player.user != table.caller.user && !table.is_gm() {
+            return Err(Denial::NotYourMember(player.name.clone()).into());
+        }
+    }
+    Ok(Direction::Remove(named))
+}
+
+fn end(table: &OpenTable, text: Option<Typed>) -> Result<Direction> {
+    table.record.state.scene()?;
+    table.require_gm()?;
+    let closing = text.map(|text| narration(table, text)).transpose()?;
+    Ok(Direction::End(closing))
+}
+
+/// A scene pings its cast, and a ping brings them into a private thread. So in one, the party is
+/// only those whose players have been there already.
 fn party_at_hand(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
     let party = party_sheets(table)?;
     if !table.caller.is_in_a_private_thread || party.is_empty() {
         return Ok(party);
     }
+
     let mut at_hand = Vec::new();
     for sheet in party {
         if table.tx.has_been_at(table.caller.server, sheet.owner, table.caller.channel)? {
@@ -82,36 +98,45 @@ fn party_at_hand(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
 /// The saved sheets that a list names. Nobody is made to owe, or is harmed, at a table to which
 /// their player has not brought them.
 pub fn entrusted_sheets(table: &mut OpenTable<'_>, who: &Typed) -> Result<Vec<Sheet>> {
-    let sheets = Vec::from_iter(parties_named(table, who)?.into_iter().map(|it| it.sheet));
-    match sheets.iter().find(|it| !table.may(Touch::Change, it)) {
-        Some(stranger) => Err(Denial::NotEntrusted(stranger.name.clone()).into()),
-        None => Ok(sheets),
+    let mut sheets = Vec::new();
+    for Party { sheet, .. } in parties_named(table, who)? {
+        if !table.may(Touch::Change, &sheet) {
+            return Err(Denial::NotEntrusted(sheet.name).into());
+        }
+        sheets.push(sheet);
     }
+    Ok(sheets)
 }
 
+/// Only saved player characters can be in a scene.
 fn cast_of(sheets: Vec<Sheet>) -> Result<Vec<Player>> {
-    let player = |it: Sheet| match it.id.saved().filter(|_| !it.npc) {
-        Some(who) => Ok(Player { who, name: it.name, user: it.owner, owes: None }),
-        None => Err(Denial::NoPlayer(it.name).into()),
-    };
     if sheets.is_empty() {
-        Err(Denial::NoParty.into())
-    } else {
-        sheets.into_iter().map(player).collect()
+        return Err(Denial::NoParty.into());
     }
+
+    let mut cast = Vec::new();
+    for Sheet { id, name, owner, npc, .. } in sheets {
+        match id.saved() {
+            Some(who) if !npc => cast.push(Player { who, name, user: owner, owes: None }),
+            _ => return Err(Denial::NoPlayer(name).into()),
+        }
+    }
+    Ok(cast)
 }
 
-/// Into a conflict that has just opened: all whose sheets are for its game.
+/// Admits the scene's cast to a conflict that has just opened.
 pub fn bring_the_scenes_cast(table: &mut OpenTable<'_>) -> Result {
-    let cast = table.record.state.scene().map(|it| it.cast.clone()).unwrap_or_default();
-    for Player { who, user, .. } in cast {
-        let Some(sheet) = table.tx.character(who)? else { continue };
-        let entrant = Entrant::new(sheet, Some(user), Name::fixed(Entrant::PLAYERS));
-        // One who cannot come, such as a namesake of an encounter's NPC, must not stop the rest.
+    let cast = table.record.state.scene().map(|scene| scene.cast.clone()).unwrap_or_default();
+    for player in cast {
+        let Some(sheet) = table.tx.character(player.who)? else { continue };
+        let entrant = Entrant::new(sheet, Some(player.user), Name::fixed(Entrant::PLAYERS));
         match table.run(Move::Admit(vec![entrant]).into()) {
             Ok(ran) => table.record.state = ran.state,
             Err(Refusal::AlreadyIn(_)) => {}
-            Err(why) => drop(table.say(why)),
+            // One who cannot come, such as a namesake of an encounter's NPC, must not stop the rest.
+            Err(refusal) => {
+                table.say(refusal);
+            }
         }
     }
     fetch_orders(table)

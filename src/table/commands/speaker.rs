@@ -8,6 +8,7 @@ use crate::text::look_alike;
 pub const NARRATOR: &str = "Narrator";
 const MOST_VOICES: usize = 100;
 
+/// Whose name and picture a speech goes out under.
 pub struct Speaker {
     pub name: Name,
     /// A voice that the GM makes up has none.
@@ -46,10 +47,11 @@ pub fn speaker(table: &mut OpenTable<'_>, typed: Option<&Typed>) -> Result<Speak
     Ok(Speaker::of(sheet))
 }
 
+/// A GM with no character in the conflict is the Narrator. A name that means nobody is a new voice.
 fn speaker_for_a_gm(table: &mut OpenTable<'_>, typed: Option<&Typed>) -> Result<Speaker> {
     let Some(typed) = typed else {
         let own_seat = Seat::Player(table.caller.user);
-        if table.present().all(|(_, actor)| actor.seat() != own_seat) {
+        if table.present().all(|(_id, actor)| actor.seat() != own_seat) {
             return Ok(Speaker::narrator());
         }
         return Ok(Speaker::of(usual_sheet(table)?.ok_or(Denial::NoCharacter)?));
@@ -89,14 +91,15 @@ fn passes_for_another(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result<bool> 
     Ok(is_a_members || table.record.voices.iter().any(|voice| is_alike(voice.as_str())))
 }
 
-/// From now on that name means the GM's character here, unless it is a player's already.
+/// Remembers the name that a GM speaks under as theirs, unless a player's character has it already.
 pub fn note_voice(table: &mut OpenTable<'_>, speaker: &Speaker) -> Result {
     let name = &speaker.name;
     let has_a_player = speaker.sheet.as_ref().is_some_and(|sheet| !sheet.npc);
     if !table.is_gm() || has_a_player || name.as_str() == NARRATOR {
         return Ok(());
     }
-    if regulars_here(table)?.iter().all(|it| !look_alike(it.name.as_str(), name.as_str())) {
+    if regulars_here(table)?.iter().all(|regular| !look_alike(regular.name.as_str(), name.as_str()))
+    {
         add_voice(&mut table.record.voices, name);
         if let Some(campaign) = &mut table.campaign {
             add_voice(&mut campaign.voices, name);
@@ -105,7 +108,7 @@ pub fn note_voice(table: &mut OpenTable<'_>, speaker: &Speaker) -> Result {
     Ok(())
 }
 
-/// The one that has gone longest unused makes way.
+/// In a full list, the voice that has gone longest unused makes way.
 fn add_voice(voices: &mut Vec<Name>, name: &Name) {
     voices.retain(|voice| !same(voice.as_str(), name.as_str()));
     voices.push(name.clone());

@@ -1,0 +1,53 @@
+//! Rolls that are owed outside the turns: `/gm call`, Opposed Actions and Assists. `/gm rest` is
+//! here too, since it names characters in the same way.
+
+mod opposed;
+mod participants;
+
+pub use self::opposed::{answer_opposition, oppose_or_assist, opposition_meant, take_up_quarrel};
+pub use self::participants::{find_opposer, parties_named, parties_within};
+use super::between::were_all_passed_on;
+use crate::rules::play::Summons;
+use crate::rules::play::cast::sheets::hurt_here;
+use crate::table::open::access::Touch;
+use crate::table::open::errands::{pass_on, play_the_rest};
+use crate::table::prelude::*;
+
+pub fn call_for(table: &mut OpenTable<'_>, who: &Typed, summons: Summons) -> Result<Reply> {
+    table.require_gm()?;
+    let called = parties_named(table, who)?;
+    table.play(Command::Call(called, summons))
+}
+
+pub fn let_rest(table: &mut OpenTable<'_>, who: &Typed, wounds: Option<u32>) -> Result<Reply> {
+    table.require_gm()?;
+
+    let mut fighting_here = Vec::new();
+    let mut others = Vec::new();
+    for Party { sheet, .. } in parties_named(table, who)? {
+        let is_hurt_here =
+            table.situation().is_ok_and(|situation| hurt_here(&situation, &sheet).is_some());
+        if !is_hurt_here && !table.may(Touch::Change, &sheet) {
+            return Err(Denial::NotEntrusted(sheet.name).into());
+        }
+        let sheet = as_last_saved(table, sheet)?;
+        if is_hurt_here {
+            fighting_here.push(sheet);
+        } else {
+            others.push(sheet);
+        }
+    }
+
+    let others = pass_on(table, others, None, |who| Request::Gm(GmRequest::Rest { who, wounds }))?;
+    let left_here = [fighting_here, others].concat();
+    if were_all_passed_on(table, &left_here) {
+        return Ok(PUBLIC);
+    }
+    play_the_rest(table, Command::Rest(left_here, wounds))
+}
+
+/// A conflict with no harm of its own holds a copy that may be behind the saved sheet.
+fn as_last_saved(table: &mut OpenTable<'_>, sheet: Sheet) -> Result<Sheet> {
+    let Some(id) = sheet.id.saved() else { return Ok(sheet) };
+    Ok(table.tx.character(id)?.unwrap_or(sheet))
+}
