@@ -1,158 +1,204 @@
-//! `/character import` and `/character export`
+//! `/character import` and `/character export`: all of a user's sheets, as a file.
+//!
+//! An import takes three steps. It is planned as long work, away from the writer; the plan is stored,
+//! and shown with a button; and the button carries it out, unless a sheet has changed since.
+
+use std::collections::BTreeMap;
 
 use crate::files::{self, Format, Import, MOST_BYTES, MOST_CHARACTERS, Row};
+use crate::report::messages::reply::ReplyText;
 use crate::store::{Healing, ImportKey};
 use crate::table::prelude::*;
-use crate::text::{listed, plural};
+use crate::text::listed;
 
 /// A longer preview goes into a file.
-const PREVIEW_SIZE: usize = 3500;
-
-fn import_key(table: &OpenTable, ticket: Ticket) -> ImportKey {
-    let Caller { server, user: owner, channel, .. } = *table.caller;
-    ImportKey { server, owner, channel, ticket }
-}
-
-fn own_sheets(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
-    Ok(table.tx.sheets_of(table.caller.server, table.caller.user)?)
-}
+const MOST_PREVIEW_BYTES: usize = 3500;
 
 pub fn plan_import(
     table: &mut OpenTable<'_>,
     rows: Vec<Row>,
     system: Option<Typed>,
 ) -> Result<Reply> {
-    let system = table.game(system.as_ref())?;
-    let (saved, user, games) = (own_sheets(table)?, table.caller.user, table.games.clone());
-    let portraits = table.tx.portrait_ids_of(table.caller.server, user)?;
+    let Caller { server, user, .. } = *table.caller;
+    let game = table.game(system.as_ref())?;
+    let games = table.games.clone();
+    let saved = own_sheets(table)?;
+    let own_portraits = table.tx.portrait_ids_of(server, user)?;
+
     Ok(Reply::later(move || {
-        let mut plan = files::plan(&games, &rows, &saved, user, &system)?;
-        drop_others_portraits(&mut plan, &portraits);
+        let mut plan = files::plan(&games, &rows, &saved, user, &game)?;
+        drop_others_portraits(&mut plan, &own_portraits);
         preview(&games, plan, &saved)
     }))
 }
 
+fn own_sheets(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
+    Ok(table.tx.sheets_of(table.caller.server, table.caller.user)?)
+}
+
 /// A file names a portrait by its number, which must not fetch one of anyone else's.
-fn drop_others_portraits(plan: &mut files::Plan, own: &[PortraitId]) {
+fn drop_others_portraits(plan: &mut files::Plan, own_portraits: &[PortraitId]) {
     for Import { old, new } in &mut plan.imports {
-        let had = old.as_ref().and_then(|old| old.avatar.clone());
+        let old_avatar = old.as_ref().and_then(|old| old.avatar.clone());
         let portrait = new.avatar.as_ref().and_then(Avatar::portrait);
-        if new.avatar != had && portrait.is_some_and(|id| !own.contains(&id)) {
-            new.avatar = had;
-            plan.skipped
-                .push(format!("{}'s portrait (none of yours on this server)", new.name).into());
+        if new.avatar != old_avatar && portrait.is_some_and(|id| !own_portraits.contains(&id)) {
+            new.avatar = old_avatar;
+            plan.skipped.push(markdown(ReplyText::AnothersPortrait(new.name.clone())).into());
         }
     }
 }
 
+/// Says what the plan would change, and asks the writer to store it.
+fn preview(games: &Games, plan: files::Plan, saved: &[Sheet]) -> Result<Reply> {
+    let mut lines = Vec::new();
+    let mut imports = Vec::new();
+    let mut unchanged = 0;
+    for import in plan.imports {
+        if let Some(line) = import.preview(games) {
+            lines.push(line);
+            imports.push(import);
+        } else {
+            unchanged += 1;
+        }
+    }
+    require_room_for(&imports, saved)?;
+
+    let mut skipped = None;
+    if !plan.skipped.is_empty() {
+        skipped = Some(ReplyText::ImportSkips(Markdown(listed(plan.skipped))));
+    }
+    if imports.is_empty() {
+        return Ok(Reply::note(markdown(ReplyText::NothingToImport(skipped.map(Remark::from)))));
+    }
+    lines.extend(skipped.map(markdown));
+
+    let mut post = Post::titled(markdown(ReplyText::ImportPreviewTitle), lines);
+    if post.lines.iter().map(String::len).sum::<usize>() > MOST_PREVIEW_BYTES {
+        let bytes = post.lines.join("\n\n").into_bytes();
+        post.attachment = Some(Attachment::File { name: "preview.md".to_owned(), bytes });
+        post.lines = vec![markdown(ReplyText::PreviewInTheFile)];
+    }
+    let created = count_new(&imports);
+    let changed = imports.len() - created;
+    post.lines.push(markdown(ReplyText::ImportTotals { created, changed, unchanged }));
+
+    let proposal = CharacterRequest::Propose(imports, Box::new(post));
+    Ok(Reply::Then(Box::new(Request::Character(proposal))))
+}
+
+fn count_new(imports: &[Import]) -> usize {
+    imports.iter().filter(|import| import.old.is_none()).count()
+}
+
+fn require_room_for(imports: &[Import], saved: &[Sheet]) -> Result {
+    if saved.len() + count_new(imports) > MOST_CHARACTERS {
+        return Err(Denial::TooManyCharacters(MOST_CHARACTERS).into());
+    }
+    Ok(())
+}
+
+/// Stores a plan, and shows its preview with the button that carries it out.
 pub fn propose_import(
     table: &mut OpenTable<'_>,
     imports: &[Import],
     preview: Post,
 ) -> Result<Reply> {
     let ticket = table.record.counters.ticket();
-    table.tx.keep_import(import_key(table, ticket), &imports)?;
-    let buttons = vec![Button::main("Import", Press::Import(ticket))];
+    table.tx.keep_import(import_key(table.caller, ticket), &imports)?;
+    let buttons = vec![Button::main(ReplyText::ImportButton.plain(), Press::Import(ticket))];
     Ok(Reply::Private(Post { buttons, ..preview }))
 }
 
-pub fn import_roster(table: &mut OpenTable<'_>, ticket: Ticket) -> Result<Reply> {
-    let imports: Vec<Import> =
-        table.tx.take_import(import_key(table, ticket))?.ok_or(Denial::StaleImport)?;
-    let saved = own_sheets(table)?;
-    let names: Vec<String> = saved.iter().map(|sheet| fold(sheet.name.as_str())).collect();
-    let new = check_room(&imports, &saved)?;
-    let mut needs_one =
-        table.tx.active_character(table.caller.server, table.caller.user)?.is_none();
-    let mut said = format!("Imported: {new} created, {} changed.", imports.len() - new);
-    for Import { old, new } in imports {
-        let name = fold(new.name.as_str());
-        if names.iter().position(|other| *other == name).map(|at| &saved[at]) != old.as_ref() {
-            return Err(Denial::StaleImport.into());
-        }
-        if let Some(from) = old
-            && let Some(id) = new.id.saved()
-            && (Edit { from, to: new.clone() }).heals()
-        {
-            table.tx.note_healing(id, Healing { channel: table.caller.channel, conflict: None })?;
-        }
-        let id = match new.id.saved() {
-            Some(id) => table.tx.save_character(id, &new).map(|()| id)?,
-            None => table.tx.add_character(table.caller.server, &new)?,
-        };
-        if !new.npc && std::mem::take(&mut needs_one) {
-            table.tx.choose_character(id)?;
-            said += &format!(" **{}** is now your active character.", new.name);
-        }
-    }
-    Ok(Reply::note(said + " A conflict that has begun keeps the sheets that it has."))
+fn import_key(caller: &Caller, ticket: Ticket) -> ImportKey {
+    ImportKey { server: caller.server, owner: caller.user, channel: caller.channel, ticket }
 }
 
+/// For someone with no active character, the first player character in the file becomes it.
+pub fn import_roster(table: &mut OpenTable<'_>, ticket: Ticket) -> Result<Reply> {
+    let imports: Vec<Import> =
+        table.tx.take_import(import_key(table.caller, ticket))?.ok_or(Denial::StaleImport)?;
+    let saved = own_sheets(table)?;
+    require_room_for(&imports, &saved)?;
+    require_nothing_changed_since(&imports, &saved)?;
+
+    let had_an_active =
+        table.tx.active_character(table.caller.server, table.caller.user)?.is_some();
+    let mut made_active = None;
+    for import in &imports {
+        let id = save_import(table, import)?;
+        if !import.new.npc && !had_an_active && made_active.is_none() {
+            table.tx.choose_character(id)?;
+            made_active = Some(import.new.name.clone());
+        }
+    }
+
+    let created = count_new(&imports);
+    let changed = imports.len() - created;
+    Ok(Reply::note(markdown(ReplyText::Imported { created, changed, made_active })))
+}
+
+/// Each name must still mean the sheet that the preview compared it with, or still mean none.
+fn require_nothing_changed_since(imports: &[Import], saved: &[Sheet]) -> Result {
+    let mut saved_by_name = BTreeMap::new();
+    for sheet in saved {
+        saved_by_name.entry(fold(sheet.name.as_str())).or_insert(sheet);
+    }
+    for Import { old, new } in imports {
+        if saved_by_name.get(&fold(new.name.as_str())).copied() != old.as_ref() {
+            return Err(Denial::StaleImport.into());
+        }
+    }
+    Ok(())
+}
+
+fn save_import(table: &mut OpenTable<'_>, Import { old, new }: &Import) -> Result<CharacterId> {
+    let Some(id) = new.id.saved() else {
+        return Ok(table.tx.add_character(table.caller.server, new)?);
+    };
+    if let Some(old) = old
+        && (Edit { from: old.clone(), to: new.clone() }).heals()
+    {
+        table.tx.note_healing(id, Healing { channel: table.caller.channel, conflict: None })?;
+    }
+    table.tx.save_character(id, new)?;
+    Ok(id)
+}
+
+/// A sheet whose game has been removed cannot be written, and is left out.
 pub fn export_roster(table: &mut OpenTable<'_>, format: Format) -> Result<Reply> {
     let games = table.games.clone();
-    let mut sheets = own_sheets(table)?;
-    let gameless = Vec::from_iter(sheets.extract_if(.., |sheet| games.get(&sheet.system).is_err()));
-    if let Some(sheet) = gameless.first().filter(|_| sheets.is_empty()) {
+    let (sheets, gameless): (Vec<Sheet>, Vec<Sheet>) =
+        own_sheets(table)?.into_iter().partition(|sheet| games.get(&sheet.system).is_ok());
+    if sheets.is_empty()
+        && let Some(sheet) = gameless.first()
+    {
         return Err(Refusal::NoSuchGame(sheet.system.clone()).into());
     }
+
     Ok(Reply::later(move || {
-        let mut post = file(&games, format, &sheets)?;
+        let mut post = roster_file(&games, format, &sheets)?;
         if !gameless.is_empty() {
-            let names = listed(gameless.iter().map(|sheet| &sheet.name));
-            post.lines.push(format!("Left out, since their game has been removed: {names}."));
+            let names = gameless.into_iter().map(|sheet| sheet.name).collect();
+            post.lines.push(markdown(ReplyText::LeftOutOfTheRoster(names)));
         }
         Ok(Reply::Private(post))
     }))
 }
 
-fn preview(
-    games: &Games,
-    files::Plan { imports: planned, skipped }: files::Plan,
-    saved: &[Sheet],
-) -> Result<Reply> {
-    let skipped = (!skipped.is_empty())
-        .then(|| format!("\nSkipped, as no part of a sheet: {}.", listed(skipped)));
-    let in_file = planned.len();
-    let (mut lines, imports): (Vec<String>, Vec<Import>) =
-        planned.into_iter().filter_map(|it| Some((it.preview(games)?, it))).unzip();
-    let new = check_room(&imports, saved)?;
-    if imports.is_empty() {
-        return Ok(Reply::note(format!(
-            "Your sheets already say all that this file does.{}",
-            skipped.unwrap_or_default()
-        )));
-    }
-    lines.extend(skipped);
-    let attachment = (lines.iter().map(String::len).sum::<usize>() > PREVIEW_SIZE).then(|| {
-        let all = std::mem::replace(&mut lines, vec!["The file lists every change.".to_owned()]);
-        Attachment::File { name: "preview.md".to_owned(), bytes: all.join("\n\n").into_bytes() }
-    });
-    lines.push(format!("\n{new} to create, {} to change, {} unchanged. Nothing is saved until you press **Import**.", imports.len() - new, in_file - imports.len()));
-    let post = Box::new(Post { attachment, ..Post::titled("Import: a preview", lines) });
-    Ok(Reply::Then(Box::new(Request::Character(CharacterRequest::Propose(imports, post)))))
-}
-
-fn file(games: &Games, format: Format, sheets: &[Sheet]) -> Result<Post> {
+fn roster_file(games: &Games, format: Format, sheets: &[Sheet]) -> Result<Post> {
     let bytes = files::write(games, format, sheets)?;
-    let count = plural(sheets.len() as u32, "character");
-    let said = match bytes.len() {
-        _ if sheets.is_empty() => return Err(Denial::NothingToExport.into()),
-        size if size > Attachment::MOST_BYTES => return Err(Limit::LargeFile.into()),
-        size if size > MOST_BYTES as usize => {
-            format!("{count}. It is over 1 MB, so split it before you import it.")
-        }
-        _ => format!("{count}. `/character import` reads this back."),
+    if sheets.is_empty() {
+        return Err(Denial::NothingToExport.into());
+    }
+    if bytes.len() > Attachment::MOST_BYTES {
+        return Err(Limit::LargeFile.into());
+    }
+
+    let note = if bytes.len() > MOST_BYTES as usize {
+        ReplyText::RosterTooLargeToImport(sheets.len())
+    } else {
+        ReplyText::RosterExported(sheets.len())
     };
     let attachment = Some(Attachment::File { name: format!("characters.{format}"), bytes });
-    Ok(Post { attachment, ..Post::plain(said) })
-}
-
-/// Returns how many are new.
-fn check_room(imports: &[Import], saved: &[Sheet]) -> Result<usize> {
-    let new = imports.iter().filter(|import| import.old.is_none()).count();
-    if saved.len() + new > MOST_CHARACTERS {
-        Err(Denial::TooManyCharacters(MOST_CHARACTERS).into())
-    } else {
-        Ok(new)
-    }
+    Ok(Post { attachment, ..Post::plain(markdown(note)) })
 }
