@@ -1,13 +1,13 @@
-//! `/campaign`: making one, its channels, and where it stands.
+//! `/campaign`: making one, linking its channels, ending it, and showing where it stands.
 
-use super::gms::{require_gm_role, who_the_gms_are};
-use super::party::{join_the_party, leave_the_party, party_sheets, request_buttons};
-use super::settings::{load_settings, store_setting};
+use super::gms::{require_gm_or_manager, require_gm_role, who_the_gms_are};
+use super::party::{join_button, join_the_party, leave_the_party, party_sheets, request_buttons};
+use super::settings::{inherit_settings_afresh, store_setting};
 use super::tracks::track_lines;
+use crate::report::messages::reply::ReplyText;
 use crate::store::Address;
 use crate::table::open::campaign::{campaign_here, enter, finish_entering, would_interrupt};
 use crate::table::prelude::*;
-use crate::text::listed;
 
 #[derive(Clone, Debug)]
 pub enum CampaignRequest {
@@ -26,63 +26,122 @@ pub fn campaign_command(table: &mut OpenTable<'_>, request: CampaignRequest) -> 
         CampaignRequest::Leave { character } => leave_the_party(table, character),
         CampaignRequest::Show => show(table),
         CampaignRequest::Link { name, remove: false } => link(table, &name),
-        CampaignRequest::Link { name, remove: true } => {
-            let Campaign { id, name, home, open, .. } =
-                pick("campaign here", &name, [run_here(table)?], |it| it.name.as_str())?;
-            if home == table.caller.root() {
-                return Err(Denial::NotLinked(name).into());
-            }
-            table.tx.unlink_channel(table.caller.root(), id)?;
-            for (channel, _) in open {
-                let parent =
-                    table.tx.table::<Record>(channel).ok().flatten().and_then(|it| it.parent);
-                if parent.unwrap_or(channel) == table.caller.root() {
-                    table.campaign.iter_mut().for_each(|it| it.open.retain(|it| it.0 != channel));
-                }
-            }
-            if let Some(campaign) = table.campaign.take() {
-                table.tx.save_campaign(&campaign)?;
-            }
-            Ok(table.say(News::Linked { name, is: false }))
-        }
-        CampaignRequest::End => {
-            let Campaign { id, name, open, .. } = run_here(table)?;
-            table.tx.close_campaign(id, true)?;
-            Ok(table.say(News::CampaignEnds { name, has_open: !open.is_empty() }))
-        }
+        CampaignRequest::Link { name, remove: true } => unlink(table, &name),
+        CampaignRequest::End => end(table),
     }
 }
 
-/// The campaign here, for one of its GMs or Manage Server.
-fn run_here(table: &OpenTable) -> Result<Campaign> {
-    let campaign = campaign_here(table)?.clone();
-    if table.caller.manages_server { Ok(campaign) } else { table.require_gm().map(|()| campaign) }
+/// The campaigns that the caller is a GM of, and that are not over.
+pub fn own_campaigns(table: &mut OpenTable<'_>) -> Result<Vec<Campaign>> {
+    let mut campaigns = Vec::new();
+    for (campaign, is_over) in table.tx.campaigns_on(table.caller.server)? {
+        if !is_over && campaign.gms.contains(&table.caller.user) {
+            campaigns.push(campaign);
+        }
+    }
+    Ok(campaigns)
 }
 
-/// The caller's that are not over.
-pub fn own_campaigns(table: &mut OpenTable<'_>) -> Result<Vec<Campaign>> {
-    let all = table.tx.campaigns_on(table.caller.server)?.into_iter();
-    Ok(all
-        .filter(|(it, is_over)| !is_over && it.gms.contains(&table.caller.user))
-        .map(|it| it.0)
-        .collect())
+/// The name of one that the caller has ended here opens that campaign again.
+fn create(table: &mut OpenTable<'_>, name: Name, system: Option<Typed>) -> Result<Reply> {
+    require_a_free_channel(table)?;
+    let has_the_name = |campaign: &Campaign| same(campaign.name.as_str(), name.as_str());
+    if own_campaigns(table)?.iter().any(has_the_name) {
+        return Err(Denial::CampaignNameTaken(name).into());
+    }
+
+    let home = table.caller.root();
+    let ended = table.tx.campaigns_in(home)?.into_iter().find(|campaign| {
+        campaign.home == home && campaign.gms.contains(&table.caller.user) && has_the_name(campaign)
+    });
+    let game = table.game(system.as_ref())?;
+    let is_reopened = ended.is_some();
+    let campaign = match ended {
+        Some(campaign) => reopen(table, campaign)?,
+        None => add_campaign(table, name.clone())?,
+    };
+
+    store_setting(table, Some(home), Games::SETTING, Some(game.0.as_str().to_owned()))?;
+    link_and_enter(table, campaign)?;
+    table.asks = Some((vec![join_button()], Vec::new()));
+    let gms = who_the_gms_are(table).into();
+    Ok(table.say(News::CampaignOpens { name, game, gms, again: is_reopened }))
+}
+
+fn reopen(table: &mut OpenTable<'_>, mut campaign: Campaign) -> Result<Campaign> {
+    campaign.open.clear();
+    // Its other channels may have gone to other campaigns meanwhile.
+    for channel in table.tx.channels_of(campaign.id)? {
+        table.tx.unlink_channel(channel, campaign.id)?;
+    }
+    table.tx.close_campaign(campaign.id, false)?;
+    Ok(campaign)
+}
+
+/// A campaign that the table's GM makes keeps the table's GMs and bars.
+fn add_campaign(table: &mut OpenTable<'_>, name: Name) -> Result<Campaign> {
+    let mut campaign = Campaign { name, home: table.caller.root(), ..Campaign::default() };
+    if table.is_gm() {
+        campaign.gms = table.record.gms.clone();
+        campaign.tenure = table.record.tenure;
+        campaign.barred = table.record.barred.clone();
+    } else {
+        campaign.gms = vec![table.caller.user];
+        campaign.tenure = Tenure(table.record.counters.ticket());
+    }
+    campaign.id = table.tx.add_campaign(table.caller.server, &campaign)?;
+    Ok(campaign)
+}
+
+fn link(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Reply> {
+    if let Some(around) = table.campaign_around.take() {
+        let campaign = pick("campaign of this channel", typed, [around], name_of)?;
+        return link_the_thread(table, campaign);
+    }
+
+    require_a_free_channel(table)?;
+    let campaign = pick("campaign of yours", typed, own_campaigns(table)?, name_of)?;
+    if table.tx.channels_of(campaign.id)?.len() >= Campaign::MOST_CHANNELS {
+        return Err(Denial::TooManyLinks(Campaign::MOST_CHANNELS).into());
+    }
+
+    let name = campaign.name.clone();
+    link_and_enter(table, campaign)?;
+    Ok(table.say(News::Linked { name, is: true }))
+}
+
+fn name_of(campaign: &Campaign) -> &str {
+    campaign.name.as_str()
+}
+
+/// A thread's GM agrees to its being part of the campaign around it.
+fn link_the_thread(table: &mut OpenTable<'_>, campaign: Campaign) -> Result<Reply> {
+    require_gm_or_manager(table)?;
+    if would_interrupt(&campaign, &table.record) {
+        return Err(Denial::EndBeforeLinking(campaign.name).into());
+    }
+
+    let name = campaign.name.clone();
+    link_and_enter(table, campaign)?;
+    Ok(table.say(News::ThreadLinked { name, gms: who_the_gms_are(table).into() }))
 }
 
 /// Nobody takes in a channel that is another campaign's, or another GM's.
 fn require_a_free_channel(table: &mut OpenTable<'_>) -> Result {
     require_gm_role(table)?;
     let Caller { server, user, manages_server, .. } = *table.caller;
-    let root = Address { server, parent: None, channel: table.caller.root() };
-    let loaded = table.tx.load::<Record>(root, None, table.now.wall)?;
-    if let Some(link) = loaded.link {
+    let root_address = Address { server, parent: None, channel: table.caller.root() };
+    let root = table.tx.load::<Record>(root_address, None, table.now.wall)?;
+    if let Some(link) = root.link {
         return Err(Denial::CampaignOn(link.campaign.name).into());
     }
-    for record in loaded.record.iter().chain([&table.record]) {
+
+    for record in root.record.iter().chain([&table.record]) {
         if record.gms.contains(&user) {
             continue;
         }
-        if let Some((_, name)) = record.state.chapter() {
-            return Err(Denial::AnothersChannel(name.clone()).into());
+        if let Some((_ticket, being_played)) = record.state.chapter() {
+            return Err(Denial::AnothersChannel(being_played.clone()).into());
         }
         if !record.gms.is_empty() && !manages_server {
             return Err(Denial::AnothersQuietChannel(record.gms.clone()).into());
@@ -91,8 +150,8 @@ fn require_a_free_channel(table: &mut OpenTable<'_>) -> Result {
     Ok(())
 }
 
-/// Has this command go on as one of the campaign's.
-fn take_part(table: &mut OpenTable<'_>, campaign: Campaign) -> Result {
+/// Links the channel, and has the rest of this command go on as one of the campaign's.
+fn link_and_enter(table: &mut OpenTable<'_>, campaign: Campaign) -> Result {
     table.tx.link_channel(table.caller.root(), campaign.id, table.caller.author())?;
     if table.record.state.chapter().is_some() {
         table.record.campaign = Some(campaign.id);
@@ -100,114 +159,90 @@ fn take_part(table: &mut OpenTable<'_>, campaign: Campaign) -> Result {
     table.campaign = Some(campaign);
     enter(table);
     finish_entering(table)?;
-    load_settings(table, false)
+    inherit_settings_afresh(table)
 }
 
-fn create(table: &mut OpenTable<'_>, name: Name, system: Option<Typed>) -> Result<Reply> {
-    require_a_free_channel(table)?;
-    let (user, home) = (table.caller.user, table.caller.root());
-    if own_campaigns(table)?.iter().any(|it| same(it.name.as_str(), name.as_str())) {
-        return Err(Denial::CampaignNameTaken(name).into());
+fn unlink(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Reply> {
+    let mut campaign = pick("campaign here", typed, [campaign_to_manage(table)?], name_of)?;
+    let root = table.caller.root();
+    if campaign.home == root {
+        return Err(Denial::NotLinked(campaign.name).into());
     }
-    let last = table.tx.campaigns_in(home)?.into_iter().find(|it| {
-        it.home == home && it.gms.contains(&user) && same(it.name.as_str(), name.as_str())
-    });
-    let (game, is_again) = (table.game(system.as_ref())?, last.is_some());
-    let campaign = match last {
-        Some(mut campaign) => {
-            campaign.open.clear();
-            // Its other channels may have gone to other campaigns meanwhile.
-            for channel in table.tx.channels_of(campaign.id)? {
-                table.tx.unlink_channel(channel, campaign.id)?;
-            }
-            table.tx.close_campaign(campaign.id, false).map(|()| campaign)?
-        }
-        None => {
-            let mut campaign = Campaign { name: name.clone(), home, ..Campaign::default() };
-            if table.is_gm() {
-                campaign.gms = table.record.gms.clone();
-                campaign.tenure = table.record.tenure;
-                campaign.barred = table.record.barred.clone();
-            } else {
-                campaign.gms = vec![user];
-                campaign.tenure = Tenure(table.record.counters.ticket());
-            }
-            Campaign { id: table.tx.add_campaign(table.caller.server, &campaign)?, ..campaign }
-        }
-    };
-    store_setting(table, Some(home), Games::SETTING, Some(game.0.as_str().to_owned()))?;
-    take_part(table, campaign)?;
-    table.asks = Some((vec![super::party::join_button()], Vec::new()));
-    Ok(table.say(News::CampaignOpens {
-        name,
-        game,
-        gms: who_the_gms_are(table).into(),
-        again: is_again,
-    }))
+
+    table.tx.unlink_channel(root, campaign.id)?;
+    campaign.open.retain(|(channel, _name)| root_of(&mut table.tx, *channel) != root);
+    table.tx.save_campaign(&campaign)?;
+    table.campaign = None;
+    Ok(table.say(News::Linked { name: campaign.name, is: false }))
 }
 
-/// A thread's GM agrees to its being part of the campaign around it.
-fn link_the_thread(table: &mut OpenTable<'_>, campaign: Campaign) -> Result<Reply> {
-    if !table.caller.manages_server {
-        table.require_gm()?;
+/// The channel that a thread belongs to, or else the channel itself.
+fn root_of(tx: &mut Tx<'_>, channel: ChannelId) -> ChannelId {
+    match tx.table::<Record>(channel) {
+        Ok(Some(Record { parent: Some(parent), .. })) => parent,
+        _ => channel,
     }
-    if would_interrupt(&campaign, &table.record) {
-        return Err(Denial::EndBeforeLinking(campaign.name).into());
-    }
-    let name = campaign.name.clone();
-    take_part(table, campaign)?;
-    Ok(table.say(News::ThreadLinked { name, gms: who_the_gms_are(table).into() }))
 }
 
-fn link(table: &mut OpenTable<'_>, name: &Typed) -> Result<Reply> {
-    if let Some(around) = table.campaign_around.take() {
-        let campaign = pick("campaign of this channel", name, [around], |it| it.name.as_str())?;
-        return link_the_thread(table, campaign);
-    }
-    require_a_free_channel(table)?;
-    let campaign = pick("campaign of yours", name, own_campaigns(table)?, |it| it.name.as_str())?;
-    if table.tx.channels_of(campaign.id)?.len() >= Campaign::MOST_CHANNELS {
-        return Err(Denial::TooManyLinks(Campaign::MOST_CHANNELS).into());
-    }
-    let name = campaign.name.clone();
-    take_part(table, campaign)?;
-    Ok(table.say(News::Linked { name, is: true }))
+fn end(table: &mut OpenTable<'_>) -> Result<Reply> {
+    let Campaign { id, name, open, .. } = campaign_to_manage(table)?;
+    table.tx.close_campaign(id, true)?;
+    Ok(table.say(News::CampaignEnds { name, has_open: !open.is_empty() }))
+}
+
+/// The campaign here, for one of its GMs or Manage Server.
+fn campaign_to_manage(table: &OpenTable) -> Result<Campaign> {
+    let campaign = campaign_here(table)?.clone();
+    require_gm_or_manager(table)?;
+    Ok(campaign)
 }
 
 fn show(table: &mut OpenTable<'_>) -> Result<Reply> {
-    let (campaign, sheets) = (campaign_here(table)?.clone(), party_sheets(table)?);
-    let member = |it: &Sheet| {
-        let harm = it.harm.iter().map(|(track, amount)| {
-            News::Unhealed { track: track.clone(), amount: (*amount).into() }.into()
-        });
-        let state = Value::all(harm.chain(it.effects.iter().cloned().map(Value::from)));
-        markdown(Phrase::Dotted(Value::all([
-            Phrase::Bold((&it.name).into()).into(),
-            it.owner.into(),
-            Value::from(Phrase::Commas(state)),
-        ])))
+    let campaign = campaign_here(table)?.clone();
+    let mut party: Vec<String> = party_sheets(table)?.iter().map(member_line).collect();
+    if party.is_empty() {
+        party.push(markdown(ReplyText::EmptyParty));
+    }
+    let being_played = being_played_lines(table, &campaign)?;
+    let panels = vec![
+        Panel::wide(markdown(ReplyText::PartyHeading), party),
+        Panel::wide(markdown(ReplyText::TracksTitle), track_lines(table, None)?),
+        Panel::wide(markdown(ReplyText::BeingPlayedHeading), being_played),
+    ];
+
+    let overview = ReplyText::CampaignOverview {
+        channels: table.tx.channels_of(campaign.id)?,
+        game: table.game(None)?,
+        gms: who_the_gms_are(table).into(),
     };
-    let mut party = Vec::from_iter(sheets.iter().map(member));
-    party.extend(
-        party
-            .is_empty()
-            .then(|| "Nobody yet. `/campaign join` brings your character in.".to_owned()),
-    );
-    let in_sight = match campaign.has(table.caller.user) {
-        true => table.tx.tables_in_sight(table.caller.visit())?,
-        false => vec![table.caller.channel],
-    };
-    let open = campaign
-        .open
-        .iter()
-        .filter(|(channel, _)| in_sight.contains(channel))
-        .map(|(channel, name)| format!("**{name}** in {channel}"));
-    let mut panels =
-        vec![Panel::wide("The party", party), Panel::wide("Being played", open.collect())];
-    panels.insert(1, Panel::wide("Tracks", track_lines(table, None)?));
-    let channels = listed(table.tx.channels_of(campaign.id)?);
-    let lines =
-        vec![format!("{}, in {channels}. {}", table.game(None)?, markdown(who_the_gms_are(table)))];
     let buttons = request_buttons(table)?;
-    Ok(Reply::Private(Post { panels, buttons, ..Post::titled(campaign.name.to_string(), lines) }))
+    let post = Post::titled(campaign.name.to_string(), vec![markdown(overview)]);
+    Ok(Reply::Private(Post { panels, buttons, ..post }))
+}
+
+/// A party member's name, their player, and the harm and effects that they carry.
+fn member_line(sheet: &Sheet) -> String {
+    let mut condition: Vec<Value> = Vec::new();
+    for (track, &amount) in &sheet.harm {
+        condition.push(News::Unhealed { track: track.clone(), amount: amount.into() }.into());
+    }
+    condition.extend(sheet.effects.iter().cloned().map(Value::from));
+    markdown(ReplyText::PartyMember { name: sheet.name.clone(), player: sheet.owner, condition })
+}
+
+/// Only what is being played at tables that the caller may read.
+fn being_played_lines(table: &mut OpenTable<'_>, campaign: &Campaign) -> Result<Vec<String>> {
+    let in_sight = if campaign.has(table.caller.user) {
+        table.tx.tables_in_sight(table.caller.visit())?
+    } else {
+        vec![table.caller.channel]
+    };
+
+    let mut lines = Vec::new();
+    for (channel, name) in campaign.open.clone() {
+        if in_sight.contains(&channel) {
+            lines.push(markdown(ReplyText::BeingPlayedIn { name, channel }));
+        }
+    }
+    Ok(lines)
 }
