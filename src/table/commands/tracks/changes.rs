@@ -1,0 +1,185 @@
+//! What each of `/track`'s commands would do to one holder's track. Nothing is saved here.
+
+use super::visible::{TrackHolder, VisibleTracks};
+use crate::table::prelude::*;
+
+/// A change to a track, with whose track it is.
+pub struct HeldRecount {
+    holder: TrackHolder,
+    pub recount: Recount,
+}
+
+impl HeldRecount {
+    fn new(holder: TrackHolder, from: Option<Counter>, to: Option<Counter>) -> Self {
+        Self { holder, recount: Recount { from, to } }
+    }
+
+    pub fn is_secret(&self) -> bool {
+        last_form_of(&self.recount).is_some_and(|track| track.is_secret)
+    }
+
+    pub fn news(&self) -> Option<News> {
+        let Recount { from, to } = &self.recount;
+        let old_value = match (from, to) {
+            // What a secret track stood at stays a secret when the track is revealed.
+            (Some(old), Some(new)) if old.is_secret == new.is_secret && old.value != new.value => {
+                Some(old.value)
+            }
+            _ => None,
+        };
+        Some(News::Recounted {
+            holder: self.holder.name().cloned(),
+            name: last_form_of(&self.recount)?.name.clone(),
+            from: old_value,
+            to: to.as_ref().map(Counter::shown).into(),
+        })
+    }
+}
+
+/// The track as the recount left it or, if the recount removed it, as it was.
+pub fn last_form_of(recount: &Recount) -> Option<&Counter> {
+    recount.to.as_ref().or(recount.from.as_ref())
+}
+
+pub fn recounts_for(
+    table: &OpenTable,
+    visible: &VisibleTracks,
+    name: &Name,
+    holder: TrackHolder,
+    change: &TrackChange,
+) -> Result<Vec<HeldRecount>> {
+    match *change {
+        TrackChange::Set { value, max, secret } => {
+            let old = visible.find(name, &holder);
+            let mut new = old.clone().unwrap_or_else(|| blank_track(name, &holder, visible.ticket));
+            if let Some(is_secret) = secret {
+                set_secrecy(table, &mut new, is_secret)?;
+            }
+            let new = with_numbers(new, value, max, visible.ticket)?;
+            Ok(replace(visible, holder, old, new))
+        }
+        TrackChange::By(amount) => Ok(vec![add(table, visible, name, holder, amount)?]),
+        TrackChange::Give { ref to, amount } => give(visible, name, holder, to, amount),
+        TrackChange::Remove => {
+            let track = visible.require(name, &holder)?;
+            Ok(vec![HeldRecount::new(holder, Some(track), None)])
+        }
+    }
+}
+
+fn blank_track(name: &Name, holder: &TrackHolder, set_by: Ticket) -> Counter {
+    Counter {
+        name: name.clone(),
+        holder: holder.id(),
+        value: 0,
+        max: None,
+        is_secret: false,
+        keepers: Keepers::default(),
+        set_by,
+    }
+}
+
+/// Only a GM can hide a track, which is then the secret of the table's present GMs.
+fn set_secrecy(table: &OpenTable, track: &mut Counter, is_secret: bool) -> Result {
+    if is_secret && !table.is_gm() {
+        return Err(Denial::NotYourTrack.into());
+    }
+    if is_secret != track.is_secret {
+        track.is_secret = is_secret;
+        track.keepers = if is_secret { table.record.keepers() } else { Keepers::default() };
+    }
+    Ok(())
+}
+
+/// A lower maximum brings the value down with it, but a value that is typed must be within it.
+fn with_numbers(
+    mut track: Counter,
+    value: Option<i64>,
+    max: Option<i64>,
+    ticket: Ticket,
+) -> Result<Counter> {
+    track.max = max.or(track.max).filter(|&max| max > 0);
+    let mut new = track.at(value.unwrap_or(track.value));
+    if let Some(max) = new.max
+        && value.is_some_and(|typed| typed != new.value)
+    {
+        return Err(Denial::PastItsMax(max).into());
+    }
+
+    if new.value != track.value {
+        new.set_by = ticket;
+    }
+    Ok(new)
+}
+
+/// A track that is revealed or hidden takes the place of any other that it is now the same as.
+fn replace(
+    visible: &VisibleTracks,
+    holder: TrackHolder,
+    old: Option<Counter>,
+    new: Counter,
+) -> Vec<HeldRecount> {
+    let mut recounts = Vec::new();
+    let namesake =
+        visible.held_by(&holder).find(|&track| track.is(&new) && Some(track) != old.as_ref());
+    if let Some(namesake) = namesake {
+        recounts.push(HeldRecount::new(holder.clone(), Some(namesake.clone()), None));
+    }
+    recounts.push(HeldRecount::new(holder, old, Some(new)));
+    recounts
+}
+
+/// A player cannot spend more than they have.
+fn add(
+    table: &OpenTable,
+    visible: &VisibleTracks,
+    name: &Name,
+    holder: TrackHolder,
+    amount: i64,
+) -> Result<HeldRecount> {
+    let track = match holder {
+        // The table has no share in what each of the party counts.
+        TrackHolder::Table => visible.require(name, &holder)?,
+        TrackHolder::Member { .. } => visible.find_or_start(name, &holder)?,
+    };
+    if !table.is_gm() && amount < 0 && track.value + amount < 0 {
+        let has = track.value;
+        return Err(Denial::NotEnough { holder: holder.shown(), track: name.clone(), has }.into());
+    }
+
+    let old = visible.find(name, &holder);
+    Ok(HeldRecount::new(holder, old, Some(track.at(track.value + amount))))
+}
+
+/// All of the amount changes hands, or none of it.
+fn give(
+    visible: &VisibleTracks,
+    name: &Name,
+    giver: TrackHolder,
+    to: &Typed,
+    amount: i64,
+) -> Result<Vec<HeldRecount>> {
+    let [receiver] = visible.holders_named(to)?.try_into().map_err(|_| Denial::OneAtATime)?;
+    let givers_track = visible.require(name, &giver)?;
+    let receivers_track = visible.find_or_start(name, &receiver)?;
+    if receiver == giver {
+        return Err(Refusal::Themselves.into());
+    }
+    if givers_track.value < amount {
+        let has = givers_track.value;
+        return Err(Denial::NotEnough { holder: giver.shown(), track: name.clone(), has }.into());
+    }
+
+    let lessened = givers_track.at(givers_track.value - amount);
+    let increased = receivers_track.at(receivers_track.value + amount);
+    let room = increased.value - receivers_track.value;
+    if room < amount {
+        return Err(Denial::NoRoom { holder: receiver.shown(), track: name.clone(), room }.into());
+    }
+
+    let receiver_had = visible.find(name, &receiver);
+    Ok(vec![
+        HeldRecount::new(giver, Some(givers_track), Some(lessened)),
+        HeldRecount::new(receiver, receiver_had, Some(increased)),
+    ])
+}
