@@ -1,0 +1,165 @@
+//! `/conflict add`: the GM brings in saved characters, or NPCs that are made on the spot.
+
+mod name_list;
+
+use self::name_list::{CountedName, read_name_list};
+use crate::report::messages::reply::ReplyText;
+use crate::rules::play::cast::join::copy_names;
+use crate::table::input::finding::{Nearness, candidates_in_private, owned_by, sheet_of};
+use crate::table::prelude::*;
+use crate::text::closest;
+
+/// The options of `/conflict add`.
+#[derive(Clone, Debug, Default)]
+pub struct Addition {
+    /// One name, or a list of them.
+    pub name: Typed,
+    pub team: Option<Typed>,
+    pub stats: Option<Typed>,
+    pub count: Option<u32>,
+    pub owner: Option<UserId>,
+    pub is_an_object: bool,
+    pub is_unseen: bool,
+}
+
+pub fn add_to_conflict(table: &mut OpenTable<'_>, addition: Addition) -> Result<Reply> {
+    table.conflict()?;
+    table.require_gm()?;
+
+    let mut entrants = Vec::new();
+    let mut aside = None;
+    for CountedName { name, count } in names_to_add(table, &addition)? {
+        let count = agreed_count(count, addition.count)?;
+        if entrants.len() + count > MOST_ACTORS {
+            return Err(Refusal::TooManyActors(MOST_ACTORS).into());
+        }
+
+        let saved = saved_sheet_meant(table, &name, &addition)?;
+        if saved.is_none() && addition.stats.is_none() {
+            aside = Post::joined(aside, warning_of_a_mistaken_name(table, &name)?);
+        }
+        let sheet = sheet_to_add(table, saved, &name, count, &addition)?;
+        entrants.extend(entrants_from(table, sheet, count, &addition)?);
+    }
+
+    table.play(Move::Admit(entrants))?;
+    Ok(Reply::Public { aside })
+}
+
+/// A saved character's name is never read as a list.
+fn names_to_add(table: &mut OpenTable<'_>, addition: &Addition) -> Result<Vec<CountedName>> {
+    let is_one_name = addition.owner.is_some()
+        || saved_by_whole_name(table, &addition.name, Nearness::Regular)?.is_some();
+    if is_one_name {
+        return Ok(vec![CountedName::uncounted(addition.name.clone())]);
+    }
+    read_name_list(&addition.name)
+}
+
+/// A count may be given beside a name, or in the option, or in both if they agree.
+fn agreed_count(beside_the_name: Option<u32>, in_the_option: Option<u32>) -> Result<usize> {
+    match (beside_the_name, in_the_option) {
+        (Some(0), _) => Err(Denial::WhichCount.into()),
+        (Some(count), Some(other)) if count != other => Err(Denial::WhichCount.into()),
+        _ => Ok(beside_the_name.or(in_the_option).unwrap_or(1) as usize),
+    }
+}
+
+fn saved_sheet_meant(
+    table: &mut OpenTable<'_>,
+    name: &Typed,
+    addition: &Addition,
+) -> Result<Option<Sheet>> {
+    if let Some(owner) = addition.owner {
+        return owned_by(table, owner, name).map(Some);
+    }
+    // With statistics, only one of the GM's own characters serves as the model.
+    let furthest = if addition.stats.is_some() { Nearness::Own } else { Nearness::Regular };
+    saved_by_whole_name(table, name, furthest)
+}
+
+/// Only a whole name means a saved character, since any other makes an NPC.
+fn saved_by_whole_name(
+    table: &mut OpenTable<'_>,
+    name: &Typed,
+    furthest: Nearness,
+) -> Result<Option<Sheet>> {
+    let mut candidates = candidates_in_private(table, name, Nearness::Own..=Nearness::Regular)?;
+    candidates.0.retain(|candidate| candidate.goes_by(name) && candidate.nearness <= furthest);
+    if candidates.0.is_empty() {
+        return Ok(None);
+    }
+    sheet_of(table, candidates.one(name)?.known).map(Some)
+}
+
+/// Tells a GM who has just made an NPC whom they may have meant instead.
+fn warning_of_a_mistaken_name(table: &mut OpenTable<'_>, name: &Typed) -> Result<Option<Post>> {
+    let candidates = candidates_in_private(table, name, Nearness::Own..=Nearness::Visitor)?.0;
+    if candidates.iter().any(|candidate| candidate.goes_by(name)) {
+        return Ok(Some(Post::plain(markdown(ReplyText::NewNpcOrAPlayers(name.clone())))));
+    }
+
+    let addable = candidates.iter().filter(|candidate| candidate.nearness < Nearness::Visitor);
+    let labels = addable.map(|candidate| candidate.label.as_str());
+    let Some(saved) = closest(name.as_str(), labels) else { return Ok(None) };
+    let warning = ReplyText::NewNpcOrATypo { name: name.clone(), saved: saved.into() };
+    Ok(Some(Post::plain(markdown(warning))))
+}
+
+fn sheet_to_add(
+    table: &OpenTable,
+    saved: Option<Sheet>,
+    name: &Typed,
+    count: usize,
+    addition: &Addition,
+) -> Result<Sheet> {
+    let gm = table.caller.user;
+    let mut sheet = match saved {
+        Some(sheet) => sheet,
+        None => Sheet::new(gm, Name::new(name)?, table.conflict()?.game_id.clone(), true),
+    };
+    let game = table.games.get(&sheet.system)?;
+    if let Some(stats) = &addition.stats {
+        game.read_stats(stats, &mut sheet.stats)?;
+    }
+
+    if addition.stats.is_some() || count > 1 {
+        // A copy is a new creature, with none of the first one's wounds.
+        let unharmed = sheet.faring_as(&Sheet::default());
+        sheet = Sheet { id: Identity::NEW, owner: gm, npc: true, ..unharmed };
+    }
+    if (addition.is_an_object || addition.is_unseen) && !sheet.npc {
+        return Err(Denial::NotAnNpc(sheet.name).into());
+    }
+    Ok(sheet)
+}
+
+/// Several of one sheet are told apart by number.
+fn entrants_from(
+    table: &OpenTable,
+    sheet: Sheet,
+    count: usize,
+    addition: &Addition,
+) -> Result<Vec<Entrant>> {
+    let names = match count {
+        1 => vec![sheet.name.clone()],
+        _ => copy_names(table.conflict()?, &sheet.name, count),
+    };
+    let player = if sheet.owner == table.caller.user { None } else { Some(sheet.owner) };
+    let is_a_copy = player.is_some() && !table.is_in_the_party(&sheet);
+    let team = addition.team.as_ref().map(Name::new).transpose()?;
+
+    let mut entrants = Vec::new();
+    for name in names {
+        entrants.push(Entrant {
+            sheet: Sheet { name, ..sheet.clone() },
+            player,
+            team: team.clone(),
+            usual_team: Name::fixed(Entrant::OPPONENTS),
+            is_a_copy,
+            is_an_object: addition.is_an_object,
+            is_unseen: addition.is_unseen,
+        });
+    }
+    Ok(entrants)
+}

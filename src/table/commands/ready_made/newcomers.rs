@@ -1,0 +1,146 @@
+//! Joining with no character: a player takes a ready-made one, or makes one in a form.
+//!
+//! Throughout, `conflict` is the ticket of the conflict to join, and `None` means the party.
+
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use super::{StarterCharacter, StarterSet, example_stats};
+use crate::report::messages::reply::ReplyText;
+use crate::table::commands::characters::{namesake_of, own_character, save_new_character};
+use crate::table::commands::conflicts::join_as;
+use crate::table::commands::party::{join_the_party_as, party_sheets};
+use crate::table::prelude::*;
+use crate::text::look_alike;
+
+static FORM_LABEL: LazyLock<String> = LazyLock::new(|| ReplyText::NewCharacterFormLabel.plain());
+
+/// What a player who has no character has pressed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Newcomer {
+    ReadyMade(Typed),
+    /// With no name, it opens the form for these.
+    Own {
+        name: Typed,
+        stats: Typed,
+    },
+}
+
+impl Newcomer {
+    pub fn form() -> Self {
+        Self::Own { name: Typed::default(), stats: Typed::default() }
+    }
+
+    pub fn form_button(conflict: Option<Ticket>) -> Button {
+        Button::other(ReplyText::MakeMyOwnButton.plain(), Press::JoinAs(conflict, Self::form()))
+    }
+}
+
+pub fn offer_characters(table: &mut OpenTable<'_>, conflict: Option<Ticket>) -> Result<Reply> {
+    let mut post = Post::titled(markdown(ReplyText::WhoWillYouPlayTitle), Vec::new());
+    for character in unclaimed_characters(table, conflict)? {
+        post.lines.push(markdown(ReplyText::ReadyMadeCharacter {
+            name: character.name.clone(),
+            about: character.about.clone(),
+            stats: character.stats.clone(),
+            weapon: character.weapon.as_ref().map(|weapon| weapon.name.clone()),
+        }));
+        let name = character.name.as_str();
+        let press = Press::JoinAs(conflict, Newcomer::ReadyMade(name.into()));
+        post.buttons.push(Button::main(name, press));
+    }
+
+    let game = table.game(None)?;
+    let is_for_a_conflict = conflict.is_some();
+    post.lines.push(markdown(ReplyText::NoActiveCharacter { game, is_for_a_conflict }));
+    post.buttons.push(Newcomer::form_button(conflict));
+    Ok(Reply::Private(post))
+}
+
+/// The ready-made characters of this table's game whose names nobody there has.
+fn unclaimed_characters(
+    table: &mut OpenTable<'_>,
+    conflict: Option<Ticket>,
+) -> Result<Vec<&'static StarterCharacter>> {
+    let taken_names: Vec<Name> = match conflict {
+        Some(_) => table.present().map(|(_id, actor)| actor.name().clone()).collect(),
+        None => party_sheets(table)?.into_iter().map(|sheet| sheet.name).collect(),
+    };
+    let is_taken =
+        |name: &Name| taken_names.iter().any(|taken| look_alike(taken.as_str(), name.as_str()));
+
+    let Some(starter_set) = StarterSet::of(&table.game(None)?) else { return Ok(Vec::new()) };
+    Ok(starter_set.characters.iter().filter(|character| !is_taken(&character.name)).collect())
+}
+
+pub fn join_as_new(
+    table: &mut OpenTable<'_>,
+    conflict: Option<Ticket>,
+    newcomer: Newcomer,
+) -> Result<Reply> {
+    // This also refuses a button for a party that is no more.
+    let unclaimed = unclaimed_characters(table, conflict)?;
+    match newcomer {
+        Newcomer::ReadyMade(name) => {
+            let character =
+                unclaimed.iter().find(|character| character.name.as_str() == name.as_str());
+            join_as_ready_made(table, conflict, character.ok_or(Denial::Claimed(name))?)
+        }
+        Newcomer::Own { ref name, .. } if name.as_str().is_empty() => Ok(Reply::Modal(Modal {
+            press: Press::JoinAs(conflict, newcomer),
+            title: ReplyText::NewCharacterFormTitle(table.game(None)?).plain(),
+            label: FORM_LABEL.as_str(),
+            value: Some(example_stats(table)?),
+        })),
+        Newcomer::Own { name, stats } => {
+            join_as_their_own(table, conflict, Name::new(&name)?, stats)
+        }
+    }
+}
+
+/// A player who has taken this character before plays the sheet that they have kept.
+fn join_as_ready_made(
+    table: &mut OpenTable<'_>,
+    conflict: Option<Ticket>,
+    character: &StarterCharacter,
+) -> Result<Reply> {
+    let fresh = character.sheet_for_the_caller(table, &table.game(None)?)?;
+    let sheet = match namesake_of(table, &fresh)? {
+        Some(name) => own_character(table, &name)?,
+        None => save_new_character(table, fresh)?,
+    };
+    join_conflict_or_party(table, conflict, sheet)
+}
+
+fn join_as_their_own(
+    table: &mut OpenTable<'_>,
+    conflict: Option<Ticket>,
+    name: Name,
+    stats: Typed,
+) -> Result<Reply> {
+    let game = table.game(None)?;
+    // Unarmed, their first attack could be out of reach.
+    let weapon = StarterCharacter::model_for(&game).and_then(|model| model.weapon.clone());
+    let character = StarterCharacter { name, about: None, count: None, stats, weapon };
+    let sheet = character.sheet_for_the_caller(table, &game)?;
+    let sheet = save_new_character(table, sheet)?;
+
+    let weapon = sheet.weapons.keys().next().cloned();
+    let note = weapon.map(|weapon| Post::plain(markdown(ReplyText::StartsWithAWeapon(weapon))));
+    match join_conflict_or_party(table, conflict, sheet)? {
+        Reply::Public { aside } => Ok(Reply::Public { aside: Post::joined(aside, note) }),
+        reply => Ok(reply),
+    }
+}
+
+fn join_conflict_or_party(
+    table: &mut OpenTable<'_>,
+    conflict: Option<Ticket>,
+    sheet: Sheet,
+) -> Result<Reply> {
+    match conflict {
+        Some(_) => join_as(table, sheet, None),
+        None => join_the_party_as(table, sheet),
+    }
+}
