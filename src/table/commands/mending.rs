@@ -1,22 +1,25 @@
 //! Changing the words of a post. It is no step of play, so it costs nothing and throws no die.
 
+use std::sync::LazyLock;
+
+use crate::report::messages::reply::ReplyText;
 use crate::store::Logged;
 use crate::table::open::steps::mend_in_play;
 use crate::table::output::pages::fits_in_a_message;
 use crate::table::output::retelling::{entries_of, told};
 use crate::table::prelude::*;
-use crate::text::{Escaped, listed, opening, spoilered_rolls};
+use crate::text::{opening, spoilered_rolls};
 
 /// How far back a post is looked for when nothing says which it is.
-const LATEST: u32 = 200;
-/// A message holds 25 buttons.
-const MOST_OFFERED: usize = 25;
+const ENTRIES_SEARCHED: u32 = 200;
+/// A message holds no more.
+const MOST_BUTTONS: usize = 25;
+/// Of a speech's opening, on the button for it.
+const CHARACTERS_ON_A_BUTTON: usize = 30;
 
-fn own_words<'a>(table: &OpenTable, entry: &'a Entry) -> Option<&'a Speech> {
-    entry.speech().filter(|it| it.words.by == table.caller.user && it.voice == Voice::Aloud)
-}
+static FORM_LABEL: LazyLock<String> = LazyLock::new(|| ReplyText::MendingFormLabel.plain());
 
-/// Opens the form, or asks which of several speeches is meant.
+/// Opens the form, or asks which of the caller's speeches in the post is meant.
 pub fn offer_mending(
     table: &mut OpenTable<'_>,
     message: MessageId,
@@ -26,25 +29,41 @@ pub fn offer_mending(
     if !table.tx.could_tell(table.caller.channel, post, message)? {
         return Err(Denial::LostPost.into());
     }
-    let all = entries_of(&mut table.tx, table.caller.channel, post)?;
-    let own =
-        Vec::from_iter(all.iter().filter_map(|it| Some((it.number, own_words(table, &it.entry)?))));
-    let button = |&(number, speech): &(_, &Speech)| {
-        let label =
-            format!("{}: {}", speech.who.1.as_str(), opening(speech.words.text.as_str(), 30));
-        Button::other(
-            label.replace('\n', " "),
-            Press::Write(Writing::Mending(number), Typed::default()),
-        )
-    };
-    match own[..] {
-        [] => Err(Denial::NothingToMend.into()),
-        [(number, _)] => mend_post(table, number, None),
-        _ => Ok(Reply::Private(Post {
-            buttons: own.iter().take(MOST_OFFERED).map(button).collect(),
-            ..Post::plain("Which part?")
-        })),
+
+    let entries = entries_of(&mut table.tx, table.caller.channel, post)?;
+    let mut own_speeches = Vec::new();
+    for placed in &entries {
+        if let Some(speech) = mendable_speech(table, &placed.entry) {
+            own_speeches.push((placed.number, speech));
+        }
     }
+
+    match own_speeches[..] {
+        [] => Err(Denial::NothingToMend.into()),
+        [(number, _speech)] => mend_post(table, number, None),
+        _ => {
+            let offered = own_speeches.into_iter().take(MOST_BUTTONS);
+            let buttons = offered.map(|(number, speech)| mending_button(number, speech)).collect();
+            Ok(Reply::Private(Post { buttons, ..Post::plain(markdown(ReplyText::WhichPart)) }))
+        }
+    }
+}
+
+/// Only what the caller wrote themselves, and said aloud.
+fn mendable_speech<'a>(table: &OpenTable, entry: &'a Entry) -> Option<&'a Speech> {
+    let speech = entry.speech()?;
+    let is_mendable = speech.words.by == table.caller.user && speech.voice == Voice::Aloud;
+    if is_mendable { Some(speech) } else { None }
+}
+
+fn mending_button(number: LogNumber, speech: &Speech) -> Button {
+    let Named(_, speaker) = speech.who.clone();
+    let opening = opening(speech.words.text.as_str(), CHARACTERS_ON_A_BUTTON).replace('\n', " ");
+    Button::other(ReplyText::PartButton { speaker, opening }.plain(), press_to_mend(number))
+}
+
+fn press_to_mend(number: LogNumber) -> Press {
+    Press::Write(Writing::Mending(number), Typed::default())
 }
 
 /// With no `text`, it opens the form.
@@ -54,67 +73,77 @@ pub fn mend_post(
     text: Option<Typed>,
 ) -> Result<Reply> {
     let logged = table.tx.entry(table.caller.channel, number)?.ok_or(Denial::Stale)?;
-    let speech = own_words(table, &logged.entry).ok_or(Denial::NothingToMend)?;
+    let speech = mendable_speech(table, &logged.entry).ok_or(Denial::NothingToMend)?;
     let Some(text) = text else {
-        let press = Press::Write(Writing::Mending(number), Typed::default());
-        let (title, value) = (speech.who.1.as_str().to_owned(), Some(speech.words.text.clone()));
+        let Named(_, speaker) = &speech.who;
         return Ok(Reply::Modal(Modal {
-            press,
-            title,
-            label: "Your post, with its inline rolls as they are",
-            value,
+            press: press_to_mend(number),
+            title: speaker.as_str().to_owned(),
+            label: FORM_LABEL.as_str(),
+            value: Some(speech.words.text.clone()),
         }));
     };
-    mend(table, logged, text).map(|()| Reply::note(MENDED))
+    mend(table, logged, text)?;
+    Ok(Reply::note(markdown(ReplyText::Mended)))
 }
 
-pub const MENDED: &str = "The words are mended, and nothing else has changed.";
-
-/// Mends the caller's latest speech that is `wanted`, and says whether there was one.
+/// Mends the caller's latest speech that is wanted, and says whether there was one.
 pub fn mend_if_posted(
     table: &mut OpenTable<'_>,
-    wanted: impl Fn(&Speech) -> bool,
+    is_wanted: impl Fn(&Speech) -> bool,
     text: &Typed,
 ) -> Result<bool> {
-    let (found, _) = table.tx.entries(table.caller.channel, &LogFilter::default(), LATEST)?;
-    let is_it = |it: &Logged| {
-        it.entry.speech().is_some_and(|it| it.words.by == table.caller.user && wanted(it))
-    };
-    let Some(logged) = found.into_iter().find(is_it) else { return Ok(false) };
-    mend(table, logged, text.clone()).map(|()| true)
+    let (newest_first, _is_all) =
+        table.tx.entries(table.caller.channel, &LogFilter::default(), ENTRIES_SEARCHED)?;
+    for logged in newest_first {
+        if let Some(speech) = logged.entry.speech()
+            && speech.words.by == table.caller.user
+            && is_wanted(speech)
+        {
+            mend(table, logged, text.clone())?;
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
-fn mend(
-    table: &mut OpenTable<'_>,
-    Logged { number, mut entry, post, .. }: Logged,
-    text: Typed,
-) -> Result {
-    let Speech { who, words: old, .. } = entry.speech().cloned().ok_or(Denial::NothingToMend)?;
-    let (channel, new) = (table.caller.channel, Authored { by: old.by, text });
+/// Changes the words in the log, in the post that told them, and in any action that they describe.
+fn mend(table: &mut OpenTable<'_>, logged: Logged, text: Typed) -> Result {
+    let Logged { number, mut entry, post, .. } = logged;
+    let Speech { who: Named(who, _), words: old, .. } =
+        entry.speech().cloned().ok_or(Denial::NothingToMend)?;
+    let new = Authored { by: old.by, text };
     Authored::prose(Some(&new))?;
-    let rolls = |words: &Authored| {
-        Vec::from_iter(words.rolls().into_iter().map(|it| fold(it).replace(' ', "")))
-    };
-    if rolls(&new) != rolls(&old) {
-        let kept =
-            listed(old.rolls().into_iter().map(|it| Escaped(&format!("[[{it}]]")).to_string()));
-        return Err(Denial::RollsAreFixed(Markdown(if kept.is_empty() {
-            "This one has none.".to_owned()
-        } else {
-            format!("Keep {kept}, in that order.")
-        }))
-        .into());
-    }
+    require_the_same_rolls(&old, &new)?;
+
+    let channel = table.caller.channel;
     entry.reword(new.text.clone());
     table.tx.rewrite_entry(channel, number, &entry)?;
     move_the_spoiler_bars(table, number, &old, &new)?;
+
     if let Some(post) = post {
-        if !fits_in_a_message(&told(post, &entries_of(&mut table.tx, channel, post)?)) {
+        let entries = entries_of(&mut table.tx, channel, post)?;
+        if !fits_in_a_message(&told(post, &entries)) {
             return Err(Denial::TooLongToMend.into());
         }
         table.retold.insert(post);
     }
-    mend_in_play(table, Mending { who: who.0, old: Some(old), new })
+    mend_in_play(table, Mending { who, old: Some(old), new })
+}
+
+/// Only the case and the spacing of an inline roll may change, since its dice have fallen.
+fn require_the_same_rolls(old: &Authored, new: &Authored) -> Result {
+    let normalised_rolls = |words: &Authored| -> Vec<String> {
+        words.rolls().into_iter().map(|roll| fold(roll).replace(' ', "")).collect()
+    };
+    if normalised_rolls(old) == normalised_rolls(new) {
+        return Ok(());
+    }
+
+    let to_keep: Vec<String> = old.rolls().into_iter().map(|roll| format!("[[{roll}]]")).collect();
+    let advice =
+        if to_keep.is_empty() { ReplyText::NoRollsToKeep } else { ReplyText::RollsToKeep(to_keep) };
+    Err(Denial::RollsAreFixed(advice.into()).into())
 }
 
 /// A speech's inline rolls are logged just after it, and are spoilers as its new words have them.
@@ -128,8 +157,10 @@ fn move_the_spoiler_bars(
     if spoilers == spoilered_rolls(old.text.as_str()) {
         return Ok(());
     }
+
     let channel = table.caller.channel;
-    for (is_a_spoiler, number) in spoilers.into_iter().zip((speech.0 + 1..).map(LogNumber)) {
+    let following_numbers = (speech.0 + 1..).map(LogNumber);
+    for (is_a_spoiler, number) in spoilers.into_iter().zip(following_numbers) {
         match table.tx.entry(channel, number)? {
             Some(Logged { mut entry, .. }) if entry.is_inline() => {
                 entry.mark_as_a_spoiler(is_a_spoiler);

@@ -1,14 +1,18 @@
-//! `/odds`
+//! `/odds`: the chances of an action in the conflict, or else of a roll on the side.
+//!
+//! Working them out is long work. So all that they need is first copied from the table, and the
+//! sums are done later, with no connection held.
 
 use super::calls::find_opposer;
-use super::rolls::thrower_of;
+use super::rolls::{difficulty, thrower_of};
+use crate::report::Chart;
+use crate::report::messages::reply::ReplyText;
 use crate::rules::play::odds::of_a_roll::odds_of_a_roll;
 use crate::rules::play::odds::of_an_action::odds_in_conflict;
-use crate::rules::play::{FreeRoll, Opponent};
-use crate::table::commands::rolls::difficulty;
+use crate::rules::play::{FreeRoll, Opponent, Thrower};
 use crate::table::prelude::*;
-use crate::text::Escaped;
 
+/// The options of `/odds`.
 #[derive(Clone, Debug, Default)]
 pub struct OddsRequest {
     pub roll: FreeRoll,
@@ -19,96 +23,139 @@ pub struct OddsRequest {
     pub defence: Option<Typed>,
 }
 
-/// What is still to be worked out, and needs nothing more from the table.
-type Sum<T> = Box<dyn FnOnce(House) -> Result<T> + Send>;
-
-fn answer(label: Option<Authored>, Odds { lines, tallies }: Odds) -> Reply {
-    let (lines, charts) = (lines.into_iter().map(markdown).collect(), report::charts(tallies));
-    let panels = charts.iter().map(|chart| {
-        let lines =
-            chart.bars.iter().map(|bar| format!("{}: **{}**", bar.label, chart.percent(bar)));
-        Panel::wide(Escaped(&chart.heading).to_string(), lines.collect())
-    });
-    let post =
-        Post { panels: panels.collect(), ..Post::titled(markdown(News::Odds(label)), lines) };
-    Reply::Private(Post {
-        attachment: (!charts.is_empty()).then_some(Attachment::Charts(charts)),
-        ..post
-    })
-}
-
 pub fn show_odds(table: &mut OpenTable<'_>, request: OddsRequest) -> Result<Reply> {
     let label = Authored::checked(request.roll.label.as_ref())?;
-    let in_the_conflict = odds_in_the_conflict(table, &request)?;
-    let on_the_side = match odds_on_the_side(table, request) {
+    let in_the_conflict = ActionQuery::for_request(table, &request)?;
+    // A refusal of this one matters only if the conflict has no odds to give.
+    let on_the_side = match SideRollQuery::for_request(table, request) {
         Err(TableError::Store(error)) => return Err(error.into()),
-        other => other,
+        query => query,
     };
-    let (games, settings) = (table.games.clone(), table.settings.clone());
+
+    let games = table.games.clone();
+    let settings = table.settings.clone();
     Ok(Reply::later(move || {
         let house = House { games: &games, settings: &settings };
-        let odds = match in_the_conflict.map(|sum| sum(house)).transpose()?.flatten() {
-            Some(odds) => odds,
-            None => on_the_side?(house)?,
-        };
-        Ok(answer(label, odds))
+        if let Some(query) = in_the_conflict
+            && let Some(odds) = query.odds(house)?
+        {
+            return Ok(odds_reply(label, odds));
+        }
+        Ok(odds_reply(label, on_the_side?.odds(house)?))
     }))
 }
 
-fn odds_in_the_conflict(
-    table: &OpenTable,
-    OddsRequest { roll, against, character, input, defence }: &OddsRequest,
-) -> Result<Option<Sum<Option<Odds>>>> {
-    let is_an_action = *input != ActionInput::default() || (defence.is_some() && against.is_none());
-    match (is_an_action, roll.dice.is_some() || roll.stat.is_some() || against.is_some()) {
-        (true, true) => return Err(Denial::OddsOfBoth.into()),
-        (false, true) => return Ok(None),
-        _ => {}
-    }
-    let mut owing = table.own_debts().into_iter().filter(|it| it.is_pressing);
-    let owing = owing.find_map(|debt| debt.owed.actor());
-    let could = owing.map_or_else(|| table.own_actors(), |id| vec![id]);
-    let id = match table.one_of(character.as_ref(), could) {
-        Err(_) if !is_an_action => return Ok(None),
-        id => id?,
-    };
-    let conflict = table.conflict()?.clone();
-    let input = ActionInput { mods: roll.mods.clone(), ..input.clone() };
-    let audience = table.audience();
-    let defence = defence.clone();
-    Ok(Some(Box::new(move |house| {
-        match odds_in_conflict(&house.situation(&conflict)?, id, &input, defence.as_ref(), audience)
-        {
-            Ok(None) if is_an_action => Err(Denial::OddsOfNothing.into()),
-            Err(Refusal::Missing(question)) => Err(question.as_a_refusal().into()),
-            odds => Ok(odds?),
-        }
-    })))
+/// What it takes to work out the odds of an action, or of whatever a character has to roll next.
+struct ActionQuery {
+    conflict: Conflict,
+    actor: ActorId,
+    input: ActionInput,
+    defence: Option<Typed>,
+    audience: Audience,
+    /// The request named an action, so a roll on the side will not do in its place.
+    names_an_action: bool,
 }
 
-fn odds_on_the_side(
-    table: &mut OpenTable<'_>,
-    OddsRequest { mut roll, against, character, defence, .. }: OddsRequest,
-) -> Result<Sum<Odds>> {
-    roll.against = against.as_ref().and_then(difficulty);
-    let is_a_character = against
-        .as_ref()
-        .is_some_and(|typed| roll.against.is_none() && Opponent::dice(typed).is_none());
-    if defence.is_some() && !is_a_character {
-        return Err(Denial::NobodyDefends.into());
+impl ActionQuery {
+    /// `None` if the request is about a roll on the side.
+    fn for_request(table: &OpenTable, request: &OddsRequest) -> Result<Option<Self>> {
+        let OddsRequest { roll, against, character, input, defence } = request;
+        let names_an_action =
+            *input != ActionInput::default() || (defence.is_some() && against.is_none());
+        let names_a_roll = roll.dice.is_some() || roll.stat.is_some() || against.is_some();
+        if names_an_action && names_a_roll {
+            return Err(Denial::OddsOfBoth.into());
+        }
+        if names_a_roll {
+            return Ok(None);
+        }
+
+        let actor = match table.one_of(character.as_ref(), likeliest_actors(table)) {
+            Ok(id) => id,
+            Err(error) if names_an_action => return Err(error),
+            Err(_) => return Ok(None),
+        };
+        Ok(Some(Self {
+            conflict: table.conflict()?.clone(),
+            actor,
+            input: ActionInput { mods: roll.mods.clone(), ..input.clone() },
+            defence: defence.clone(),
+            audience: table.audience(),
+            names_an_action,
+        }))
     }
-    let opponent = match against.filter(|_| roll.against.is_none()) {
-        None => None,
-        Some(typed) => Some(match Opponent::dice(&typed) {
-            Some(dice) => dice,
-            None => {
-                let sheet = find_opposer(table, &typed)?.sheet;
+
+    fn odds(self, house: House) -> Result<Option<Odds>> {
+        let Self { conflict, actor, input, defence, audience, names_an_action } = self;
+        let situation = house.situation(&conflict)?;
+        match odds_in_conflict(&situation, actor, &input, defence.as_ref(), audience) {
+            Ok(None) if names_an_action => Err(Denial::OddsOfNothing.into()),
+            Ok(odds) => Ok(odds),
+            Err(Refusal::Missing(question)) => Err(question.as_a_refusal().into()),
+            Err(refusal) => Err(refusal.into()),
+        }
+    }
+}
+
+/// The first of the caller's characters whom play is waiting for, or else all of them.
+fn likeliest_actors(table: &OpenTable) -> Vec<ActorId> {
+    let mut pressing = table.own_debts().into_iter().filter(|debt| debt.is_pressing);
+    match pressing.find_map(|debt| debt.owed.actor()) {
+        Some(id) => vec![id],
+        None => table.own_actors(),
+    }
+}
+
+/// What it takes to work out the odds of a roll outside the turns.
+struct SideRollQuery {
+    state: State,
+    roll: FreeRoll,
+    thrower: Thrower,
+    opponent: Option<Opponent>,
+}
+
+impl SideRollQuery {
+    /// `against` is a number to reach, or else dice, or else a character.
+    fn for_request(table: &mut OpenTable<'_>, request: OddsRequest) -> Result<Self> {
+        let OddsRequest { mut roll, against, character, defence, .. } = request;
+        roll.against = against.as_ref().and_then(difficulty);
+        let opposition = if roll.against.is_some() { None } else { against };
+
+        let opponent = match (&opposition, opposition.as_ref().and_then(Opponent::dice)) {
+            (Some(name), None) => {
+                let sheet = find_opposer(table, name)?.sheet;
                 let audience = table.audience_for(&sheet);
-                Opponent::Character(Box::new(sheet), defence, audience)
+                Some(Opponent::Character(Box::new(sheet), defence, audience))
             }
-        }),
-    };
-    let by = thrower_of(table, &roll, character.as_ref())?;
-    let state = table.record.state.clone();
-    Ok(Box::new(move |house| Ok(odds_of_a_roll(state, &roll, &by, opponent, house)?)))
+            _ if defence.is_some() => return Err(Denial::NobodyDefends.into()),
+            (_, dice) => dice,
+        };
+        let thrower = thrower_of(table, &roll, character.as_ref())?;
+        Ok(Self { state: table.record.state.clone(), roll, thrower, opponent })
+    }
+
+    fn odds(self, house: House) -> Result<Odds> {
+        Ok(odds_of_a_roll(self.state, &self.roll, &self.thrower, self.opponent, house)?)
+    }
+}
+
+fn odds_reply(label: Option<Authored>, odds: Odds) -> Reply {
+    let lines = odds.lines.into_iter().map(markdown).collect();
+    let mut post = Post::titled(markdown(News::Odds(label)), lines);
+
+    let charts = report::charts(odds.tallies);
+    post.panels = charts.iter().map(chart_in_words).collect();
+    if !charts.is_empty() {
+        post.attachment = Some(Attachment::Charts(charts));
+    }
+    Reply::Private(post)
+}
+
+fn chart_in_words(chart: &Chart) -> Panel {
+    let mut lines = Vec::new();
+    for bar in &chart.bars {
+        let outcome = Markdown(bar.label.clone());
+        lines.push(markdown(ReplyText::ChanceOf { outcome, chance: Markdown(chart.percent(bar)) }));
+    }
+    Panel::wide(markdown(chart.heading.as_str()), lines)
 }

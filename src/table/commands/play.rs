@@ -1,10 +1,14 @@
 //! Declaring and defending, whether typed or begun from a button.
+//!
+//! Each comes as a [`Form`], and is tried again with every answer that it turns out to need. An
+//! attempt pins the form to its character and its attack, so that later answers cannot drift.
 
 use super::calls::{answer_opposition, oppose_or_assist, opposition_meant};
-use super::mending::{MENDED, mend_if_posted};
+use super::mending::mend_if_posted;
 use super::orders::offer_order;
 use super::speech::{card_of, write};
 use super::turns::{declare_a_routine, defend_together, group_named, with_what_is_filed};
+use crate::report::messages::reply::ReplyText;
 use crate::rules::play::prose::{check_prose, repeated};
 use crate::rules::play::turn::ahead::must_file_ahead;
 use crate::rules::play::turn::defend::attacks_on;
@@ -16,120 +20,162 @@ use crate::table::prelude::*;
 
 /// Whatever the form leaves open is asked, and the form is kept until the answer comes.
 pub fn act(table: &mut OpenTable<'_>, mut form: Form) -> Result<Reply> {
-    match attempt_form(table, &mut form) {
+    match attempt(table, &mut form) {
         Err(TableError::Rules(Refusal::Missing(question))) => ask(table, form, question),
         decided => decided,
     }
 }
 
-/// Pins the form to its character and its attack, so that later answers cannot drift.
-fn attempt_form(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
-    if let Some((who, conflict)) = form.who.zip(table.conflict().ok())
+fn attempt(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
+    // The character may have been renamed since the form was pinned to them.
+    if let Some(who) = form.who
+        && let Ok(conflict) = table.conflict()
         && let Some(id) = conflict.cast.seat_of(who)
     {
         form.character = Some(conflict.cast[id].name().as_str().into());
     }
+
+    let group = group_named(table, form.character.as_ref())?;
     let is_a_routine = form.times.is_some() || form.ends_the_turn;
-    match (form.intent, group_named(table, form.character.as_ref())?) {
-        (Intent::Declare, group) if group.is_some() || is_a_routine => {
-            return declare_a_routine(table, form, group);
-        }
-        (Intent::Defend, Some(group)) => return defend_together(table, &form.input, &group),
-        _ => {}
+    match (form.intent, group) {
+        (Intent::Oppose | Intent::Assist, _) => oppose_or_assist(table, form),
+        (Intent::Declare, None) if !is_a_routine => declare(table, form),
+        (Intent::Declare, group) => declare_a_routine(table, form, group),
+        (Intent::Defend, None) => defend(table, form),
+        (Intent::Defend, Some(group)) => defend_together(table, &form.input, &group),
     }
-    let id = match form.intent {
-        Intent::Oppose | Intent::Assist => return oppose_or_assist(table, form),
-        Intent::Declare => declarer(table, form.character.as_ref())?,
-        Intent::Defend => match opposition_meant(table, form)? {
-            Some(debt) => return answer_opposition(table, debt, form),
-            None if table.conflict().is_err() => return Err(Denial::NothingToAnswer.into()),
-            None => defender(table, form.character.as_ref(), form.within)?,
-        },
-    };
+}
+
+fn declare(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
+    let id = declarer(table, form.character.as_ref())?;
     let sheet = &table.conflict()?.cast[id].sheet;
-    (form.character, form.who) = (Some(sheet.name.as_str().into()), Some(sheet.id));
+    pin_to_character(form, sheet);
     check_prose(form.input.description.as_ref(), sheet, table.house())?;
-    let is_described =
-        form.intent == Intent::Declare && card_of(table, sheet.id).is_some_and(|it| it.has_prose);
+
+    let is_described = card_of(table, sheet.id).is_some_and(|card| card.has_prose);
     let input = Box::new(ActionInput { by_gm: table.is_gm(), is_described, ..form.input.clone() });
-    if form.intent == Intent::Declare
-        && let Some(reply) = reword(table, id, &input)?
-    {
+    if let Some(reply) = reword_if_repeated(table, id, &input)? {
         return Ok(reply);
     }
+
     bring_own(table, &[id])?;
-    if form.intent == Intent::Declare && must_file_ahead(&table.situation()?, id) {
+    if must_file_ahead(&table.situation()?, id) {
         table.play(Move::FileAhead(id, input))?;
         return Ok(with_what_is_filed(table, &[id]));
     }
-    if form.intent == Intent::Declare {
-        table.play(Move::Declare(id, input))?;
-        return Ok(offer_order(table, id, Duty::Fallback, &form.input));
+    table.play(Move::Declare(id, input))?;
+    offer_order(table, id, Duty::Fallback, &form.input);
+    Ok(PUBLIC)
+}
+
+fn defend(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
+    if let Some(debt) = opposition_meant(table, form)? {
+        return answer_opposition(table, debt, form);
     }
+    if table.conflict().is_err() {
+        return Err(Denial::NothingToAnswer.into());
+    }
+
+    let id = defender(table, form.character.as_ref(), form.within)?;
+    let sheet = &table.conflict()?.cast[id].sheet;
+    pin_to_character(form, sheet);
+    check_prose(form.input.description.as_ref(), sheet, table.house())?;
+    let input = ActionInput { by_gm: table.is_gm(), is_described: false, ..form.input.clone() };
+
+    bring_own(table, &[id])?;
     let attack = attack_meant(table, id, form)?;
     form.within = Some(Span::one(attack));
-    table.play(Move::Defend(attack, input))?;
-    Ok(offer_order(table, id, Duty::Defence, &form.input))
+    table.play(Move::Defend(attack, Box::new(input)))?;
+    offer_order(table, id, Duty::Defence, &form.input);
+    Ok(PUBLIC)
 }
 
-/// An action that is sent again with other words is not declared again.
-fn reword(table: &mut OpenTable<'_>, id: ActorId, input: &ActionInput) -> Result<Option<Reply>> {
-    let now = table.situation()?;
-    let Some((action, new)) = repeated(&now, id, input).zip(input.description.clone()) else {
-        return Ok(None);
+fn pin_to_character(form: &mut Form, sheet: &Sheet) {
+    form.character = Some(sheet.name.as_str().into());
+    form.who = Some(sheet.id);
+}
+
+/// An action that is sent again with other words is not declared again: its words are mended.
+fn reword_if_repeated(
+    table: &mut OpenTable<'_>,
+    id: ActorId,
+    input: &ActionInput,
+) -> Result<Option<Reply>> {
+    let situation = table.situation()?;
+    let Some(action) = repeated(&situation, id, input) else { return Ok(None) };
+    let Some(new) = input.description.clone() else { return Ok(None) };
+
+    let sheet = &situation.cast[id].sheet;
+    let name = Typed::from(sheet.name.as_str());
+    let text = new.text.clone();
+    let mending = Mending { who: sheet.id, old: action.description.clone(), new };
+    let mended = Reply::note(markdown(ReplyText::Mended));
+
+    // A filed action has not been posted yet.
+    if must_file_ahead(&situation, id) {
+        mend_in_play(table, mending)?;
+        return Ok(Some(mended));
+    }
+    let is_its_speech = |Speech { who: Named(who, _), words, .. }: &Speech| {
+        *who == mending.who && Some(words) == mending.old.as_ref()
     };
-    let (old, sheet, is_filed) =
-        (action.description.clone(), &now.cast[id].sheet, must_file_ahead(&now, id));
-    let (who, name) = (sheet.id, sheet.name.as_str().into());
-    if is_filed {
-        mend_in_play(table, Mending { who, old, new })?;
-    } else if !mend_if_posted(
-        table,
-        |it| it.who.0 == who && Some(&it.words) == old.as_ref(),
-        &new.text,
-    )? {
-        // It had no words, or somebody else's.
-        mend_in_play(table, Mending { who, old, new: new.clone() })?;
-        return write(table, Writing::TurnOf(name), new.text).map(Some);
+    if mend_if_posted(table, is_its_speech, &text)? {
+        return Ok(Some(mended));
     }
-    Ok(Some(Reply::note(MENDED)))
+
+    // The action had no words, or somebody else's, so these are posted afresh.
+    mend_in_play(table, mending)?;
+    write(table, Writing::TurnOf(name), text).map(Some)
 }
 
-pub fn attack_meant(table: &OpenTable, id: ActorId, form: &Form) -> Result<Ticket> {
+/// The attack that a defence answers. With none named it is the oldest, unless the form is being
+/// filled in from menus, which can ask.
+pub fn attack_meant(table: &OpenTable, defender: ActorId, form: &Form) -> Result<Ticket> {
     let conflict = table.conflict()?;
-    let mut attacks = attacks_on(conflict, id);
-    attacks.retain(|(ticket, _)| form.within.is_none_or(|span| span.holds(*ticket)));
-    match (&form.against, &attacks[..]) {
-        (_, []) => Err(Refusal::NoAttack(conflict.name_of(id)).into()),
-        (None, [first, rest @ ..])
-            if form.input.guided && rest.iter().any(|it| it.1 != first.1) =>
-        {
-            let choices = attacks.into_iter().map(|(_, choice)| choice).collect();
-            Err(Question::one_of(Field::Attack, News::WhichAttack, choices).into())
-        }
-        (None, [(oldest, _), ..]) => Ok(*oldest),
-        (Some(typed), _) => {
-            // An attack is named `Noble #12`, and either half will do.
-            let number = format!(" #{}", typed.as_str().trim_start_matches('#'));
-            let attacker =
-                |name: &str| name.rsplit_once(" #").map_or(name, |(who, _)| who).to_owned();
-            let by_number = attacks
-                .iter()
-                .find(|(_, c)| c.name == *typed || c.name.as_str().ends_with(&number));
-            let mut by_name: Vec<_> =
-                attacks.iter().map(|(t, c)| (*t, attacker(c.name.as_str()))).collect();
-            by_name.dedup_by(|later, first| later.1 == first.1);
-            match by_number {
-                Some((ticket, _)) => Ok(*ticket),
-                None => Ok(pick("attacker", typed, by_name, |(_, name)| name)?.0),
-            }
-        }
+    let mut attacks = attacks_on(conflict, defender);
+    attacks.retain(|(ticket, _choice)| form.within.is_none_or(|span| span.holds(*ticket)));
+    let Some((oldest, oldest_choice)) = attacks.first() else {
+        return Err(Refusal::NoAttack(conflict.name_of(defender)).into());
+    };
+    if let Some(typed) = &form.against {
+        return attack_named(&attacks, typed);
     }
+
+    let are_all_alike = attacks.iter().all(|(_ticket, choice)| choice == oldest_choice);
+    if form.input.guided && !are_all_alike {
+        let choices = attacks.into_iter().map(|(_ticket, choice)| choice).collect();
+        return Err(Question::one_of(Field::Attack, News::WhichAttack, choices).into());
+    }
+    Ok(*oldest)
 }
 
+/// An attack is named `Noble #12`, and either half will do.
+fn attack_named(attacks: &[(Ticket, Choice)], typed: &Typed) -> Result<Ticket> {
+    let number = format!(" #{}", typed.as_str().trim_start_matches('#'));
+    for (ticket, choice) in attacks {
+        if choice.name == *typed || choice.name.as_str().ends_with(&number) {
+            return Ok(*ticket);
+        }
+    }
+
+    // Of a run of attacks by one character, their name means the first.
+    let mut first_of_each: Vec<&(Ticket, Choice)> = attacks.iter().collect();
+    first_of_each.dedup_by_key(|(_ticket, choice)| attacker_in(choice));
+    let (ticket, _choice) =
+        pick("attacker", typed, first_of_each, |(_ticket, choice)| attacker_in(choice))?;
+    Ok(*ticket)
+}
+
+fn attacker_in(attack: &Choice) -> &str {
+    let name = attack.name.as_str();
+    name.rsplit_once(" #").map_or(name, |(attacker, _number)| attacker)
+}
+
+/// Makes the rolls that are owed for these tickets.
 pub fn roll_for(table: &mut OpenTable<'_>, tickets: Vec<Ticket>) -> Result<Reply> {
-    let owed = table.debts().into_iter().filter(|debt| tickets.contains(&debt.ticket));
-    bring_own(table, &Vec::from_iter(owed.filter_map(|debt| debt.owed.actor())))?;
+    let debts = table.debts().into_iter().filter(|debt| tickets.contains(&debt.ticket));
+    let rollers: Vec<ActorId> = debts.filter_map(|debt| debt.owed.actor()).collect();
+    bring_own(table, &rollers)?;
     bring_the_called(table, |ticket| tickets.contains(&ticket))?;
     table.play(Command::RollOwed(tickets))
 }

@@ -1,20 +1,26 @@
 //! Writing in character: `/say`, `/whisper`, **Write**, and the commands on a message.
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
 use super::characters::own_characters;
 use super::hearers::whispered_to;
 use super::mending::{mend_if_posted, mend_post, offer_mending};
-use super::rolls::keep_if_in_play;
+use super::rolls::{keep_if_in_play, thrower_with_sheet};
 use super::speaker::{NARRATOR, Speaker, note_voice, speaker};
-use crate::rules::play::calls::free_roll::Thrower;
+use super::turns::same_again;
+use crate::report::messages::reply::ReplyText;
 use crate::rules::play::prose::Utterance;
 use crate::table::open::telling::Card;
 use crate::table::output::prompt;
 use crate::table::prelude::*;
 
+static FORM_LABEL: LazyLock<String> = LazyLock::new(|| ReplyText::ProseFormLabel.plain());
+
 #[derive(Clone, Debug)]
 pub enum SpeechRequest {
+    /// With no `text`, it opens the form.
     Say {
         text: Option<Typed>,
         character: Option<Typed>,
@@ -24,11 +30,12 @@ pub enum SpeechRequest {
         text: Typed,
         character: Option<Typed>,
     },
-    /// A message that is in the channel already. A proxy bot's has the name that it was posted under.
+    /// Logs a message that is in the channel already.
     Adopt {
         message: MessageId,
         text: Typed,
         author: UserId,
+        /// The name that a proxy bot posted it under.
         proxied: Option<Typed>,
     },
     Mend {
@@ -46,6 +53,7 @@ pub enum Writing {
     Turn,
     /// The same, once it is known who that is.
     TurnOf(Typed),
+    /// `/say`, as this character.
     As(Typed),
     /// The speech with this number in the log.
     Mending(LogNumber),
@@ -53,39 +61,31 @@ pub enum Writing {
     Again(Ticket),
 }
 
+/// Where in the channel a speech is shown.
+#[derive(Clone, Copy, PartialEq)]
+enum SpeechPlacing {
+    /// As the words of the speaker's turn, if it is their turn.
+    WithTheTurn,
+    ByItself,
+}
+
 pub fn speech_command(table: &mut OpenTable<'_>, request: SpeechRequest) -> Result<Reply> {
     match request {
-        SpeechRequest::Say { text: None, character } => {
-            let name = speaker(table, character.as_ref())?.name;
-            Ok(form(&name, Writing::As(name.as_str().into())))
-        }
-        SpeechRequest::Say { text: Some(text), character } => {
-            let speaker = speaker(table, character.as_ref())?;
-            // Talk in the middle of a turn belongs where it is said, and not further up.
-            let has_begun =
-                speaker.sheet.as_ref().is_some_and(|it| card_of(table, it.id).is_some());
-            speak(table, speaker, text, Voice::Aloud, !has_begun)
-        }
+        SpeechRequest::Say { text, character } => say(table, character.as_ref(), text),
         SpeechRequest::Whisper { to, text, character } => {
             let speaker = speaker(table, character.as_ref())?;
             let voice = whispered_to(table, &to)?;
-            speak(table, speaker, text, voice, false)
+            speak(table, speaker, text, voice, SpeechPlacing::ByItself)
         }
         SpeechRequest::Adopt { message, text, author, proxied } => {
             let character = match proxied {
-                Some(name) => Some(proxied_as(table, &name)?),
-                None if author == table.caller.user => waited_for(table),
+                Some(name) => Some(proxied_character(table, &name)?),
+                None if author == table.caller.user => {
+                    characters_waited_for(table).into_iter().next()
+                }
                 None => return Err(Denial::NotYourMessage.into()),
             };
-            if text.as_str().is_empty() {
-                return Err(Denial::NoText.into());
-            }
-            let voice = Voice::Posted(table.caller.channel.link(table.caller.server, message));
-            if mend_if_posted(table, |it| it.voice == voice, &text)? {
-                return Ok(Reply::note("The log now has that post as it stands."));
-            }
-            let speaker = speaker(table, character.as_ref())?;
-            speak(table, speaker, text, voice, true)
+            adopt_message(table, message, character.as_ref(), text)
         }
         SpeechRequest::Mend { message, post } => {
             offer_mending(table, message, post.ok_or(Denial::NothingToMend)?)
@@ -93,93 +93,115 @@ pub fn speech_command(table: &mut OpenTable<'_>, request: SpeechRequest) -> Resu
     }
 }
 
-pub fn write(table: &mut OpenTable<'_>, what: Writing, words: Typed) -> Result<Reply> {
-    let text = Some(words).filter(|it| !it.as_str().is_empty());
-    match (what, text) {
-        (Writing::Mending(number), text) => mend_post(table, number, text),
-        (Writing::Again(turn), text) => super::turns::same_again(table, turn, text),
-        (Writing::As(name), text) => {
-            speech_command(table, SpeechRequest::Say { text, character: Some(name) })
-        }
-        (Writing::TurnOf(name), Some(text)) => {
+/// Takes the words from a form. With none, it opens the form.
+pub fn write(table: &mut OpenTable<'_>, writing: Writing, words: Typed) -> Result<Reply> {
+    let text = if words.as_str().is_empty() { None } else { Some(words) };
+    match writing {
+        Writing::Turn => choose_who_writes(table),
+        Writing::TurnOf(name) => {
             let speaker = speaker(table, Some(&name))?;
-            speak(table, speaker, text, Voice::Aloud, true)
-        }
-        (Writing::TurnOf(name), None) => {
-            Ok(form(&speaker(table, Some(&name))?.name, Writing::TurnOf(name)))
-        }
-        (Writing::Turn, _) => {
-            let mut names = all_waited_for(table);
-            if names.len() < 2 {
-                let name = speaker(table, names.first())?.name;
-                return Ok(form(&name, Writing::TurnOf(name.as_str().into())));
+            match text {
+                Some(text) => speak(table, speaker, text, Voice::Aloud, SpeechPlacing::WithTheTurn),
+                None => Ok(prose_form(&speaker, Writing::TurnOf(name))),
             }
-            names.splice(..0, table.is_gm().then(|| NARRATOR.into()));
-            let button = |it: Typed| {
-                Button::other(
-                    it.as_str(),
-                    Press::Write(Writing::TurnOf(it.clone()), Typed::default()),
-                )
-            };
-            Ok(Reply::Private(Post {
-                buttons: names.into_iter().map(button).collect(),
-                ..Post::plain("As whom?")
-            }))
         }
+        Writing::As(name) => say(table, Some(&name), text),
+        Writing::Mending(number) => mend_post(table, number, text),
+        Writing::Again(turn) => same_again(table, turn, text),
     }
 }
 
-fn form(name: &Name, what: Writing) -> Reply {
-    let press = Press::Write(what, Typed::default());
+fn say(table: &mut OpenTable<'_>, character: Option<&Typed>, text: Option<Typed>) -> Result<Reply> {
+    let speaker = speaker(table, character)?;
+    let Some(text) = text else {
+        return Ok(prose_form(&speaker, Writing::As(speaker.name.as_str().into())));
+    };
+
+    // Talk in the middle of a turn belongs where it is said, and not further up.
+    let has_begun_their_turn =
+        speaker.sheet.as_ref().is_some_and(|sheet| card_of(table, sheet.id).is_some());
+    let placing =
+        if has_begun_their_turn { SpeechPlacing::ByItself } else { SpeechPlacing::WithTheTurn };
+    speak(table, speaker, text, Voice::Aloud, placing)
+}
+
+/// The message of this character's turn, if they have begun it.
+pub fn card_of<'a>(table: &'a OpenTable, who: Identity) -> Option<&'a Card> {
+    let turn = table.conflict().ok()?.turn_ticket();
+    table.record.cards.iter().find(|card| card.of.turn == turn && card.of.who == who)
+}
+
+/// Opens the form, unless several of the caller's characters are waited for.
+fn choose_who_writes(table: &mut OpenTable<'_>) -> Result<Reply> {
+    let mut names = characters_waited_for(table);
+    if names.len() < 2 {
+        let speaker = speaker(table, names.first())?;
+        return Ok(prose_form(&speaker, Writing::TurnOf(speaker.name.as_str().into())));
+    }
+
+    if table.is_gm() {
+        names.insert(0, NARRATOR.into());
+    }
+    let mut post = Post::plain(markdown(ReplyText::AsWhom));
+    for name in names {
+        let press = Press::Write(Writing::TurnOf(name.clone()), Typed::default());
+        post.buttons.push(Button::other(name.as_str(), press));
+    }
+    Ok(Reply::Private(post))
+}
+
+/// Those of the caller's characters who owe something in a conflict, or a post in a scene.
+fn characters_waited_for(table: &OpenTable) -> Vec<Typed> {
+    let mut debts = table.own_debts();
+    debts.retain(|debt| debt.who != Identity::NEW);
+    let names = prompt::names(&debts, |owed| owed.actor().is_some() || owed == Owed::Post);
+    names.into_iter().map(|name| name.as_str().into()).collect()
+}
+
+fn prose_form(speaker: &Speaker, writing: Writing) -> Reply {
     Reply::Modal(Modal {
-        press,
-        title: name.as_str().to_owned(),
-        label: "What do they say and do?",
+        press: Press::Write(writing, Typed::default()),
+        title: speaker.name.as_str().to_owned(),
+        label: FORM_LABEL.as_str(),
         value: None,
     })
 }
 
-/// The first of the caller's characters who owes anything.
-fn waited_for(table: &OpenTable) -> Option<Typed> {
-    all_waited_for(table).into_iter().next()
-}
-
-pub fn card_of<'a>(table: &'a OpenTable, who: Identity) -> Option<&'a Card> {
-    let turn = table.conflict().ok()?.turn_ticket();
-    table.record.cards.iter().find(|it| (it.of.turn, it.of.who) == (turn, who))
-}
-
-/// A proxy bot may put a tag after the name.
-fn proxied_as(table: &mut OpenTable<'_>, shown: &Typed) -> Result<Typed> {
-    let here = table
-        .present()
-        .filter(|(_, it)| table.sits(it.seat()))
-        .map(|(_, it)| Typed::from(it.name().as_str()));
-    let mut names = Vec::from_iter(here);
-    names.extend(own_characters(table)?.into_iter().map(|it| it.name));
-    let shown = fold(shown.as_str());
-    let is_it = |name: &Typed| {
-        shown
-            .strip_prefix(&fold(name.as_str()))
-            .is_some_and(|tag| !tag.trim_start().starts_with(char::is_alphanumeric))
-    };
-    names.into_iter().find(is_it).ok_or(Denial::NotYourMessage.into())
-}
-
-fn utterance(
-    table: &OpenTable,
-    Speaker { name, sheet }: Speaker,
+/// A message that has been adopted before is only brought up to date.
+fn adopt_message(
+    table: &mut OpenTable<'_>,
+    message: MessageId,
+    character: Option<&Typed>,
     text: Typed,
-    voice: Voice,
-) -> Result<Utterance> {
-    let (user, is_an_onlooker, is_a_gm) =
-        (table.caller.user, table.is_an_onlooker(), table.is_gm());
-    let by = Thrower { user, game: table.game(None)?, sheet, is_an_onlooker, is_a_gm };
-    Ok(Utterance { name, by, words: Authored { by: user, text }, voice, is_for_the_turn: false })
+) -> Result<Reply> {
+    if text.as_str().is_empty() {
+        return Err(Denial::NoText.into());
+    }
+    let voice = Voice::Posted(table.caller.channel.link(table.caller.server, message));
+    if mend_if_posted(table, |speech| speech.voice == voice, &text)? {
+        return Ok(Reply::note(markdown(ReplyText::AdoptedAgain)));
+    }
+
+    let speaker = speaker(table, character)?;
+    speak(table, speaker, text, voice, SpeechPlacing::WithTheTurn)
 }
 
-pub fn narration(table: &OpenTable, text: Typed) -> Result<Utterance> {
-    utterance(table, Speaker::narrator(), text, Voice::Aloud)
+/// The character of the caller's that a proxy bot posted as. It may have put a tag after the name.
+fn proxied_character(table: &mut OpenTable<'_>, posted_as: &Typed) -> Result<Typed> {
+    let played_here = table.present().filter(|(_id, actor)| table.sits(actor.seat()));
+    let mut names: Vec<Typed> =
+        played_here.map(|(_id, actor)| actor.name().as_str().into()).collect();
+    names.extend(own_characters(table)?.into_iter().map(|listed| listed.name));
+
+    let posted_as = fold(posted_as.as_str());
+    for name in names {
+        if let Some(tag) = posted_as.strip_prefix(&fold(name.as_str()))
+            && !tag.trim_start().starts_with(char::is_alphanumeric)
+        {
+            return Ok(name);
+        }
+    }
+    Err(Denial::NotYourMessage.into())
 }
 
 fn speak(
@@ -187,27 +209,34 @@ fn speak(
     speaker: Speaker,
     text: Typed,
     voice: Voice,
-    is_for_the_turn: bool,
+    placing: SpeechPlacing,
 ) -> Result<Reply> {
     let is_an_onlooker = table.is_an_onlooker();
+    let is_for_the_turn = placing == SpeechPlacing::WithTheTurn;
     note_voice(table, &speaker)?;
-    let ran = table.run(Command::Speak(Box::new(Utterance {
-        is_for_the_turn,
-        ..utterance(table, speaker, text, voice)?
-    })))?;
-    let has_rolls = !ran.rolls.is_empty();
-    keep_if_in_play(table, ran, has_rolls && !is_an_onlooker)?;
+
+    let utterance = Utterance { is_for_the_turn, ..utterance(table, speaker, text, voice)? };
+    let ran = table.run(Command::Speak(Box::new(utterance)))?;
+    let is_part_of_play = !ran.rolls.is_empty() && !is_an_onlooker;
+    keep_if_in_play(table, ran, is_part_of_play)?;
+
     // Whoever has written for their turn is given its buttons.
-    if is_for_the_turn && waited_for(table).is_some() && table.settings.is_brief() {
+    if is_for_the_turn && !characters_waited_for(table).is_empty() && table.settings.is_brief() {
         table.known_debts.get_or_insert(table.record.state.debts());
     }
     Ok(PUBLIC)
 }
 
-fn all_waited_for(table: &OpenTable) -> Vec<Typed> {
-    let own = Vec::from_iter(table.own_debts().into_iter().filter(|it| it.who != Identity::NEW));
-    prompt::names(&own, |it| it.actor().is_some() || it == Owed::Post)
-        .into_iter()
-        .map(|it| it.as_str().into())
-        .collect()
+pub fn narration(table: &OpenTable, text: Typed) -> Result<Utterance> {
+    utterance(table, Speaker::narrator(), text, Voice::Aloud)
+}
+
+fn utterance(table: &OpenTable, speaker: Speaker, text: Typed, voice: Voice) -> Result<Utterance> {
+    Ok(Utterance {
+        name: speaker.name,
+        by: thrower_with_sheet(table, speaker.sheet)?,
+        words: Authored { by: table.caller.user, text },
+        voice,
+        is_for_the_turn: false,
+    })
 }

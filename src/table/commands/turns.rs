@@ -1,5 +1,8 @@
 //! A turn in one go: `/declare` for a group or so many times, **Same again**, and `/done`.
 
+use std::sync::LazyLock;
+
+use crate::report::messages::reply::ReplyText;
 use crate::rules::play::prose::check_prose;
 use crate::rules::play::turn::ahead::{filed_lines, has_filed, must_file_ahead};
 use crate::rules::play::turn::defend::attacks_on;
@@ -7,19 +10,20 @@ use crate::table::input::press::require_still;
 use crate::table::open::access::bring_own;
 use crate::table::open::acting::{declarer, named_actors};
 use crate::table::prelude::*;
+use crate::text::listed;
 
-/// Plays one move for each of several characters, as one step.
-pub fn play_each(table: &mut OpenTable<'_>, moves: Vec<(ActorId, Move)>) -> Result<Reply> {
-    bring_own(table, &Vec::from_iter(moves.iter().map(|it| it.0)))?;
-    table.play(Move::Each(moves, table.is_gm()))
-}
+static FORM_LABEL: LazyLock<String> = LazyLock::new(|| ReplyText::SameAgainFormLabel.plain());
 
 /// Those whom `as` names, if it is not one character's name.
 pub fn group_named(table: &OpenTable, typed: Option<&Typed>) -> Result<Option<Vec<ActorId>>> {
-    let Some((typed, conflict)) = typed.zip(table.conflict().ok()) else { return Ok(None) };
-    let is_a_group =
-        conflict.cast.find(typed).is_err() && conflict.cast.find_characters(typed).is_ok();
-    is_a_group.then(|| named_actors(table, typed)).transpose()
+    if let Some(typed) = typed
+        && let Ok(Conflict { cast, .. }) = table.conflict()
+        && cast.find(typed).is_err()
+        && cast.find_characters(typed).is_ok()
+    {
+        return named_actors(table, typed).map(Some);
+    }
+    Ok(None)
 }
 
 pub fn declare_a_routine(
@@ -27,100 +31,147 @@ pub fn declare_a_routine(
     form: &Form,
     group: Option<Vec<ActorId>>,
 ) -> Result<Reply> {
-    let (now, input) =
-        (table.situation()?, ActionInput { by_gm: table.is_gm(), ..form.input.clone() });
-    let mut ids =
-        group.map_or_else(|| declarer(table, form.character.as_ref()).map(|id| vec![id]), Ok)?;
-    if ids.iter().any(|&id| now.is_able(id)) {
-        ids.retain(|&id| now.is_able(id));
-    }
-    let routine = |id| Routine::of(id, &input, form.times.unwrap_or(1), form.ends_the_turn);
-    take_on(table, ids.into_iter().map(routine).collect())
-}
-
-fn take_on(table: &mut OpenTable<'_>, routines: Vec<Routine>) -> Result<Reply> {
-    let cast = &table.conflict()?.cast;
-    for Routine { actor, steps, .. } in &routines {
-        check_prose(
-            steps.first().and_then(|it| it.description.as_ref()),
-            &cast[*actor].sheet,
-            table.house(),
-        )?;
-    }
-    let ids = Vec::from_iter(routines.iter().map(|it| it.actor));
-    play_each(table, routines.into_iter().map(|it| (it.actor, Move::TakeOn(it))).collect())?;
-    Ok(with_what_is_filed(table, &ids))
-}
-
-/// Tells the sender alone what waits for these characters' next turns.
-pub fn with_what_is_filed(table: &OpenTable, ids: &[ActorId]) -> Reply {
-    let Ok(now) = table.situation() else { return PUBLIC };
-    let lines = |&id: &ActorId| {
-        let whose = if ids.len() > 1 { format!("{} · ", now.name_of(id)) } else { String::new() };
-        filed_lines(&now, id).into_iter().map(move |it| format!("{whose}{}", markdown(it)))
+    let situation = table.situation()?;
+    let mut ids = match group {
+        Some(group) => group,
+        None => vec![declarer(table, form.character.as_ref())?],
     };
-    let lines = Vec::from_iter(ids.iter().flat_map(lines));
-    Reply::Public { aside: (!lines.is_empty()).then(|| Post { lines, ..Post::default() }) }
+    // If none of them can act, the rules will say why.
+    if ids.iter().any(|&id| situation.is_able(id)) {
+        ids.retain(|&id| situation.is_able(id));
+    }
+
+    let input = ActionInput { by_gm: table.is_gm(), ..form.input.clone() };
+    let times = form.times.unwrap_or(1);
+    let routines = ids.into_iter().map(|id| Routine::of(id, &input, times, form.ends_the_turn));
+    take_on(table, routines.collect())
 }
 
 /// For all of the caller's characters who are up. With no words, it opens the form for them.
 pub fn same_again(table: &mut OpenTable<'_>, turn: Ticket, words: Option<Typed>) -> Result<Reply> {
-    require_still(table, |it| it.turn_ticket() == turn)?;
-    let (conflict, own) = (table.conflict()?, table.own_actors());
-    let mut routines = Vec::from_iter(
-        own.iter()
-            .filter(|&&id| conflict.is_declaring(id))
-            .filter_map(|&id| Routine::again(conflict, id)),
-    );
-    let title =
-        crate::text::listed(routines.iter().map(|it| conflict.cast[it.actor].name().as_str()));
-    let Some(text) = words.filter(|_| !routines.is_empty()) else {
-        let press = Press::Write(Writing::Again(turn), Typed::default());
-        let form = Modal { press, title, label: "How do they do it this time?", value: None };
-        return if routines.is_empty() {
-            Err(Refusal::NoLastTurn.into())
-        } else {
-            Ok(Reply::Modal(form))
-        };
+    require_still(table, |conflict| conflict.turn_ticket() == turn)?;
+    let conflict = table.conflict()?;
+    let declaring = table.own_actors().into_iter().filter(|&id| conflict.is_declaring(id));
+    let mut routines: Vec<Routine> =
+        declaring.filter_map(|id| Routine::again(conflict, id)).collect();
+    if routines.is_empty() {
+        return Err(Refusal::NoLastTurn.into());
+    }
+
+    let Some(text) = words else {
+        let names = routines.iter().map(|routine| conflict.cast[routine.actor].name().as_str());
+        return Ok(Reply::Modal(Modal {
+            press: Press::Write(Writing::Again(turn), Typed::default()),
+            title: listed(names),
+            label: FORM_LABEL.as_str(),
+            value: None,
+        }));
     };
+
     for routine in &mut routines {
-        routine.steps.iter_mut().for_each(|it| it.by_gm = table.is_gm());
-        routine.steps[0].description = Some(Authored { by: table.caller.user, text: text.clone() });
+        for step in &mut routine.steps {
+            step.by_gm = table.is_gm();
+        }
+        if let Some(first_step) = routine.steps.first_mut() {
+            first_step.description = Some(Authored { by: table.caller.user, text: text.clone() });
+        }
     }
     take_on(table, routines)
 }
 
-/// The same answer to every attack on any of them.
+fn take_on(table: &mut OpenTable<'_>, routines: Vec<Routine>) -> Result<Reply> {
+    let cast = &table.conflict()?.cast;
+    for routine in &routines {
+        let description = routine.steps.first().and_then(|step| step.description.as_ref());
+        check_prose(description, &cast[routine.actor].sheet, table.house())?;
+    }
+
+    let ids: Vec<ActorId> = routines.iter().map(|routine| routine.actor).collect();
+    let moves = routines.into_iter().map(|routine| (routine.actor, Move::TakeOn(routine)));
+    play_each(table, moves.collect())?;
+    Ok(with_what_is_filed(table, &ids))
+}
+
+/// The same answer to every attack on any of these characters.
 pub fn defend_together(
     table: &mut OpenTable<'_>,
     input: &ActionInput,
     ids: &[ActorId],
 ) -> Result<Reply> {
-    let (conflict, mut input, mut moves) =
-        (table.conflict()?, ActionInput { by_gm: table.is_gm(), ..input.clone() }, Vec::new());
+    let conflict = table.conflict()?;
+    let mut input = ActionInput { by_gm: table.is_gm(), ..input.clone() };
+    let mut moves = Vec::new();
     for &id in ids {
         check_prose(input.description.as_ref(), &conflict.cast[id].sheet, table.house())?;
-        for (attack, _) in attacks_on(conflict, id) {
+        for (attack, _choice) in attacks_on(conflict, id) {
             moves.push((id, Move::Defend(attack, Box::new(input.clone()))));
-            (input.description, input.unattended) = (None, true);
+            // Only the first defence carries the words.
+            input.description = None;
+            input.unattended = true;
         }
     }
-    if moves.is_empty() { Err(Denial::NothingToAnswer.into()) } else { play_each(table, moves) }
+
+    if moves.is_empty() {
+        return Err(Denial::NothingToAnswer.into());
+    }
+    play_each(table, moves)
 }
 
-/// Without `as`, it is said for all of the caller's characters who have yet to declare, or else
-/// for those who have filed ahead.
+/// `/done`, for those whom `as` names, or else for the caller's own characters.
 pub fn declare_nothing_more(table: &mut OpenTable<'_>, who: Option<Typed>) -> Result<Reply> {
-    let named = who.map(|it| named_actors(table, &it)).transpose()?.unwrap_or(table.own_actors());
-    let now = table.situation()?;
-    let those = |wanted: &dyn Fn(ActorId) -> bool| {
-        Some(Vec::from_iter(named.iter().copied().filter(|&id| wanted(id))))
-            .filter(|it| !it.is_empty())
+    let candidates = match who {
+        Some(typed) => named_actors(table, &typed)?,
+        None => table.own_actors(),
     };
-    let ids = those(&|id| now.is_declaring(id))
-        .or(those(&|id| must_file_ahead(&now, id) && has_filed(&now, id)));
-    // The rules will say why the first cannot.
-    let ids = ids.or(named.first().map(|&id| vec![id])).ok_or(Denial::NotPlaying)?;
+    let ids = those_with_a_turn_to_end(&table.situation()?, &candidates);
+    if ids.is_empty() {
+        return Err(Denial::NotPlaying.into());
+    }
+
     play_each(table, ids.iter().map(|&id| (id, Move::Done(id))).collect())?;
     Ok(with_what_is_filed(table, &ids))
+}
+
+/// Those who are still declaring; or else those who have filed ahead; or else just the first, of
+/// whom the rules will say why they cannot.
+fn those_with_a_turn_to_end(situation: &Situation, candidates: &[ActorId]) -> Vec<ActorId> {
+    let mut declaring = candidates.to_vec();
+    declaring.retain(|&id| situation.is_declaring(id));
+    if !declaring.is_empty() {
+        return declaring;
+    }
+
+    let mut filing = candidates.to_vec();
+    filing.retain(|&id| must_file_ahead(situation, id) && has_filed(situation, id));
+    if !filing.is_empty() {
+        return filing;
+    }
+    candidates.iter().copied().take(1).collect()
+}
+
+/// Plays one move for each of several characters, as one step.
+fn play_each(table: &mut OpenTable<'_>, moves: Vec<(ActorId, Move)>) -> Result<Reply> {
+    let ids: Vec<ActorId> = moves.iter().map(|(id, _move)| *id).collect();
+    bring_own(table, &ids)?;
+    table.play(Move::Each(moves, table.is_gm()))
+}
+
+/// A public reply that also tells the sender, alone, what waits for these characters' next turns.
+pub fn with_what_is_filed(table: &OpenTable, ids: &[ActorId]) -> Reply {
+    let Ok(situation) = table.situation() else { return PUBLIC };
+    let mut lines = Vec::new();
+    for &id in ids {
+        let whose = if ids.len() > 1 { Some(situation.name_of(id)) } else { None };
+        for action in filed_lines(&situation, id) {
+            lines.push(markdown(ReplyText::FiledAction {
+                whose: whose.clone(),
+                action: action.into(),
+            }));
+        }
+    }
+
+    if lines.is_empty() {
+        return PUBLIC;
+    }
+    Reply::Public { aside: Some(Post { lines, ..Post::default() }) }
 }

@@ -1,0 +1,153 @@
+//! Choices for the parts of an action, a defence or a standing order. They come from the same list
+//! of legal actions that checks the command.
+
+use strum::VariantArray;
+
+use super::{FilledOptions, choices, term_choices};
+use crate::rules::play::calls::opposed::oppositions;
+use crate::rules::play::orders::ordering::orderable;
+use crate::rules::play::turn::choices::choices_for;
+use crate::rules::play::turn::declare::legal_actions;
+use crate::rules::play::turn::defend::{attacks_on, legal_defences};
+use crate::table::commands::calls::opposition_meant;
+use crate::table::commands::orders::OrdersSubject;
+use crate::table::commands::play::attack_meant;
+use crate::table::commands::turns::group_named;
+use crate::table::open::acting::{declarer, defender};
+use crate::table::prelude::*;
+
+pub fn for_field(
+    table: &OpenTable,
+    intent: Intent,
+    field: Field,
+    filled: &FilledOptions,
+) -> Result<Vec<Choice>> {
+    let form = Form {
+        character: filled.character.clone(),
+        against: filled.against.clone(),
+        ..Form::new(intent, ActionInput::default())
+    };
+    if intent == Intent::Defend
+        && let Ok(Some(debt)) = opposition_meant(table, &form)
+    {
+        return for_opposition(table, debt.ticket, field);
+    }
+
+    let situation = table.situation()?;
+    let id = likeliest_actor(table, &situation, intent, filled.character.as_ref())?;
+    if field == Field::Attack {
+        return Ok(attacks_on(&situation, id)
+            .into_iter()
+            .map(|(_ticket, choice)| choice)
+            .collect());
+    }
+    let legal = if intent == Intent::Declare {
+        let replaces_what_is_declared = !situation.is_declaring(id);
+        legal_actions(&situation, id, replaces_what_is_declared)?
+    } else {
+        legal_defences(&situation, attack_meant(table, id, &form)?)
+    };
+
+    let mut offered = from_legal(&legal, field, filled.action.as_ref(), id, &situation);
+    if field == Field::Target && offered.len() > 1 {
+        offered.extend(choices(Pick::VARIANTS.iter().map(|pick| pick.word())));
+    }
+    Ok(offered)
+}
+
+fn for_opposition(table: &OpenTable, ticket: Ticket, field: Field) -> Result<Vec<Choice>> {
+    let legal = oppositions(&table.record.state, table.house(), ticket)?;
+    Ok(match field {
+        Field::Action => legal.iter().map(Legal::choice).collect(),
+        Field::With => legal.iter().flat_map(Legal::means_choices).collect(),
+        _ => Vec::new(),
+    })
+}
+
+/// Whose choices to offer. For a group, they are those of its first member who can act.
+fn likeliest_actor(
+    table: &OpenTable,
+    situation: &Situation,
+    intent: Intent,
+    typed: Option<&Typed>,
+) -> Result<ActorId> {
+    let find = |name: Option<&Typed>| match intent {
+        Intent::Declare => declarer(table, name),
+        _ => defender(table, name, None),
+    };
+    let group = group_named(table, typed)?.unwrap_or_default();
+    let first_able = group.into_iter().find(|&id| situation.is_able(id));
+    let first_name = first_able.map(|id| Typed::from(situation.cast[id].name().as_str()));
+
+    match find(first_name.as_ref().or(typed)) {
+        // `as` is often filled in last, so go by the first who could act.
+        Err(TableError::Rules(Refusal::Missing(question))) => {
+            find(question.choices.first().map(|choice| &choice.name))
+        }
+        found => found,
+    }
+}
+
+/// A field's choices for the action that is filled in, or else for all that are legal.
+fn from_legal(
+    legal: &[Legal],
+    field: Field,
+    action: Option<&Typed>,
+    id: ActorId,
+    situation: &Situation,
+) -> Vec<Choice> {
+    match Legal::find(legal, action) {
+        Ok(chosen) if field != Field::Action => choices_for(chosen, field, id, situation),
+        _ => legal.iter().flat_map(|legal| choices_for(legal, field, id, situation)).collect(),
+    }
+}
+
+pub fn for_stance(table: &OpenTable, field: Field, filled: FilledOptions) -> Result<Vec<Choice>> {
+    let action = Some(Verb::STANCE.as_str().into());
+    for_field(table, Intent::Declare, field, &FilledOptions { action, ..filled })
+}
+
+pub fn defences_and_actions(table: &OpenTable, filled: &FilledOptions) -> Vec<Choice> {
+    let defences = for_field(table, Intent::Defend, Field::Action, filled).unwrap_or_default();
+    let actions = for_field(table, Intent::Declare, Field::Action, filled).unwrap_or_default();
+    [defences, actions].concat()
+}
+
+/// The conflict's defences, if there is one, and the statistics that can be rolled.
+pub fn opponents_answers(table: &OpenTable) -> Result<Vec<Choice>> {
+    let mut answers = Vec::new();
+    if let Ok(situation) = table.situation()
+        && let Some((anyone, _actor)) = situation.cast.present().next()
+    {
+        let defences = orderable(&situation, anyone, Duty::Defence);
+        answers.extend(defences.into_iter().map(|legal| legal.verb.term()));
+    }
+    answers.extend(table.rules()?.spec.rolled().map(|stat| stat.name.clone()));
+    Ok(term_choices(&answers))
+}
+
+pub fn for_order(
+    table: &OpenTable,
+    duty: Duty,
+    field: Field,
+    filled: &FilledOptions,
+) -> Result<Vec<Choice>> {
+    let situation = table.situation()?;
+    let id = OrdersSubject::find(table, filled.character.as_ref())?.actor;
+    let mut legal = orderable(&situation, id, duty);
+    // An order is for later, when what bars an action now may have passed.
+    for action in &mut legal {
+        action.bar = None;
+    }
+    Ok(from_legal(&legal, field, filled.action.as_ref(), id, &situation))
+}
+
+pub fn requirements(table: &OpenTable, duty: Duty) -> Result<Vec<Choice>> {
+    let mode = table.situation()?.spec();
+    // A fallback answers no attack.
+    let mut offered =
+        if duty == Duty::Fallback { Vec::new() } else { term_choices(&mode.kinds_of_attack) };
+    offered
+        .extend(choices(mode.tracks.iter().map(|track| format!("{} at most 1", track.as_str()))));
+    Ok(offered)
+}

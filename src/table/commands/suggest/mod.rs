@@ -1,0 +1,248 @@
+//! Suggestions for an option that is being typed.
+//!
+//! All the choices for its kind of option are gathered on a reader, where nothing can be stored, and
+//! then narrowed to those that fit the text so far.
+
+mod actions;
+mod characters;
+mod narrowing;
+mod vocabulary;
+
+pub use self::FilledOptions as Filled;
+
+use self::narrowing::{narrow, narrow_the_last_of_a_list};
+use super::campaigns::own_campaigns;
+use super::encounters::{encounter_names, startable_encounters};
+use super::help::topic_names;
+use super::log::conflict_choices;
+use super::settings::{all_settings, find_setting};
+use super::tracks::track_names;
+use crate::table::open::access::bring_the_called;
+use crate::table::open::correction::correctable_rolls;
+use crate::table::prelude::*;
+
+/// What kind of thing an option takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    // Characters
+    /// One of the caller's saved characters.
+    OwnCharacter,
+    /// The same, or one whom the caller plays in the conflict.
+    Editable,
+    /// Anyone whom the caller may act or roll as.
+    Acting,
+    /// Whoever the caller may act as, alone or in a group.
+    Actors,
+    /// Whoever the caller may act as, and for a GM the Narrator.
+    Speaker,
+    /// Anyone whom the caller may name.
+    Visible,
+    /// The saved characters whom `/conflict add` knows.
+    Addable,
+    /// Someone in the conflict or, with none, a regular of this table.
+    Present,
+    /// The same, or a group of them.
+    Group,
+    /// A list of characters, which may name teams.
+    Several,
+    /// A list of characters, or the GM.
+    Hearers,
+    /// A list of party members, or each of them.
+    Members,
+    /// Someone for the GM to rule on.
+    Petitioner,
+    /// Whose standing orders.
+    Holder,
+    Team,
+    TeamToJoin,
+    /// A side that can win the conflict.
+    Scorer,
+
+    // What is on a sheet
+    Weapon,
+    Ability,
+    SavedRoll,
+    /// An ability of the character whom the GM has named.
+    TheirAbility,
+    Statistic,
+
+    // Actions and orders
+    /// One part of an action or a defence, such as its target.
+    Part(Intent, Field),
+    Stance(Field),
+    /// A defence that is owed, or an action.
+    AnyAction,
+    /// How an opponent might defend.
+    Answer,
+    Order(Duty, Field),
+    /// The `if` of a standing order.
+    Requirement(Duty),
+
+    // A game's words
+    Dice,
+    Mods,
+    /// A band of range.
+    Band,
+    DamageType,
+    /// A number that a conflict keeps for each character.
+    Track,
+    Effect,
+    Outcome,
+
+    // What the table or the server keeps
+    /// A roll that the GM can still correct.
+    Roll,
+    Campaign,
+    /// One of a campaign's tracks.
+    Counter,
+    System,
+    Setting,
+    SettingValue,
+    Topic,
+    /// One of the caller's own.
+    Encounter,
+    /// The ready-made ones too.
+    EncounterToStart,
+    PastConflict,
+}
+
+impl Wanted {
+    fn is_a_list(self) -> bool {
+        matches!(
+            self,
+            Self::Part(_, Field::Target)
+                | Self::Order(_, Field::With | Field::Target)
+                | Self::Several
+                | Self::Mods
+                | Self::Hearers
+                | Self::Members
+                | Self::Actors
+        )
+    }
+}
+
+/// The options of the same command that are already filled in.
+#[derive(Clone, Debug, Default)]
+pub struct FilledOptions {
+    pub character: Option<Typed>,
+    pub action: Option<Typed>,
+    pub against: Option<Typed>,
+    pub name: Option<Typed>,
+    pub owner: Option<UserId>,
+}
+
+impl Tables {
+    /// The best fits first. Where the command would be refused, there are none.
+    pub async fn suggest(
+        self: &Arc<Self>,
+        caller: &Caller,
+        wanted: Wanted,
+        typed: &Typed,
+        filled: FilledOptions,
+    ) -> Stored<Vec<Choice>> {
+        let text = typed.clone();
+        let gather = move |table: &mut OpenTable| all_choices(table, wanted, &text, filled);
+        let choices = match self.look_at(caller, gather).await? {
+            Ok(choices) => choices,
+            Err(TableError::Store(error)) => return Err(error),
+            Err(_refusal) => Vec::new(),
+        };
+
+        if wanted.is_a_list() {
+            Ok(narrow_the_last_of_a_list(choices, typed))
+        } else {
+            Ok(narrow(choices, typed))
+        }
+    }
+}
+
+fn all_choices(
+    table: &mut OpenTable<'_>,
+    wanted: Wanted,
+    typed: &Typed,
+    filled: FilledOptions,
+) -> Result<Vec<Choice>> {
+    let character = filled.character.as_ref();
+    match wanted {
+        Wanted::OwnCharacter => characters::own_saved(table),
+        Wanted::Editable => characters::editable(table),
+        Wanted::Acting => characters::to_act_as(table),
+        Wanted::Actors => characters::to_act_as_or_groups(table),
+        Wanted::Speaker => characters::speakers(table),
+        Wanted::Visible => characters::visible(table, filled.owner),
+        Wanted::Addable => characters::addable(table, filled.owner),
+        Wanted::Present => characters::present(table),
+        Wanted::Group => characters::present_or_groups(table),
+        Wanted::Several => characters::to_call_on(table),
+        Wanted::Hearers => characters::hearers(table),
+        Wanted::Members => characters::party_members(table),
+        Wanted::Petitioner => Ok(characters::to_rule_on(table)),
+        Wanted::Holder => Ok(characters::holders_of_orders(table)),
+        Wanted::Team => characters::teams(table),
+        Wanted::TeamToJoin => characters::teams_to_join(table),
+        Wanted::Scorer => characters::scorers(table),
+
+        Wanted::Weapon => vocabulary::weapons(table, filled.character),
+        Wanted::Ability => vocabulary::abilities(table, filled.character),
+        Wanted::SavedRoll => vocabulary::saved_rolls(table, filled.character),
+        Wanted::TheirAbility => vocabulary::abilities_for_the_gm(table, filled.character),
+        Wanted::Statistic => vocabulary::statistics(table, character),
+
+        Wanted::Part(intent, field) => {
+            // Nothing is stored from here, so this only shows a GM their own NPCs' statistics.
+            bring_the_called(table, |_ticket| intent == Intent::Defend)?;
+            actions::for_field(table, intent, field, &filled)
+        }
+        Wanted::Stance(field) => actions::for_stance(table, field, filled),
+        Wanted::AnyAction => Ok(actions::defences_and_actions(table, &filled)),
+        Wanted::Answer => actions::opponents_answers(table),
+        Wanted::Order(duty, field) => actions::for_order(table, duty, field, &filled),
+        Wanted::Requirement(duty) => actions::requirements(table, duty),
+
+        Wanted::Dice => vocabulary::dice(table, typed, character),
+        Wanted::Mods => vocabulary::modifiers(table),
+        Wanted::Band => vocabulary::bands(table),
+        Wanted::DamageType => Ok(term_choices(&table.rules()?.spec.lexicon.damage)),
+        Wanted::Track => vocabulary::tracks(table),
+        Wanted::Effect => vocabulary::effects(table, character),
+        Wanted::Outcome => vocabulary::outcomes(table),
+
+        Wanted::Roll => {
+            table.require_gm()?;
+            correctable_rolls(table)
+        }
+        Wanted::Campaign => campaigns_to_link(table),
+        Wanted::Counter => Ok(choices(track_names(table)?.iter().map(Name::as_str))),
+        Wanted::System => Ok(choices(table.games.choices())),
+        Wanted::Setting => setting_names(table),
+        Wanted::SettingValue => setting_values(table, &filled.name.unwrap_or_default()),
+        Wanted::Topic => Ok(choices(topic_names(table.rules()?.game))),
+        Wanted::Encounter => Ok(choices(encounter_names(table)?)),
+        Wanted::EncounterToStart => Ok(choices(startable_encounters(table)?)),
+        Wanted::PastConflict => Ok(conflict_choices(&table.tx.conflicts(table.caller.channel)?)),
+    }
+}
+
+fn campaigns_to_link(table: &mut OpenTable<'_>) -> Result<Vec<Choice>> {
+    let own = own_campaigns(table)?;
+    let campaigns = table.campaign_around.iter().chain(&own);
+    Ok(choices(campaigns.map(|campaign| campaign.name.as_str())))
+}
+
+fn setting_names(table: &OpenTable) -> Result<Vec<Choice>> {
+    let settings = all_settings(&table.games, Some(table.rules()?.spec));
+    Ok(choices(settings.map(|setting| setting.name())))
+}
+
+fn setting_values(table: &OpenTable, name: &Typed) -> Result<Vec<Choice>> {
+    Ok(choices(find_setting(table, &table.games, name)?.choices()))
+}
+
+/// A choice for each name, with no note beside it.
+fn choices<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Vec<Choice> {
+    names.into_iter().map(|name| Choice::plain(name.as_ref())).collect()
+}
+
+fn term_choices<'a>(terms: impl IntoIterator<Item = &'a Term>) -> Vec<Choice> {
+    choices(terms.into_iter().map(Term::as_str))
+}
