@@ -1,30 +1,41 @@
-//! `/campaign export`, and `/log` as HTML.
+//! The log as a web page: `/campaign export`, and `/log` as HTML.
+//!
+//! An export reads a batch of entries at a time, so that it holds no reader for long, and sets each
+//! batch in type on a thread for long work. Only one book is made at a time.
 
 use std::collections::BTreeMap;
 
+use crate::report::messages::reply::ReplyText;
 use crate::store::{Logged, PastConflict};
 use crate::table::open::campaign::whole_log;
 use crate::table::output::book::{Binding, Book};
 use crate::table::prelude::*;
 
-/// Read at a time, so that no reader is held for long.
-const PAGE: u32 = 500;
+const ENTRIES_IN_A_BATCH: u32 = 500;
 /// Of one export, which bounds its memory. `from` gives the rest.
 const MOST_BYTES: usize = 28_000_000;
 
+/// The options of `/campaign export`.
 #[derive(Clone, Debug, Default)]
 pub struct BookRequest {
-    /// Of an earlier campaign.
+    /// The name of an earlier campaign.
     pub name: Option<Typed>,
     /// The place in the campaign's log to go on from.
     pub from: Option<LogNumber>,
     pub edition: Edition,
 }
 
-/// Some of a campaign's log, oldest first, each entry with whose reading of it is wanted.
-struct Page {
+/// Some of a campaign's log, oldest first.
+struct EntryBatch {
+    /// Each with the audience whose view of it goes into the book.
     entries: Vec<(Logged, Audience)>,
     is_last: bool,
+}
+
+struct FilledBook {
+    book: Book,
+    /// Where the next export should start, if the book had no room for everything.
+    goes_on_from: Option<LogNumber>,
 }
 
 impl Tables {
@@ -36,11 +47,10 @@ impl Tables {
         match self.story_files(caller, request).await {
             Ok(posts) => Ok(Handled::Files(posts)),
             Err(TableError::Store(error)) => Err(error),
-            Err(why) => Ok(Handled::Refused(Post::refusal(&why, None))),
+            Err(refusal) => Ok(Handled::Refused(Post::refusal(&refusal, None))),
         }
     }
 
-    /// A page at a time, with the setting of each left to the workshop.
     async fn story_files(
         self: &Arc<Self>,
         caller: &Caller,
@@ -51,42 +61,55 @@ impl Tables {
         let campaigns = self.store.read(move |mut tx| tx.campaigns_in(root)).await?;
         let campaign = campaign_meant(campaigns, name.as_ref(), caller.user)?;
         let title = campaign.name.as_str().to_owned();
+
         let reader = caller.clone();
-        let choose = move |mut tx: Tx| Ok(story_of(&mut tx, &campaign, &reader, edition));
-        let mut filter = self.store.read(choose).await??;
-        let mut last_read = LogNumber(from.map_or(0, |place| place.0.saturating_sub(1)));
+        let read_filter = move |mut tx: Tx| Ok(story_filter(&mut tx, &campaign, &reader, edition));
+        let filter = self.store.read(read_filter).await??;
 
         let _one_at_a_time = self.much_memory.lock().await;
+        let FilledBook { book, goes_on_from } =
+            self.fill_book(caller, filter, from, edition).await?;
+        let read_binding =
+            move |mut tx: Tx| Ok((binding_for(&mut tx, &book, title, edition)?, book));
+        let (binding, book) = self.store.read(read_binding).await?;
+        let mut posts = self.in_the_workshop(move || posts_with_files(book, &binding)).await?;
+
+        let last_post = posts.last_mut().ok_or(Denial::NoStory)?;
+        if let Some(place) = goes_on_from {
+            last_post.lines.push(markdown(ReplyText::StoryGoesOn(place.0.cast_signed())));
+        }
+        Ok(posts)
+    }
+
+    async fn fill_book(
+        self: &Arc<Self>,
+        caller: &Caller,
+        filter: LogFilter,
+        from: Option<LogNumber>,
+        edition: Edition,
+    ) -> Stored<FilledBook> {
         let mut book = Book::of_up_to(MOST_BYTES);
+        let mut last_read = LogNumber(from.map_or(0, |place| place.0.saturating_sub(1)));
         let mut is_whole = false;
         while !is_whole && !book.is_full() {
-            filter.after = Some(last_read);
-            let wanted = filter.clone();
-            let read = move |table: &mut OpenTable| read_page(table, &wanted, edition);
-            let Page { entries, is_last } = self.look_at(caller, read).await??;
-            let end_of_page = entries.last().map(|(logged, _)| logged.place);
-            let set = move || {
+            let unread = LogFilter { after: Some(last_read), ..filter.clone() };
+            let read = move |table: &mut OpenTable| read_batch(table, &unread, edition);
+            let EntryBatch { entries, is_last } = self.look_at(caller, read).await??;
+            let end_of_batch = entries.last().map(|(logged, _audience)| logged.place);
+
+            let add_batch = move || {
                 let last_added = book.add_while_there_is_room(entries);
                 (book, last_added)
             };
-            let last_added;
-            (book, last_added) = self.in_the_workshop(set).await?;
-            is_whole = is_last && last_added == end_of_page;
+            let (longer_book, last_added) = self.in_the_workshop(add_batch).await?;
+            book = longer_book;
+            is_whole = is_last && last_added == end_of_batch;
             last_read = last_added.unwrap_or(last_read);
         }
 
         let book = self.in_the_workshop(move || book.finished()).await?;
-        let prepare = move |mut tx: Tx| Ok((binding(&mut tx, &book, title, edition)?, book));
-        let (binding, book) = self.store.read(prepare).await?;
-        let mut posts = self.in_the_workshop(move || files(book, &binding)).await?;
-        let last = posts.last_mut().ok_or(Denial::NoStory)?;
-        if !is_whole {
-            let next = last_read.0 + 1;
-            last.lines.push(format!(
-                "There is more. The same command with `from:{next}` goes on from here."
-            ));
-        }
-        Ok(posts)
+        let goes_on_from = if is_whole { None } else { Some(LogNumber(last_read.0 + 1)) };
+        Ok(FilledBook { book, goes_on_from })
     }
 }
 
@@ -105,73 +128,83 @@ fn campaign_meant(
 }
 
 /// Which of a campaign's channels go into the book.
-fn story_of(
+fn story_filter(
     tx: &mut Tx,
     campaign: &Campaign,
     caller: &Caller,
     edition: Edition,
 ) -> Result<LogFilter> {
     let mut filter = whole_log(tx, Some(campaign), caller)?;
-    let (_, tables) = filter.campaign.as_mut().ok_or(Denial::NotTheirStory)?;
+    let (_id, channels) = filter.campaign.as_mut().ok_or(Denial::NotTheirStory)?;
     // All of a private thread is a secret, and so is a channel that the GMs have kept to themselves.
     if edition == Edition::Public {
-        let open = tx.tables_in_the_open(caller.server, campaign)?;
-        tables.retain(|table| *table == caller.channel || open.contains(table));
+        let in_the_open = tx.tables_in_the_open(caller.server, campaign)?;
+        channels.retain(|channel| *channel == caller.channel || in_the_open.contains(channel));
     }
     Ok(filter)
 }
 
-fn read_page(table: &mut OpenTable<'_>, filter: &LogFilter, edition: Edition) -> Stored<Page> {
-    let (found, is_last) = table.tx.unlinked_entries(table.caller.channel, filter, PAGE)?;
+fn read_batch(
+    table: &mut OpenTable<'_>,
+    filter: &LogFilter,
+    edition: Edition,
+) -> Stored<EntryBatch> {
+    let (found, is_last) =
+        table.tx.unlinked_entries(table.caller.channel, filter, ENTRIES_IN_A_BATCH)?;
     let mut entries = Vec::new();
     for logged in found {
         let audience = edition.audience(table, &logged);
         entries.push((logged, audience));
     }
-    Ok(Page { entries, is_last })
+    Ok(EntryBatch { entries, is_last })
 }
 
-/// `entries` are oldest first.
+/// Some of this table's log, oldest first, which must fit in one file.
 pub fn log_as_html(
     table: &mut OpenTable<'_>,
-    of: Option<&PastConflict>,
+    conflict: Option<&PastConflict>,
     entries: Vec<(Logged, Audience)>,
     edition: Edition,
 ) -> Result<Reply> {
-    let pictures = entries.iter().filter_map(|(logged, _)| logged.entry.picture.as_ref());
-    let mut binding = Binding {
-        title: of.map_or("The log", |conflict| conflict.name.as_str()).to_owned(),
-        note: edition.note(),
-        names: BTreeMap::new(),
-        portraits: BTreeMap::new(),
+    let title = match conflict {
+        Some(conflict) => conflict.name.as_str().to_owned(),
+        None => ReplyText::WholeLogTitle.plain(),
     };
-    add_names(&mut table.tx, &mut binding, table.caller.channel)?;
+    let mut binding = empty_binding(title, edition);
+    add_conflict_names(&mut table.tx, &mut binding, table.caller.channel)?;
+    let pictures = entries.iter().filter_map(|(logged, _audience)| logged.entry.picture.as_ref());
     for id in pictures.filter_map(Avatar::portrait) {
         add_portrait(&mut table.tx, &mut binding, id)?;
         if binding.portraits.len() > Book::MOST_PORTRAITS_IN_A_FILE {
             return Err(Limit::LargeFile.into());
         }
     }
-    Ok(Reply::later(move || {
-        let mut book = Book::of_up_to(Attachment::MOST_BYTES);
-        book.add_while_there_is_room(entries);
-        let book = book.finished();
-        if book.is_full() {
-            return Err(Limit::LargeFile.into());
-        }
-        let mut posts = files(book, &binding);
-        if posts.len() > 1 {
-            return Err(Limit::LargeFile.into());
-        }
-        posts.pop().map(Reply::Private).ok_or(Denial::NoStory.into())
-    }))
+    Ok(Reply::later(move || post_with_one_file(entries, &binding).map(Reply::Private)))
 }
 
-fn binding(tx: &mut Tx<'_>, book: &Book, title: String, edition: Edition) -> Stored<Binding> {
-    let mut binding =
-        Binding { title, note: edition.note(), names: BTreeMap::new(), portraits: BTreeMap::new() };
+fn post_with_one_file(entries: Vec<(Logged, Audience)>, binding: &Binding) -> Result<Post> {
+    let mut book = Book::of_up_to(Attachment::MOST_BYTES);
+    book.add_while_there_is_room(entries);
+    let book = book.finished();
+    if book.is_full() {
+        return Err(Limit::LargeFile.into());
+    }
+
+    let mut posts = posts_with_files(book, binding);
+    if posts.len() > 1 {
+        return Err(Limit::LargeFile.into());
+    }
+    posts.pop().ok_or(Denial::NoStory.into())
+}
+
+fn empty_binding(title: String, edition: Edition) -> Binding {
+    Binding { title, note: edition.note(), names: BTreeMap::new(), portraits: BTreeMap::new() }
+}
+
+fn binding_for(tx: &mut Tx<'_>, book: &Book, title: String, edition: Edition) -> Stored<Binding> {
+    let mut binding = empty_binding(title, edition);
     for channel in book.channels() {
-        add_names(tx, &mut binding, channel)?;
+        add_conflict_names(tx, &mut binding, channel)?;
     }
     for &id in book.portraits() {
         add_portrait(tx, &mut binding, id)?;
@@ -179,7 +212,7 @@ fn binding(tx: &mut Tx<'_>, book: &Book, title: String, edition: Edition) -> Sto
     Ok(binding)
 }
 
-fn add_names(tx: &mut Tx<'_>, binding: &mut Binding, channel: ChannelId) -> Stored<()> {
+fn add_conflict_names(tx: &mut Tx<'_>, binding: &mut Binding, channel: ChannelId) -> Stored<()> {
     for conflict in tx.conflicts(channel)? {
         binding.names.insert((channel, Some(conflict.ticket)), conflict.name);
     }
@@ -195,20 +228,22 @@ fn add_portrait(tx: &mut Tx<'_>, binding: &mut Binding, id: PortraitId) -> Store
     Ok(())
 }
 
-fn files(book: Book, binding: &Binding) -> Vec<Post> {
+fn posts_with_files(book: Book, binding: &Binding) -> Vec<Post> {
     let volumes = book.bind(binding);
-    let count = volumes.len();
+    let parts = volumes.len();
+    let title = Typed::from(&binding.title).to_string();
+
     let mut posts = Vec::new();
     for (bytes, number) in volumes.into_iter().zip(1..) {
-        let (name, part) = match count {
-            1 => ("story.html".to_owned(), String::new()),
-            _ => (format!("story-{number}.html"), format!("Part {number} of {count}. ")),
+        let part = if parts > 1 { Some(number) } else { None };
+        let name = match part {
+            Some(number) => format!("story-{number}.html"),
+            None => "story.html".to_owned(),
         };
-        let said = format!("{part}{} Download it, and open it in a browser.", binding.note);
-        posts.push(Post {
-            attachment: Some(Attachment::File { name, bytes }),
-            ..Post::titled(Typed::from(&binding.title).to_string(), vec![said])
-        });
+        let secrets = Markdown(binding.note.to_owned());
+        let line = markdown(ReplyText::StoryFile { part, parts, secrets });
+        let attachment = Some(Attachment::File { name, bytes });
+        posts.push(Post { attachment, ..Post::titled(&title, vec![line]) });
     }
     posts
 }

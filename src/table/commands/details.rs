@@ -1,72 +1,84 @@
 //! **Details** and **Reveal**: what a post leaves out, for whoever asks and as far as they may see.
 
-use super::log::audience_of;
 use crate::report::Passage;
+use crate::report::messages::reply::ReplyText;
 use crate::rules::play::view::summary::scoreboard;
 use crate::store::Logged;
 use crate::table::output::transcript::marks;
 use crate::table::prelude::*;
 
 const MOST_ENTRIES: u32 = 300;
-/// About two messages. Past it, the lines go into a file.
+/// About two messages. Anything longer goes into a file.
 const MOST_BYTES: usize = 8000;
 
+/// Tells the entries of these posts in full, with every die.
 pub fn show_details(
     table: &mut OpenTable<'_>,
     first: PostNumber,
     last: PostNumber,
 ) -> Result<Reply> {
     let filter = LogFilter { posts: Some((first, last)), ..LogFilter::default() };
-    let (found, is_all) = table.tx.entries(table.caller.channel, &filter, MOST_ENTRIES)?;
-    let mut lines =
-        Vec::from_iter((!is_all).then(|| "`/log` has what came before this.".to_owned()));
-    for logged in found.iter().rev() {
-        let audience = audience_of(table, logged);
-        if !audience.knows_of(&logged.entry) {
-            continue;
-        }
-        let line = match logged.entry.speech() {
-            // The words are in the post. A moderator needs to know whose they are.
-            Some(speech) if speech.first_words.is_none() => {
-                markdown(News::WrittenBy { name: speech.who.1.clone(), author: speech.words.by })
-            }
-            _ => {
-                let marks = String::from_iter(marks(logged, audience).map(|it| format!("({it}) ")));
-                marks + &report::fact(audience.entry(&logged.entry), Detail::Full)
-            }
-        };
-        lines.push(line);
+    let (newest_first, is_all) = table.tx.entries(table.caller.channel, &filter, MOST_ENTRIES)?;
+
+    let mut lines = Vec::new();
+    if !is_all {
+        lines.push(markdown(ReplyText::EarlierDetailsInTheLog));
     }
+    lines.extend(newest_first.iter().rev().filter_map(|logged| line_in_full(table, logged)));
+
     let mut text = lines.join("\n");
-    let attachment = (text.len() > MOST_BYTES).then(|| {
-        let all = std::mem::replace(&mut text, "The file has every roll.".to_owned());
-        Attachment::File { name: "details.md".to_owned(), bytes: all.into_bytes() }
-    });
-    let is_of_the_conflict = |now: &Situation| {
-        found.iter().any(|it| it.stamp.during.is_some_and(|(chapter, _)| chapter == now.ticket))
-    };
-    let board = table
-        .latest()
-        .ok()
-        .filter(|now| found.is_empty() || is_of_the_conflict(now))
-        .map(|now| Post::summary(scoreboard(&now), table.audience_of_the_status()));
-    let dice =
-        Passage { name: Some("Details".to_owned()), lines: vec![text], ..Passage::default() };
-    Ok(Reply::Private(Post {
-        passages: vec![dice],
-        attachment,
-        map: None,
-        ..board.unwrap_or_default()
-    }))
+    let mut attachment = None;
+    if text.len() > MOST_BYTES {
+        attachment = Some(Attachment::File { name: "details.md".to_owned(), bytes: text.into() });
+        text = markdown(ReplyText::DetailsInTheFile);
+    }
+
+    let name = Some(ReplyText::DetailsTitle.plain());
+    let passages = vec![Passage { name, lines: vec![text], ..Passage::default() }];
+    let standing = standing_beside(table, &newest_first).unwrap_or_default();
+    Ok(Reply::Private(Post { passages, attachment, map: None, ..standing }))
 }
 
+/// `None` for an entry that the caller may not know of.
+fn line_in_full(table: &OpenTable, logged: &Logged) -> Option<String> {
+    let audience = table.audience_during(&logged.stamp);
+    if !audience.knows_of(&logged.entry) {
+        return None;
+    }
+    // A speech's words are in the post. A moderator needs to know whose they are.
+    if let Some(Speech { who: Named(_, name), words, first_words: None, .. }) =
+        logged.entry.speech()
+    {
+        return Some(markdown(News::WrittenBy { name: name.clone(), author: words.by }));
+    }
+
+    let marks: String = marks(logged, audience).map(|mark| format!("({mark}) ")).collect();
+    Some(marks + &report::fact(audience.entry(&logged.entry), Detail::Full))
+}
+
+/// Where the latest conflict stands, unless all these entries are about something else.
+fn standing_beside(table: &OpenTable, entries: &[Logged]) -> Option<Post> {
+    let situation = table.latest().ok()?;
+    let is_of_the_conflict = |logged: &Logged| {
+        logged.stamp.during.is_some_and(|(ticket, _round)| ticket == situation.ticket)
+    };
+    if !entries.is_empty() && !entries.iter().any(is_of_the_conflict) {
+        return None;
+    }
+    Some(Post::summary(scoreboard(&situation), table.audience_of_the_status()))
+}
+
+/// Shows the secrets that one command made, to someone who is in on them. The `seal` keeps an old
+/// button from opening a later secret that has the same number.
 pub fn reveal(
     table: &mut OpenTable<'_>,
     first: LogNumber,
     last: LogNumber,
     seal: Option<Ticket>,
 ) -> Result<Reply> {
-    let (mut entries, mut audience, mut refusal) = (Vec::new(), Audience::Table, Denial::Secret);
+    let mut entries = Vec::new();
+    let mut audience = Audience::Table;
+    let mut is_a_whisper = false;
     for number in (first.0..=last.0).map(LogNumber) {
         let Logged { mut entry, stamp, .. } =
             table.tx.entry(table.caller.channel, number)?.ok_or(Denial::Stale)?;
@@ -74,17 +86,20 @@ pub fn reveal(
             if entry.is_secret() && entry.seal() != seal {
                 return Err(Denial::Stale.into());
             }
-            refusal = entry.speech().map_or(refusal, |_| Denial::NotForThem);
-            // One command made them all.
+            is_a_whisper = entry.speech().is_some();
+            // One command made them all, so they share an audience.
             audience = table.audience_during(&stamp);
         }
         entry.spell_out();
-        entries.extend(Some(entry).filter(|it| audience.is_in_on(it)));
+        if audience.is_in_on(&entry) {
+            entries.push(entry);
+        }
     }
-    let passages = report::story(entries.iter().map(|it| (it, Validity::Stands)), audience);
+
+    let passages = report::story(entries.iter().map(|entry| (entry, Validity::Stands)), audience);
     if passages.is_empty() {
-        Err(refusal.into())
-    } else {
-        Ok(Reply::Private(Post::telling(passages)))
+        let denial = if is_a_whisper { Denial::NotForThem } else { Denial::Secret };
+        return Err(denial.into());
     }
+    Ok(Reply::Private(Post::telling(passages)))
 }

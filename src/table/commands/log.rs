@@ -1,88 +1,131 @@
-//! `/log`
+//! `/log`: a page of a table's history, or a file of it.
+
+use std::collections::BTreeSet;
 
 use super::book::log_as_html;
+use crate::report::messages::reply::ReplyText;
 use crate::store::{Logged, PastConflict};
 use crate::table::open::campaign::whole_log;
 use crate::table::output::transcript::{Transcript, marks};
 use crate::table::prelude::*;
 
-const PAGE: u32 = 10;
+const ENTRIES_ON_A_PAGE: u32 = 10;
 /// A page is one message, so that the next can take its place.
-const PAGE_SIZE: usize = 3600;
-const MOST_IN_A_FILE: u32 = 10_000;
+const BYTES_ON_A_PAGE: usize = 3600;
+const MOST_ENTRIES_IN_A_FILE: u32 = 10_000;
 
+/// The options of `/log`.
 #[derive(Clone, Debug, Default)]
 pub struct LogRequest {
     pub character: Option<Typed>,
     pub round: Option<u32>,
     pub conflict: Option<Typed>,
     pub file: Option<LogFile>,
-    /// Of the file.
+    /// Whether the file has secrets in it.
     pub edition: Edition,
 }
 
+/// The kind of file that is asked for.
 #[derive(Clone, Copy, Debug)]
 pub enum LogFile {
     Transcript(LogFormat),
     Book,
 }
 
+pub fn show_log(table: &mut OpenTable<'_>, request: LogRequest) -> Result<Reply> {
+    let conflicts = table.tx.conflicts(table.caller.channel)?;
+    let conflict = conflict_meant(&table.record.state, &conflicts, &request)?;
+
+    let mut filter = LogFilter {
+        conflict: conflict.map(|conflict| conflict.ticket),
+        round: request.round,
+        ..LogFilter::default()
+    };
+    if let Some(typed) = &request.character {
+        filter.character = Some(character_in_the_log(table, &filter, typed)?);
+    }
+
+    let Some(file) = request.file else { return log_page(table, filter) };
+    let entries = entries_for_a_file(table, &filter, request.edition)?;
+    match file {
+        LogFile::Book => log_as_html(table, conflict, entries, request.edition),
+        LogFile::Transcript(format) => {
+            let title = title_for(&filter, conflict);
+            let server = table.caller.server;
+            let transcript = Transcript { title, server, conflict: conflict.cloned(), entries };
+            Ok(Reply::later(move || transcript_file(transcript, format, request.edition)))
+        }
+    }
+}
+
+/// A round or a file is always of one conflict or scene, which is the latest unless one is named.
+fn conflict_meant<'a>(
+    state: &State,
+    conflicts: &'a [PastConflict],
+    request: &LogRequest,
+) -> Result<Option<&'a PastConflict>> {
+    if let Some(typed) = &request.conflict {
+        return find_conflict(conflicts, typed).map(Some);
+    }
+    if request.round.is_none() && request.file.is_none() {
+        return Ok(None);
+    }
+
+    let latest_conflict = state.latest().ok().map(|conflict| conflict.ticket);
+    let ticket = match state.chapter() {
+        // A scene has no rounds.
+        _ if request.round.is_some() => latest_conflict,
+        Some((being_played, _name)) => Some(being_played),
+        None if state.scene.is_none() => latest_conflict,
+        None => None,
+    };
+    Ok(conflicts.iter().find(|conflict| Some(conflict.ticket) == ticket).or(conflicts.last()))
+}
+
 /// `3. The Toll`, since conflicts often share a name. Newest first.
 pub fn conflict_choices(conflicts: &[PastConflict]) -> Vec<Choice> {
-    let numbered = conflicts.iter().enumerate().rev();
-    numbered.map(|(at, it)| Choice::plain(&format!("{}. {}", at + 1, it.name.as_str()))).collect()
-}
-
-/// By its name, where the newest wins, or by its number.
-fn find<'a>(conflicts: &'a [PastConflict], typed: &Typed) -> Result<&'a PastConflict> {
-    let named = |name: &str| conflicts.iter().rfind(|it| same(it.name.as_str(), name));
-    let number = typed.as_str().trim_start_matches('#').split('.').next();
-    let number = number.and_then(|it| it.parse::<usize>().ok());
-    let numbered = number.and_then(|number| conflicts.get(number.checked_sub(1)?));
-    if let Some(found) = named(typed.as_str()).or(numbered) {
-        return Ok(found);
+    let mut choices = Vec::new();
+    for (index, conflict) in conflicts.iter().enumerate().rev() {
+        choices.push(Choice::plain(&format!("{}. {}", index + 1, conflict.name.as_str())));
     }
-    let newest = conflicts
-        .iter()
-        .filter(|it| named(it.name.as_str()).is_some_and(|last| last.ticket == it.ticket));
-    Ok(pick("conflict here", typed, newest, |it| it.name.as_str())?)
+    choices
 }
 
-pub fn show_log(table: &mut OpenTable<'_>, request: LogRequest) -> Result<Reply> {
-    let LogRequest { character, round, conflict, file, edition } = request;
-    let conflicts = table.tx.conflicts(table.caller.channel)?;
-    let state = &table.record.state;
-    let ticket = state.chapter().map(|it| it.0).filter(|_| round.is_none()).or(state
-        .latest()
-        .ok()
-        .filter(|_| round.is_some() || state.scene.is_none())
-        .map(|it| it.ticket));
-    let latest = conflicts.iter().find(|it| Some(it.ticket) == ticket).or(conflicts.last());
-    let conflict = match &conflict {
-        Some(typed) => Some(find(&conflicts, typed)?),
-        None => latest.filter(|_| round.is_some() || file.is_some()),
+/// By its whole name, by its number, or by the start of its name. Of namesakes, the newest wins.
+fn find_conflict<'a>(conflicts: &'a [PastConflict], typed: &Typed) -> Result<&'a PastConflict> {
+    let newest_called = |name: &Typed| {
+        conflicts.iter().rfind(|conflict| same(conflict.name.as_str(), name.as_str()))
     };
-    let mut filter =
-        LogFilter { conflict: conflict.map(|it| it.ticket), round, ..LogFilter::default() };
-    if let Some(typed) = &character {
-        let widened = widened(table, filter.clone())?;
-        let all = table.tx.characters_in_log(table.caller.channel, &widened)?;
-        let names = std::collections::BTreeSet::from_iter(all.into_iter().map(|it| it.0));
-        filter.character =
-            Some(pick("character in this log", typed, names, String::as_str)?.into());
+    if let Some(conflict) = newest_called(typed).or_else(|| numbered_conflict(conflicts, typed)) {
+        return Ok(conflict);
     }
-    match file {
-        Some(format) => log_file(table, &filter, conflict, format, edition),
-        None => log_page(table, filter),
-    }
+
+    let newest_of_each_name = conflicts.iter().filter(|conflict| {
+        newest_called(&conflict.name).is_some_and(|newest| newest.ticket == conflict.ticket)
+    });
+    Ok(pick("conflict here", typed, newest_of_each_name, |conflict| conflict.name.as_str())?)
 }
 
-pub fn audience_of(table: &OpenTable, logged: &Logged) -> Audience {
-    table.audience_during(&logged.stamp)
+/// `3`, `#3` or `3. The Toll`
+fn numbered_conflict<'a>(conflicts: &'a [PastConflict], typed: &Typed) -> Option<&'a PastConflict> {
+    let digits = typed.as_str().trim_start_matches('#').split('.').next()?;
+    let number: usize = digits.parse().ok()?;
+    conflicts.get(number.checked_sub(1)?)
+}
+
+fn character_in_the_log(
+    table: &mut OpenTable<'_>,
+    filter: &LogFilter,
+    typed: &Typed,
+) -> Result<Typed> {
+    let filter = widened_to_the_campaign(table, filter.clone())?;
+    let characters = table.tx.characters_in_log(table.caller.channel, &filter)?;
+    let names: BTreeSet<String> = characters.into_iter().map(|(name, _identity)| name).collect();
+    Ok(pick("character in this log", typed, names, String::as_str)?.into())
 }
 
 /// In a campaign the log is all of its tables', unless one conflict or scene is asked for.
-fn widened(table: &mut OpenTable<'_>, filter: LogFilter) -> Result<LogFilter> {
+fn widened_to_the_campaign(table: &mut OpenTable<'_>, filter: LogFilter) -> Result<LogFilter> {
     if filter.conflict.is_some() {
         return Ok(filter);
     }
@@ -90,92 +133,110 @@ fn widened(table: &mut OpenTable<'_>, filter: LogFilter) -> Result<LogFilter> {
     Ok(LogFilter { campaign: whole.campaign, ..filter })
 }
 
+/// The newest entries that the filter lets through, with buttons for the other pages.
 pub fn log_page(table: &mut OpenTable<'_>, filter: LogFilter) -> Result<Reply> {
-    let (server, channel) = (table.caller.server, table.caller.channel);
-    let filter = widened(table, filter)?;
-    let (mut found, is_all) = table.tx.entries(channel, &filter, PAGE)?;
-    let last = found.last().map(|it| it.place);
-    found.retain(|it| audience_of(table, it).knows_of(&it.entry));
-    let (mut lines, mut size) = (Vec::new(), 0);
-    for logged in &found {
-        let when = format!("<t:{}:f>", logged.stamp.at.as_second());
-        let round = logged.stamp.during.filter(|(_, round)| *round > 0);
-        let round = round.map(|(_, round)| format!("Round {round}"));
-        let link = logged
-            .message
-            .map(|message| format!("[message]({})", logged.stamp.channel.link(server, message)));
-        let audience = audience_of(table, logged);
-        let head: Vec<String> =
-            [when].into_iter().chain(round).chain(marks(logged, audience)).chain(link).collect();
-        let text = report::fact(audience.entry(&logged.entry), Detail::Full);
-        let line = format!("-# {}\n{text}\n", head.join(" · "));
-        size += line.len();
-        if size > PAGE_SIZE && !lines.is_empty() {
-            break;
-        }
-        lines.insert(0, line);
-    }
-    let page =
-        |label, before| Button::other(label, Press::Log(LogFilter { before, ..filter.clone() }));
-    let oldest = if found.len() > lines.len() {
-        Some(found[lines.len() - 1].place)
-    } else {
-        last.filter(|_| !is_all)
-    };
-    let buttons = oldest
-        .map(|it| page("Older", Some(it)))
-        .into_iter()
-        .chain(filter.before.map(|_| page("Newest", None)));
+    let channel = table.caller.channel;
+    let filter = widened_to_the_campaign(table, filter)?;
+    let (newest_first, is_all) = table.tx.entries(channel, &filter, ENTRIES_ON_A_PAGE)?;
+    let FilledPage { mut lines, cut_off_at } = fill_page(table, &newest_first);
     if lines.is_empty() {
-        lines.push("Nothing here fits.".to_owned());
+        lines.push(markdown(ReplyText::NothingInTheLog));
     }
+
+    let oldest_read = newest_first.last().map(|logged| logged.place);
+    let next_page_is_before = if is_all { cut_off_at } else { cut_off_at.or(oldest_read) };
+    let page_before = |before| Press::Log(LogFilter { before, ..filter.clone() });
+    let mut buttons = Vec::new();
+    if let Some(place) = next_page_is_before {
+        buttons.push(Button::other(ReplyText::OlderButton.plain(), page_before(Some(place))));
+    }
+    if filter.before.is_some() {
+        buttons.push(Button::other(ReplyText::NewestButton.plain(), page_before(None)));
+    }
+
     let conflicts = table.tx.conflicts(channel)?;
-    let title = heading(&filter, conflicts.iter().find(|it| Some(it.ticket) == filter.conflict));
-    Ok(Reply::Private(Post { buttons: buttons.collect(), ..Post::titled(title, lines) }))
+    let conflict = conflicts.iter().find(|conflict| Some(conflict.ticket) == filter.conflict);
+    Ok(Reply::Private(Post { buttons, ..Post::titled(title_for(&filter, conflict), lines) }))
 }
 
-fn log_file(
+struct FilledPage {
+    /// Oldest first.
+    lines: Vec<String>,
+    /// The place of the oldest entry on the page, if there was no room for the one before it.
+    cut_off_at: Option<LogNumber>,
+}
+
+fn fill_page(table: &OpenTable, newest_first: &[Logged]) -> FilledPage {
+    let mut lines = Vec::new();
+    let mut bytes = 0;
+    let mut oldest_shown = None;
+    for logged in newest_first {
+        let audience = table.audience_during(&logged.stamp);
+        if !audience.knows_of(&logged.entry) {
+            continue;
+        }
+        let line = entry_line(logged, audience, table.caller.server);
+        bytes += line.len();
+        if bytes > BYTES_ON_A_PAGE && !lines.is_empty() {
+            return FilledPage { lines, cut_off_at: oldest_shown };
+        }
+        lines.insert(0, line);
+        oldest_shown = Some(logged.place);
+    }
+    FilledPage { lines, cut_off_at: None }
+}
+
+fn entry_line(logged: &Logged, audience: Audience, server: ServerId) -> String {
+    let round = match logged.stamp.during {
+        Some((_conflict, round)) if round > 0 => Some(round),
+        _ => None,
+    };
+    markdown(ReplyText::LogEntry {
+        seconds: logged.stamp.at.as_second(),
+        round,
+        marks: marks(logged, audience).map(Markdown).collect(),
+        link: logged.message.map(|message| Markdown(logged.stamp.channel.link(server, message))),
+        text: Markdown(report::fact(audience.entry(&logged.entry), Detail::Full)),
+    })
+}
+
+/// Oldest first, each with the audience whose view of it goes into the file.
+fn entries_for_a_file(
     table: &mut OpenTable<'_>,
     filter: &LogFilter,
-    conflict: Option<&PastConflict>,
-    format: LogFile,
     edition: Edition,
-) -> Result<Reply> {
-    let (found, is_all) = table.tx.entries(table.caller.channel, filter, MOST_IN_A_FILE)?;
+) -> Result<Vec<(Logged, Audience)>> {
+    let (newest_first, is_all) =
+        table.tx.entries(table.caller.channel, filter, MOST_ENTRIES_IN_A_FILE)?;
     if !is_all {
-        return Err(Limit::LongLog(MOST_IN_A_FILE).into());
+        return Err(Limit::LongLog(MOST_ENTRIES_IN_A_FILE).into());
     }
-    let mut entries = Vec::with_capacity(found.len());
-    for logged in found.into_iter().rev() {
+
+    let mut entries = Vec::with_capacity(newest_first.len());
+    for logged in newest_first.into_iter().rev() {
         let audience = edition.audience(table, &logged);
         if audience.knows_of(&logged.entry) {
             entries.push((logged, audience));
         }
     }
-    let LogFile::Transcript(format) = format else {
-        return log_as_html(table, conflict, entries, edition);
-    };
-    let transcript = Transcript {
-        title: heading(filter, conflict),
-        server: table.caller.server,
-        conflict: conflict.cloned(),
-        entries,
-    };
-    Ok(Reply::later(move || file(transcript, format, edition)))
+    Ok(entries)
 }
 
-fn file(transcript: Transcript, format: LogFormat, edition: Edition) -> Result<Reply> {
-    let bytes = transcript.write(format).ok_or(Limit::LongLog(MOST_IN_A_FILE))?;
+fn transcript_file(transcript: Transcript, format: LogFormat, edition: Edition) -> Result<Reply> {
+    let bytes = transcript.write(format).ok_or(Limit::LongLog(MOST_ENTRIES_IN_A_FILE))?;
     let attachment = Some(Attachment::File { name: format!("log.{}", format.extension()), bytes });
     let title = Some(transcript.title);
     Ok(Reply::Private(Post { title, attachment, ..Post::plain(edition.note()) }))
 }
 
-fn heading(filter: &LogFilter, conflict: Option<&PastConflict>) -> String {
-    let parts = [
-        Some(conflict.map_or("The log".to_owned(), |it| it.name.to_string())),
-        filter.round.map(|round| format!("Round {round}")),
-        filter.character.as_ref().map(Typed::to_string),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+fn title_for(filter: &LogFilter, conflict: Option<&PastConflict>) -> String {
+    let subject = match conflict {
+        Some(conflict) => Value::from(&conflict.name),
+        None => ReplyText::WholeLogTitle.into(),
+    };
+    markdown(ReplyText::LogTitle {
+        subject,
+        round: filter.round,
+        character: filter.character.clone(),
+    })
 }

@@ -1,60 +1,92 @@
-//! `/todo`
+//! `/todo`: every table on the server that is waiting for the caller, the most urgent first.
 
 use jiff::Timestamp;
 
 use crate::clock::for_each_reader;
+use crate::report::messages::reply::ReplyText;
 use crate::table::output::prompt;
 use crate::table::prelude::*;
 use crate::table::time::away::played_for;
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct TodoItem {
+    /// The end of time, where there is no deadline.
+    due: Timestamp,
+    text: String,
+}
+
+impl TodoItem {
+    fn new(deadline: Option<Timestamp>, text: ReplyText) -> Self {
+        Self { due: deadline.unwrap_or(Timestamp::MAX), text: markdown(text) }
+    }
+}
 
 pub fn show_todo(table: &mut OpenTable<'_>) -> Result<Reply> {
     Ok(Reply::Private(what_is_owed(table)?))
 }
 
 pub fn what_is_owed(table: &mut OpenTable<'_>) -> Result<Post> {
-    let Caller { server, user, .. } = *table.caller;
-    let (users, mut tables) = (played_for(table), Vec::new());
+    let mut items = todo_items(table)?;
+    items.sort();
+
+    let mut lines: Vec<String> = items.into_iter().map(|item| item.text).collect();
+    if lines.is_empty() {
+        lines.push(markdown(ReplyText::NothingToDo));
+    }
+    Ok(Post::titled(markdown(ReplyText::TodoTitle), lines))
+}
+
+/// They include what is owed by anyone whom the caller is covering for.
+fn todo_items(table: &mut OpenTable<'_>) -> Result<Vec<TodoItem>> {
+    let players = played_for(table);
     let in_sight = table.tx.tables_in_sight(table.caller.visit())?;
-    for channel in table.tx.waiting_for(server, &users)? {
-        let Some(record) = table.tx.table::<Record>(channel).ok().flatten() else {
-            let text =
-                format!("The table in {channel} is damaged. Manage Server can `/gm reset` it.\n");
-            tables.push((Timestamp::MAX, text));
+
+    let mut items = Vec::new();
+    for channel in table.tx.waiting_for(table.caller.server, &players)? {
+        let Ok(Some(record)) = table.tx.table::<Record>(channel) else {
+            items.push(TodoItem::new(None, ReplyText::DamagedTable(channel)));
             continue;
         };
         let mut debts = record.state.debts();
         debts.retain(|debt| match debt.by {
-            Seat::Player(player) => users.contains(&player),
-            Seat::Gm => record.gms.contains(&user),
+            Seat::Player(player) => players.contains(&player),
+            Seat::Gm => record.gms.contains(&table.caller.user),
         });
         if debts.is_empty() {
             continue;
         }
-        let due = debts.iter().filter_map(|debt| record.deadline(debt, table.now)).min();
-        if !in_sight.contains(&channel) {
-            tables
-                .push((due.unwrap_or(Timestamp::MAX), format!("You are awaited in {channel}.\n")));
-            continue;
-        }
-        let now = record.state.conflict().and_then(|it| table.house().situation(it)).ok();
-        let paused =
-            if now.as_ref().is_some_and(|it| it.paused().is_some()) { " (paused)" } else { "" };
-        let mut text = String::from_iter(
-            record.state.chapter().map(|(_, name)| format!("**{name}**{paused} in ")),
-        );
-        text += &channel.to_string();
-        let reader = if record.gms.contains(&user) { Audience::Gm } else { Audience::Player(user) };
-        let waiting = prompt::waiting_on(&debts, now.as_ref(), reader);
-        let link = table.tx.link(server, channel, record.last_prompt)?;
-        text.extend(link.map(|link| format!(" · [go there]({link})")));
-        text += &format!("\n{waiting}\n");
-        text.extend(due.map(|due| format!("Deadline: {}.\n", for_each_reader(due))));
-        tables.push((due.unwrap_or(Timestamp::MAX), text));
+
+        let deadline = debts.iter().filter_map(|debt| record.deadline(debt, table.now)).min();
+        let text = if in_sight.contains(&channel) {
+            describe_debts(table, channel, &record, &debts, deadline)?
+        } else {
+            ReplyText::AwaitedOutOfSight(channel)
+        };
+        items.push(TodoItem::new(deadline, text));
     }
-    tables.sort();
-    let mut lines: Vec<String> = tables.into_iter().map(|(_, text)| text).collect();
-    if lines.is_empty() {
-        lines.push("You owe nothing on this server.".to_owned());
-    }
-    Ok(Post::titled("What you owe", lines))
+    Ok(items)
+}
+
+/// `channel` and `record` are those of the table that waits, which need not be this one.
+fn describe_debts(
+    table: &mut OpenTable<'_>,
+    channel: ChannelId,
+    record: &Record,
+    debts: &[Debt],
+    deadline: Option<Timestamp>,
+) -> Result<ReplyText> {
+    let Caller { server, user, .. } = *table.caller;
+    let link = table.tx.link(server, channel, record.last_prompt)?;
+    let situation =
+        record.state.conflict().and_then(|conflict| table.house().situation(conflict)).ok();
+    let reader = if record.gms.contains(&user) { Audience::Gm } else { Audience::Player(user) };
+
+    Ok(ReplyText::OwedAtATable {
+        playing: record.state.chapter().map(|(_ticket, name)| name.clone()),
+        is_paused: situation.as_ref().is_some_and(|situation| situation.paused().is_some()),
+        channel,
+        link: link.map(Markdown),
+        debts: Markdown(prompt::waiting_on(debts, situation.as_ref(), reader)),
+        deadline: deadline.map(|time| Markdown(for_each_reader(time))),
+    })
 }
