@@ -1,4 +1,4 @@
-//! `/game`
+//! `/game`: the game files that a server's members add, and who may change them.
 
 use super::gms::require_gm_role;
 use super::help::manual_of;
@@ -9,112 +9,121 @@ use crate::report::odds_of_each_roll;
 use crate::rules::game::Game;
 use crate::store::GameUses;
 use crate::table::prelude::*;
-use crate::text::{listed, look_alike, plural};
+use crate::text::{listed, look_alike};
 
-pub const WHAT_REMOVAL_DOES: &str = "Running conflicts keep their own copy of a game that is removed. Its characters and encounters stay, and cannot be played until a game of that name is added again. Channels and campaigns that are set to it go back to the usual game.";
+pub use self::CheckedGameFile as Upload;
 
-const MOST_GAMES: usize = 20;
+const MOST_FOR_A_SERVER: usize = 20;
 const MOST_FOR_A_MEMBER: usize = 5;
-/// Of those that are set to a game, in one message.
-const MOST_PLACES: usize = 5;
+/// Of the places whose `system` is set to a game.
+const MOST_PLACES_NAMED: usize = 5;
 /// `crossroads game check` shows the rest.
-const MOST_ODDS: usize = 5;
-/// A longer list of faults goes into a file.
-const MOST_FAULTS: usize = 25;
+const MOST_ODDS_SHOWN: usize = 5;
+/// A longer list goes into a file.
+const MOST_FAULTS_SHOWN: usize = 25;
 
 #[derive(Clone, Debug)]
 pub enum GameRequest {
-    Add(Upload),
+    Add(CheckedGameFile),
     List,
     Show(Typed),
     Export(Typed),
     Remove(Typed),
 }
 
-/// A file that has been checked, away from the tables.
+/// An uploaded file. It is checked before any table is opened, since that is long work.
 #[derive(Clone, Debug)]
-pub enum Upload {
-    Sound { id: GameId, file: GameFile, odds: Vec<String> },
+pub enum CheckedGameFile {
+    Sound {
+        id: GameId,
+        file: GameFile,
+        odds: Vec<String>,
+    },
+    /// With a line for each fault.
     Faulty(Vec<String>),
 }
 
-impl Upload {
+impl CheckedGameFile {
     pub fn of(bytes: &[u8]) -> Self {
-        match FileGame::check(bytes) {
-            Ok(game) => Game::spec(&game).file.clone().map_or(Self::Faulty(Vec::new()), |file| {
-                Self::Sound {
-                    id: Game::spec(&game).id.clone(),
-                    file,
-                    odds: odds_of_each_roll(&game, MOST_ODDS),
-                }
-            }),
-            Err(Faults(all)) => Self::Faulty(all.iter().map(Fault::to_string).collect()),
-        }
+        let game = match FileGame::check(bytes) {
+            Ok(game) => game,
+            Err(Faults(faults)) => {
+                return Self::Faulty(faults.iter().map(Fault::to_string).collect());
+            }
+        };
+        let spec = Game::spec(&game);
+        let Some(file) = spec.file.clone() else { return Self::Faulty(Vec::new()) };
+        Self::Sound { id: spec.id.clone(), file, odds: odds_of_each_roll(&game, MOST_ODDS_SHOWN) }
     }
 }
 
-/// The server's own games, each with who added it.
-struct Adders(Vec<(String, UserId)>);
+pub fn game_command(table: &mut OpenTable<'_>, request: GameRequest) -> Result<Reply> {
+    match request {
+        GameRequest::Add(CheckedGameFile::Faulty(faults)) => Ok(list_faults(faults)),
+        GameRequest::Add(CheckedGameFile::Sound { id, file, odds }) => add(table, &id, &file, odds),
+        GameRequest::List => list(table),
+        GameRequest::Show(name) => show(table, &name),
+        GameRequest::Export(name) => export(table, &name),
+        GameRequest::Remove(name) => remove(table, &name),
+    }
+}
 
-impl Adders {
+/// Who added each of a server's own games.
+struct GameAdders {
+    by_folded_name: Vec<(String, UserId)>,
+}
+
+impl GameAdders {
     fn on_this_server(table: &mut OpenTable<'_>) -> Result<Self> {
-        Ok(Self(table.tx.game_adders(table.caller.server)?))
+        Ok(Self { by_folded_name: table.tx.game_adders(table.caller.server)? })
     }
 
     /// `None` for a game that comes with the bot.
-    fn of(&self, id: &GameId) -> Option<UserId> {
+    fn adder_of(&self, id: &GameId) -> Option<UserId> {
         let folded = fold(id.0.as_str());
-        self.0.iter().find(|(name, _)| *name == folded).map(|(_, adder)| *adder)
+        let (_name, adder) = self.by_folded_name.iter().find(|(name, _adder)| *name == folded)?;
+        Some(*adder)
     }
 
-    /// Returns its adder, if the caller may change it.
-    fn require_it_theirs(&self, id: &GameId, caller: &Caller) -> Result<UserId> {
-        let adder = self.of(id).ok_or_else(|| GameDenial::BundledGame(id.clone()))?;
+    /// A game is changed only by its adder, whom this returns, or by Manage Server.
+    fn require_right_to_change(&self, id: &GameId, caller: &Caller) -> Result<UserId> {
+        let adder = self.adder_of(id).ok_or_else(|| GameDenial::BundledGame(id.clone()))?;
         if adder != caller.user && !caller.manages_server {
             return Err(GameDenial::AnothersGame(id.clone()).into());
         }
         Ok(adder)
     }
 
-    fn require_a_place(&self, caller: &Caller) -> Result {
-        let theirs = self.0.iter().filter(|(_, adder)| *adder == caller.user).count();
-        if theirs >= MOST_FOR_A_MEMBER && !caller.manages_server {
-            return Err(Limit::MembersGames {
+    fn require_room_for_another(&self, caller: &Caller) -> Result {
+        let callers_games =
+            self.by_folded_name.iter().filter(|(_name, adder)| *adder == caller.user);
+        if callers_games.count() >= MOST_FOR_A_MEMBER && !caller.manages_server {
+            let limit = Limit::MembersGames {
                 for_a_member: MOST_FOR_A_MEMBER,
-                for_a_server: MOST_GAMES,
-            }
-            .into());
+                for_a_server: MOST_FOR_A_SERVER,
+            };
+            return Err(limit.into());
         }
-        if self.0.len() >= MOST_GAMES {
-            return Err(Limit::TooManyGames(MOST_GAMES).into());
+        if self.by_folded_name.len() >= MOST_FOR_A_SERVER {
+            return Err(Limit::TooManyGames(MOST_FOR_A_SERVER).into());
         }
         Ok(())
     }
 }
 
-pub fn game_command(table: &mut OpenTable<'_>, request: GameRequest) -> Result<Reply> {
-    match request {
-        GameRequest::Add(Upload::Faulty(faults)) => Ok(list_faults(faults)),
-        GameRequest::Add(Upload::Sound { id, file, odds }) => add(table, &id, &file, odds),
-        GameRequest::List => list(table),
-        GameRequest::Show(name) => {
-            let game = table.games.get(&table.games.find(&name)?)?;
-            Ok(Reply::Private(manual_of(game)))
-        }
-        GameRequest::Export(name) => export(table, &name),
-        GameRequest::Remove(name) => remove(table, &name),
-    }
+fn game_ids(table: &OpenTable) -> Vec<GameId> {
+    table.games.all().map(|game| game.spec().id.clone()).collect()
 }
 
-fn list_faults(mut lines: Vec<String>) -> Reply {
-    let title = format!("Nothing was added: {}", plural(lines.len() as u32, "fault"));
+fn list_faults(mut faults: Vec<String>) -> Reply {
+    let title = markdown(ReplyText::FaultyGameTitle(faults.len()));
     let mut attachment = None;
-    if lines.len() > MOST_FAULTS {
-        let bytes = lines.join("\n\n").into_bytes();
+    if faults.len() > MOST_FAULTS_SHOWN {
+        let bytes = faults.join("\n\n").into_bytes();
         attachment = Some(Attachment::File { name: "faults.md".to_owned(), bytes });
-        lines.truncate(MOST_FAULTS);
+        faults.truncate(MOST_FAULTS_SHOWN);
     }
-    Reply::Private(Post { attachment, ..Post::titled(title, lines) })
+    Reply::Private(Post { attachment, ..Post::titled(title, faults) })
 }
 
 fn add(
@@ -124,57 +133,56 @@ fn add(
     odds: Vec<String>,
 ) -> Result<Reply> {
     require_gm_role(table)?;
-    let adders = Adders::on_this_server(table)?;
-    let earlier = table
-        .games
-        .all()
-        .map(|game| &game.spec().id)
-        .find(|old| look_alike(old.0.as_str(), id.0.as_str()));
-    let adder = match earlier {
-        Some(old) => {
-            let adder = adders.require_it_theirs(old, table.caller)?;
-            // Sheets and settings know it by that spelling.
-            if old != id {
-                return Err(GameDenial::GameSpeltOtherwise(old.clone()).into());
-            }
-            adder
+    let adders = GameAdders::on_this_server(table)?;
+    let earlier =
+        game_ids(table).into_iter().find(|other| look_alike(other.0.as_str(), id.0.as_str()));
+
+    let note = if let Some(earlier) = earlier {
+        let first_adder = adders.require_right_to_change(&earlier, table.caller)?;
+        // Sheets and settings know the game by its earlier spelling.
+        if earlier != *id {
+            return Err(GameDenial::GameSpeltOtherwise(earlier).into());
         }
-        None => {
-            adders.require_a_place(table.caller)?;
-            table.caller.user
-        }
-    };
-    let said = if earlier.is_some() {
-        "This is its new version. Conflicts that are running keep the one that they began with."
+        table.tx.set_game(table.caller.server, id, Some((file, first_adder)))?;
+        ReplyText::GameReplaced
     } else {
-        "It is now a choice for `system` on this server, as in `/conflict start` and `/character create`."
+        adders.require_room_for_another(table.caller)?;
+        table.tx.set_game(table.caller.server, id, Some((file, table.caller.user)))?;
+        ReplyText::GameIsNew
     };
-    table.tx.set_game(table.caller.server, id, Some((file, adder)))?;
-    Ok(Reply::Private(Post {
-        panels: vec![Panel::wide("Odds", odds)],
-        ..Post::titled(format!("{id} is added"), vec![said.to_owned()])
-    }))
+
+    let title = markdown(ReplyText::GameAddedTitle(id.clone()));
+    let panels = vec![Panel::wide(markdown(ReplyText::GameOddsHeading), odds)];
+    Ok(Reply::Private(Post { panels, ..Post::titled(title, vec![markdown(note)]) }))
 }
 
 fn list(table: &mut OpenTable<'_>) -> Result<Reply> {
-    let adders = Adders::on_this_server(table)?;
+    let adders = GameAdders::on_this_server(table)?;
     let mut bundled = Vec::new();
-    let mut own = Vec::new();
-    for id in table.games.all().map(|game| &game.spec().id) {
-        match adders.of(id) {
-            None => bundled.push(id),
-            Some(erased) if erased == UserId::default() => own.push(format!("**{id}**")),
-            Some(adder) => own.push(format!("**{id}**, added by {adder}")),
+    let mut added = Vec::new();
+    for game in game_ids(table) {
+        match adders.adder_of(&game) {
+            None => bundled.push(game),
+            Some(UserId::ERASED) => {
+                added.push(markdown(ReplyText::GameListed { game, adder: None }))
+            }
+            adder => added.push(markdown(ReplyText::GameListed { game, adder })),
         }
     }
-    if own.is_empty() {
-        own.push("None yet. `/game add` takes a file, and `/help topic:Game files` shows how to write one.".to_owned());
+    if added.is_empty() {
+        added.push(markdown(ReplyText::NoGamesYet));
     }
+
     let panels = vec![
-        Panel::wide("With the bot", vec![listed(bundled)]),
-        Panel::wide("On this server", own),
+        Panel::wide(markdown(ReplyText::BundledGamesHeading), vec![listed(bundled)]),
+        Panel::wide(markdown(ReplyText::ServersGamesHeading), added),
     ];
-    Ok(Reply::Private(Post { panels, ..Post::titled("Games", Vec::new()) }))
+    Ok(Reply::Private(Post { panels, ..Post::titled(markdown(ReplyText::GamesTitle), Vec::new()) }))
+}
+
+fn show(table: &OpenTable, name: &Typed) -> Result<Reply> {
+    let id = table.games.find(name)?;
+    Ok(Reply::Private(manual_of(table.games.get(&id)?)))
 }
 
 fn export(table: &OpenTable, name: &Typed) -> Result<Reply> {
@@ -184,30 +192,33 @@ fn export(table: &OpenTable, name: &Typed) -> Result<Reply> {
     };
     let bytes = file.text.as_bytes().to_vec();
     let attachment = Some(Attachment::File { name: "game.toml".to_owned(), bytes });
-    let said = format!(
-        "**{id}**. To make a game of your own from it, change its `name`, and `/game add` it."
-    );
-    Ok(Reply::Private(Post { attachment, ..Post::plain(said) }))
+    Ok(Reply::Private(Post { attachment, ..Post::plain(markdown(ReplyText::GameExported(id))) }))
 }
 
+/// Only Manage Server can remove a game that is in use, and they are asked first.
 fn remove(table: &mut OpenTable<'_>, name: &Typed) -> Result<Reply> {
-    let id = table.games.find(name)?;
-    Adders::on_this_server(table)?.require_it_theirs(&id, table.caller)?;
-    let Some(uses) = uses_of(table, &id)? else { return remove_whatever_uses_it(table, &id) };
-    let version = table.games.get(&id)?.spec().version();
-    let Some(version) = version.filter(|_| table.caller.manages_server) else {
-        return Err(GameDenial::GameInUse { game: id, uses: Markdown(uses) }.into());
+    let game = table.games.find(name)?;
+    GameAdders::on_this_server(table)?.require_right_to_change(&game, table.caller)?;
+    let Some(uses) = describe_uses(table, &game)? else {
+        return remove_whatever_uses_it(table, &game);
     };
-    let buttons = vec![Button::main("Remove it anyway", Press::Clear(Holding::Game(version)))];
-    let question = format!("**{id}** is in use, by {uses}. {WHAT_REMOVAL_DOES}");
+
+    let version = match table.games.get(&game)?.spec().version() {
+        Some(version) if table.caller.manages_server => version,
+        _ => return Err(GameDenial::GameInUse { game, uses }.into()),
+    };
+    let press = Press::Clear(Holding::Game(version));
+    let buttons = vec![Button::main(ReplyText::RemoveAnywayButton.plain(), press)];
+    let consequences = ReplyText::WhatRemovingAGameDoes.into();
+    let question = markdown(ReplyText::GameIsInUse { game, uses, consequences });
     Ok(Reply::Private(Post { buttons, ..Post::plain(question) }))
 }
 
-/// For Manage Server, once they have been asked. A newer version has not been asked about.
+/// Removes the version that Manage Server was asked about, unless a newer one has replaced it.
 pub fn remove_version(table: &mut OpenTable<'_>, version: GameVersion) -> Result<Reply> {
     let game = table.games.all().find(|game| game.spec().version() == Some(version));
     let id = game.ok_or(GameDenial::ChangedSince)?.spec().id.clone();
-    if Adders::on_this_server(table)?.of(&id).is_none() {
+    if GameAdders::on_this_server(table)?.adder_of(&id).is_none() {
         return Err(GameDenial::ChangedSince.into());
     }
     remove_whatever_uses_it(table, &id)
@@ -219,35 +230,45 @@ fn remove_whatever_uses_it(table: &mut OpenTable<'_>, id: &GameId) -> Result<Rep
 }
 
 pub fn games_added_by(table: &mut OpenTable<'_>, user: UserId) -> Result<Vec<GameId>> {
-    let adders = Adders::on_this_server(table)?;
-    let all = table.games.all().map(|game| &game.spec().id);
-    Ok(all.filter(|id| adders.of(id) == Some(user)).cloned().collect())
+    let adders = GameAdders::on_this_server(table)?;
+    let mut ids = game_ids(table);
+    ids.retain(|id| adders.adder_of(id) == Some(user));
+    Ok(ids)
 }
 
-/// In words, or `None` if nothing uses it.
-pub fn uses_of(table: &mut OpenTable<'_>, id: &GameId) -> Result<Option<String>> {
+/// What uses a game, as a list. `None` if nothing does.
+pub fn describe_uses(table: &mut OpenTable<'_>, id: &GameId) -> Result<Option<Markdown>> {
     let GameUses { conflicts, characters, encounters, settings } =
         table.tx.uses_of_a_game(table.caller.server, id)?;
-    let counts = [
-        (conflicts, "running conflict"),
-        (characters, "character"),
-        (encounters, "saved encounter"),
-    ];
+
     let mut uses = Vec::new();
-    for (count, what) in counts {
-        if count > 0 {
-            uses.push(plural(count, what));
-        }
+    if conflicts > 0 {
+        uses.push(ReplyText::UsedByConflicts(conflicts));
     }
-    let mut places = Vec::new();
-    for place in settings.iter().take(MOST_PLACES) {
-        places.push(place.map_or("this server".to_owned(), |channel| channel.to_string()));
+    if characters > 0 {
+        uses.push(ReplyText::UsedByCharacters(characters));
     }
-    if settings.len() > MOST_PLACES {
-        places.push(format!("{} more", settings.len() - MOST_PLACES));
+    if encounters > 0 {
+        uses.push(ReplyText::UsedByEncounters(encounters));
     }
-    if !places.is_empty() {
-        uses.push(format!("the setting `system` of {}", listed(places)));
+    if !settings.is_empty() {
+        uses.push(ReplyText::UsedBySettings(name_places(&settings)));
     }
-    Ok(if uses.is_empty() { None } else { Some(listed(uses)) })
+
+    if uses.is_empty() { Ok(None) } else { Ok(Some(Markdown(markdown(uses)))) }
+}
+
+/// A place is a channel, or else the whole server.
+fn name_places(places: &[Option<ChannelId>]) -> Vec<Value> {
+    let mut names = Vec::new();
+    for place in places.iter().take(MOST_PLACES_NAMED) {
+        names.push(match *place {
+            Some(channel) => channel.into(),
+            None => ReplyText::ThisServer.into(),
+        });
+    }
+    if places.len() > MOST_PLACES_NAMED {
+        names.push(ReplyText::MorePlaces(places.len() - MOST_PLACES_NAMED).into());
+    }
+    names
 }

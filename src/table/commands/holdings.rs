@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::games::{WHAT_REMOVAL_DOES, games_added_by, remove_version, uses_of};
+use super::games::{describe_uses, games_added_by, remove_version};
 use crate::report::messages::game_denial::GameDenial;
+use crate::report::messages::reply::ReplyText;
 use crate::table::prelude::*;
 
 /// What a button clears.
@@ -18,28 +19,41 @@ pub enum Holding {
 pub fn show_holdings(table: &mut OpenTable<'_>, user: UserId) -> Result<Reply> {
     require_manage_server(table)?;
     let mut post = Post::default();
-    let bytes = table.tx.picture_bytes_of(table.caller.server, user)?;
-    if bytes > 0 {
-        let kilobytes = bytes.unsigned_abs().div_ceil(1000);
-        post.lines.push(format!(
-            "{user} has {kilobytes} kB of pictures here. Their characters stay if those are deleted."
-        ));
-        let clear = Press::Clear(Holding::PicturesOf(user));
-        post.buttons.push(Button::main("Delete their pictures", clear));
-    }
-    let games = games_added_by(table, user)?;
-    for id in &games {
-        let uses = uses_of(table, id)?.unwrap_or("nothing".to_owned());
-        post.lines.push(format!("{user} added **{id}**, which is used by {uses}."));
-    }
-    if !games.is_empty() {
-        post.lines.push(WHAT_REMOVAL_DOES.to_owned());
-        post.buttons.push(Button::main("Remove their games", Press::Clear(Holding::GamesOf(user))));
-    }
+    add_pictures(table, user, &mut post)?;
+    add_games(table, user, &mut post)?;
     if post.lines.is_empty() {
-        post.lines.push(format!("{user} has no pictures and no games on this server."));
+        post.lines.push(markdown(ReplyText::HoldsNothing(user)));
     }
     Ok(Reply::Private(post))
+}
+
+fn add_pictures(table: &mut OpenTable<'_>, user: UserId, post: &mut Post) -> Result {
+    let bytes = table.tx.picture_bytes_of(table.caller.server, user)?;
+    if bytes > 0 {
+        let kilobytes = bytes.unsigned_abs().div_ceil(1000).cast_signed();
+        post.lines.push(markdown(ReplyText::HoldsPictures { user, kilobytes }));
+        let press = Press::Clear(Holding::PicturesOf(user));
+        post.buttons.push(Button::main(ReplyText::DeletePicturesButton.plain(), press));
+    }
+    Ok(())
+}
+
+fn add_games(table: &mut OpenTable<'_>, user: UserId, post: &mut Post) -> Result {
+    let games = games_added_by(table, user)?;
+    if games.is_empty() {
+        return Ok(());
+    }
+
+    for game in games {
+        post.lines.push(markdown(match describe_uses(table, &game)? {
+            Some(uses) => ReplyText::HoldsAGame { user, game, uses },
+            None => ReplyText::HoldsAnUnusedGame { user, game },
+        }));
+    }
+    post.lines.push(markdown(ReplyText::WhatRemovingAGameDoes));
+    let press = Press::Clear(Holding::GamesOf(user));
+    post.buttons.push(Button::main(ReplyText::RemoveGamesButton.plain(), press));
+    Ok(())
 }
 
 pub fn clear(table: &mut OpenTable<'_>, holding: Holding) -> Result<Reply> {
@@ -48,14 +62,14 @@ pub fn clear(table: &mut OpenTable<'_>, holding: Holding) -> Result<Reply> {
     match holding {
         Holding::Game(version) => remove_version(table, version),
         Holding::GamesOf(user) => {
-            for id in games_added_by(table, user)? {
-                table.tx.remove_game(server, &id)?;
+            for game in games_added_by(table, user)? {
+                table.tx.remove_game(server, &game)?;
             }
-            Ok(Reply::note(format!("{user} now has no games on this server.")))
+            Ok(Reply::note(markdown(ReplyText::GamesCleared(user))))
         }
         Holding::PicturesOf(user) => {
             table.tx.delete_portraits_of(server, user)?;
-            Ok(Reply::note(format!("{user} now has no pictures on this server.")))
+            Ok(Reply::note(markdown(ReplyText::PicturesCleared(user))))
         }
     }
 }

@@ -1,10 +1,12 @@
-//! `/gm reset`, which needs nothing of the record that it replaces.
+//! `/gm reset`, which needs nothing of the record that it replaces, so it can mend a damaged table.
 
 use crate::files::Import;
+use crate::report::messages::reply::ReplyText;
 use crate::store::{Readable, Types};
 use crate::table::open::steps::{Step, forget_steps};
 use crate::table::prelude::*;
 
+/// What the table keeps in the store as JSON, by which the store tells a sound row from a damaged one.
 pub const STORED_TYPES: Types = Types {
     record: Readable::json::<Record>(),
     step: Readable::json::<Step>(),
@@ -12,21 +14,22 @@ pub const STORED_TYPES: Types = Types {
     import: Readable::json::<Vec<Import>>(),
 };
 
-const WHAT_GOES: &str = "This clears the table here for good: its conflict, the rolls that are owed, its GMs, bars and undo steps. The log, the settings and everyone's saved sheets stay.";
-
 impl Tables {
+    /// Only asks. The button that it offers works until the table logs anything more.
     pub async fn offer_reset(&self, caller: &Caller) -> Stored<Handled> {
         if !caller.manages_server {
             return Ok(Handled::Refused(Post::refusal(&Denial::NotTheirsToReset, None)));
         }
+
         let channel = caller.channel;
-        let (last_entry, ..) = self.store.read(move |mut tx| tx.last_numbers(channel)).await?;
-        let buttons = vec![Button::main("Reset this table", Press::Reset(last_entry))];
-        Ok(Handled::Private(Post { buttons, ..Post::plain(WHAT_GOES) }))
+        let (last_entry, _last_post, _last_roll) =
+            self.store.read(move |mut tx| tx.last_numbers(channel)).await?;
+        let buttons = vec![Button::main(ReplyText::ResetButton.plain(), Press::Reset(last_entry))];
+        Ok(Handled::Private(Post { buttons, ..Post::plain(markdown(ReplyText::WhatAResetClears)) }))
     }
 }
 
-/// This sitting was given a blank record.
+/// The table has been opened with a blank record, which takes up the numbering from the log.
 pub fn reset_table(table: &mut OpenTable<'_>, offered_at: LogNumber) -> Result<Reply> {
     let Caller { channel, user, manages_server, .. } = *table.caller;
     let (last_entry, last_post, last_roll) = table.tx.last_numbers(channel)?;
@@ -36,10 +39,14 @@ pub fn reset_table(table: &mut OpenTable<'_>, offered_at: LogNumber) -> Result<R
     if last_entry != offered_at {
         return Err(Denial::StaleReset.into());
     }
-    (table.record.last_entry, table.record.last_post) = (last_entry, last_post);
+
+    table.record.last_entry = last_entry;
+    table.record.last_post = last_post;
     table.record.counters.skip(Ticket::default(), last_roll);
+
     table.tx.clear_wait(channel)?;
     forget_steps(table)?;
+    // Rewriting the outbox drops any post in it that cannot be read.
     table.tx.rewrite_outbox(channel, |_: &mut Post| {})?;
     Ok(table.say(News::Reset(user)))
 }
