@@ -91,7 +91,8 @@ fn own_in_the_scene_or_party(table: &OpenTable) -> Vec<CharacterId> {
 }
 
 /// Once a conflict has begun, its own copy of a sheet is played, which an edit elsewhere does not
-/// reach. Someone unseen is played from the copy at once, since the saved sheet has their true name.
+/// reach. Someone unseen is played from the copy at once, since the saved sheet has their true
+/// name.
 pub fn as_played_here(table: &OpenTable, saved: Sheet) -> Sheet {
     if let Ok(conflict) = table.conflict()
         && let Some(id) = conflict.playing(&saved)

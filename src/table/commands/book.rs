@@ -136,7 +136,8 @@ fn story_filter(
 ) -> Result<LogFilter> {
     let mut filter = whole_log(tx, Some(campaign), caller)?;
     let (_id, channels) = filter.campaign.as_mut().ok_or(Denial::NotTheirStory)?;
-    // All of a private thread is a secret, and so is a channel that the GMs have kept to themselves.
+    // All of a private thread is a secret, and so is a channel that the GMs have kept to
+    // themselves.
     if edition == Edition::Public {
         let in_the_open = tx.tables_in_the_open(caller.server, campaign)?;
         channels.retain(|channel| *channel == caller.channel || in_the_open.contains(channel));

@@ -97,7 +97,8 @@ impl Tables {
         self.store.write(move |tx| tx.erase_user(user)).await?;
         self.store.note_erased(&[user.fingerprint()].into()).await?;
 
-        // The write-ahead log still holds the old pages. If this fails, they are overwritten in time.
+        // The write-ahead log still holds the old pages. If this fails, they are overwritten in
+        // time.
         self.store.checkpoint().await.ok();
         Ok(())
     }

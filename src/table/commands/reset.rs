@@ -6,7 +6,8 @@ use crate::store::{Readable, Types};
 use crate::table::open::steps::{Step, forget_steps};
 use crate::table::prelude::*;
 
-/// What the table keeps in the store as JSON, by which the store tells a sound row from a damaged one.
+/// What the table keeps in the store as JSON, by which the store tells a sound row from a damaged
+/// one.
 pub const STORED_TYPES: Types = Types {
     record: Readable::json::<Record>(),
     step: Readable::json::<Step>(),

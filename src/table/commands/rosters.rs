@@ -1,7 +1,8 @@
 //! `/character import` and `/character export`: all of a user's sheets, as a file.
 //!
-//! An import takes three steps. It is planned as long work, away from the writer; the plan is stored,
-//! and shown with a button; and the button carries it out, unless a sheet has changed since.
+//! An import takes three steps. It is planned as long work, away from the writer; the plan is
+//! stored, and shown with a button; and the button carries it out, unless a sheet has changed
+//! since.
 
 use std::collections::BTreeMap;
 

@@ -133,7 +133,8 @@ pub fn bring_the_scenes_cast(table: &mut OpenTable<'_>) -> Result {
         match table.run(Move::Admit(vec![entrant]).into()) {
             Ok(ran) => table.record.state = ran.state,
             Err(Refusal::AlreadyIn(_)) => {}
-            // One who cannot come, such as a namesake of an encounter's NPC, must not stop the rest.
+            // One who cannot come, such as a namesake of an encounter's NPC, must not stop the
+            // rest.
             Err(refusal) => {
                 table.say(refusal);
             }

@@ -54,7 +54,8 @@ pub fn namesake_of(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result<Option<Ty
     Ok(None)
 }
 
-/// A saved character's new name must tell them from their owner's others, and from their companions.
+/// A saved character's new name must tell them from their owner's others, and from their
+/// companions.
 pub fn require_a_free_name(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result {
     let Some(id) = sheet.id.saved() else { return Ok(()) };
     if let Some(name) = namesake_of(table, sheet)? {

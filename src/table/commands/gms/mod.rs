@@ -99,7 +99,8 @@ fn what_the_gms_run(table: &OpenTable) -> Option<Name> {
     Some(name.clone())
 }
 
-/// A quiet table can simply be taken. Only Manage Server takes one from GMs who are running something.
+/// A quiet table can simply be taken. Only Manage Server takes one from GMs who are running
+/// something.
 fn claim(table: &mut OpenTable<'_>) -> Result<Reply> {
     let user = table.caller.user;
     if table.is_gm() {

@@ -1,7 +1,8 @@
 //! `/orders`: giving, clearing and showing standing orders.
 //!
-//! Orders are part of a table's record and not of its game, so an undo leaves them alone. Those of a
-//! saved character are also saved with them, and taken up in each conflict that they are brought to.
+//! Orders are part of a table's record and not of its game, so an undo leaves them alone. Those of
+//! a saved character are also saved with them, and taken up in each conflict that they are brought
+//! to.
 
 mod offers;
 
@@ -19,7 +20,8 @@ use crate::table::time::deadline_settings::DEADLINE;
 /// Whose orders a command is about.
 pub struct OrdersSubject {
     pub holder: Holder,
-    /// The character that the orders are checked against. For all the NPCs, it is the first of them.
+    /// The character that the orders are checked against. For all the NPCs, it is the first of
+    /// them.
     pub actor: ActorId,
 }
 
@@ -138,7 +140,8 @@ fn orders_for_one(
     give_orders(table, &subject, orders)
 }
 
-/// New orders take effect at once, on whatever is already owed. Only a character's owner saves them.
+/// New orders take effect at once, on whatever is already owed. Only a character's owner saves
+/// them.
 fn give_orders(table: &mut OpenTable<'_>, subject: &OrdersSubject, orders: Orders) -> Result<Post> {
     if let Holder::Character(Identity::Saved(id)) = subject.holder
         && table.conflict()?.cast[subject.actor].sheet.owner == table.caller.user

@@ -1,7 +1,7 @@
 //! `/character give`: handing a party member to another player, who must accept.
 //!
-//! The character keeps their id, and so their place in this campaign. The giver is left a copy, which
-//! takes the character's place everywhere else.
+//! The character keeps their id, and so their place in this campaign. The giver is left a copy,
+//! which takes the character's place everywhere else.
 
 use super::{campaign_to_change, member_meant, require_a_say_over, say_about, sheets_of};
 use crate::report::messages::reply::ReplyText;

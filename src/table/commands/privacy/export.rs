@@ -194,7 +194,8 @@ impl Exporter<'_, '_> {
         Ok(portraits)
     }
 
-    /// `None` for a channel that the user has never seen. A GM may have spoken as their character there.
+    /// `None` for a channel that the user has never seen. A GM may have spoken as their character
+    /// there.
     fn channel(&mut self, server: ServerId, channel: ChannelId) -> Stored<Option<ExportedChannel>> {
         let user = self.user;
         let audience = Audience::Player(user);

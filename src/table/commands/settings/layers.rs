@@ -1,5 +1,5 @@
-//! Which value of a setting is in force. A server, a channel or campaign, and a thread can each hold
-//! one, and the nearest wins.
+//! Which value of a setting is in force. A server, a channel or campaign, and a thread can each
+//! hold one, and the nearest wins.
 //!
 //! A thread keeps what it inherited from its channel when its GM took it or opened its conflict,
 //! until one of its own GMs or Manage Server changes that. So the channel's GM cannot change the
@@ -53,7 +53,8 @@ struct LayeredValue {
 }
 
 impl Layers {
-    /// `record` has what the table has inherited. With none, it takes its channel's values as they are.
+    /// `record` has what the table has inherited. With none, it takes its channel's values as they
+    /// are.
     pub fn of(
         caller: &Caller,
         rows: Vec<Set>,

@@ -1,7 +1,7 @@
 //! Suggestions for an option that is being typed.
 //!
-//! All the choices for its kind of option are gathered on a reader, where nothing can be stored, and
-//! then narrowed to those that fit the text so far.
+//! All the choices for its kind of option are gathered on a reader, where nothing can be stored,
+//! and then narrowed to those that fit the text so far.
 
 mod actions;
 mod characters;

@@ -1,7 +1,7 @@
 //! `/track`: the numbers that a campaign keeps for its party members and for the table as a whole.
 //!
-//! In the code such a track is a [`Counter`], and a change to one is a [`Recount`]. Tracks belong to
-//! no one table, so a step stores its recounts, and an undo takes back the difference.
+//! In the code such a track is a [`Counter`], and a change to one is a [`Recount`]. Tracks belong
+//! to no one table, so a step stores its recounts, and an undo takes back the difference.
 
 mod changes;
 mod room;

@@ -36,7 +36,8 @@ fn how_it_has_changed(recount: &Recount, visible: &VisibleTracks) -> News {
     }
 }
 
-/// Returns a line for each open track that is not back where it was, since others have moved it too.
+/// Returns a line for each open track that is not back where it was, since others have moved it
+/// too.
 pub fn take_back(table: &mut OpenTable<'_>, recounts: Vec<Recount>) -> Result<Value> {
     if recounts.is_empty() {
         return Ok(Value::default());

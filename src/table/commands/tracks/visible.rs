@@ -74,7 +74,8 @@ impl VisibleTracks {
         holders
     }
 
-    /// The table, the whole party, or a list of its members. A member's name comes before the first two.
+    /// The table, the whole party, or a list of its members. A member's name comes before the first
+    /// two.
     pub fn holders_named(&self, typed: &Typed) -> Result<Vec<TrackHolder>> {
         let mut members = Vec::new();
         for holder in &self.party {
