@@ -10,8 +10,8 @@ use crate::store::{Loaded, Writer, unless_it_panics};
 use crate::sync::lock;
 use crate::table::commands::decide;
 
-use crate::table::input::discretion::carried_a_secret;
-use crate::table::input::given_back::GivenBack;
+use crate::table::input::refused_input::GivenBack;
+use crate::table::input::secrecy::carried_a_secret;
 use crate::table::prelude::*;
 
 /// The first of a batch waits for the last.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use super::meter::Meter;
-use super::next::say_what_is_next;
+use super::next_prompt::say_what_is_next;
 use super::telling::tell;
 use super::{campaign, entries};
 use crate::store::{PastConflict, Wait};

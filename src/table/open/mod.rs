@@ -6,10 +6,10 @@ pub mod batch;
 pub mod campaign;
 pub mod commit;
 pub mod correction;
-pub mod errands;
+pub mod forwarding;
 pub mod gifts;
 pub mod meter;
-pub mod next;
+pub mod next_prompt;
 pub mod obstacles;
 pub mod record;
 pub mod saved_sheets;
@@ -35,6 +35,8 @@ use crate::table::time::away::keep_the_absences_here;
 use access::note_regulars;
 use saved_sheets::{note_healings, save_edits};
 use steps::remember_step;
+
+pub use self::forwarding as errands;
 
 pub struct OpenTable<'a> {
     pub tx: Tx<'a>,
@@ -63,7 +65,7 @@ pub struct OpenTable<'a> {
     pub asks: Option<(Vec<Button>, Vec<UserId>)>,
     /// Buttons for the command's sender.
     pub offered: Vec<Button>,
-    pub errands: Vec<errands::Errand>,
+    pub errands: Vec<forwarding::Errand>,
     /// It has taken a step, or taken one back.
     pub has_stepped: bool,
     /// It has set other tables' alarms.
@@ -274,7 +276,7 @@ impl<'a> OpenTable<'a> {
         } = ran;
         self.known_debts = Some(self.debts());
         let before = std::mem::replace(&mut self.record.state, state);
-        self.alerts.extend(next::alerts(self, &before));
+        self.alerts.extend(next_prompt::alerts(self, &before));
         edits.retain(|edit| self.may(Touch::Change, &edit.to));
         let edits = save_edits(self, &edits)?;
         // A correction takes harm back, which is no healing.

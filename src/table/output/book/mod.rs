@@ -7,7 +7,7 @@ use base64::prelude::BASE64_STANDARD;
 use jiff::Timestamp;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::reading::{Gathered, gather};
+use super::logged_post::{Gathered, gather};
 use super::transcript::{marks, outside_discord};
 use crate::report::html::html as from_markdown;
 use crate::report::{Medium, Passage};
