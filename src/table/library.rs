@@ -16,18 +16,18 @@ const MOST_AT_HAND: u64 = 30_000_000;
 /// So many games of an ordinary size fill it.
 const USUAL_COUNT: usize = 300;
 
-type Key = (ServerId, GameVersion);
+type CacheKey = (ServerId, GameVersion);
 
 pub struct Library {
     pub bundled: Games,
-    at_hand: Mutex<Cache<Key, Arc<FileGame>, ByMemory, RandomState>>,
+    at_hand: Mutex<Cache<CacheKey, Arc<FileGame>, ByMemory, RandomState>>,
 }
 
 #[derive(Clone)]
 struct ByMemory;
 
-impl Weighter<Key, Arc<FileGame>> for ByMemory {
-    fn weight(&self, _: &Key, game: &Arc<FileGame>) -> u64 {
+impl Weighter<CacheKey, Arc<FileGame>> for ByMemory {
+    fn weight(&self, _: &CacheKey, game: &Arc<FileGame>) -> u64 {
         game.memory() as u64
     }
 }

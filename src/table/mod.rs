@@ -54,9 +54,13 @@ pub use self::output::board::{BoardState, Refresh};
 pub use self::output::edition::Edition;
 pub use self::output::pages::{Embed, pages};
 pub use self::output::post::{Alert, Attachment, Button, Post, Style, Tone};
-pub use self::output::retelling::Retold;
+pub use self::output::retelling::EditOutcome;
 pub use self::output::transcript::LogFormat;
 pub use self::time::away::AwayRequest;
+pub use self::{
+    DeliveredReply as Receipt, EditOutcome as Retold, Equipment as Item, ReplyPermit as Clearance,
+    SheetDetails as Particulars,
+};
 pub use crate::store::LogFilter;
 
 /// How much long work is done at once, which bounds its memory. One user has only one piece in hand.
@@ -85,7 +89,7 @@ pub struct Tables {
 /// Takes committed posts, in order, to send them.
 pub trait Postbox: Send + Sync {
     /// A post that may be a command's reply comes with a way to say that its turn has come.
-    fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Sender<Clearance>>);
+    fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Sender<ReplyPermit>>);
 
     /// How many of a channel's posts are waiting.
     fn waiting(&self, _: ChannelId) -> usize {
@@ -100,11 +104,11 @@ pub trait Postbox: Send + Sync {
 
 /// Every earlier post in the channel has gone, so a reply may. `None` hands it back unsent, and
 /// dropping this leaves the postbox to find out whether it arrived.
-pub type Clearance = oneshot::Sender<Option<Receipt>>;
+pub type ReplyPermit = oneshot::Sender<Option<DeliveredReply>>;
 
 /// Word that a command's reply has arrived.
 #[derive(Debug)]
-pub struct Receipt {
+pub struct DeliveredReply {
     pub message: Option<MessageId>,
     /// A long post goes on in further messages, which are left to the postbox.
     pub is_whole: bool,
@@ -116,7 +120,7 @@ pub enum Handled {
     Public {
         post: Arc<Post>,
         number: PostNumber,
-        turn: oneshot::Receiver<Clearance>,
+        turn: oneshot::Receiver<ReplyPermit>,
         /// The command carried a secret, so the post must not be its reply.
         is_secret: bool,
         /// A private word to follow.

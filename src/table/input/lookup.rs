@@ -8,8 +8,10 @@ use crate::table::commands::characters::own_characters;
 use crate::table::prelude::*;
 use crate::text::{Miss, pick_many, pieces};
 
+pub use self::FoundCharacter as Known;
+
 #[derive(Clone, Copy, PartialEq)]
-pub enum Known {
+pub enum FoundCharacter {
     Here(ActorId),
     Saved(CharacterId),
 }
@@ -27,8 +29,8 @@ pub enum Nearness {
     Visitor,
 }
 
-pub struct Candidate {
-    pub known: Known,
+pub struct NameCandidate {
+    pub known: FoundCharacter,
     pub nearness: Nearness,
     /// The name, or `Elf #3` where that alone would not tell them apart.
     pub label: Typed,
@@ -36,7 +38,7 @@ pub struct Candidate {
     namesake_of: Option<UserId>,
 }
 
-impl Candidate {
+impl NameCandidate {
     /// Whether this is their whole name, with their number or without.
     pub fn goes_by(&self, typed: &Typed) -> bool {
         let label = self.label.as_str();
@@ -46,11 +48,11 @@ impl Candidate {
 }
 
 /// Everyone whom some typed text could mean.
-pub struct Candidates(pub Vec<Candidate>);
+pub struct Candidates(pub Vec<NameCandidate>);
 
 impl Candidates {
     /// Of characters with one name, only the nearest are meant, unless `typed` has another's number.
-    fn among(all: Vec<(Nearness, Known, Typed, UserId)>, typed: &str) -> Self {
+    fn among(all: Vec<(Nearness, FoundCharacter, Typed, UserId)>, typed: &str) -> Self {
         let mut nearest: HashMap<String, (Nearness, usize)> = HashMap::new();
         for (nearness, _, name, _) in &all {
             let (least, count) = nearest.entry(fold(name.as_str())).or_insert((*nearness, 0));
@@ -59,8 +61,8 @@ impl Candidates {
         let numbers = numbers_in(typed);
         let each = all.into_iter().filter_map(|(nearness, known, name, owner)| {
             let (least, count) = *nearest.get(&fold(name.as_str()))?;
-            let Known::Saved(id) = known else {
-                return Some(Candidate { known, nearness, label: name, namesake_of: None });
+            let FoundCharacter::Saved(id) = known else {
+                return Some(NameCandidate { known, nearness, label: name, namesake_of: None });
             };
             let numbered = Typed::from(format!("{} #{}", name.as_str(), id.0));
             let is_named = numbers.contains(&id) && fold(typed).contains(&fold(numbered.as_str()));
@@ -69,9 +71,9 @@ impl Candidates {
                 (false, _) if !is_named => return None,
                 _ => (numbered, Some(owner)),
             };
-            Some(Candidate { known, nearness, label, namesake_of })
+            Some(NameCandidate { known, nearness, label, namesake_of })
         });
-        let mut all: Vec<Candidate> = each.collect();
+        let mut all: Vec<NameCandidate> = each.collect();
         // Nobody takes another's number by putting it in a name.
         let numbered = all.iter().filter(|it| it.namesake_of.is_some());
         let numbered: BTreeSet<String> = numbered.map(|it| fold(it.label.as_str())).collect();
@@ -83,11 +85,11 @@ impl Candidates {
         Self(all)
     }
 
-    pub fn one(&self, typed: &Typed) -> Result<&Candidate> {
+    pub fn one(&self, typed: &Typed) -> Result<&NameCandidate> {
         pick("character", typed, &self.0, |it| it.label.as_str()).map_err(|miss| self.explain(miss))
     }
 
-    pub fn several(&self, typed: &Typed) -> Result<Vec<Known>> {
+    pub fn several(&self, typed: &Typed) -> Result<Vec<FoundCharacter>> {
         let labels: Vec<_> = self.0.iter().map(|it| (it.known, it.label.as_str())).collect();
         pick_many("character", typed, &labels).map_err(|miss| self.explain(miss))
     }
@@ -163,7 +165,7 @@ pub fn characters_of(table: &mut OpenTable<'_>, owner: UserId) -> Result<Vec<Lis
 pub fn owned_by(table: &mut OpenTable<'_>, owner: UserId, typed: &Typed) -> Result<Sheet> {
     let theirs = characters_of(table, owner)?;
     let id = pick("character of theirs", typed, theirs, |it| it.name.as_str())?.id;
-    sheet_of(table, Known::Saved(id))
+    sheet_of(table, FoundCharacter::Saved(id))
 }
 
 /// The caller's own characters, for a name that the table will see. The start of a name is not
@@ -184,7 +186,7 @@ fn own_in_public(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Vec<Listed>
 pub fn own_to_play(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
     let own = own_in_public(table, typed)?;
     let id = pick("character of yours", typed, own, |it| it.name.as_str())?.id;
-    sheet_of(table, Known::Saved(id))
+    sheet_of(table, FoundCharacter::Saved(id))
 }
 
 /// For a name that the table will see.
@@ -220,7 +222,7 @@ fn gather(
         {
             let name = if table.is_gm() { actor.true_name() } else { actor.name() };
             let name = Typed::from(name.as_str());
-            all.push((Nearness::InTheConflict, Known::Here(id), name, actor.sheet.owner));
+            all.push((Nearness::InTheConflict, FoundCharacter::Here(id), name, actor.sheet.owner));
         }
     }
     let saved = [
@@ -233,16 +235,16 @@ fn gather(
     for (nearness, characters) in saved {
         for Listed { id, name, owner, .. } in characters {
             if reach.contains(&nearness) && seen.insert(id) {
-                all.push((nearness, Known::Saved(id), name, owner));
+                all.push((nearness, FoundCharacter::Saved(id), name, owner));
             }
         }
     }
     Ok(Candidates::among(all, typed.as_str()))
 }
 
-pub fn sheet_of(table: &mut OpenTable<'_>, known: Known) -> Result<Sheet> {
+pub fn sheet_of(table: &mut OpenTable<'_>, known: FoundCharacter) -> Result<Sheet> {
     match known {
-        Known::Here(id) => Ok(table.conflict()?.cast[id].sheet.clone()),
-        Known::Saved(id) => table.tx.character(id)?.ok_or(Denial::NoCharacter.into()),
+        FoundCharacter::Here(id) => Ok(table.conflict()?.cast[id].sheet.clone()),
+        FoundCharacter::Saved(id) => table.tx.character(id)?.ok_or(Denial::NoCharacter.into()),
     }
 }

@@ -3,12 +3,12 @@
 use super::draft::prose_in;
 use crate::table::prelude::*;
 
-pub struct GivenBack {
+pub struct RefusedInput {
     words: Option<Typed>,
     buttons: Vec<Button>,
 }
 
-impl GivenBack {
+impl RefusedInput {
     pub fn of(table: &OpenTable, request: &Request) -> Self {
         match request {
             Request::Press(Press::JoinAs(conflict, Newcomer::Own { name, stats })) => Self {

@@ -122,21 +122,21 @@ pub enum GmRequest {
 /// `Propose` is an import that has been planned, with its preview.
 #[derive(Clone, Debug)]
 pub enum CharacterRequest {
-    Create { name: Typed, system: Option<Typed>, npc: bool, with: Particulars },
+    Create { name: Typed, system: Option<Typed>, npc: bool, with: SheetDetails },
     Show { name: Option<Typed>, owner: Option<UserId> },
     List,
     Import { rows: Vec<Row>, system: Option<Typed> },
     Propose(Vec<Import>, Box<Post>),
     Export { format: Format },
     Use { name: Typed },
-    Edit { name: Typed, rename: Option<Typed>, with: Particulars },
+    Edit { name: Typed, rename: Option<Typed>, with: SheetDetails },
     Delete { name: Typed },
     Give { name: Typed, to: UserId, is_bot: bool },
-    Equip { character: Option<Typed>, name: Typed, item: Item, remove: bool },
+    Equip { character: Option<Typed>, name: Typed, item: Equipment, remove: bool },
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Particulars {
+pub struct SheetDetails {
     pub stats: Option<Typed>,
     pub avatar: Option<Typed>,
     /// A small JPEG.
@@ -144,7 +144,7 @@ pub struct Particulars {
 }
 
 #[derive(Clone, Debug)]
-pub enum Item {
+pub enum Equipment {
     Weapon { stats: Option<Typed> },
     Ability { text: Option<Typed>, speed: Option<Typed> },
     Roll { dice: Option<Typed> },

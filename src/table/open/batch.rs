@@ -10,7 +10,7 @@ use crate::store::{Loaded, Writer, unless_it_panics};
 use crate::sync::lock;
 use crate::table::commands::decide;
 
-use crate::table::input::refused_input::GivenBack;
+use crate::table::input::refused_input::RefusedInput;
 use crate::table::input::secrecy::carried_a_secret;
 use crate::table::prelude::*;
 
@@ -21,12 +21,12 @@ const MOST_AT_ONCE: usize = 32;
 const MOST_WAITING_FOR_ONLOOKERS: usize = 3;
 
 pub struct Waiting {
-    command: Command,
+    command: IncomingCommand,
     answer: oneshot::Sender<Stored<Handled>>,
 }
 
 #[derive(Clone)]
-struct Command {
+struct IncomingCommand {
     id: InteractionId,
     caller: Caller,
     request: Request,
@@ -51,7 +51,7 @@ impl Tables {
         request: Request,
         postbox: Arc<dyn Postbox>,
     ) -> Stored<Handled> {
-        let command = Command { id, caller: caller.clone(), request };
+        let command = IncomingCommand { id, caller: caller.clone(), request };
         let ((answer, answered), tables) = (oneshot::channel(), Arc::clone(self));
         lock(&self.waiting).push_back(Waiting { command, answer });
         self.store.give_the_writer(move |writer| tables.serve_the_waiting(writer, &*postbox));
@@ -73,7 +73,7 @@ impl Tables {
     fn commit_all(
         &self,
         writer: &mut Writer,
-        commands: &[Command],
+        commands: &[IncomingCommand],
         postbox: &dyn Postbox,
     ) -> Vec<Stored<Decided>> {
         let mut decided = Vec::new();
@@ -95,7 +95,7 @@ impl Tables {
     fn commit_together(
         &self,
         mut tx: Tx<'_>,
-        commands: &[Command],
+        commands: &[IncomingCommand],
         postbox: &dyn Postbox,
     ) -> Stored<Vec<Decided>> {
         let mut decided = Vec::new();
@@ -108,7 +108,7 @@ impl Tables {
     fn decide(
         &self,
         tx: &mut Tx<'_>,
-        Command { id, caller, request }: Command,
+        IncomingCommand { id, caller, request }: IncomingCommand,
         postbox: &dyn Postbox,
     ) -> Stored<Decided> {
         let now = self.now();
@@ -123,7 +123,7 @@ impl Tables {
         let games = self.library.games(tx, caller.server, &loaded.games, loaded.record.as_ref())?;
         let mut dice = lock(&self.dice);
         let mut table = OpenTable::new(games, tx.part()?, loaded, &caller, now, &mut *dice);
-        let given_back = GivenBack::of(&table, &request);
+        let given_back = RefusedInput::of(&table, &request);
         let trouble = postbox.trouble(&caller).filter(|_| table.is_gm());
 
         let decided = || {

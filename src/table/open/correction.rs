@@ -2,7 +2,7 @@
 
 use super::entries;
 use super::saved_sheets::first_healed;
-use super::steps::Step;
+use super::steps::UndoStep;
 use super::telling::reopen_card;
 use crate::rules::play::gm::correct::correct;
 use crate::rules::play::{Correction, Played, Source};
@@ -31,12 +31,12 @@ pub fn correct_roll(table: &mut OpenTable<'_>, of: &Typed, how: Correction) -> R
     table.require_gm()?;
     let digits = of.as_str().trim_start_matches(|c: char| c.is_alphabetic() || " #".contains(c));
     let number = RollNumber(digits.parse().map_err(|_| Denial::RollNumber(of.clone()))?);
-    let steps: Vec<Step> = table.tx.steps(table.caller.channel)?;
+    let steps: Vec<UndoStep> = table.tx.steps(table.caller.channel)?;
     let last_healings = Vec::from_iter(steps.iter().map(|step| step.last_healing));
     let mut history = Vec::new();
     let mut logged = 0;
     let mut since = table.record.last_entry;
-    for Step { before, thrown, source, entries, mendings, .. } in steps {
+    for UndoStep { before, thrown, source, entries, mendings, .. } in steps {
         logged += entries.end.0 - entries.start.0;
         let Some(source) = source else { break };
         if logged > MOST_REPLAYED && !history.is_empty() {

@@ -9,7 +9,7 @@ use crate::table::commands::decide;
 use crate::table::prelude::*;
 
 /// A command that the GM is taken to send at another table, once theirs is done here.
-pub struct Errand {
+pub struct ForwardedCommand {
     pub channel: ChannelId,
     pub parent: Option<ChannelId>,
     pub request: Request,
@@ -44,7 +44,7 @@ pub fn pass_on(
             continue;
         }
         let request = request(all_of(&fighters));
-        table.errands.push(Errand { channel, parent: record.parent, request });
+        table.errands.push(ForwardedCommand { channel, parent: record.parent, request });
         let passed_on = News::PassedOn {
             fighters,
             table: Value::Finished(channel.to_string()),
@@ -76,12 +76,12 @@ impl Tables {
     pub fn run_errand(
         &self,
         tx: &mut Tx<'_>,
-        errand: Errand,
+        errand: ForwardedCommand,
         sender: &Caller,
         cause: InteractionId,
         dice: &mut dyn Dice,
     ) -> Result<Vec<Owing<Arc<Post>>>> {
-        let Errand { channel, parent, request } = errand;
+        let ForwardedCommand { channel, parent, request } = errand;
         let caller = Caller { channel, parent, bot_lacks: Vec::new(), ..sender.clone() };
         let mut table = OpenTable::open(&self.library, tx.part()?, &caller, self.now(), dice)?;
         let meter = Meter::for_a_command(&mut table, &request)?;

@@ -1,6 +1,6 @@
 //! When a character is given away in one campaign, every other table goes on with the giver's copy.
 
-use super::steps::Step;
+use super::steps::UndoStep;
 use crate::table::prelude::*;
 
 pub fn follow_the_gifts(table: &mut OpenTable<'_>) -> Result {
@@ -12,7 +12,7 @@ pub fn follow_the_gifts(table: &mut OpenTable<'_>) -> Result {
         let substitution = Substitution { old: gift.character, new: gift.copy };
         if knows(&table.record, gift.character) {
             substitute_in_record(&mut table.record, substitution);
-            let revise = |step: &mut Step| substitute_in_step(step, substitution);
+            let revise = |step: &mut UndoStep| substitute_in_step(step, substitution);
             table.tx.revise_steps(table.caller.channel, None, revise)?;
         }
     }
@@ -47,7 +47,7 @@ fn substitute_in_record(record: &mut Record, substitution: Substitution) {
 }
 
 /// It can still be undone. Its command names the old sheet, so it can no longer be played again.
-fn substitute_in_step(step: &mut Step, substitution: Substitution) {
+fn substitute_in_step(step: &mut UndoStep, substitution: Substitution) {
     substitution.in_state(&mut step.before);
     substitution.in_dice(&mut step.thrown);
     for edit in &mut step.edits {

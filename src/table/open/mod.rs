@@ -29,13 +29,14 @@ use crate::store::{Away, Loaded};
 use crate::table::commands::settings::Layers;
 use crate::table::library::Library;
 use crate::table::open::access::Touch;
-use crate::table::open::steps::Step;
+use crate::table::open::steps::UndoStep;
 use crate::table::prelude::*;
 use crate::table::time::away::keep_the_absences_here;
 use access::note_regulars;
 use saved_sheets::{note_healings, save_edits};
 use steps::remember_step;
 
+pub use self::PendingStep as Ran;
 pub use self::forwarding as errands;
 
 pub struct OpenTable<'a> {
@@ -65,7 +66,7 @@ pub struct OpenTable<'a> {
     pub asks: Option<(Vec<Button>, Vec<UserId>)>,
     /// Buttons for the command's sender.
     pub offered: Vec<Button>,
-    pub errands: Vec<forwarding::Errand>,
+    pub errands: Vec<forwarding::ForwardedCommand>,
     /// It has taken a step, or taken one back.
     pub has_stepped: bool,
     /// It has set other tables' alarms.
@@ -220,14 +221,14 @@ impl<'a> OpenTable<'a> {
     }
 
     /// Lets the rules speak and roll. If they refuse, they have said and counted nothing.
-    pub fn run(&mut self, command: Command) -> Result<Ran, Refusal> {
+    pub fn run(&mut self, command: Command) -> Result<PendingStep, Refusal> {
         self.run_with(|state, cx| step(state, command, cx))
     }
 
     pub fn run_with(
         &mut self,
         step: impl FnOnce(&State, Context) -> Result<Stepped, Refusal>,
-    ) -> Result<Ran, Refusal> {
+    ) -> Result<PendingStep, Refusal> {
         let absent = self.absent();
         let house = House { games: &self.games, settings: &self.settings };
         let mut cx = Context::new(house, self.record.counters.clone(), self.dice);
@@ -238,7 +239,7 @@ impl<'a> OpenTable<'a> {
         let (rolls, first) = (counters.rolls_since(&self.record.counters), self.next_entry());
         self.record.counters = counters;
         self.events.append(&mut traces.events);
-        Ok(Ran {
+        Ok(PendingStep {
             state,
             source,
             traces,
@@ -264,8 +265,8 @@ impl<'a> OpenTable<'a> {
         Ok(())
     }
 
-    pub fn take_step(&mut self, ran: Ran) -> Result<Reply> {
-        let Ran {
+    pub fn take_step(&mut self, ran: PendingStep) -> Result<Reply> {
+        let PendingStep {
             state,
             source,
             traces: Traces { thrown, mut edits, .. },
@@ -289,7 +290,7 @@ impl<'a> OpenTable<'a> {
         fetch_orders(self)?;
         remember_step(
             self,
-            &Step {
+            &UndoStep {
                 before,
                 source: Some(source),
                 edits,
@@ -323,7 +324,7 @@ pub fn entries(events: &[Event]) -> impl Iterator<Item = &Entry> + Clone {
 }
 
 /// What one command to the rules came to.
-pub struct Ran {
+pub struct PendingStep {
     pub state: State,
     pub source: Source,
     pub traces: Traces,

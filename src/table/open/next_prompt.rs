@@ -1,6 +1,6 @@
 //! Who hears what is next after a command: the table, whoever must be pinged, or only its sender.
 
-use super::telling::Telling;
+use super::telling::NewPosts;
 use crate::table::output::prompt;
 use crate::table::prelude::*;
 use crate::table::time::deadlines::{note_the_ping, wind_timers};
@@ -34,7 +34,7 @@ pub fn alerts(table: &OpenTable, before: &State) -> Vec<(Alert, UserId)> {
 /// Ends the posts with what is next, where that is news. Returns what only the sender is told.
 pub fn say_what_is_next(
     table: &mut OpenTable,
-    telling: &mut Telling,
+    telling: &mut NewPosts,
     debts: &[Debt],
 ) -> Option<Post> {
     let has_spoken = !telling.posts.is_empty() || !telling.receipted.is_empty();
@@ -104,7 +104,7 @@ fn offer_details(table: &OpenTable, posts: &mut [Post]) {
 }
 
 /// What went into an older message, or into none, with its dice.
-fn receipt(table: &OpenTable, telling: &Telling) -> Post {
+fn receipt(table: &OpenTable, telling: &NewPosts) -> Post {
     let mut entries = Vec::from_iter(telling.receipted.iter().map(|it| it.entry.clone()));
     let words = entries
         .extract_if(.., |it| it.speech().is_some_and(|it| it.voice != Voice::Unused))

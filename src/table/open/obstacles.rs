@@ -1,7 +1,7 @@
 //! What stands in the way of taking a step back truly.
 
 use super::saved_sheets::{first_changed, first_healed};
-use super::steps::Step;
+use super::steps::UndoStep;
 use crate::table::commands::tracks::track_in_the_way;
 use crate::table::prelude::*;
 use crate::text::opening;
@@ -21,7 +21,7 @@ pub struct Obstacles {
 }
 
 impl Obstacles {
-    pub fn to(table: &mut OpenTable<'_>, step: &Step) -> Result<Self> {
+    pub fn to(table: &mut OpenTable<'_>, step: &UndoStep) -> Result<Self> {
         let mut sheets = Vec::new();
         let mut edits = step.edits.clone();
         loop {
@@ -57,7 +57,7 @@ impl Obstacles {
 }
 
 /// Anyone's words count, since a stray post is often a stranger's. An onlooker's dice do not.
-fn later_post(table: &mut OpenTable<'_>, step: &Step) -> Result<Option<News>> {
+fn later_post(table: &mut OpenTable<'_>, step: &UndoStep) -> Result<Option<News>> {
     if table.record.last_entry <= table.record.last_stepped {
         return Ok(None);
     }

@@ -8,6 +8,8 @@ use super::during;
 use crate::rules::play::Source;
 use crate::table::prelude::*;
 
+pub use self::UndoStep as Step;
+
 /// At the least. All those of this round and the last are kept too, up to `MOST_STEPS`.
 pub const DEPTH: u32 = 30;
 const MOST_STEPS: u32 = 500;
@@ -16,7 +18,7 @@ const MOST_BYTES: usize = 4_000_000;
 
 /// What it takes to go back over one command.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Step {
+pub struct UndoStep {
     pub before: State,
     /// `None` for a step that format 1 stored.
     pub source: Option<Source>,
@@ -42,7 +44,7 @@ pub struct Step {
     pub has_errands: bool,
 }
 
-pub fn remember_step(table: &mut OpenTable<'_>, step: &Step) -> Result {
+pub fn remember_step(table: &mut OpenTable<'_>, step: &UndoStep) -> Result {
     let [last, this] = table.record.steps;
     let replayed = if let Some(Source::Correction(tapes)) = &step.source { tapes.len() } else { 0 };
     let this = this.max(replayed.try_into().unwrap_or(MOST_STEPS)).min(MOST_STEPS) + 1;
@@ -62,7 +64,7 @@ pub fn forget_steps(table: &mut OpenTable<'_>) -> Result {
 /// Takes a user's requests to join and their absence out of the steps, and forgets any step that
 /// still holds something of theirs.
 pub fn forget_steps_of(table: &mut OpenTable<'_>, user: UserId) -> Result {
-    let without_them = |step: &mut Step| {
+    let without_them = |step: &mut UndoStep| {
         step.before.drop_requests_of(user);
         if let Some(Source::Command(given)) = &mut step.source {
             given.absent.retain(|seat| *seat != Seat::Player(user));
@@ -80,7 +82,7 @@ pub fn mend_in_play(table: &mut OpenTable<'_>, mending: Mending) -> Result {
     let is_made = mending.apply(&mut table.record.state);
     // Words may be in an earlier state though they have left this one. A blank may be any action's.
     if is_made || mending.old.is_some() {
-        let note = |step: &mut Step| mending.clone().add_to(&mut step.mendings);
+        let note = |step: &mut UndoStep| mending.clone().add_to(&mut step.mendings);
         table.tx.revise_steps(table.caller.channel, Some(1), note)?;
     }
     Ok(())

@@ -7,7 +7,7 @@ use crate::report::picture;
 use crate::store::Stamp;
 use crate::table::output::pages::fits_in_a_message;
 use crate::table::output::prompt;
-use crate::table::output::retelling::{Placed, entries_of, told};
+use crate::table::output::retelling::{NumberedEntry, entries_of, told};
 use crate::table::prelude::*;
 
 /// Each has an embed for their prose and one for their lines, and a message holds ten.
@@ -31,7 +31,7 @@ pub fn reopen_card(table: &mut OpenTable, turn: TurnOf, post: PostNumber) {
 
 /// What a command has said.
 #[derive(Default)]
-pub struct Telling {
+pub struct NewPosts {
     /// The new ones, numbered on from the table's last.
     pub posts: Vec<Post>,
     /// The last is part of the story, so a prompt must go elsewhere.
@@ -39,18 +39,18 @@ pub struct Telling {
     /// The first is the command's own doing, and can be its reply.
     pub starts_with_the_reply: bool,
     /// The entries of which the sender gets a receipt, since their reply does not show them.
-    pub receipted: Vec<Placed>,
+    pub receipted: Vec<NumberedEntry>,
 }
 
 /// A post that the command is writing or adding to.
-struct Sheaf {
+struct PendingPost {
     number: PostNumber,
-    entries: Vec<Placed>,
+    entries: Vec<NumberedEntry>,
     /// A summary, or what goes beside the entries.
     rest: Post,
 }
 
-impl Sheaf {
+impl PendingPost {
     fn is_story(&self) -> bool {
         let is_aloud = |it: &Speech| !it.is_secret;
         self.entries
@@ -59,21 +59,21 @@ impl Sheaf {
     }
 }
 
-struct Teller<'t, 'a> {
+struct PostPlacer<'t, 'a> {
     table: &'t mut OpenTable<'a>,
     is_brief: bool,
-    sheaves: Vec<Sheaf>,
+    sheaves: Vec<PendingPost>,
     last: PostNumber,
     /// The one that was last added to.
     current: Option<usize>,
     /// Asides that wait for a post to go with.
-    loose: Vec<Placed>,
+    loose: Vec<NumberedEntry>,
     /// What no post may hold.
-    private: Vec<Placed>,
+    private: Vec<NumberedEntry>,
 }
 
 /// Logs the command's entries, each with the post that tells it.
-pub fn tell(table: &mut OpenTable<'_>) -> Result<Telling> {
+pub fn tell(table: &mut OpenTable<'_>) -> Result<NewPosts> {
     let Caller { channel, user, .. } = *table.caller;
     let scene = table.scene.or(table.record.state.scene().ok().map(|it| it.ticket));
     let during = table.during.or(during(&table.record.state)).or(scene.map(|it| (it, 0)));
@@ -85,7 +85,7 @@ pub fn tell(table: &mut OpenTable<'_>) -> Result<Telling> {
     let (logged, posted, events) =
         (table.record.last_entry, table.record.last_post, std::mem::take(&mut table.events));
     let (is_brief, mut events) = (table.settings.is_brief(), events.into_iter());
-    let mut teller = Teller {
+    let mut teller = PostPlacer {
         table,
         is_brief,
         sheaves: Vec::new(),
@@ -99,7 +99,7 @@ pub fn tell(table: &mut OpenTable<'_>) -> Result<Telling> {
         teller.take(event, events.as_slice())?;
         first = first.or(teller.current);
     }
-    let Teller { sheaves, loose, private, .. } = teller;
+    let PostPlacer { sheaves, loose, private, .. } = teller;
     let starts_with_the_reply = first.is_some_and(|at| sheaves[at].number > posted);
     let reply = first
         .map(|at| &sheaves[at])
@@ -107,7 +107,7 @@ pub fn tell(table: &mut OpenTable<'_>) -> Result<Telling> {
             starts_with_the_reply && it.entries.first().is_some_and(|it| it.entry.action.is_some())
         })
         .map(|it| it.number);
-    let mut telling = Telling { starts_with_the_reply, ..Telling::default() };
+    let mut telling = NewPosts { starts_with_the_reply, ..NewPosts::default() };
     let told_in =
         sheaves.iter().flat_map(|it| it.entries.iter().map(|entry| (entry, Some(it.number))));
     let mut new = Vec::from_iter(
@@ -143,7 +143,7 @@ pub fn tell(table: &mut OpenTable<'_>) -> Result<Telling> {
 
     for sheaf in sheaves.into_iter().filter(|it| it.number > posted) {
         telling.ends_in_story = is_brief && sheaf.is_story();
-        let Sheaf { number, entries, rest } = sheaf;
+        let PendingPost { number, entries, rest } = sheaf;
         let mut post = if entries.is_empty() {
             rest.clone()
         } else {
@@ -155,7 +155,7 @@ pub fn tell(table: &mut OpenTable<'_>) -> Result<Telling> {
     Ok(telling)
 }
 
-impl Teller<'_, '_> {
+impl PostPlacer<'_, '_> {
     fn take(&mut self, event: Event, later: &[Event]) -> Result {
         match event {
             Event::Summary(summary) => {
@@ -178,7 +178,7 @@ impl Teller<'_, '_> {
                 if !self.is_brief || (entry.is_a_pass() && !has_a_card) {
                     entry.spell_out();
                 }
-                let placed = Placed { number, entry, validity: Validity::Stands };
+                let placed = NumberedEntry { number, entry, validity: Validity::Stands };
                 if !Audience::Table.knows_of(&placed.entry) {
                     self.private.push(placed);
                     return Ok(());
@@ -196,17 +196,17 @@ impl Teller<'_, '_> {
 
     fn open(&mut self, rest: Post) -> usize {
         self.last.0 += 1;
-        self.sheaves.push(Sheaf { number: self.last, entries: Vec::new(), rest });
+        self.sheaves.push(PendingPost { number: self.last, entries: Vec::new(), rest });
         self.sheaves.len() - 1
     }
 
-    fn newest(&mut self) -> Option<&mut Sheaf> {
+    fn newest(&mut self) -> Option<&mut PendingPost> {
         self.sheaves.iter_mut().rfind(|it| it.number == self.last)
     }
 
     /// The newest post, if it is this command's own, no summary, and `suits`; or else a new one.
-    fn newest_if(&mut self, suits: impl Fn(&Sheaf) -> bool) -> usize {
-        let is_open = |it: &Sheaf| {
+    fn newest_if(&mut self, suits: impl Fn(&PendingPost) -> bool) -> usize {
+        let is_open = |it: &PendingPost| {
             it.number == self.last
                 && it.number > self.table.record.last_post
                 && it.rest.title.is_none()
@@ -240,7 +240,7 @@ impl Teller<'_, '_> {
             // What leads into a turn goes with that one, and not with the one before.
             (None, None) => {
                 let next = super::entries(later).next().and_then(|it| it.passing.turn);
-                let goes_on = |it: &Sheaf| {
+                let goes_on = |it: &PendingPost| {
                     next.is_none() || it.entries.iter().any(|it| it.entry.passing.turn == next)
                 };
                 Some(self.newest_if(|it| !it.is_story() || goes_on(it)))
@@ -294,7 +294,7 @@ impl Teller<'_, '_> {
             Some(at) => at,
             None => {
                 let entries = entries_of(&mut self.table.tx, self.table.caller.channel, post)?;
-                self.sheaves.push(Sheaf { number: post, entries, rest: Post::default() });
+                self.sheaves.push(PendingPost { number: post, entries, rest: Post::default() });
                 self.sheaves.len() - 1
             }
         };

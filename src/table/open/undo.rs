@@ -3,7 +3,7 @@
 use super::during;
 use super::obstacles::Obstacles;
 use super::saved_sheets::{healed_by, save_edits};
-use super::steps::{DEPTH, Step, mend_in_play};
+use super::steps::{DEPTH, UndoStep, mend_in_play};
 use crate::dice::Random;
 use crate::rules::game::Context;
 use crate::rules::play::Source;
@@ -30,7 +30,7 @@ pub enum Undoing {
 pub fn undo(table: &mut OpenTable<'_>, how: Undoing) -> Result<Reply> {
     table.require_gm()?;
     let channel = table.caller.channel;
-    let mut step: Step = table.tx.last_step(channel)?.ok_or(Denial::NothingToUndo(DEPTH))?;
+    let mut step: UndoStep = table.tx.last_step(channel)?.ok_or(Denial::NothingToUndo(DEPTH))?;
     let first = what_it_began_with(table, &step)?;
     let obstacles = Obstacles::to(table, &step)?;
     match how {
@@ -92,7 +92,7 @@ pub fn undo(table: &mut OpenTable<'_>, how: Undoing) -> Result<Reply> {
 
 /// A step is named by the first thing that the table saw done. Words are not taken back, so they
 /// name it only if there is nothing else.
-fn what_it_began_with(table: &mut OpenTable<'_>, step: &Step) -> Result<Option<Entry>> {
+fn what_it_began_with(table: &mut OpenTable<'_>, step: &UndoStep) -> Result<Option<Entry>> {
     let mut first = None;
     for number in (step.entries.start.0..step.entries.end.0).take(MOST_LOOKED_AT).map(LogNumber) {
         let Some(Logged { entry, .. }) = table.tx.entry(table.caller.channel, number)? else {
@@ -121,7 +121,7 @@ fn in_the_way(obstacles: Obstacles, first: Option<&Entry>, step: LogNumber) -> T
     TableError::InTheWay { why: why.into(), step }
 }
 
-fn put_back_the_sheets(table: &mut OpenTable<'_>, step: &Step) -> Result {
+fn put_back_the_sheets(table: &mut OpenTable<'_>, step: &UndoStep) -> Result {
     if matches!(step.source, Some(Source::Command(_))) {
         for id in healed_by(&step.edits) {
             table.tx.drop_last_healing(id, table.caller.channel)?;
@@ -131,7 +131,7 @@ fn put_back_the_sheets(table: &mut OpenTable<'_>, step: &Step) -> Result {
 }
 
 /// Returns the state that it replaces.
-fn put_back_the_state(table: &mut OpenTable<'_>, step: Step) -> Result<State> {
+fn put_back_the_state(table: &mut OpenTable<'_>, step: UndoStep) -> Result<State> {
     table.known_debts = Some(table.debts());
     let before = step.before.with_requests_of(&table.record.state);
     if during(&before) != during(&table.record.state) {

@@ -19,14 +19,14 @@ const MOST_ENTRIES: u32 = 1000;
 
 /// An entry, in its place in a post.
 #[derive(Clone)]
-pub struct Placed {
+pub struct NumberedEntry {
     pub number: LogNumber,
     pub entry: Entry,
     pub validity: Validity,
 }
 
 /// How an edit went.
-pub enum Retold {
+pub enum EditOutcome {
     Shown,
     /// Its message is gone, or cannot be changed, so it must be posted again.
     Lost(Box<Post>),
@@ -35,17 +35,21 @@ pub enum Retold {
 }
 
 /// Oldest first.
-pub fn entries_of(tx: &mut Tx<'_>, channel: ChannelId, post: PostNumber) -> Stored<Vec<Placed>> {
+pub fn entries_of(
+    tx: &mut Tx<'_>,
+    channel: ChannelId,
+    post: PostNumber,
+) -> Stored<Vec<NumberedEntry>> {
     let filter = LogFilter { posts: Some((post, post)), ..LogFilter::default() };
     let (found, _) = tx.unlinked_entries(channel, &filter, MOST_ENTRIES)?;
     Ok(found
         .into_iter()
         .rev()
-        .map(|Logged { number, entry, validity, .. }| Placed { number, entry, validity })
+        .map(|Logged { number, entry, validity, .. }| NumberedEntry { number, entry, validity })
         .collect())
 }
 
-pub fn told(post: PostNumber, all: &[Placed]) -> Post {
+pub fn told(post: PostNumber, all: &[NumberedEntry]) -> Post {
     let mut told = Post::telling(report::story(
         all.iter().map(|it| (&it.entry, it.validity)),
         Audience::Table,
@@ -53,7 +57,7 @@ pub fn told(post: PostNumber, all: &[Placed]) -> Post {
     if told.passages.is_empty() {
         told.avatar = all.first().and_then(|it| it.entry.passing.avatar.clone());
     }
-    let is_brief = |it: &&Placed| it.entry.action.is_some() || it.entry.is_an_aside();
+    let is_brief = |it: &&NumberedEntry| it.entry.action.is_some() || it.entry.is_an_aside();
     let mut secrets = all.iter().filter(|it| it.entry.is_secret() && !is_brief(it));
     if let Some(first) = secrets.next() {
         let label = if first.entry.speech().is_some() { "Read" } else { "Reveal" };
@@ -64,7 +68,8 @@ pub fn told(post: PostNumber, all: &[Placed]) -> Post {
         ));
     }
     // Prose goes out under a character's name, and only its details say who wrote it.
-    let is_prose = |it: &Placed| it.entry.speech().is_some_and(|it| it.voice == Voice::Aloud);
+    let is_prose =
+        |it: &NumberedEntry| it.entry.speech().is_some_and(|it| it.voice == Voice::Aloud);
     if all.iter().any(|it| is_brief(&it) || is_prose(it)) {
         told.buttons.push(Button::other("Details", Press::Details(post, post)));
     }
@@ -91,7 +96,7 @@ impl Tables {
     /// In one write. An edit that is made again after a crash changes nothing.
     pub async fn save_edits(
         &self,
-        made: Vec<(OwedEdit, Retold)>,
+        made: Vec<(OwedEdit, EditOutcome)>,
         postbox: Arc<dyn Postbox>,
     ) -> Stored<()> {
         let now = self.now();
@@ -108,24 +113,24 @@ impl Tables {
 /// Returns the posts that are owed again.
 fn save_edits(
     tx: &mut Tx,
-    made: Vec<(OwedEdit, Retold)>,
+    made: Vec<(OwedEdit, EditOutcome)>,
     now: Now,
 ) -> Stored<Vec<Owing<Arc<Post>>>> {
     let mut owed = Vec::new();
     let shown = made
         .iter()
-        .filter(|it| !matches!(it.1, Retold::Behind(_)))
+        .filter(|it| !matches!(it.1, EditOutcome::Behind(_)))
         .map(|it| it.0.channel)
         .collect();
     for (edit @ OwedEdit { channel, post: number, failures, .. }, retold) in made {
-        if let Retold::Behind(wait) = retold {
+        if let EditOutcome::Behind(wait) = retold {
             let backoff = (FIRST_RETRY << failures.min(16)).min(LONGEST_WAIT);
             tx.put_off_edit(&edit, failures + 1, now.play + backoff.max(wait.unwrap_or(0)))?;
             continue;
         }
         tx.finish_edit(&edit, now.play + GATHERING)?;
         // The channel's data may have been erased while the edit was on its way.
-        if let Retold::Lost(post) = retold
+        if let EditOutcome::Lost(post) = retold
             && tx.delivery(channel, number)?.is_some()
         {
             let owing = Owing {

@@ -87,9 +87,9 @@ impl Transcript {
         Ok(())
     }
 
-    fn json(&self) -> Document<'_> {
+    fn json(&self) -> JsonLog<'_> {
         let named = |it: &PastConflict| json!({ "name": it.name, "system": it.system });
-        Document {
+        JsonLog {
             conflict: self.conflict.as_ref().map(named),
             entries: Entries(self),
             format: "crossroads-log",
@@ -99,7 +99,7 @@ impl Transcript {
 }
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct JsonLog<'a> {
     conflict: Option<Value>,
     entries: Entries<'a>,
     format: &'static str,

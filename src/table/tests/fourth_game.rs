@@ -1,6 +1,6 @@
 //! A whole game, made at run time. `docs/adding-a-game.md` walks through it.
 
-use super::{GM, PLAYERS, Party};
+use super::{GM, PLAYERS, TestTable};
 use crate::dice::{Loaded, Pool};
 use crate::rules::game::prelude::*;
 use crate::rules::games::bundled;
@@ -136,7 +136,7 @@ impl Mode for Fight {
 async fn a_game_made_at_run_time_is_played_to_victory() {
     // Two dice for the order, and then one for each throw.
     let dice = Loaded([5, 2, 3, 3, 6].into());
-    let mut party = Party::sit_down(bundled().with(Snowballs::new("Snowballs")), dice).await;
+    let mut party = TestTable::sit_down(bundled().with(Snowballs::new("Snowballs")), dice).await;
     party.start("snowballs", ModeId::Combat).await;
     party.join(PLAYERS[0], "Gerda", Some("Aim 1")).await;
     party.add("Yeti", None).await;

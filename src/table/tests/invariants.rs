@@ -11,8 +11,8 @@ const STEPS: usize = 60;
 /// Plays each kind of conflict for so many steps, or to its end. `step` sends each command.
 fn play_all(
     seed: u64,
-    mut step: impl AsyncFnMut(&mut Party, UserId, Request),
-    mut end: impl AsyncFnMut(Party),
+    mut step: impl AsyncFnMut(&mut TestTable, UserId, Request),
+    mut end: impl AsyncFnMut(TestTable),
 ) {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     let games = bundled();
@@ -21,7 +21,7 @@ fn play_all(
         .flat_map(|game| game.modes().into_iter().map(|it| (&game.spec().id, it.spec().id)));
     for (game, kind) in kinds {
         runtime.block_on(async {
-            let mut party = Party::begin(game.0.as_str(), kind, seed).await;
+            let mut party = TestTable::begin(game.0.as_str(), kind, seed).await;
             let mut chooser = Chooser(StdRng::seed_from_u64(seed));
             let (mut state, mut steps, mut changes) = (party.stored().await.record.state, 0, 0);
             while steps < STEPS && state.conflict().is_ok() {
@@ -37,14 +37,14 @@ fn play_all(
 }
 
 /// The dice of each roll that the latest step made, hidden or not.
-async fn dice_thrown(party: &Party) -> Vec<Vec<crate::dice::KeptDie>> {
+async fn dice_thrown(party: &TestTable) -> Vec<Vec<crate::dice::KeptDie>> {
     let step = party.tables.store.read(|mut tx| tx.last_step(CHANNEL)).await;
-    let step: crate::table::open::steps::Step = step.unwrap().unwrap();
+    let step: crate::table::open::steps::UndoStep = step.unwrap().unwrap();
     step.thrown.into_iter().map(|it| it.faces).collect()
 }
 
 /// Every byte that is kept, once the posts have gone out and the user has been erased.
-async fn bytes_without(user: UserId, party: &mut Party) -> String {
+async fn bytes_without(user: UserId, party: &mut TestTable) -> String {
     let backlog = party.tables.backlog().await.unwrap();
     let at = party.tables.now().play;
     let sent =
@@ -55,7 +55,7 @@ async fn bytes_without(user: UserId, party: &mut Party) -> String {
     String::from_utf8_lossy(&files.concat()).into_owned()
 }
 
-async fn words_in_the_log(user: UserId, party: &Party) -> usize {
+async fn words_in_the_log(user: UserId, party: &TestTable) -> usize {
     let read = |mut tx: Tx| tx.entries(CHANNEL, &LogFilter::default(), 10_000);
     let (all, _) = party.tables.store.read(read).await.unwrap();
     all.iter().map(|it| format!("{:?}", it.entry).matches(&mark(user)).count()).sum()
@@ -67,7 +67,7 @@ proptest! {
     #[test]
     fn a_refusal_changes_nothing(seed: u64) {
         let mut refusals = 0;
-        let step = async |party: &mut Party, user, request| {
+        let step = async |party: &mut TestTable, user, request| {
             let before = party.stored().await;
             if let Handled::Refused(_) = party.send(user, request).await {
                 assert_eq!(party.stored().await, before);
@@ -80,7 +80,7 @@ proptest! {
 
     #[test]
     fn undo_restores_the_game_and_gives_no_free_reroll(seed: u64) {
-        let step = async |party: &mut Party, user, request: Request| {
+        let step = async |party: &mut TestTable, user, request: Request| {
             let before = party.stored().await;
             party.send(user, request.clone()).await;
             let is_a_request = matches!(request, Request::Conflict(ConflictRequest::Join { .. }));
@@ -101,7 +101,7 @@ proptest! {
     fn erasure_takes_all_of_one_users_words_and_nobody_elses(seed: u64) {
         let everyone = [GM, PLAYERS[0], PLAYERS[1]];
         let (mut turn, mut written) = (seed as usize % 3, 0);
-        let end = async |mut party: Party| {
+        let end = async |mut party: TestTable| {
             turn += 1;
 let (gone, other) = (everyone[turn % 3], everyone[(turn + 1) % 3]);
 written += words_in_the_log(gone, &party).await;

@@ -26,7 +26,7 @@ impl Dice for Seeded {
     }
 }
 
-struct Party {
+struct TestTable {
     tables: Arc<Tables>,
     sent: u64,
     folder: tempfile::TempDir,
@@ -39,7 +39,7 @@ struct Snapshot {
     posts: usize,
 }
 
-impl Party {
+impl TestTable {
     async fn sit_down(games: Games, dice: impl Dice + 'static) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(folder.path().join("t.db").to_str().unwrap()).await.unwrap();
@@ -68,7 +68,7 @@ impl Party {
     }
 
     async fn join(&mut self, user: UserId, name: &str, stats: Option<&str>) {
-        let with = Particulars { stats: stats.map(Typed::from), avatar: None, portrait: None };
+        let with = SheetDetails { stats: stats.map(Typed::from), avatar: None, portrait: None };
         let create = CharacterRequest::Create { name: name.into(), system: None, npc: false, with };
         self.send(user, Request::Character(create)).await;
         self.play(user, Request::Conflict(ConflictRequest::Join { character: None, team: None }))

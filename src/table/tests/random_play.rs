@@ -97,7 +97,7 @@ impl Chooser {
         // Freeform has only the statistics that its players make up.
         let stat = self.pick(&Vec::from_iter(spec.rolled())).map_or("Nerve", |it| it.name.as_str());
         let edit = |rename: Option<String>, stats: Option<String>| {
-            let with = Particulars { stats: stats.map(Typed::from), avatar: None, portrait: None };
+            let with = SheetDetails { stats: stats.map(Typed::from), avatar: None, portrait: None };
             let (name, rename) = (character.clone(), rename.map(Typed::from));
             (owner, Request::Character(CharacterRequest::Edit { name, rename, with }))
         };

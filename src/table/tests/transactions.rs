@@ -6,8 +6,8 @@ use sqlx::{ConnectOptions, Executor};
 
 use super::*;
 
-async fn social_conflict() -> Party {
-    Party::begin("Crossroads SF", ModeId::Social, 0).await
+async fn social_conflict() -> TestTable {
+    TestTable::begin("Crossroads SF", ModeId::Social, 0).await
 }
 
 fn gm_next() -> Request {
@@ -16,7 +16,7 @@ fn gm_next() -> Request {
 
 /// Moves the clock on, and serves each alarm on the way.
 #[cfg(feature = "practice")]
-async fn pass_time(party: &Party, mut seconds: i64) {
+async fn pass_time(party: &TestTable, mut seconds: i64) {
     while seconds > 0 {
         seconds -= party.tables.skip(seconds).await.unwrap();
         while party.tables.ring(Arc::new(Nowhere)).await.unwrap() {}
@@ -65,7 +65,7 @@ async fn a_repeated_interaction_does_nothing() {
 
 /// Sends `/gm next`, and says in a word what came of it.
 async fn outcome_of_next(
-    party: &Party,
+    party: &TestTable,
     id: InteractionId,
     user: UserId,
     channel: ChannelId,

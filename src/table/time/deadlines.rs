@@ -11,7 +11,7 @@ use crate::table::open::campaign::finish_entering;
 use crate::table::output::prompt;
 use crate::table::prelude::*;
 use crate::table::time::deadline_settings::{AT_DEADLINE, DEADLINE, Lapse, SKIP_WEEKENDS};
-use crate::table::time::moment::{Reading, readings};
+use crate::table::time::moment::{MomentReading, readings};
 use crate::table::time::period::{Period, Tense};
 use crate::text::listed;
 
@@ -214,7 +214,7 @@ pub fn span(table: &OpenTable, name: &'static str, typed: Typed, tense: Tense) -
         return Ok(period);
     }
     let zone = table.settings.get(&SKIP_WEEKENDS).0.unwrap_or(jiff::tz::TimeZone::UTC);
-    let spelt = |reading: Reading| {
+    let spelt = |reading: MomentReading| {
         let has_a_time = reading.when.time() != jiff::civil::Time::midnight();
         reading.when.strftime(if has_a_time { "`%-d %b %R`" } else { "`%-d %b`" }).to_string()
     };

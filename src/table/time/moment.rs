@@ -31,7 +31,7 @@ const MONTHS: [&str; 12] = [
 
 /// One way of reading what was typed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Reading {
+pub struct MomentReading {
     /// On the clock of its own zone.
     pub when: DateTime,
     /// Between then and now.
@@ -39,7 +39,7 @@ pub struct Reading {
 }
 
 #[derive(Clone, Copy)]
-enum Clock {
+enum TimeOfDay {
     At(Time),
     /// `Friday midnight` is as Friday ends.
     Midnight,
@@ -55,7 +55,7 @@ enum Recurs {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Word {
+enum WordKind {
     /// `today`, `tomorrow` or `yesterday`.
     NearDay,
     Weekday,
@@ -70,7 +70,7 @@ enum Word {
 
 /// The nearest such moment within a year, as each way of writing dates reads it. Without a time of
 /// day it is the day's start, and without a zone it is in that of `now`.
-pub fn readings(typed: &Typed, now: &ZonedDateTime, tense: Tense) -> Vec<Reading> {
+pub fn readings(typed: &Typed, now: &ZonedDateTime, tense: Tense) -> Vec<MomentReading> {
     let mut words = words_of(typed);
     let skips_today = words.iter().any(|word| word == "next" || word == "last");
     words.retain(|word| !FILLERS.contains(&word.as_str()));
@@ -127,42 +127,42 @@ fn take_zone(words: &mut Vec<String>) -> Option<TimeZone> {
     Some(zone)
 }
 
-fn take_clock(words: &mut Vec<String>) -> Option<Clock> {
+fn take_clock(words: &mut Vec<String>) -> Option<TimeOfDay> {
     let at = words.iter().position(|word| clock_of(word).is_some())?;
     clock_of(&words.remove(at))
 }
 
-fn clock_of(word: &str) -> Option<Clock> {
+fn clock_of(word: &str) -> Option<TimeOfDay> {
     match word {
-        "midnight" => return Some(Clock::Midnight),
-        "noon" | "midday" => return Some(Clock::At(Time::constant(12, 0, 0, 0))),
+        "midnight" => return Some(TimeOfDay::Midnight),
+        "noon" | "midday" => return Some(TimeOfDay::At(Time::constant(12, 0, 0, 0))),
         _ => {}
     }
     let formats = ["%I%p", "%I:%M%p", "%I.%M%p", "%H:%M", "%H:%M:%S"];
-    formats.into_iter().find_map(|format| Time::strptime(format, word).ok()).map(Clock::At)
+    formats.into_iter().find_map(|format| Time::strptime(format, word).ok()).map(TimeOfDay::At)
 }
 
-fn kind_of(word: &str) -> Option<Word> {
+fn kind_of(word: &str) -> Option<WordKind> {
     let names = |all: &[&str]| word.len() >= 3 && all.iter().any(|name| name.starts_with(word));
     let numbers = Vec::from_iter(word.split(['/', '-']));
     let is_numeric = numbers.iter().all(|number| number.parse::<u16>().is_ok());
     match numbers.len() {
-        _ if ["today", "tomorrow", "yesterday"].contains(&word) => Some(Word::NearDay),
-        _ if word == "week" || names(&WEEKDAYS) => Some(Word::Weekday),
-        _ if names(&MONTHS) => Some(Word::Month),
+        _ if ["today", "tomorrow", "yesterday"].contains(&word) => Some(WordKind::NearDay),
+        _ if word == "week" || names(&WEEKDAYS) => Some(WordKind::Weekday),
+        _ if names(&MONTHS) => Some(WordKind::Month),
         _ if !is_numeric => None,
-        1 if word.len() == 4 => Some(Word::Year),
-        1 => Some(Word::DayOfMonth),
-        2 if word.contains('/') => Some(Word::DayAndMonth),
-        3 => Some(Word::WholeDate),
+        1 if word.len() == 4 => Some(WordKind::Year),
+        1 => Some(WordKind::DayOfMonth),
+        2 if word.contains('/') => Some(WordKind::DayAndMonth),
+        3 => Some(WordKind::WholeDate),
         _ => None,
     }
 }
 
 /// The day in a form that the parser of dates reads whole, since it passes over what follows one.
-fn day_of(words: &[String], clock: Option<Clock>) -> Option<(String, Recurs)> {
-    use Word::{DayAndMonth, DayOfMonth, Month, NearDay, Weekday, WholeDate, Year};
-    let kinds: Vec<Word> = words.iter().map(|word| kind_of(word)).collect::<Option<_>>()?;
+fn day_of(words: &[String], clock: Option<TimeOfDay>) -> Option<(String, Recurs)> {
+    use WordKind::{DayAndMonth, DayOfMonth, Month, NearDay, Weekday, WholeDate, Year};
+    let kinds: Vec<WordKind> = words.iter().map(|word| kind_of(word)).collect::<Option<_>>()?;
     let recurs = match kinds[..] {
         [] if clock.is_some() => return Some(("today".to_owned(), Recurs::Daily)),
         [NearDay | WholeDate] | [DayOfMonth, Month, Year] => Recurs::Never,
@@ -195,16 +195,21 @@ fn recurrences(date: Date, recurs: Recurs) -> Vec<Date> {
     [date.checked_sub(step), Ok(date), date.checked_add(step)].into_iter().flatten().collect()
 }
 
-fn reading(date: Date, clock: Option<Clock>, now: &ZonedDateTime, tense: Tense) -> Option<Reading> {
+fn reading(
+    date: Date,
+    clock: Option<TimeOfDay>,
+    now: &ZonedDateTime,
+    tense: Tense,
+) -> Option<MomentReading> {
     let when = match clock {
         None => date.to_datetime(Time::midnight()),
-        Some(Clock::At(time)) => date.to_datetime(time),
-        Some(Clock::Midnight) => date.tomorrow().ok()?.to_datetime(Time::midnight()),
+        Some(TimeOfDay::At(time)) => date.to_datetime(time),
+        Some(TimeOfDay::Midnight) => date.tomorrow().ok()?.to_datetime(Time::midnight()),
     };
     let then = when.to_zoned_datetime(now.time_zone().clone()).ok()?;
     let ahead = then.timestamp().as_second() - now.timestamp().as_second();
     let gap = if tense == Tense::Future { ahead } else { -ahead };
-    (1..=YEAR).contains(&gap).then_some(Reading { when, gap: Period(gap) })
+    (1..=YEAR).contains(&gap).then_some(MomentReading { when, gap: Period(gap) })
 }
 
 #[cfg(test)]

@@ -7,12 +7,14 @@ use base64::prelude::BASE64_STANDARD;
 use jiff::Timestamp;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::logged_post::{Gathered, gather};
+use super::logged_post::{LoggedPost, gather};
 use super::transcript::{marks, outside_discord};
 use crate::report::html::html as from_markdown;
 use crate::report::{Medium, Passage};
 use crate::store::Logged;
 use crate::table::prelude::*;
+
+pub use self::BookDetails as Binding;
 
 /// The rest of what Discord takes is for the contents and the headings.
 const MOST_IN_A_FILE: usize = Attachment::MOST_BYTES - 500_000;
@@ -22,15 +24,15 @@ const LARGEST_PORTRAIT: usize = 27_000;
 const CHAPTER: usize = 1000;
 
 /// A table, and the scene or conflict that was on there, if any was.
-pub type Part = (ChannelId, Option<Ticket>);
+pub type ChapterKey = (ChannelId, Option<Ticket>);
 
 #[derive(Default)]
 pub struct Book {
-    chapters: Vec<Chapter>,
+    chapters: Vec<BookChapter>,
     /// Each table's latest.
     open: BTreeMap<ChannelId, usize>,
     /// The posts to which later entries may still belong.
-    unset: Vec<Gathered>,
+    unset: Vec<LoggedPost>,
     /// Whose reading is wanted of each of their entries, by its place in the log.
     audiences: BTreeMap<LogNumber, Audience>,
     portraits: BTreeSet<PortraitId>,
@@ -39,26 +41,26 @@ pub struct Book {
     most: usize,
 }
 
-struct Chapter {
-    part: Part,
+struct BookChapter {
+    part: ChapterKey,
     began: Timestamp,
-    leaves: Vec<Leaf>,
+    leaves: Vec<HtmlPost>,
     /// Notices alone make no chapter between scenes.
     has_prose: bool,
 }
 
 /// One post, set in type.
-struct Leaf {
+struct HtmlPost {
     html: Box<str>,
     portraits: Vec<PortraitId>,
 }
 
 /// What a book needs besides its posts.
-pub struct Binding {
+pub struct BookDetails {
     pub title: String,
     /// Whether it has secrets in it.
     pub note: &'static str,
-    pub names: BTreeMap<Part, Typed>,
+    pub names: BTreeMap<ChapterKey, Typed>,
     pub portraits: BTreeMap<PortraitId, Vec<u8>>,
 }
 
@@ -110,7 +112,7 @@ impl Book {
     }
 
     /// A post is told to one audience, so it is the narrowest that any of its entries has.
-    fn take_audience(&mut self, post: &Gathered) -> Audience {
+    fn take_audience(&mut self, post: &LoggedPost) -> Audience {
         let mut narrowest = Audience::Gm;
         for logged in &post.0 {
             let audience = self.audiences.remove(&logged.place).unwrap_or(Audience::Table);
@@ -121,7 +123,7 @@ impl Book {
         narrowest
     }
 
-    fn set(&mut self, post: &Gathered) {
+    fn set(&mut self, post: &LoggedPost) {
         let audience = self.take_audience(post);
         let stamp = post.first().stamp;
         let Some(leaf) = leaf(post, audience) else { return };
@@ -130,7 +132,7 @@ impl Book {
             self.open.get(&stamp.channel).copied().filter(|&at| self.chapters[at].part == part);
         let at = open.unwrap_or_else(|| {
             self.size += CHAPTER;
-            self.chapters.push(Chapter {
+            self.chapters.push(BookChapter {
                 part,
                 began: stamp.at,
                 leaves: Vec::new(),
@@ -154,9 +156,9 @@ impl Book {
     }
 
     /// As many files as it takes, each whole in itself.
-    pub fn bind(self, binding: &Binding) -> Vec<Vec<u8>> {
+    pub fn bind(self, binding: &BookDetails) -> Vec<Vec<u8>> {
         let (mut files, mut volume, mut begun) = (Vec::new(), Volume::default(), BTreeSet::new());
-        for Chapter { part, began, leaves, has_prose } in
+        for BookChapter { part, began, leaves, has_prose } in
             self.chapters.into_iter().filter(|it| it.part.1.is_some() || it.has_prose)
         {
             // A scene that goes on after a fight only to end needs no chapter for that.
@@ -164,7 +166,7 @@ impl Book {
                 continue;
             }
             let mut is_open = false;
-            for Leaf { html, portraits } in leaves {
+            for HtmlPost { html, portraits } in leaves {
                 if volume.size + html.len() + volume.portraits.len() * LARGEST_PORTRAIT
                     > MOST_IN_A_FILE
                 {
@@ -193,7 +195,7 @@ impl Book {
 impl Volume {
     fn file(
         self,
-        Binding { title, note, portraits, .. }: &Binding,
+        BookDetails { title, note, portraits, .. }: &BookDetails,
         number: Option<usize>,
     ) -> Vec<u8> {
         let day = |at: &Timestamp| at.strftime("%-d %B %Y").to_string();
@@ -245,7 +247,7 @@ fn lines(all: &[String]) -> Markup {
 }
 
 /// `None` for a post that has nothing to tell this reader.
-fn leaf(post: &Gathered, audience: Audience) -> Option<Leaf> {
+fn leaf(post: &LoggedPost, audience: Audience) -> Option<HtmlPost> {
     let is_a_bare_roll =
         |it: &Entry| it.number().is_some() && it.action.is_none() && !it.is_inline();
     let is_told = |it: &Entry| {
@@ -274,7 +276,7 @@ fn leaf(post: &Gathered, audience: Audience) -> Option<Leaf> {
             details { summary { (crate::text::plural(rolls.len() as u32, "roll")) } (lines(&rolls)) }
         }
     };
-    (!page.0.is_empty()).then(|| Leaf {
+    (!page.0.is_empty()).then(|| HtmlPost {
         html: page.0.into(),
         portraits: passages.iter().filter_map(portrait).collect(),
     })
