@@ -4,7 +4,6 @@ use crate::files::RosterError;
 use crate::report::messages::denial::Denial;
 use crate::report::messages::game_denial::GameDenial;
 use crate::report::messages::limit::Limit;
-use crate::report::messages::post::PostText;
 use crate::table::prelude::*;
 use crate::text::{Miss, TextError};
 
@@ -33,17 +32,17 @@ pub enum TableError {
     #[error("{}", markdown(why.clone()))]
     InTheWay {
         why: Remark,
-        /// Its first entry.
+        /// The step's first entry.
         step: LogNumber,
     },
 }
 
 impl TableError {
-    /// What would work instead.
+    /// Buttons for what would work instead.
     pub fn buttons(&self) -> Vec<Button> {
         match self {
             Self::InTheWay { step, .. } => {
-                vec![Button::main(markdown(PostText::UndoAnyway), Press::Undo(*step))]
+                vec![Button::main(PostText::UndoAnywayButton.plain(), Press::Undo(*step))]
             }
             _ => Vec::new(),
         }

@@ -1,6 +1,11 @@
 //! The games that one table can play: the bundled ones, its server's, and its conflict's own version.
+//!
+//! A game file's version is the hash of its text. A conflict stores its version, and the text is kept
+//! with its server, a bundled game's too, so a conflict ends by the rules that it began with. Files
+//! that have been read are cached.
 
 use std::hash::RandomState;
+use std::sync::Mutex;
 
 use quick_cache::Weighter;
 use quick_cache::unsync::{Cache, DefaultLifecycle};
@@ -11,18 +16,23 @@ use crate::rules::game::Game;
 use crate::sync::lock;
 use crate::table::prelude::*;
 
-/// In bytes. It holds all of one server's games at their largest, since every command there needs them.
-const MOST_AT_HAND: u64 = 30_000_000;
-/// So many games of an ordinary size fill it.
+/// Enough for all of one server's games at their largest, since every command there needs them.
+const MOST_BYTES_CACHED: u64 = 30_000_000;
+/// How many games of an ordinary size fill the cache.
 const USUAL_COUNT: usize = 300;
-
-type CacheKey = (ServerId, GameVersion);
 
 pub struct Library {
     pub bundled: Games,
-    at_hand: Mutex<Cache<CacheKey, Arc<FileGame>, ByMemory, RandomState>>,
+    cache: Mutex<Cache<CacheKey, Arc<FileGame>, ByMemory, RandomState>>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct CacheKey {
+    server: ServerId,
+    version: GameVersion,
+}
+
+/// Weighs a cached game by the memory that it takes.
 #[derive(Clone)]
 struct ByMemory;
 
@@ -35,60 +45,91 @@ impl Weighter<CacheKey, Arc<FileGame>> for ByMemory {
 impl Library {
     pub fn new(bundled: Games) -> Self {
         let hasher = RandomState::new();
-        let cache =
-            Cache::with(USUAL_COUNT, MOST_AT_HAND, ByMemory, hasher, DefaultLifecycle::default());
-        Self { bundled, at_hand: Mutex::new(cache) }
+        let lifecycle = DefaultLifecycle::default();
+        let cache = Cache::with(USUAL_COUNT, MOST_BYTES_CACHED, ByMemory, hasher, lifecycle);
+        Self { bundled, cache: Mutex::new(cache) }
     }
 
+    /// The games of the table that has `record`, on a server that has `added` games of its own.
     pub fn games(
         &self,
         tx: &mut Tx<'_>,
         server: ServerId,
-        own: &[GameVersion],
+        added: &[GameVersion],
         record: Option<&Record>,
     ) -> Stored<Games> {
         let mut games = self.bundled.clone();
-        for &version in own {
-            games = self.version(tx, server, version)?.into_iter().fold(games, Games::offering);
+        for &version in added {
+            if let Some(game) = self.game(tx, server, version)? {
+                games = games.offering(game);
+            }
         }
-        let Some(conflict) = record.and_then(|it| it.state.latest().ok()) else { return Ok(games) };
-        let is_the_newest = |version| {
-            games.get(&conflict.game_id).is_ok_and(|it| it.spec().version() == Some(version))
-        };
-        let Some(version) = conflict.version.filter(|&it| !is_the_newest(it)) else {
-            return Ok(games);
-        };
-        let keep = if conflict.is_over() { Games::keeping } else { Games::offering };
-        Ok(self.version(tx, server, version)?.into_iter().fold(games, keep))
+
+        if let Some(record) = record
+            && let Ok(conflict) = record.state.latest()
+            && let Some(version) = outdated_version(conflict, &games)
+            && let Some(game) = self.game(tx, server, version)?
+        {
+            games = if conflict.is_over() { games.keeping(game) } else { games.offering(game) };
+        }
+        Ok(games)
     }
 
-    fn version(
+    /// `None` if its text is gone, or can no longer be read.
+    fn game(
         &self,
         tx: &mut Tx<'_>,
         server: ServerId,
         version: GameVersion,
     ) -> Stored<Option<Arc<dyn Game>>> {
-        if let Some(game) = lock(&self.at_hand).get(&(server, version)) {
+        let key = CacheKey { server, version };
+        if let Some(game) = lock(&self.cache).get(&key) {
             return Ok(Some(game.clone()));
         }
+
         let Some(text) = tx.game_file(server, version)? else { return Ok(None) };
         let Ok(game) = FileGame::read(text.as_bytes()) else {
             tracing::error!(version = version.0, "a game file can no longer be read");
             return Ok(None);
         };
         let game = Arc::new(game);
-        // A version that is new here has often taken an older one's place.
-        let stored = tx.game_versions(server)?;
-        let mut at_hand = lock(&self.at_hand);
-        at_hand.retain(|(other, version), _| *other != server || stored.contains(version));
-        at_hand.insert((server, version), Arc::clone(&game));
+
+        // A version that is new to the cache has often taken an older one's place.
+        let stored_versions = tx.game_versions(server)?;
+        let mut cache = lock(&self.cache);
+        cache.retain(|cached, _| {
+            cached.server != server || stored_versions.contains(&cached.version)
+        });
+        cache.insert(key, Arc::clone(&game));
         Ok(Some(game))
     }
+}
+
+/// The version that a conflict is played by, if that is not the one in `games`.
+fn outdated_version(conflict: &Conflict, games: &Games) -> Option<GameVersion> {
+    let newest = games.get(&conflict.game_id).ok().and_then(|game| game.spec().version());
+    if conflict.version == newest { None } else { conflict.version }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::store::Store;
+
+    /// The least that one of `add_a_long_game`'s games takes in the cache.
+    const BYTES_OF_A_LONG_GAME: u64 = 800_000;
+
+    /// Stores a game, which replaces the server's earlier revision, and has the library read it.
+    fn add_a_long_game(library: &Library, tx: &mut Tx, server: ServerId, revision: u64) {
+        let text = format!("version = 1\nname = \"Long\"\n# {revision:60000}");
+        let game = FileGame::read(text.as_bytes()).unwrap();
+        let id = &game.spec().id;
+        let file = game.spec().file.as_ref().unwrap();
+        tx.set_game(server, id, Some((file, UserId(1)))).unwrap();
+
+        let games = library.games(tx, server, &[file.version], None).unwrap();
+        assert_eq!(games.get(id).unwrap().spec().version(), Some(file.version));
+    }
 
     #[tokio::test]
     async fn replaced_versions_are_dropped_and_many_servers_games_are_bounded() {
@@ -96,19 +137,16 @@ mod tests {
         let store = Store::open(folder.path().join("t.db").to_str().unwrap()).await.unwrap();
         let work = |tx: &mut Tx| {
             let library = Library::new(crate::rules::games::bundled());
-            let mut add = |server: u64, version: u64| {
-                let text = format!("version = 1\nname = \"Long\"\n# {version:60000}");
-                let game = FileGame::read(text.as_bytes()).unwrap();
-                let (id, file) = (&game.spec().id, game.spec().file.as_ref().unwrap());
-                tx.set_game(ServerId(server), id, Some((file, UserId(1)))).unwrap();
-                let games = library.games(tx, ServerId(server), &[file.version], None).unwrap();
-                assert_eq!(games.get(id).unwrap().spec().version(), Some(file.version));
-            };
-            (0..5).for_each(|version| add(1, version));
-            assert_eq!(lock(&library.at_hand).len(), 1);
-            (2..45).for_each(|server| add(server, 0));
-            assert!(lock(&library.at_hand).len() as u64 <= MOST_AT_HAND / 800_000);
+            for revision in 0..5 {
+                add_a_long_game(&library, tx, ServerId(1), revision);
+            }
+            assert_eq!(lock(&library.cache).len(), 1);
             assert_eq!(tx.game_versions(ServerId(1))?.len(), 1);
+
+            for server in 2..45 {
+                add_a_long_game(&library, tx, ServerId(server), 0);
+            }
+            assert!(lock(&library.cache).len() as u64 <= MOST_BYTES_CACHED / BYTES_OF_A_LONG_GAME);
             Ok(())
         };
         store.write(work).await.unwrap();

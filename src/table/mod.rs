@@ -1,7 +1,35 @@
-//! One channel's commands, one at a time: who may do this, load, decide, commit.
+//! Tables: the channels and threads where people play, and all that happens at them.
+//!
+//! [`Tables`] stands for all of them at once. It holds what they share, such as the store, the dice
+//! and the clocks, and nothing of any one table: each command loads its table's record afresh. The
+//! Discord layer knows this module only through `Tables`, and asks these things of it:
+//!
+//! | To | Methods | In |
+//! |---|---|---|
+//! | Start and stop | `open`, `close` | This file |
+//! | Do long work off the runtime's thread | `run_long_work` | This file |
+//! | Decide a command, a button or a form | `handle` | `handling` |
+//! | Suggest what to type | `suggest` | `commands::suggest` |
+//! | Send the posts that are owed | `backlog`, `portraits_for`, `clear` | `output::outbox` |
+//! | Edit the posts that have changed | `due_edits`, `retold`, `save_edits` | `output::edits` |
+//! | Keep the pinned boards up to date | `due_boards`, `save_boards` | `output::board` |
+//! | Keep play time | `now`, `note_reach`, `beat`, `skip` | `time::timekeeper` |
+//! | Serve deadlines | `may_ring`, `ring` | `time::timekeeper` |
+//! | Follow the bot into and out of servers | `roll_call`, `erase` and others | `time::departures` |
+//!
+//! A command passes through the folders in this order:
+//!
+//! 1. `input` has what arrives: a [`Caller`] and a [`Request`].
+//! 2. `open` loads the table as an `OpenTable`, and knows who may do what there.
+//! 3. `commands` decides the request, mostly by asking the rules.
+//! 4. `open` again logs what happened, and commits it with the posts that tell of it.
+//! 5. `output` has those posts, as the Discord layer is given them.
+//!
+//! `time` brings the bot to a table when nobody has sent a command.
 
 mod commands;
 mod error;
+mod handling;
 mod input;
 mod library;
 mod open;
@@ -11,21 +39,19 @@ mod prelude;
 mod tests;
 mod time;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::atomic::AtomicI64;
 use std::sync::{Arc, Mutex};
 
-use commands::decide;
-use jiff::SignedDuration;
-use tokio::sync::{Semaphore, oneshot};
+use tokio::sync::Semaphore;
 
-use self::open::{OpenTable, Reply};
-use self::output::board;
+use self::library::Library;
+use self::open::OpenTable;
+use self::open::batch::QueuedCommand;
 use crate::clock::{Clock, PlayClock};
 use crate::dice::{Dice, Random};
-use crate::ids::{ChannelId, InteractionId, MessageId, PortraitId, PostNumber};
 use crate::rules::game::Games;
-use crate::store::{Delivery, Owing, Store, StoreError, Tx, Writer, in_a_thread};
+use crate::store::{Store, StoreError, Tx, Writer, in_a_thread};
 
 pub use self::commands::additions::Addition;
 pub use self::commands::book::BookRequest;
@@ -46,132 +72,114 @@ pub use self::commands::speech::{SpeechRequest, Writing};
 pub use self::commands::suggest::{Filled, Wanted};
 pub use self::commands::tracks::{TrackChange, TrackRequest};
 pub use self::error::TableError;
-pub use self::input::draft::{DraftStep, Form, Intent, Menu, Modal};
+pub use self::handling::Handled;
+pub use self::input::caller::Caller;
+pub use self::input::draft::DraftStep;
+pub use self::input::form::{Form, Intent};
 pub use self::input::press::{Press, Span};
-pub use self::input::request::*;
+pub use self::input::request::{
+    CharacterRequest, ConflictRequest, Equipment, GmRequest, MapRequest, OrdersRequest, Request,
+    SettingsRequest, SheetDetails,
+};
 pub use self::open::undo::Undoing;
 pub use self::output::board::{BoardState, Refresh};
+pub use self::output::controls::{Button, Menu, Modal, Style};
 pub use self::output::edition::Edition;
+pub use self::output::edits::EditOutcome;
+pub use self::output::outbox::{DeliveredReply, Postbox, ReplyPermit};
 pub use self::output::pages::{Embed, pages};
-pub use self::output::post::{Alert, Attachment, Button, Post, Style, Tone};
-pub use self::output::retelling::EditOutcome;
+pub use self::output::post::{Alert, Attachment, Post, Tone};
 pub use self::output::transcript::LogFormat;
 pub use self::time::away::AwayRequest;
+pub use crate::store::LogFilter;
+
 pub use self::{
     DeliveredReply as Receipt, EditOutcome as Retold, Equipment as Item, ReplyPermit as Clearance,
     SheetDetails as Particulars,
 };
-pub use crate::store::LogFilter;
 
-/// How much long work is done at once, which bounds its memory. One user has only one piece in hand.
-const WORKERS: usize = 2;
+/// This bounds the memory that long work takes. One user has only one piece in hand at a time.
+const MOST_LONG_WORK_AT_ONCE: usize = 2;
 
-/// For what can fail only in the database.
+/// The result of something that can fail only in the database.
 type Stored<T> = Result<T, StoreError>;
 
+/// What all the tables share.
 pub struct Tables {
     store: Store,
-    library: library::Library,
+    library: Library,
     dice: Arc<Mutex<dyn Dice>>,
     clock: Clock,
     play_clock: Mutex<PlayClock>,
-    /// No alarm is earlier than this, so an idle bot asks the database nothing.
+    /// In play time. No table's alarm is earlier, so an idle bot asks the database nothing.
     earliest_alarm: AtomicI64,
-    /// Held for a search of the whole database, so that one reader is always left for others.
+    /// The commands that are waiting for the writer.
+    queue: Mutex<VecDeque<QueuedCommand>>,
+    long_work_permits: Semaphore,
+    /// Held for a search of the whole database, so that a reader is always left for other work.
     searching: tokio::sync::Mutex<()>,
-    workshop: Semaphore,
-    /// Held for work that takes tens of megabytes, so that there is only one such at a time.
+    /// Held for work that takes tens of megabytes, such as decoding a picture or making a book.
     pub much_memory: tokio::sync::Mutex<()>,
-    /// Commands that are waiting for the writer.
-    waiting: Mutex<VecDeque<open::batch::Waiting>>,
-}
-
-/// Takes committed posts, in order, to send them.
-pub trait Postbox: Send + Sync {
-    /// A post that may be a command's reply comes with a way to say that its turn has come.
-    fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Sender<ReplyPermit>>);
-
-    /// How many of a channel's posts are waiting.
-    fn waiting(&self, _: ChannelId) -> usize {
-        0
-    }
-
-    /// Why the posts are not going out where the caller is, if they are not.
-    fn trouble(&self, _: &Caller) -> Option<&'static str> {
-        None
-    }
-}
-
-/// Every earlier post in the channel has gone, so a reply may. `None` hands it back unsent, and
-/// dropping this leaves the postbox to find out whether it arrived.
-pub type ReplyPermit = oneshot::Sender<Option<DeliveredReply>>;
-
-/// Word that a command's reply has arrived.
-#[derive(Debug)]
-pub struct DeliveredReply {
-    pub message: Option<MessageId>,
-    /// A long post goes on in further messages, which are left to the postbox.
-    pub is_whole: bool,
-}
-
-/// What to say to the person who sent a command.
-#[derive(Debug)]
-pub enum Handled {
-    Public {
-        post: Arc<Post>,
-        number: PostNumber,
-        turn: oneshot::Receiver<ReplyPermit>,
-        /// The command carried a secret, so the post must not be its reply.
-        is_secret: bool,
-        /// A private word to follow.
-        aside: Option<Post>,
-    },
-    Private(Post),
-    /// Private posts, each with a file that may fill its message.
-    Files(Vec<Post>),
-    Refused(Post),
-    Menu(Menu),
-    Modal(Modal),
-    /// This interaction has been acted on before.
-    Repeated,
-}
-
-#[expect(clippy::large_enum_variant, reason = "there is one for a command")]
-enum Looked {
-    Handled(Handled),
-    /// What was worked out is to be stored.
-    Then(Request),
 }
 
 impl Tables {
+    /// Upgrades what is stored, goes on from the last run's play time, and finishes any erasures.
     pub async fn open(
         store: Store,
         games: Games,
         dice: Arc<Mutex<dyn Dice>>,
         clock: Clock,
     ) -> Stored<Arc<Self>> {
-        let upgrade = |tx: &mut Tx| tx.upgrade(&STORED_TYPES).and_then(|()| tx.heartbeat());
-        let last = store.write(upgrade).await?;
-        let start = clock.read();
-        let at = start.wall.as_second();
+        let upgrade = |tx: &mut Tx| {
+            tx.upgrade(&STORED_TYPES)?;
+            tx.heartbeat()
+        };
+        let last_heartbeat = store.write(upgrade).await?;
+
         // All the time since the last run's last heartbeat was an outage.
-        let lost = last.map_or(0, |last| last.lost + (at - last.at));
+        let start = clock.read();
+        let seconds_lost = match last_heartbeat {
+            Some(heartbeat) => heartbeat.lost + (start.wall.as_second() - heartbeat.at),
+            None => 0,
+        };
+
         let tables = Arc::new(Self {
             store,
-            library: library::Library::new(games),
+            library: Library::new(games),
             dice,
             clock,
-            play_clock: PlayClock::start(start, lost).into(),
-            workshop: Semaphore::new(WORKERS),
-            much_memory: Default::default(),
-            earliest_alarm: i64::MIN.into(),
-            searching: Default::default(),
-            waiting: Mutex::default(),
+            play_clock: Mutex::new(PlayClock::start(start, seconds_lost)),
+            earliest_alarm: AtomicI64::new(i64::MIN),
+            queue: Mutex::default(),
+            long_work_permits: Semaphore::new(MOST_LONG_WORK_AT_ONCE),
+            searching: tokio::sync::Mutex::default(),
+            much_memory: tokio::sync::Mutex::default(),
         });
-        tables.finish_erasures().await.map(|()| tables)
+        tables.finish_erasures().await?;
+        Ok(tables)
     }
 
-    /// On the writer's thread, in its turn.
+    pub async fn close(&self) -> Stored<()> {
+        self.store.close().await
+    }
+
+    /// Does `work` on a thread of its own, with no connection held.
+    pub async fn run_long_work<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Stored<T> {
+        let _permit = self.long_work_permits.acquire().await;
+        in_a_thread(work).await
+    }
+
+    pub async fn in_the_workshop<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Stored<T> {
+        self.run_long_work(work).await
+    }
+
+    /// Does `work` on the writer's thread, after whatever is already waiting there.
     async fn with_the_writer<T: Send + 'static>(
         self: &Arc<Self>,
         work: impl FnOnce(&Self, &mut Writer) -> Stored<T> + Send + 'static,
@@ -180,105 +188,19 @@ impl Tables {
         self.store.with_the_writer(move |writer| work(&tables, writer)).await
     }
 
-    /// Shows `work` the caller's table on a reader's thread, where it can change nothing.
+    /// Shows `work` the caller's table on a reader's thread, where nothing can be changed.
     async fn look_at<T: Send + 'static>(
         self: &Arc<Self>,
         caller: &Caller,
         work: impl FnOnce(&mut OpenTable) -> T + Send + 'static,
     ) -> Stored<T> {
-        let (tables, caller) = (Arc::clone(self), caller.clone());
+        let tables = Arc::clone(self);
+        let caller = caller.clone();
         let look = move |tx: Tx| {
-            Ok(work(&mut OpenTable::open(&tables.library, tx, &caller, tables.now(), &mut Random)?))
+            let mut dice = Random;
+            let mut table = OpenTable::open(&tables.library, tx, &caller, tables.now(), &mut dice)?;
+            Ok(work(&mut table))
         };
         self.store.read(look).await
-    }
-
-    /// Commits the new state, its log entries and the posts that it owes, or nothing.
-    pub async fn handle(
-        self: &Arc<Self>,
-        id: InteractionId,
-        caller: &Caller,
-        request: Request,
-        postbox: Arc<dyn Postbox>,
-    ) -> Stored<Handled> {
-        let request = match request {
-            Request::Privacy(request) => return self.privacy(caller.user, request).await,
-            Request::Press(Press::Forget) => {
-                return self.forget(caller.user, postbox).await;
-            }
-            Request::Book(request) => return self.export_story(caller, request).await,
-            Request::Gm(GmRequest::Reset) => return self.offer_reset(caller).await,
-            _ if !request.only_looks() => request,
-            _ => match self.look(caller, request, &*postbox).await? {
-                Looked::Handled(answer) => return Ok(answer),
-                Looked::Then(request) => request,
-            },
-        };
-        self.take_turn(id, caller, request, postbox).await
-    }
-
-    async fn look(
-        self: &Arc<Self>,
-        caller: &Caller,
-        it: Request,
-        postbox: &dyn Postbox,
-    ) -> Stored<Looked> {
-        let (is_gm, mut decided) =
-            self.look_at(caller, |table| (table.is_gm(), decide(table, it))).await?;
-        let trouble = postbox.trouble(caller).filter(|_| is_gm);
-        if let Ok(Reply::Later(work)) = decided {
-            decided = self.in_the_workshop(work).await?;
-        }
-        Ok(Looked::Handled(match decided {
-            Ok(Reply::Then(it)) => return Ok(Looked::Then(*it)),
-            Ok(Reply::Private(post)) => Handled::Private(post.warning(trouble)),
-            Ok(_) => Handled::Repeated,
-            Err(TableError::Store(error)) => return Err(error),
-            Err(refusal) => Handled::Refused(Post::refusal(&refusal, None).warning(trouble)),
-        }))
-    }
-
-    /// Does long work with no connection held, away from the runtime's threads.
-    pub async fn in_the_workshop<T: Send + 'static>(
-        &self,
-        work: impl FnOnce() -> T + Send + 'static,
-    ) -> Stored<T> {
-        let _bench = self.workshop.acquire().await;
-        in_a_thread(work).await
-    }
-
-    /// A post is worth sending without one that is gone, or cannot be read.
-    pub async fn portraits_for(&self, post: &Post) -> BTreeMap<PortraitId, Vec<u8>> {
-        let mut found = BTreeMap::new();
-        for id in post.portraits() {
-            let read = self.store.read(move |mut tx| tx.portrait(id));
-            found.extend(read.await.ok().flatten().map(|jpeg| (id, jpeg)));
-        }
-        found
-    }
-
-    /// What an earlier run committed and may not have sent.
-    pub async fn backlog(&self) -> Stored<Vec<Owing<Arc<Post>>>> {
-        self.store.read(|mut tx| tx.outbox()).await
-    }
-
-    /// Clears posts from the outbox, in one write. Each comes with whether it is a summary.
-    pub async fn clear(&self, sent: Vec<(Delivery, bool)>) -> Stored<()> {
-        let now = self.now();
-        let [soon, later] = [board::COALESCING, board::IN_MID_TURN].map(|it| now.play + it);
-        let clear = move |tx: &mut Tx| {
-            tx.mark_delivered(sent.iter().map(|it| it.0))?;
-            for (is_a_summary, due) in [(true, soon), (false, later)] {
-                let channels = sent.iter().filter(|it| it.1 == is_a_summary).map(|it| it.0.channel);
-                tx.outdate_boards(&channels.collect(), due, soon)?;
-            }
-            // Discord repeats an event only when a connection resumes, which it must within minutes.
-            tx.forget_interactions(now.wall - SignedDuration::from_hours(1))
-        };
-        self.store.write(clear).await
-    }
-
-    pub async fn close(&self) -> Stored<()> {
-        self.store.close().await
     }
 }

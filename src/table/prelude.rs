@@ -1,4 +1,6 @@
-//! The words that a table's commands are written in.
+//! The names that nearly every file of `table` uses.
+
+pub use std::sync::Arc;
 
 pub(super) use super::Stored;
 pub use super::error::{Result, TableError};
@@ -8,6 +10,7 @@ pub use super::*;
 pub use crate::ids::*;
 pub(crate) use crate::report;
 pub use crate::report::messages::news::News;
+pub use crate::report::messages::post::PostText;
 pub use crate::report::messages::{Markdown, denial::Denial, limit::Limit};
 pub use crate::report::{Panel, markdown};
 pub use crate::rules::game::{Games, House, Situation};

@@ -1,6 +1,9 @@
-//! What arrives: commands, buttons, half-made menus, and the names in them.
+//! What arrives: commands, buttons, half-answered menus, and the names in them.
 
+pub mod caller;
+pub mod candidates;
 pub mod draft;
+pub mod form;
 pub mod lookup;
 pub mod press;
 pub mod refused_input;

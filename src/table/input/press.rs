@@ -1,4 +1,7 @@
-//! Buttons. Each names what it answers, so that an old one can answer nothing else.
+//! What each button means, and what pressing it does.
+//!
+//! Turns, actions and debts are numbered with tickets. A button holds the tickets that it was posted
+//! for, so it works for ever, and can answer nothing newer.
 
 use serde::{Deserialize, Serialize};
 
@@ -25,24 +28,29 @@ use crate::table::open::undo::undo;
 use crate::table::output::prompt;
 use crate::table::prelude::*;
 
+/// What a button, a menu or a modal sends.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(strum::VariantNames, strum::IntoStaticStr))]
 pub enum Press {
     /// With the conflict's ticket.
     Join(Ticket),
-    /// With none, they join the campaign's party.
+    /// With the conflict's ticket. With none, the newcomer joins the campaign's party.
     JoinAs(Option<Ticket>, Newcomer),
     JoinTheParty,
     /// With the name of a ready-made encounter.
     Start(Typed),
     Help(HelpPage),
+    /// With the conflict's ticket.
     Begin(Ticket),
+    /// With the ticket of the conflict that has just ended.
     Escalate(Ticket),
     /// With the Opposed Action's ticket.
     Quarrel(Ticket, ModeId),
     /// With the turn's ticket, and the action; a blank one is asked for.
     Declare(Ticket, Typed),
+    /// With the turn's ticket.
     StartOver(Ticket),
+    /// With the turn's ticket.
     EndTurn(Ticket),
     /// With the turn's ticket, and whose held action it is.
     Fire(Ticket, ActorId),
@@ -51,11 +59,12 @@ pub enum Press {
     Defend(Span),
     Waive(Span),
     Permit(Span),
+    /// With the ticket of the ruling that is owed.
     Refuse(Ticket),
     /// With the ticket of an offer to make something a standing order.
     Adopt(Ticket),
     Status,
-    /// The GM's word on a character who asks to join the party.
+    /// With a character who asks to join the party, and whether the GM admits them.
     Admit(CharacterId, bool),
     /// Takes a character who is being handed over.
     Accept(CharacterId),
@@ -66,21 +75,22 @@ pub enum Press {
     /// With no words, it opens the form for them.
     Write(Writing, Typed),
     Log(LogFilter),
-    /// Deletes the data of whoever presses it. Only they can see it.
+    /// Deletes the data of whoever presses it. Only they can see the button.
     Forget,
     /// With the ticket of the import that was previewed.
     Import(Ticket),
     /// With the first and last of a post's entries that hold a secret, and the first one's seal.
     Reveal(LogNumber, LogNumber, Option<Ticket>),
-    /// With the last entry that the log had when it was offered.
+    /// With the last entry that the log had when the reset was offered.
     Reset(LogNumber),
     Clear(Holding),
     /// With the first entry of a step that cannot be taken back truly.
     Undo(LogNumber),
+    /// With the draft's ticket.
     Draft(Ticket, DraftStep),
 }
 
-/// The tickets of the debts that a button was posted for. Later debts have higher ones.
+/// The first and last tickets of the debts that a button was posted for. Later debts have higher ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Span(pub Ticket, pub Ticket);
 
@@ -89,133 +99,184 @@ impl Span {
         Self(ticket, ticket)
     }
 
-    pub fn over(tickets: impl Iterator<Item = Ticket>) -> Option<Self> {
-        tickets.map(Self::one).reduce(|a, b| Self(a.0.min(b.0), a.1.max(b.1)))
+    /// The smallest span that holds all these debts, if there are any.
+    pub fn over<'a>(debts: impl Iterator<Item = &'a Debt> + Clone) -> Option<Self> {
+        let tickets = debts.map(|debt| debt.ticket);
+        Some(Self(tickets.clone().min()?, tickets.max()?))
     }
 
     pub fn holds(self, ticket: Ticket) -> bool {
-        (self.0..=self.1).contains(&ticket)
+        let Self(first, last) = self;
+        (first..=last).contains(&ticket)
     }
 }
 
 pub fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Reply> {
-    let guided = |action| ActionInput { action, guided: true, ..ActionInput::default() };
     match press {
-        Press::Status => private_status(table),
-        Press::Admit(who, permitted) => party::rule_on(table, who, permitted),
-        Press::Accept(who) => party::accept(table, who),
-        Press::More => more_buttons(table),
-        Press::Details(first, last) => show_details(table, first, last),
-        Press::Write(what, words) => write(table, what, words),
-        // It belongs to no one table, so it never comes to a sitting.
-        Press::Forget => Err(Denial::Stale.into()),
-        Press::Log(filter) => log_page(table, filter),
-        Press::Import(ticket) => import_roster(table, ticket),
-        Press::Adopt(offer) => adopt(table, offer),
-        Press::Reveal(first, last, seal) => reveal(table, first, last, seal),
-        Press::Reset(offered_at) => reset_table(table, offered_at),
-        Press::Clear(holding) => holdings::clear(table, holding),
-        Press::Undo(step) => undo(table, Undoing::AnywayFrom(step)),
-        Press::Draft(ticket, step) => continue_draft(table, ticket, step),
+        Press::Start(encounter) => {
+            start_conflict(table, NewConflict { encounter: Some(encounter), ..Default::default() })
+        }
         Press::Join(conflict) => {
-            require_still(table, |now| now.ticket == conflict)?;
+            require_the_conflict(table, conflict)?;
             join(table, None, None)
         }
         Press::JoinAs(conflict, newcomer) => {
             if let Some(conflict) = conflict {
-                require_still(table, |now| now.ticket == conflict)?;
+                require_the_conflict(table, conflict)?;
             }
             join_as_new(table, conflict, newcomer)
         }
-        Press::JoinTheParty => party::join_the_party(table, None),
-        Press::Start(name) => {
-            start_conflict(table, NewConflict { encounter: Some(name), ..NewConflict::default() })
-        }
-        Press::Help(page) => show_page(table, page),
         Press::Begin(conflict) => {
-            require_still(table, |now| now.ticket == conflict)?;
+            require_the_conflict(table, conflict)?;
             begin_conflict(table, Opening::default())
         }
-        Press::Declare(turn, verb) => {
-            require_still(table, |now| now.turn_ticket() == turn)?;
-            let input = guided(Some(verb).filter(|verb| !verb.as_str().is_empty()));
-            act(table, Form::new(Intent::Declare, input))
-        }
-        Press::StartOver(turn) => {
-            require_still(table, |now| now.turn_ticket() == turn)?;
-            let input = ActionInput { replace: true, ..guided(None) };
-            act(table, Form::new(Intent::Declare, input))
-        }
-        Press::Quarrel(ticket, kind) => take_up_quarrel(table, ticket, kind),
-        Press::Escalate(conflict) => {
-            match table.latest().is_ok_and(|it| it.ticket == conflict && invites_escalation(&it)) {
-                true => escalate_conflict(table, Opening::default()),
-                false => Err(Denial::Stale.into()),
-            }
-        }
-        Press::EndTurn(turn) => {
-            require_still(table, |now| now.turn_ticket() == turn)?;
-            debts_pressed(table, Span::one(turn), |debt| debt.owed == Owed::EndOfTurn)?;
-            table.play(Move::EndTurn)
-        }
-        Press::Fire(turn, holder) => {
-            require_still(table, |now| now.turn_ticket() == turn && now.held_by(holder).is_some())?;
-            table.require_gm()?;
-            let character = table.conflict()?.name_of(holder).as_str().into();
-            table.play(Move::Gm(Ruling::Trigger { character, target: None, ability: None }))
-        }
+        Press::Escalate(conflict) => escalate(table, conflict),
+        Press::Quarrel(opposed_action, kind) => take_up_quarrel(table, opposed_action, kind),
+
+        Press::Declare(turn, action) => declare(table, turn, action),
+        Press::StartOver(turn) => start_over(table, turn),
+        Press::EndTurn(turn) => end_the_turn(table, turn),
+        Press::Fire(turn, holder) => fire_a_held_action(table, turn, holder),
         Press::Roll(span) => {
             let rolls = debts_pressed(table, span, Debt::is_a_players_roll)?;
             roll_for(table, rolls)
         }
-        Press::RollNpcs(span) => {
-            let is_an_npcs_roll = |debt: &Debt| debt.owed.is_a_roll() && debt.by == Seat::Gm;
-            debts_pressed(table, span, is_an_npcs_roll)?;
-            // More may have come to be owed since the button was posted, with no new ping.
-            let rolls = table.debts().into_iter().filter(is_an_npcs_roll).map(|debt| debt.ticket);
-            roll_for(table, rolls.collect())
+        Press::RollNpcs(span) => roll_for_the_npcs(table, span),
+        Press::Defend(span) => defend(table, span, None),
+        Press::Waive(span) => defend(table, span, Some(Verb::WAIVE.as_str().into())),
+        Press::Permit(span) => {
+            let rulings = debts_pressed(table, span, |debt| debt.owed.is_a_ruling())?;
+            table.play(Move::Rule(rulings, true))
         }
-        Press::Defend(span) | Press::Waive(span) => {
-            debts_pressed(table, span, |debt| debt.owed.is_an_answer())?;
-            let waive = matches!(press, Press::Waive(_)).then(|| Verb::WAIVE.as_str().into());
-            act(table, Form { within: Some(span), ..Form::new(Intent::Defend, guided(waive)) })
+        Press::Refuse(ticket) => {
+            let rulings = debts_pressed(table, Span::one(ticket), |debt| debt.owed.is_a_ruling())?;
+            table.play(Move::Rule(rulings, false))
         }
-        Press::Permit(span) => give_rulings(table, span, true),
-        Press::Refuse(ticket) => give_rulings(table, Span::one(ticket), false),
+        Press::Draft(ticket, step) => continue_draft(table, ticket, step),
+        Press::Write(writing, words) => write(table, writing, words),
+        Press::Adopt(offer) => adopt(table, offer),
+        Press::Undo(first_entry) => undo(table, Undoing::AnywayFrom(first_entry)),
+
+        Press::JoinTheParty => party::join_the_party(table, None),
+        Press::Admit(character, is_admitted) => party::rule_on(table, character, is_admitted),
+        Press::Accept(character) => party::accept(table, character),
+
+        Press::Status => show_the_status(table),
+        Press::More => show_more_buttons(table),
+        Press::Details(first, last) => show_details(table, first, last),
+        Press::Reveal(first, last, seal) => reveal(table, first, last, seal),
+        Press::Log(filter) => log_page(table, filter),
+        Press::Help(page) => show_page(table, page),
+
+        Press::Import(ticket) => import_roster(table, ticket),
+        Press::Reset(offered_at) => reset_table(table, offered_at),
+        Press::Clear(holding) => holdings::clear(table, holding),
+        // It belongs to no one table, so `Tables::handle` never sends it here.
+        Press::Forget => Err(Denial::Stale.into()),
     }
 }
 
-fn give_rulings(table: &mut OpenTable<'_>, span: Span, permitted: bool) -> Result<Reply> {
-    let rulings = debts_pressed(table, span, |debt| debt.owed.is_a_ruling())?;
-    table.play(Move::Rule(rulings, permitted))
+fn escalate(table: &mut OpenTable<'_>, conflict: Ticket) -> Result<Reply> {
+    let is_still_offered =
+        table.latest().is_ok_and(|ended| ended.ticket == conflict && invites_escalation(&ended));
+    if !is_still_offered {
+        return Err(Denial::Stale.into());
+    }
+    escalate_conflict(table, Opening::default())
 }
 
+fn declare(table: &mut OpenTable<'_>, turn: Ticket, action: Typed) -> Result<Reply> {
+    require_the_turn(table, turn)?;
+    let action = if action.as_str().is_empty() { None } else { Some(action) };
+    act(table, Form::new(Intent::Declare, guided_input(action)))
+}
+
+fn start_over(table: &mut OpenTable<'_>, turn: Ticket) -> Result<Reply> {
+    require_the_turn(table, turn)?;
+    let input = ActionInput { replace: true, ..guided_input(None) };
+    act(table, Form::new(Intent::Declare, input))
+}
+
+fn end_the_turn(table: &mut OpenTable<'_>, turn: Ticket) -> Result<Reply> {
+    require_the_turn(table, turn)?;
+    debts_pressed(table, Span::one(turn), |debt| debt.owed == Owed::EndOfTurn)?;
+    table.play(Move::EndTurn)
+}
+
+fn fire_a_held_action(table: &mut OpenTable<'_>, turn: Ticket, holder: ActorId) -> Result<Reply> {
+    require_the_turn(table, turn)?;
+    require_still(table, |conflict| conflict.held_by(holder).is_some())?;
+    table.require_gm()?;
+    let character = table.conflict()?.name_of(holder).as_str().into();
+    table.play(Move::Gm(Ruling::Trigger { character, target: None, ability: None }))
+}
+
+fn roll_for_the_npcs(table: &mut OpenTable<'_>, span: Span) -> Result<Reply> {
+    debts_pressed(table, span, prompt::is_an_npcs_roll)?;
+    // More may have come to be owed since the button was posted, with no new ping.
+    let rolls = table.debts().into_iter().filter(prompt::is_an_npcs_roll);
+    roll_for(table, rolls.map(|debt| debt.ticket).collect())
+}
+
+/// With no `defence`, the caller is asked for one.
+fn defend(table: &mut OpenTable<'_>, span: Span, defence: Option<Typed>) -> Result<Reply> {
+    debts_pressed(table, span, |debt| debt.owed.is_an_answer())?;
+    act(table, Form { within: Some(span), ..Form::new(Intent::Defend, guided_input(defence)) })
+}
+
+/// An input whose choices are all to be made through menus.
+fn guided_input(action: Option<Typed>) -> ActionInput {
+    ActionInput { action, guided: true, ..ActionInput::default() }
+}
+
+fn show_the_status(table: &OpenTable) -> Result<Reply> {
+    let mut post = Post::summary(status(&table.latest()?), table.audience_of_the_status());
+    prompt::add_for_the_table(&mut post, table, &table.debts());
+    Ok(Reply::Private(post))
+}
+
+/// A player who owes something gets the buttons for that. Anyone else gets them all.
+fn show_more_buttons(table: &OpenTable) -> Result<Reply> {
+    let own_debts = table.own_debts();
+    let debts = if own_debts.is_empty() || table.is_gm() { table.debts() } else { own_debts };
+
+    let mut post = Post::default();
+    prompt::add_with_every_button(&mut post, table, &debts, table.audience());
+    if post.panels.is_empty() {
+        return Err(Denial::NothingOwed.into());
+    }
+    post.buttons.extend(offers_to(table));
+    Ok(Reply::Private(post))
+}
+
+/// Refuses a button as out of date, unless there is an open conflict for which `holds` is true.
 pub fn require_still(table: &OpenTable, holds: impl FnOnce(&Conflict) -> bool) -> Result {
     if table.conflict().is_ok_and(holds) { Ok(()) } else { Err(Denial::Stale.into()) }
 }
 
-/// Those of a button's debts that are still open and are the presser's to answer.
-fn debts_pressed(table: &OpenTable, span: Span, wanted: fn(&Debt) -> bool) -> Result<Vec<Ticket>> {
-    let mut open = table.debts();
-    open.retain(|debt| span.holds(debt.ticket) && wanted(debt));
-    let theirs: Vec<Ticket> = open.iter().filter(|d| table.sits(d.by)).map(|d| d.ticket).collect();
-    match (open.is_empty(), theirs.is_empty()) {
-        (true, _) => Err(Denial::Stale.into()),
-        (false, true) => Err(Denial::NotOwed(Markdown(prompt::what_is_awaited(table))).into()),
-        (false, false) => Ok(theirs),
+fn require_the_conflict(table: &OpenTable, ticket: Ticket) -> Result {
+    require_still(table, |conflict| conflict.ticket == ticket)
+}
+
+fn require_the_turn(table: &OpenTable, ticket: Ticket) -> Result {
+    require_still(table, |conflict| conflict.turn_ticket() == ticket)
+}
+
+/// Those of a button's debts that are still open and are the caller's to answer. With none, it refuses.
+fn debts_pressed(
+    table: &OpenTable,
+    span: Span,
+    is_wanted: fn(&Debt) -> bool,
+) -> Result<Vec<Ticket>> {
+    let mut debts = table.debts();
+    debts.retain(|debt| span.holds(debt.ticket) && is_wanted(debt));
+    if debts.is_empty() {
+        return Err(Denial::Stale.into());
     }
-}
 
-fn private_status(table: &OpenTable) -> Result<Reply> {
-    let mut post = Post::summary(status(&table.latest()?), table.audience_of_the_status());
-    prompt::add_to(&mut post, table, &table.debts());
-    Ok(Reply::Private(post))
-}
-
-fn more_buttons(table: &OpenTable) -> Result<Reply> {
-    let (mut post, own) = (Post::default(), table.own_debts());
-    let debts = if own.is_empty() || table.is_gm() { table.debts() } else { own };
-    prompt::add_whole(&mut post, table, &debts, table.audience());
-    post.buttons.extend(offers_to(table));
-    if post.panels.is_empty() { Err(Denial::NothingOwed.into()) } else { Ok(Reply::Private(post)) }
+    debts.retain(|debt| table.sits(debt.by));
+    if debts.is_empty() {
+        return Err(Denial::NotOwed(Markdown(prompt::what_is_awaited(table))).into());
+    }
+    Ok(debts.iter().map(|debt| debt.ticket).collect())
 }

@@ -3,43 +3,48 @@
 use super::draft::prose_in;
 use crate::table::prelude::*;
 
+/// Taken from a request before it is decided, in case it is refused.
 pub struct RefusedInput {
     words: Option<Typed>,
+    /// They open the same form again.
     buttons: Vec<Button>,
 }
 
 impl RefusedInput {
     pub fn of(table: &OpenTable, request: &Request) -> Self {
         match request {
-            Request::Press(Press::JoinAs(conflict, Newcomer::Own { name, stats })) => Self {
-                words: Some(format!("{}\n{}", name.as_str(), stats.as_str()).trim().into()),
-                buttons: vec![Newcomer::form_button(*conflict)],
-            },
-            _ => Self { words: description_in(table, request), buttons: Vec::new() },
+            Request::Press(Press::JoinAs(conflict, Newcomer::Own { name, stats })) => {
+                let both_fields = format!("{}\n{}", name.as_str(), stats.as_str());
+                let buttons = vec![Newcomer::form_button(*conflict)];
+                Self { words: Some(both_fields.trim().into()), buttons }
+            }
+            _ => Self { words: words_in(table, request), buttons: Vec::new() },
         }
     }
 
-    pub fn with(self, refusal: &TableError) -> Post {
-        Post {
-            buttons: [self.buttons, refusal.buttons()].concat(),
-            ..Post::refusal(refusal, self.words)
-        }
+    pub fn into_post(self, refusal: &TableError) -> Post {
+        let mut post = Post::refusal(refusal, self.words);
+        post.buttons = self.buttons;
+        post.buttons.extend(refusal.buttons());
+        post
     }
 }
 
-fn description_in(table: &OpenTable, request: &Request) -> Option<Typed> {
-    let words = match request {
-        Request::Act(form) => &form.input.description,
-        Request::Roll(it) => &it.roll.label,
-        Request::Orders { request: OrdersRequest::Give { input, .. }, .. } => &input.description,
+/// The prose or the description in a request.
+fn words_in(table: &OpenTable, request: &Request) -> Option<Typed> {
+    match request {
+        Request::Act(form) => Some(form.input.description.clone()?.text),
+        Request::Roll(command) => Some(command.roll.label.clone()?.text),
+        Request::Orders { request: OrdersRequest::Give { input, .. }, .. } => {
+            Some(input.description.clone()?.text)
+        }
         Request::Speak(SpeechRequest::Say { text, .. })
         | Request::Scene(SceneRequest::Start { text, .. } | SceneRequest::End { text }) => {
-            return text.clone();
+            text.clone()
         }
         Request::Speak(SpeechRequest::Whisper { text, .. })
-        | Request::Press(Press::Write(_, text)) => return Some(text.clone()),
-        Request::Press(Press::Draft(ticket, step)) => return prose_in(table, *ticket, step),
-        _ => &None,
-    };
-    words.as_ref().map(|words| words.text.clone())
+        | Request::Press(Press::Write(_, text)) => Some(text.clone()),
+        Request::Press(Press::Draft(ticket, step)) => prose_in(table, *ticket, step),
+        _ => None,
+    }
 }

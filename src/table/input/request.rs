@@ -1,58 +1,24 @@
-//! Who is asking, and for what.
+//! What a caller can ask for, and what can be told about a request before it is decided.
+//!
+//! A field called `character` is the command's option `as`, or its option `character`.
 
 use crate::files::{Format, Import, Row};
 use crate::rules::play::{Correction, Ruling, Summons};
-use crate::store::{Address, Author, Visit};
 use crate::table::commands::rolls::difficulty;
 use crate::table::prelude::*;
 
-/// In bytes as they are stored: one table, and one user's sheets and encounters on one server.
-pub const LARGEST_TABLE: usize = 1_000_000;
+/// Of one table's record, in bytes as it is stored.
+const LARGEST_TABLE: usize = 1_000_000;
+/// Sheets may fill only half of a table, so that there is room to play.
+const LARGEST_TABLE_FOR_SHEETS: usize = LARGEST_TABLE / 2;
+/// Of one user's sheets and encounters on one server, in bytes as they are stored.
 pub const MOST_KEPT: usize = 4_000_000;
 
-#[derive(Clone, Debug, Default)]
-pub struct Caller {
-    pub user: UserId,
-    pub roles: Vec<RoleId>,
-    pub manages_server: bool,
-    /// Discord does not let them post here, though it still sends their presses and forms.
-    pub is_muted: bool,
-    pub server: ServerId,
-    pub channel: ChannelId,
-    /// The channel that this thread belongs to.
-    pub parent: Option<ChannelId>,
-    /// The permissions that the bot needs here to post by itself, and lacks.
-    pub bot_lacks: Vec<&'static str>,
-    pub bot_can_attach: bool,
-    pub is_in_a_private_thread: bool,
-}
-
-impl Caller {
-    /// The channel or forum that a campaign would take in.
-    pub fn root(&self) -> ChannelId {
-        self.parent.unwrap_or(self.channel)
-    }
-
-    pub fn author(&self) -> Author {
-        if self.manages_server { Author::ManageServer } else { Author::Gm(self.user) }
-    }
-
-    pub fn visit(&self) -> Visit {
-        let root = self.root();
-        let gate = if self.is_in_a_private_thread { self.channel } else { root };
-        Visit { server: self.server, user: self.user, channel: self.channel, root, gate }
-    }
-
-    pub fn address(&self) -> Address {
-        Address { server: self.server, parent: self.parent, channel: self.channel }
-    }
-}
-
-/// Where a command has a `character`, that is its `as` or its `character` option. A `cover` comes
-/// with whether they are a bot.
+/// A command, or the press of a button.
 #[derive(Clone, Debug)]
 pub enum Request {
     Roll(RollCommand),
+    /// A declaration or a defence.
     Act(Box<Form>),
     Speak(SpeechRequest),
     Campaign(CampaignRequest),
@@ -65,6 +31,7 @@ pub enum Request {
     Done {
         character: Option<Typed>,
     },
+    /// The conflict's scoreboard.
     Standing,
     Todo,
     Privacy(PrivacyRequest),
@@ -119,7 +86,7 @@ pub enum GmRequest {
     Bar { user: UserId, remove: bool },
 }
 
-/// `Propose` is an import that has been planned, with its preview.
+/// No user sends `Propose`. It stores what an `Import` has planned, and shows the preview.
 #[derive(Clone, Debug)]
 pub enum CharacterRequest {
     Create { name: Typed, system: Option<Typed>, npc: bool, with: SheetDetails },
@@ -135,14 +102,17 @@ pub enum CharacterRequest {
     Equip { character: Option<Typed>, name: Typed, item: Equipment, remove: bool },
 }
 
+/// What can be given for a sheet as it is made or edited.
 #[derive(Clone, Debug, Default)]
 pub struct SheetDetails {
     pub stats: Option<Typed>,
+    /// The address of a picture.
     pub avatar: Option<Typed>,
     /// A small JPEG.
     pub portrait: Option<Vec<u8>>,
 }
 
+/// Something that a sheet keeps under a name.
 #[derive(Clone, Debug)]
 pub enum Equipment {
     Weapon { stats: Option<Typed> },
@@ -174,32 +144,25 @@ pub enum OrdersRequest {
 impl Request {
     /// Whether it changes nothing, and so need not wait for other commands or hold them up.
     pub fn only_looks(&self) -> bool {
-        use CharacterRequest::{Export, Import};
-        matches!(
-            self,
+        match self {
             Self::Odds(_)
-                | Self::Log(_)
-                | Self::Recap { .. }
-                | Self::Book { .. }
-                | Self::Help { .. }
-                | Self::Game(
-                    GameRequest::List
-                        | GameRequest::Show(_)
-                        | GameRequest::Export(_)
-                        | GameRequest::Add(Upload::Faulty(_))
-                )
-                | Self::Press(Press::Log(_) | Press::Details(..) | Press::Help(_))
-        ) || matches!(self, Self::Character(Export { .. } | Import { .. }))
-    }
-
-    pub fn may_open_a_conflict(&self) -> bool {
-        use ConflictRequest::Start;
-        matches!(
-            self,
-            Self::Conflict(Start(_))
-                | Self::Scene(SceneRequest::Start { .. })
-                | Self::Press(Press::Quarrel(..) | Press::Start(_))
-        )
+            | Self::Log(_)
+            | Self::Recap { .. }
+            | Self::Book(_)
+            | Self::Help { .. } => true,
+            Self::Press(press) => {
+                matches!(press, Press::Log(_) | Press::Details(..) | Press::Help(_))
+            }
+            // An import only plans. What it has planned is stored by another request.
+            Self::Character(request) => {
+                matches!(request, CharacterRequest::Export { .. } | CharacterRequest::Import { .. })
+            }
+            Self::Game(GameRequest::Add(upload)) => matches!(upload, Upload::Faulty(_)),
+            Self::Game(request) => {
+                matches!(request, GameRequest::List | GameRequest::Show(_) | GameRequest::Export(_))
+            }
+            _ => false,
+        }
     }
 
     /// Whether it may be long work.
@@ -207,26 +170,44 @@ impl Request {
         self.only_looks() || matches!(self, Self::Privacy(_) | Self::Press(Press::Forget))
     }
 
-    /// How large it may leave a table's record. Sheets get half, so that there is room to play;
-    /// and nothing that moves a turn on or takes something away is ever refused.
+    pub fn may_open_a_conflict(&self) -> bool {
+        matches!(
+            self,
+            Self::Conflict(ConflictRequest::Start(_))
+                | Self::Scene(SceneRequest::Start { .. })
+                | Self::Press(Press::Quarrel(..) | Press::Start(_))
+        )
+    }
+
+    /// How large it may leave a table's record. Whatever moves a turn on or takes something away has
+    /// no limit.
     pub fn room(&self) -> Option<usize> {
+        if self.may_add_a_sheet_to_the_table() {
+            return Some(LARGEST_TABLE_FOR_SHEETS);
+        }
+        match self {
+            Self::Act(_)
+            | Self::Orders { .. }
+            | Self::Press(Press::Draft(..))
+            | Self::Ruling(Ruling::Effect { .. }) => Some(LARGEST_TABLE),
+            _ => None,
+        }
+    }
+
+    /// Whether it may put a sheet in the table's record, or make one larger that is there.
+    fn may_add_a_sheet_to_the_table(&self) -> bool {
         use ConflictRequest::{Add, Begin, Join};
         match self {
             Self::Conflict(Join { .. } | Add(_) | Begin(_))
             | Self::Press(Press::Join(_) | Press::JoinAs(..) | Press::Begin(_))
             | Self::Gm(GmRequest::Call { .. })
             | Self::Character(CharacterRequest::Edit { .. } | CharacterRequest::Equip { .. }) => {
-                Some(LARGEST_TABLE / 2)
+                true
             }
-            Self::Act(form) if form.intent == Intent::Oppose => Some(LARGEST_TABLE / 2),
-            Self::Roll(RollCommand { against: Some(other), .. }) if difficulty(other).is_none() => {
-                Some(LARGEST_TABLE / 2)
-            }
-            Self::Act(_)
-            | Self::Orders { .. }
-            | Self::Press(Press::Draft(..))
-            | Self::Ruling(Ruling::Effect { .. }) => Some(LARGEST_TABLE),
-            _ => None,
+            Self::Act(form) => form.intent == Intent::Oppose,
+            // A roll against anything but a number opposes a character.
+            Self::Roll(RollCommand { against: Some(against), .. }) => difficulty(against).is_none(),
+            _ => false,
         }
     }
 
@@ -241,35 +222,37 @@ impl Request {
         )
     }
 
-    /// Whether it is one of `/gm`, which steps in even before a conflict has begun.
+    /// Whether it is one of the `/gm` commands, which step in even before a conflict has begun.
     pub fn is_a_gms_tool(&self) -> bool {
-        use Ruling::{Adjust, Damage, Effect, Permit, Range, Resolve, Trigger};
-        let Self::Ruling(it) = self else {
-            return matches!(self, Self::Gm(_) | Self::Press(Press::Undo(_)));
-        };
         matches!(
-            it,
-            Adjust { .. }
-                | Effect { .. }
-                | Permit { .. }
-                | Trigger { .. }
-                | Range { .. }
-                | Damage { .. }
-                | Resolve
+            self,
+            Self::Gm(_)
+                | Self::Press(Press::Undo(_))
+                | Self::Ruling(
+                    Ruling::Adjust { .. }
+                        | Ruling::Damage { .. }
+                        | Ruling::Effect { .. }
+                        | Ruling::Permit { .. }
+                        | Ruling::Range { .. }
+                        | Ruling::Resolve
+                        | Ruling::Trigger { .. }
+                )
         )
     }
 
     /// Whether, coming from the GM of a conflict under way, it changes what the rules had settled.
     pub fn is_a_ruling(&self) -> bool {
         match self {
-            Self::Gm(request) => !matches!(
-                request,
-                GmRequest::Call { .. } | GmRequest::Share { .. } | GmRequest::Claim
-            ),
-            Self::Map(request) => !matches!(request, MapRequest::Show),
-            Self::Ruling(ruling) => !matches!(ruling, Ruling::Pause | Ruling::BreakDown),
-            Self::Conflict(request) => matches!(request, ConflictRequest::Remove { .. }),
-            Self::Character(_) | Self::Settings(_) | Self::Press(Press::Undo(_)) => true,
+            Self::Gm(GmRequest::Call { .. } | GmRequest::Share { .. } | GmRequest::Claim)
+            | Self::Map(MapRequest::Show)
+            | Self::Ruling(Ruling::Pause | Ruling::BreakDown) => false,
+            Self::Gm(_)
+            | Self::Map(_)
+            | Self::Ruling(_)
+            | Self::Character(_)
+            | Self::Settings(_)
+            | Self::Conflict(ConflictRequest::Remove { .. })
+            | Self::Press(Press::Undo(_)) => true,
             _ => false,
         }
     }

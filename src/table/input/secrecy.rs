@@ -1,99 +1,107 @@
 //! Which commands must be answered in private, since anyone can read a public reply's options.
+//!
+//! That often depends on what the command turns out to do. So a request is sorted into a [`Secrecy`]
+//! before it is decided, and [`carried_a_secret`] judges by its entries afterwards.
 
 use crate::rules::play::{FreeRoll, Ruling};
 use crate::table::open::entries;
 use crate::table::prelude::*;
 
 /// When what was typed for a command is a secret.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Secrecy {
     /// A button has no options.
     Never,
-    /// It is a GM's, and may name an NPC who is Hidden, or say where. So may any of the others.
-    WhileConcealed,
+    /// Only in the cases that hold for any command: it is a GM's while someone is Hidden, or its prose
+    /// has a secret roll.
+    Usual,
     Always,
-    /// It is part of a sheet, and that is an NPC's.
+    /// It is part of a sheet, which is secret if that is an NPC's.
     OfAnNpc,
-    /// It names an action, and that is filed for later.
+    /// It names an action, which is secret if it is filed for later.
     IfFiled,
-    /// The same, or it says how an NPC acts whose numbers are hidden.
+    /// As `IfFiled`. It also gives numbers, which are secret if they are those of a hidden NPC.
     OfAHiddenAction,
-    /// The same, or it is what a GM sets a hidden roll against.
+    /// From a GM, it is what a roll is set against, which is secret if the roll is. From anyone else,
+    /// it is as `OfAHiddenAction`.
     OfADifficulty,
-    /// It is a GM's ruling, and the post leaves some of it out.
-    WhereVeiled,
+    /// It is a GM's ruling, which is secret if the post leaves some of it out.
+    OfARuling,
 }
 
-fn has_numbers(it: &ActionInput) -> bool {
-    it.with.is_some()
-        || it.mods.is_some()
-        || it.when.is_some()
-        || it.stat.is_some()
-        || it.against.is_some()
-        || it.spend.or(it.absorb).or(it.cost).is_some()
-}
-
-impl Request {
-    pub fn secrecy(&self) -> Secrecy {
+impl Secrecy {
+    pub fn of(request: &Request) -> Self {
+        use CharacterRequest::{Edit, Equip};
         use GmRequest::{Call, Outcome, RemoveEffect, Rest};
-        use Ruling::{Adjust, Effect, Permit};
-        match self {
-            Self::Roll(it) if it.roll.secret => Secrecy::Always,
-            Self::Roll(it) if it.against.is_some() => Secrecy::OfADifficulty,
-            Self::Roll(it) if it.roll != FreeRoll::default() => Secrecy::OfAHiddenAction,
-            Self::Conflict(ConflictRequest::Add(it)) if it.stats.is_some() => Secrecy::Always,
-            Self::Character(CharacterRequest::Edit { .. } | CharacterRequest::Equip { .. }) => {
-                Secrecy::OfAnNpc
+        use Ruling::{Adjust, Damage, Effect, Order, Permit};
+        match request {
+            Request::Press(_) => Self::Never,
+            Request::Speak(SpeechRequest::Whisper { .. }) => Self::Always,
+            Request::Conflict(ConflictRequest::Add(addition)) if addition.stats.is_some() => {
+                Self::Always
             }
-            Self::Act(form) if !has_numbers(&form.input) => Secrecy::IfFiled,
-            Self::Act(_) => Secrecy::OfAHiddenAction,
-            Self::Gm(
-                Call { .. } | Outcome { .. } | RemoveEffect { .. } | Rest { wounds: Some(_), .. },
-            )
-            | Self::Ruling(
-                Adjust { .. }
-                | Ruling::Damage { .. }
-                | Ruling::Order { .. }
-                | Effect { .. }
-                | Permit { mods: Some(_), .. },
-            )
-            | Self::Map(MapRequest::Place { size: Some(_), .. }) => Secrecy::WhereVeiled,
-            Self::Speak(SpeechRequest::Whisper { .. }) => Secrecy::Always,
-            Self::Press(_) => Secrecy::Never,
-            _ => Secrecy::WhileConcealed,
+            Request::Roll(command) if command.roll.secret => Self::Always,
+            Request::Roll(command) if command.against.is_some() => Self::OfADifficulty,
+            Request::Roll(command) if command.roll != FreeRoll::default() => Self::OfAHiddenAction,
+            Request::Act(form) if has_numbers(&form.input) => Self::OfAHiddenAction,
+            Request::Act(_) => Self::IfFiled,
+            Request::Character(Edit { .. } | Equip { .. }) => Self::OfAnNpc,
+            Request::Gm(Call { .. } | Outcome { .. } | RemoveEffect { .. })
+            | Request::Gm(Rest { wounds: Some(_), .. })
+            | Request::Ruling(Adjust { .. } | Damage { .. } | Order { .. } | Effect { .. })
+            | Request::Ruling(Permit { mods: Some(_), .. })
+            | Request::Map(MapRequest::Place { size: Some(_), .. }) => Self::OfARuling,
+            _ => Self::Usual,
         }
     }
+}
+
+fn has_numbers(input: &ActionInput) -> bool {
+    input.with.is_some()
+        || input.mods.is_some()
+        || input.when.is_some()
+        || input.stat.is_some()
+        || input.against.is_some()
+        || input.spend.is_some()
+        || input.absorb.is_some()
+        || input.cost.is_some()
 }
 
 /// Whether the command that has just been decided carried a secret.
 pub fn carried_a_secret(table: &OpenTable, secrecy: Secrecy) -> bool {
+    if secrecy != Secrecy::Never && has_a_secret_that_any_command_may(table) {
+        return true;
+    }
+
     let mut entries = entries(&table.events);
     match secrecy {
-        Secrecy::Never => false,
-        _ if table.is_gm()
-            && table
-                .situation()
-                .is_ok_and(|now| now.cast.present().any(|(id, _)| now.is_concealed(id))) =>
-        {
-            true
-        }
-        // The prose has what was typed for it.
-        _ if entries.clone().any(|it| it.is_inline() && it.is_secret()) => true,
-        Secrecy::WhileConcealed => false,
+        Secrecy::Never | Secrecy::Usual => false,
         Secrecy::Always => true,
         Secrecy::OfAnNpc => entries.next().is_some_and(|first| first.passing.is_an_npcs),
-        Secrecy::IfFiled => entries.any(|it| it.passing.is_a_filing),
-        Secrecy::OfAHiddenAction => {
-            let hides = |it: &Entry| {
-                let hides_rolls =
-                    it.passing.game.as_ref().is_some_and(|game| table.house().hides_gm_rolls(game));
-                it.passing.is_an_npcs && (hides_rolls || it.is_secret())
-            };
-            let is_theirs = |it: &Entry| table.is_gm() || it.owner == Some(table.caller.user);
-            entries.any(|it| it.passing.is_a_filing || (is_theirs(it) && hides(it)))
-        }
+        Secrecy::IfFiled => entries.any(|entry| entry.passing.is_a_filing),
         Secrecy::OfADifficulty if table.is_gm() => entries.any(Entry::is_secret),
-        Secrecy::OfADifficulty => carried_a_secret(table, Secrecy::OfAHiddenAction),
-        Secrecy::WhereVeiled => entries.any(Entry::is_secret),
+        Secrecy::OfADifficulty | Secrecy::OfAHiddenAction => entries
+            .any(|entry| entry.passing.is_a_filing || is_of_the_callers_hidden_npc(table, entry)),
+        Secrecy::OfARuling => entries.any(Entry::is_secret),
     }
+}
+
+/// A GM's options may name a character who is Hidden, or say where they are. And the prose in anyone's
+/// options has what was typed for its inline rolls.
+fn has_a_secret_that_any_command_may(table: &OpenTable) -> bool {
+    (table.is_gm() && is_anyone_concealed(table))
+        || entries(&table.events).any(|entry| entry.is_inline() && entry.is_secret())
+}
+
+fn is_anyone_concealed(table: &OpenTable) -> bool {
+    let Ok(situation) = table.situation() else { return false };
+    situation.cast.present().any(|(id, _)| situation.is_concealed(id))
+}
+
+/// Whether an entry is about an NPC whom the caller plays, and whose numbers are hidden.
+fn is_of_the_callers_hidden_npc(table: &OpenTable, entry: &Entry) -> bool {
+    let is_the_callers = table.is_gm() || entry.owner == Some(table.caller.user);
+    let game = entry.passing.game.as_ref();
+    let game_hides_rolls = game.is_some_and(|game| table.house().hides_gm_rolls(game));
+    is_the_callers && entry.passing.is_an_npcs && (game_hides_rolls || entry.is_secret())
 }

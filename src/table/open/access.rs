@@ -1,16 +1,24 @@
-//! Who may touch which sheet. Every path to someone else's sheet asks [`OpenTable::may`].
+//! Who may read or change which sheet. Every path to someone else's sheet asks [`OpenTable::may`].
+//!
+//! A table follows a character's orders, and writes to their saved sheet, only once their owner has
+//! *brought* them there: by joining with them, acting as them, or answering a call with them. A
+//! character whom someone else put in a conflict is a copy until then.
+//!
+//! That trust is given to the table's GMs of the time. A new GM of a quiet table inherits none of it.
 
 use serde::{Deserialize, Serialize};
 
+use super::scene_ticket;
 use super::steps::forget_steps;
 use crate::rules::play::calls::hand_over;
 use crate::store::Stamp;
-use crate::table::commands::settings::load_settings;
+use crate::table::commands::settings::inherit_settings_afresh;
 use crate::table::prelude::*;
 
-/// The longest-gone makes way, and is found again by `owner`.
+/// The oldest makes way, and can still be reached with the option `owner`.
 const MOST_REGULARS: usize = 300;
 
+/// What is to be done with a sheet.
 #[derive(Clone, Copy)]
 pub enum Touch {
     /// The caller sees its numbers.
@@ -23,65 +31,39 @@ pub enum Touch {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Regular {
     pub id: CharacterId,
-    /// That was under the present GMs, and not before someone else took the channel.
+    /// They were played under the present GMs, and not only before someone else took the channel.
     pub is_entrusted: bool,
 }
 
 impl OpenTable<'_> {
     pub fn may(&self, touch: Touch, sheet: &Sheet) -> bool {
-        let is_theirs = sheet.owner == self.caller.user;
-        // The command that ends a conflict still acts within it.
-        let conflict =
-            self.record.state.latest().ok().filter(|it| !it.is_over() || self.during.is_some());
-        let seat = conflict.and_then(|conflict| Some(&conflict.cast[conflict.known(sheet)?]));
-        let is_entrusted = |it: &Regular| Some(it.id) == sheet.id.saved() && it.is_entrusted;
-        let was_brought = match seat {
-            Some(actor) => !actor.is_a_copy(),
-            None if self
-                .campaign
-                .as_ref()
-                .is_some_and(|it| sheet.id.saved().is_some_and(|id| it.former.contains(&id))) =>
-            {
-                is_theirs
-            }
-            None => {
-                is_theirs
-                    || self.is_in_the_party(sheet)
-                    || self.record.regulars.iter().any(is_entrusted)
-            }
-        };
         match touch {
-            Touch::Read => {
-                !sheet.npc || is_theirs || (self.is_gm() && seat.is_some() && was_brought)
-            }
-            Touch::Change => was_brought,
+            Touch::Read => may_read(self, sheet),
+            Touch::Change => was_brought_here(self, sheet),
         }
     }
 
     pub fn is_in_the_party(&self, sheet: &Sheet) -> bool {
-        self.campaign
-            .as_ref()
-            .zip(sheet.id.saved())
-            .is_some_and(|(it, id)| it.player_of(id).is_some())
+        let Some(campaign) = &self.campaign else { return false };
+        sheet.id.saved().is_some_and(|id| campaign.player_of(id).is_some())
     }
 
+    /// The audience as which the caller is shown a sheet.
     pub fn audience_for(&self, sheet: &Sheet) -> Audience {
         if self.may(Touch::Read, sheet) { Audience::Gm } else { Audience::Table }
     }
 
+    /// Once a conflict is over, its status keeps its secrets even from the GM.
     pub fn audience_of_the_status(&self) -> Audience {
         if self.is_gm() && self.conflict().is_ok() { Audience::Gm } else { Audience::Table }
     }
 
-    /// A GM's sight covers one campaign, or else what is being played, and no claim widens it.
+    /// The audience as which the caller reads a log entry. A GM's sight covers one campaign, or else
+    /// what is being played, and no claim widens it.
     pub fn audience_during(&self, stamp: &Stamp) -> Audience {
-        let state = &self.record.state;
-        let playing =
-            [state.conflict().ok().map(|it| it.ticket), state.scene().ok().map(|it| it.ticket)];
-        let is_now = stamp.channel == self.caller.channel
-            && stamp.during.is_some_and(|it| playing.contains(&Some(it.0)));
-        let is_ours = stamp.campaign.is_some() && stamp.campaign == self.record.campaign;
-        if self.is_gm() && (is_now || is_ours) {
+        let is_of_this_campaign =
+            stamp.campaign.is_some() && stamp.campaign == self.record.campaign;
+        if self.is_gm() && (is_of_this_campaign || is_of_what_is_being_played(self, stamp)) {
             Audience::GmOf(self.caller.user, self.record.tenure)
         } else {
             Audience::Player(self.caller.user)
@@ -89,15 +71,59 @@ impl OpenTable<'_> {
     }
 }
 
+/// Anyone may read a player character. An NPC is for their owner, and for the GMs of a conflict that
+/// the owner has brought them into.
+fn may_read(table: &OpenTable, sheet: &Sheet) -> bool {
+    if !sheet.npc || sheet.owner == table.caller.user {
+        return true;
+    }
+    table.is_gm() && actor_of(table, sheet).is_some_and(|actor| !actor.is_a_copy())
+}
+
+fn was_brought_here(table: &OpenTable, sheet: &Sheet) -> bool {
+    if let Some(actor) = actor_of(table, sheet) {
+        return !actor.is_a_copy();
+    }
+    if sheet.owner == table.caller.user {
+        return true;
+    }
+    let Some(id) = sheet.id.saved() else { return false };
+    if table.campaign.as_ref().is_some_and(|campaign| campaign.former.contains(&id)) {
+        return false;
+    }
+    table.is_in_the_party(sheet)
+        || table.record.regulars.iter().any(|regular| regular.id == id && regular.is_entrusted)
+}
+
+/// The actor in this table's conflict whose sheet it is.
+fn actor_of<'t>(table: &'t OpenTable, sheet: &Sheet) -> Option<&'t Actor> {
+    let conflict = table.record.state.latest().ok()?;
+    // The command that ends a conflict still acts within it.
+    if conflict.is_over() && table.during.is_none() {
+        return None;
+    }
+    Some(&conflict.cast[conflict.known(sheet)?])
+}
+
+fn is_of_what_is_being_played(table: &OpenTable, stamp: &Stamp) -> bool {
+    let Some((ticket, _round)) = stamp.during else { return false };
+    let is_of_the_conflict = table.conflict().is_ok_and(|conflict| conflict.ticket == ticket);
+    let is_of_the_scene = scene_ticket(&table.record.state) == Some(ticket);
+    stamp.channel == table.caller.channel && (is_of_the_conflict || is_of_the_scene)
+}
+
 /// By acting as them, the caller brings those of these characters who are copies of their own,
 /// or of someone's whom they cover for.
 pub fn bring_own(table: &mut OpenTable<'_>, ids: &[ActorId]) -> Result {
-    let Ok(conflict) = table.record.state.conflict() else { return Ok(()) };
-    let is_theirs = |&id: &ActorId| {
+    let Ok(conflict) = table.conflict() else { return Ok(()) };
+    let mut copies = Vec::new();
+    for &id in ids {
         let actor = &conflict.cast[id];
-        actor.is_a_copy() && table.sits(Seat::Player(actor.sheet.owner))
-    };
-    let copies: Vec<ActorId> = ids.iter().copied().filter(is_theirs).collect();
+        if actor.is_a_copy() && table.sits(Seat::Player(actor.sheet.owner)) {
+            copies.push(id);
+        }
+    }
+
     if !copies.is_empty() {
         table.play(Command::Bring(copies))?;
     }
@@ -106,61 +132,78 @@ pub fn bring_own(table: &mut OpenTable<'_>, ids: &[ActorId]) -> Result {
 
 /// By answering calls, the caller brings their characters to the table. A GM's saved NPC has
 /// been a blank sheet until now, so that nobody else could make it roll.
-pub fn bring_the_called(table: &mut OpenTable<'_>, which: impl Fn(Ticket) -> bool) -> Result {
-    let (server, user, mut brought) = (table.caller.server, table.caller.user, Vec::new());
+pub fn bring_the_called(table: &mut OpenTable<'_>, is_answered: impl Fn(Ticket) -> bool) -> Result {
+    let caller = table.caller;
     let is_gm = table.is_gm();
-    let cast = table.conflict().map(|it| it.cast.clone()).unwrap_or_default();
-    for (_, party) in table.record.state.called().filter(|(ticket, _)| which(*ticket)) {
-        let is_a_stand_in =
-            party.sheet.id.saved().is_none() && cast.named(&party.sheet.name).is_none();
-        if is_gm && is_a_stand_in {
-            let mut own = table.tx.characters_of(server, user)?;
-            own.retain(|it| it.npc && same(it.name.as_str(), party.sheet.name.as_str()));
-            if let Some(npc) = own.first() {
-                let saved = table.tx.character(npc.id)?;
-                saved
-                    .filter(|it| it.system == party.sheet.system)
-                    .into_iter()
-                    .for_each(|it| party.sheet = it);
-            }
+    let cast = table.conflict().map(|conflict| conflict.cast.clone()).unwrap_or_default();
+
+    let mut brought = Vec::new();
+    for (ticket, party) in table.record.state.called() {
+        if !is_answered(ticket) {
+            continue;
         }
-        brought.extend(party.sheet.id.saved().filter(|_| party.sheet.owner == user));
+        let is_blank = party.sheet.id.saved().is_none() && cast.named(&party.sheet.name).is_none();
+        if is_gm
+            && is_blank
+            && let Some(saved) = saved_npc_for(&mut table.tx, caller, &party.sheet)?
+        {
+            party.sheet = saved;
+        }
+        if party.sheet.owner == caller.user
+            && let Some(id) = party.sheet.id.saved()
+        {
+            brought.push(id);
+        }
     }
-    brought.into_iter().for_each(|id| note_regular(table, id));
+
+    for id in brought {
+        note_regular(&mut table.record, id);
+    }
     Ok(())
+}
+
+/// The caller's saved NPC with the name and the game of a blank sheet.
+fn saved_npc_for(tx: &mut Tx<'_>, caller: &Caller, blank: &Sheet) -> Stored<Option<Sheet>> {
+    let characters = tx.characters_of(caller.server, caller.user)?;
+    let is_meant = |listed: &Listed| listed.npc && same(listed.name.as_str(), blank.name.as_str());
+    let Some(npc) = characters.into_iter().find(is_meant) else { return Ok(None) };
+    Ok(tx.character(npc.id)?.filter(|saved| saved.system == blank.system))
 }
 
 /// Remembers everyone whom their owner has brought into the latest conflict.
 pub fn note_regulars(table: &mut OpenTable) {
-    let cast = table.record.state.latest().into_iter().flat_map(|it| it.cast.present());
-    let brought =
-        cast.filter(|(_, actor)| !actor.is_a_copy()).filter_map(|(_, it)| it.sheet.id.saved());
-    brought.collect::<Vec<_>>().into_iter().for_each(|id| note_regular(table, id));
+    let Ok(conflict) = table.record.state.latest() else { return };
+    let brought = conflict.cast.present().filter(|(_, actor)| !actor.is_a_copy());
+    let ids: Vec<CharacterId> = brought.filter_map(|(_, actor)| actor.sheet.id.saved()).collect();
+    for id in ids {
+        note_regular(&mut table.record, id);
+    }
 }
 
-fn note_regular(table: &mut OpenTable, id: CharacterId) {
-    let regulars = &mut table.record.regulars;
-    match regulars.iter_mut().find(|it| it.id == id) {
-        Some(known) => known.is_entrusted = true,
+fn note_regular(record: &mut Record, id: CharacterId) {
+    let regulars = &mut record.regulars;
+    match regulars.iter_mut().find(|regular| regular.id == id) {
+        Some(regular) => regular.is_entrusted = true,
         None => regulars.push(Regular { id, is_entrusted: true }),
     }
-    regulars.drain(..regulars.len().saturating_sub(MOST_REGULARS));
+    let surplus = regulars.len().saturating_sub(MOST_REGULARS);
+    regulars.drain(..surplus);
 }
 
 /// Makes the caller the GM of a quiet table, with nothing of the last GM's.
 pub fn take_the_table(table: &mut OpenTable<'_>) -> Result {
-    // Otherwise a campaign's GM could take any thread into it, and keep it for good.
-    if table.campaign_around.is_some()
-        && !table.record.gms.is_empty()
-        && !table.caller.manages_server
-    {
+    // Otherwise a campaign's GM could take any thread into the campaign, and keep it for good.
+    let is_kept_apart = table.campaign_around.is_some() && !table.record.gms.is_empty();
+    if is_kept_apart && !table.caller.manages_server {
         return Err(Denial::KeptApart(table.record.gms.clone()).into());
     }
+
     let record = &mut table.record;
     record.pass_to(table.caller.user);
     let house = House { games: &table.games, settings: &table.settings };
     hand_over(&mut record.state, table.caller.user, house);
     record.start_afresh();
-    load_settings(table, false)?;
+
+    inherit_settings_afresh(table)?;
     forget_steps(table)
 }

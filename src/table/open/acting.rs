@@ -1,6 +1,7 @@
-//! Who may act, and as whom.
+//! Who may act at a table, and as whom.
 
 use crate::rules::play::turn::declare::legal_actions;
+use crate::store::Away;
 use crate::table::prelude::*;
 use crate::table::time::deadline_settings::{AT_DEADLINE, DEADLINE, Lapse};
 
@@ -10,56 +11,32 @@ impl OpenTable<'_> {
     }
 
     pub fn require_gm(&self) -> Result {
-        match &self.record.gms[..] {
-            _ if self.is_gm() => Ok(()),
-            [] => Err(Denial::NoGm.into()),
-            gms => Err(Denial::NotGm(gms.to_vec()).into()),
+        if self.is_gm() {
+            Ok(())
+        } else if self.record.gms.is_empty() {
+            Err(Denial::NoGm.into())
+        } else {
+            Err(Denial::NotGm(self.record.gms.clone()).into())
         }
     }
 
-    /// Whether the caller is the one whom a seat stands for.
+    /// Whose secrets the caller may read in what is being played now.
+    pub fn audience(&self) -> Audience {
+        if self.is_gm() { Audience::Gm } else { Audience::Player(self.caller.user) }
+    }
+
+    /// Whether the caller answers for a seat: as its player, as that player's cover, or as a GM.
     pub fn sits(&self, seat: Seat) -> bool {
+        let caller = self.caller.user;
         match seat {
-            Seat::Player(user) => {
-                user == self.caller.user || self.answers_for(user) == Some(self.caller.user)
-            }
+            Seat::Player(user) => user == caller || self.answers_for(user) == Some(caller),
             Seat::Gm => self.is_gm(),
         }
     }
 
-    /// Those that the caller can answer.
+    /// The debts that the caller can answer.
     pub fn own_debts(&self) -> Vec<Debt> {
-        self.debts().into_iter().filter(|it| self.sits(it.by)).collect()
-    }
-
-    /// Who plays for a user now: they themselves, their cover, or nobody.
-    pub fn answers_for(&self, user: UserId) -> Option<UserId> {
-        let absence = |user| self.away.iter().find(|away| away.user == user);
-        absence(user).map_or(Some(user), |away| {
-            away.cover.filter(|&cover| absence(cover).is_none() && !self.bars(cover))
-        })
-    }
-
-    /// A cover plays characters, and does not become a GM.
-    pub fn absent(&self) -> Vec<Seat> {
-        let gms = &self.record.gms;
-        let no_gm_is_here =
-            !gms.is_empty() && gms.iter().all(|&gm| self.answers_for(gm) != Some(gm));
-        let players = self.away.iter().filter(|away| self.answers_for(away.user).is_none());
-        let acts = self.settings.get(&DEADLINE).0.is_some()
-            && self.settings.get(&AT_DEADLINE) == Lapse::Act;
-        players
-            .map(|away| away.user)
-            .chain(self.present().filter_map(|(_, it)| it.player).filter(|&it| self.bars(it)))
-            .chain(self.record.silent.iter().copied().filter(|_| acts))
-            .map(Seat::Player)
-            .chain(no_gm_is_here.then_some(Seat::Gm))
-            .collect()
-    }
-    /// Making someone a GM overrides a bar.
-    pub fn bars(&self, user: UserId) -> bool {
-        let Record { barred, gms, .. } = &self.record;
-        !barred.is_empty() && barred.contains(&user.fingerprint()) && !gms.contains(&user)
+        self.debts().into_iter().filter(|debt| self.sits(debt.by)).collect()
     }
 
     /// The caller's own characters in the conflict.
@@ -67,35 +44,79 @@ impl OpenTable<'_> {
         self.present().filter(|(_, actor)| self.sits(actor.seat())).map(|(id, _)| id).collect()
     }
 
-    pub fn audience(&self) -> Audience {
-        if self.is_gm() { Audience::Gm } else { Audience::Player(self.caller.user) }
+    /// Who plays for a user now: they themselves, their cover, or nobody.
+    pub fn answers_for(&self, user: UserId) -> Option<UserId> {
+        let Some(absence) = self.absence_of(user) else { return Some(user) };
+        let cover = absence.cover?;
+        if self.is_away(cover) || self.bars(cover) { None } else { Some(cover) }
+    }
+
+    pub fn is_away(&self, user: UserId) -> bool {
+        self.absence_of(user).is_some()
+    }
+
+    fn absence_of(&self, user: UserId) -> Option<&Away> {
+        self.away.iter().find(|absence| absence.user == user)
+    }
+
+    /// The seats for which play does not wait.
+    pub fn absent(&self) -> Vec<Seat> {
+        let mut seats = Vec::new();
+        for absence in &self.away {
+            if self.answers_for(absence.user).is_none() {
+                seats.push(Seat::Player(absence.user));
+            }
+        }
+        for (_, actor) in self.present() {
+            if let Some(player) = actor.player
+                && self.bars(player)
+            {
+                seats.push(Seat::Player(player));
+            }
+        }
+
+        let has_a_deadline = self.settings.get(&DEADLINE).period().is_some();
+        if has_a_deadline && self.settings.get(&AT_DEADLINE) == Lapse::Act {
+            seats.extend(self.record.silent.iter().copied().map(Seat::Player));
+        }
+
+        // A cover plays characters, and does not become a GM.
+        let gms = &self.record.gms;
+        if !gms.is_empty() && gms.iter().all(|&gm| self.is_away(gm)) {
+            seats.push(Seat::Gm);
+        }
+        seats
+    }
+
+    /// Whether a user is barred from this table. Making someone a GM overrides a bar.
+    pub fn bars(&self, user: UserId) -> bool {
+        let Record { barred, gms, .. } = &self.record;
+        !barred.is_empty() && barred.contains(&user.fingerprint()) && !gms.contains(&user)
     }
 
     /// Whether something is being played here in which the caller has no part.
     pub fn is_an_onlooker(&self) -> bool {
-        let is_a_member = self
-            .campaign
-            .as_ref()
-            .map(|it| it.party.iter().any(|it| self.sits(Seat::Player(it.player))));
-        let is_cast = self
-            .record
-            .state
-            .scene()
-            .ok()
-            .map(|it| it.cast.iter().any(|it| self.sits(Seat::Player(it.user))));
-        let takes_part = match self.conflict() {
-            Ok(_) => !self.own_actors().is_empty(),
-            Err(_) => {
-                [is_a_member, is_cast].into_iter().flatten().reduce(|a, b| a || b).unwrap_or(true)
-            }
-        };
-        !takes_part && !self.is_gm()
+        if self.is_gm() {
+            return false;
+        }
+        if self.conflict().is_ok() {
+            return self.own_actors().is_empty();
+        }
+        let scene = self.record.state.scene().ok();
+        if self.campaign.is_none() && scene.is_none() {
+            return false;
+        }
+
+        let party = self.campaign.iter().flat_map(|campaign| &campaign.party);
+        let cast = scene.iter().flat_map(|scene| &scene.cast);
+        let mut players = party.map(|member| member.player).chain(cast.map(|player| player.user));
+        !players.any(|user| self.sits(Seat::Player(user)))
     }
 
-    /// The character that `as` names. The GM may stand in for anyone.
-    pub fn named_actor(&self, typed: &Typed) -> Result<ActorId> {
+    /// The character that the option `as` names. The GM may stand in for anyone.
+    pub fn named_actor(&self, name: &Typed) -> Result<ActorId> {
         let cast = &self.conflict()?.cast;
-        let id = cast.find(typed)?;
+        let id = cast.find(name)?;
         if self.is_gm() || self.sits(cast[id].seat()) {
             Ok(id)
         } else {
@@ -103,61 +124,75 @@ impl OpenTable<'_> {
         }
     }
 
-    pub fn one_of(&self, typed: Option<&Typed>, could: Vec<ActorId>) -> Result<ActorId> {
+    /// The character that `as` names, or else the only one of `likely`. Between several, it asks.
+    pub fn one_of(&self, name: Option<&Typed>, likely: Vec<ActorId>) -> Result<ActorId> {
         let cast = &self.conflict()?.cast;
-        match (typed, &could[..]) {
-            (Some(typed), _) => self.named_actor(typed),
-            (None, [only]) => Ok(*only),
+        if let Some(name) = name {
+            return self.named_actor(name);
+        }
+        match likely.as_slice() {
+            [only] => Ok(*only),
             // The rules will say why this one cannot.
-            (None, []) => self.own_actors().first().copied().ok_or(Denial::NotPlaying.into()),
-            (None, several) => {
-                let names =
-                    cast.names(several).into_iter().map(|name| Choice::plain(name.as_str()));
-                Err(Question::one_of(Field::Character, News::WhichCharacter, names.collect())
-                    .into())
+            [] => self.own_actors().first().copied().ok_or(Denial::NotPlaying.into()),
+            several => {
+                let names = cast.names(several);
+                let choices = names.into_iter().map(|name| Choice::plain(name.as_str())).collect();
+                Err(Question::one_of(Field::Character, News::WhichCharacter, choices).into())
             }
         }
     }
 }
 
-pub fn declarer(table: &OpenTable, typed: Option<&Typed>) -> Result<ActorId> {
-    if let Some(typed) = typed {
-        return table.named_actor(typed);
+/// Who declares: whoever is named, or owes a declaration, or else could change theirs.
+pub fn declarer(table: &OpenTable, name: Option<&Typed>) -> Result<ActorId> {
+    if let Some(name) = name {
+        return table.named_actor(name);
     }
-    let conflict = table.situation()?;
-    let owing = own_debtors(table, None, |owed| matches!(owed, Owed::Declaration(_)));
+    let situation = table.situation()?;
+    let owing = own_actors_who_owe(table, |debt| matches!(debt.owed, Owed::Declaration(_)));
+    if !owing.is_empty() {
+        return table.one_of(None, owing);
+    }
+
     let mut could_change = table.own_actors();
-    could_change.retain(|&id| legal_actions(&conflict, id, true).is_ok());
-    if could_change.iter().any(|&id| conflict.is_up(id)) {
-        could_change.retain(|&id| conflict.is_up(id));
+    could_change.retain(|&id| legal_actions(&situation, id, true).is_ok());
+    if could_change.iter().any(|&id| situation.is_up(id)) {
+        could_change.retain(|&id| situation.is_up(id));
     }
-    table.one_of(typed, if owing.is_empty() { could_change } else { owing })
+    table.one_of(None, could_change)
 }
 
-pub fn defender(table: &OpenTable, who: Option<&Typed>, within: Option<Span>) -> Result<ActorId> {
-    table.one_of(who, own_debtors(table, within, |owed| matches!(owed, Owed::Defence { .. })))
+/// Who defends: whoever is named, or owes a defence. A button answers only the debts `within` its span.
+pub fn defender(table: &OpenTable, name: Option<&Typed>, within: Option<Span>) -> Result<ActorId> {
+    let is_wanted = |debt: &Debt| {
+        matches!(debt.owed, Owed::Defence { .. })
+            && within.is_none_or(|span| span.holds(debt.ticket))
+    };
+    table.one_of(name, own_actors_who_owe(table, is_wanted))
 }
 
-fn own_debtors(table: &OpenTable, within: Option<Span>, wanted: fn(Owed) -> bool) -> Vec<ActorId> {
-    let mut debts = table.debts();
-    debts.retain(|debt| wanted(debt.owed) && within.is_none_or(|span| span.holds(debt.ticket)));
-    let mut own = table.own_actors();
-    own.retain(|&id| debts.iter().any(|debt| debt.owed.actor() == Some(id)));
-    own
+fn own_actors_who_owe(table: &OpenTable, is_wanted: impl Fn(&Debt) -> bool) -> Vec<ActorId> {
+    let debts = table.debts();
+    let mut actors = table.own_actors();
+    actors.retain(|&id| debts.iter().any(|debt| is_wanted(debt) && debt.owed.actor() == Some(id)));
+    actors
 }
 
-/// The characters that `as` names, of whom the caller may act for some. To a GM, `all` is their own.
-pub fn named_actors(table: &OpenTable, typed: &Typed) -> Result<Vec<ActorId>> {
-    let (cast, stands_in) = (&table.conflict()?.cast, table.is_gm() && !means_everyone(typed));
-    if cast.find(typed).is_ok() {
-        return Ok(vec![table.named_actor(typed)?]);
+/// Those of the characters that `as` names for whom the caller may act. To a GM, `all` is their own.
+pub fn named_actors(table: &OpenTable, names: &Typed) -> Result<Vec<ActorId>> {
+    let cast = &table.conflict()?.cast;
+    if cast.find(names).is_ok() {
+        return Ok(vec![table.named_actor(names)?]);
     }
-    let (own, others): (Vec<_>, Vec<_>) = cast
-        .find_characters(typed)?
-        .into_iter()
-        .partition(|&id| stands_in || table.sits(cast[id].seat()));
-    match others.first().filter(|_| own.is_empty()) {
-        Some(&id) => Err(Denial::NotYours(cast[id].name().clone()).into()),
-        None => Ok(own),
+
+    let named = cast.find_characters(names)?;
+    let stands_in = table.is_gm() && !means_everyone(names);
+    let (allowed, others): (Vec<ActorId>, Vec<ActorId>) =
+        named.into_iter().partition(|&id| stands_in || table.sits(cast[id].seat()));
+    if allowed.is_empty()
+        && let Some(&other) = others.first()
+    {
+        return Err(Denial::NotYours(cast[other].name().clone()).into());
     }
+    Ok(allowed)
 }

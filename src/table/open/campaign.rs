@@ -1,5 +1,10 @@
-//! A table's part in its campaign. The record holds a copy of the campaign's GMs and bars, which is
-//! taken as a command begins and written back as it ends.
+//! A table's part in its campaign.
+//!
+//! A campaign is one row, which links tie to its channels. Each of their threads keeps a record of its
+//! own. As a command begins, [`enter`] copies the campaign's GMs and bars into that record, and as it
+//! ends, [`leave`] writes them back. So nothing else need ask whether there is a campaign.
+//!
+//! A log entry also has a place in its campaign's log, which recaps and exports read.
 
 use super::gifts::follow_the_gifts;
 use super::steps::forget_steps;
@@ -22,65 +27,94 @@ pub fn takes_in(link: &Link, record: &Record) -> bool {
 
 /// Whether someone who is no GM of the campaign has a conflict or a scene on at the table.
 pub fn would_interrupt(campaign: &Campaign, record: &Record) -> bool {
-    let is_the_campaigns =
-        !record.gms.is_empty() && record.gms.iter().all(|gm| campaign.gms.contains(gm));
-    record.state.chapter().is_some() && !is_the_campaigns
+    record.state.chapter().is_some() && !is_run_by_the_gms_of(campaign, record)
 }
 
+fn is_run_by_the_gms_of(campaign: &Campaign, record: &Record) -> bool {
+    !record.gms.is_empty() && record.gms.iter().all(|gm| campaign.gms.contains(gm))
+}
+
+/// Brings the record into line with its campaign. It writes nothing.
 pub fn enter(table: &mut OpenTable) {
     let record = &mut table.record;
-    let Some(campaign) = &mut table.campaign else { return record.campaign = None };
-    let is_new = record.campaign.replace(campaign.id) != Some(campaign.id);
-    if is_new && (record.gms.is_empty() || record.gms.iter().any(|gm| !campaign.gms.contains(gm))) {
+    let Some(campaign) = &mut table.campaign else {
+        record.campaign = None;
+        return;
+    };
+
+    let is_new = record.campaign != Some(campaign.id);
+    record.campaign = Some(campaign.id);
+    if is_new && !is_run_by_the_gms_of(campaign, record) {
         let house = House { games: &table.games, settings: &table.settings };
-        hand_over(&mut record.state, campaign.gms.first().copied().unwrap_or_default(), house);
+        let first_gm = campaign.gms.first().copied().unwrap_or_default();
+        hand_over(&mut record.state, first_gm, house);
         record.start_afresh();
         record.has_anothers_steps = true;
     }
+
     record.gms = campaign.gms.clone();
     record.tenure = campaign.tenure;
     record.barred = campaign.barred.clone();
-    record.is_behind |= record.state.follow_the_party(campaign);
+    if record.state.follow_the_party(campaign) {
+        record.is_behind = true;
+    }
 }
 
 /// The part of entering that writes, which a command that only looks must leave for later.
 pub fn finish_entering(table: &mut OpenTable<'_>) -> Result {
-    if std::mem::take(&mut table.record.has_anothers_steps) {
+    if table.record.has_anothers_steps {
+        table.record.has_anothers_steps = false;
         forget_steps(table)?;
     }
     follow_the_gifts(table)
 }
 
-/// Stores what the command has changed, and says whether other tables must look at that.
+/// Stores what the command has changed in the campaign. If that may change who owes what at the
+/// campaign's other tables, it sets their alarms, and returns true.
 pub fn leave(table: &mut OpenTable<'_>) -> Result<bool> {
-    let (record, channel) = (&mut table.record, table.caller.channel);
+    let channel = table.caller.channel;
+    let record = &mut table.record;
     let Some(campaign) = &mut table.campaign else { return Ok(false) };
+
     record.state.follow_the_party(campaign);
     campaign.gms = record.gms.clone();
     campaign.tenure = record.tenure;
     campaign.barred = record.barred.clone();
-    let here = record.state.chapter().map(|(_, name)| (channel, name.clone()));
-    if campaign.open.iter().find(|it| it.0 == channel) != here.as_ref() {
-        campaign.open.retain(|it| it.0 != channel);
-        campaign.open.extend(here);
-    }
-    let before = table.stored_campaign.as_ref();
-    if before != Some(campaign) {
+    list_what_is_open(campaign, channel, &record.state);
+
+    let stored = table.stored_campaign.as_ref();
+    if stored != Some(campaign) {
         table.tx.save_campaign(campaign)?;
     }
-    let moves_debts = before.is_none_or(|it| {
-        (&it.gms, &it.party, &it.barred) != (&campaign.gms, &campaign.party, &campaign.barred)
-    });
+    if stored.is_some_and(|stored| has_the_same_people(stored, campaign)) {
+        return Ok(false);
+    }
+
     for &(other, _) in &campaign.open {
-        if moves_debts && other != channel {
+        if other != channel {
             table.tx.set_alarm(other, table.now.play)?;
         }
     }
-    Ok(moves_debts)
+    Ok(true)
+}
+
+/// Keeps one table's line in the campaign's list of open conflicts and scenes up to date.
+fn list_what_is_open(campaign: &mut Campaign, channel: ChannelId, state: &State) {
+    let line = state.chapter().map(|(_, name)| (channel, name.clone()));
+    let listed_line = campaign.open.iter().find(|(listed, _)| *listed == channel);
+    if listed_line != line.as_ref() {
+        campaign.open.retain(|(listed, _)| *listed != channel);
+        campaign.open.extend(line);
+    }
+}
+
+fn has_the_same_people(before: &Campaign, after: &Campaign) -> bool {
+    before.gms == after.gms && before.party == after.party && before.barred == after.barred
 }
 
 /// Has the campaign's other tables look again at what they owe, once this command ends.
 pub fn wake_the_campaign(table: &mut OpenTable) {
+    // With nothing to compare it with, `leave` takes the campaign to have changed.
     table.stored_campaign = None;
 }
 
@@ -88,8 +122,8 @@ pub fn campaign_here<'a>(table: &'a OpenTable) -> Result<&'a Campaign> {
     table.campaign.as_ref().ok_or(Denial::NoCampaign.into())
 }
 
-/// For one of the campaign's own people, its log at every table that they are known to see. Anyone
-/// else reads only this table's.
+/// The filter for all that someone may read. One of the campaign's own people reads its log at every
+/// table that they are known to see. Anyone else reads only this table's.
 pub fn whole_log(tx: &mut Tx, campaign: Option<&Campaign>, reader: &Caller) -> Stored<LogFilter> {
     let mut filter = LogFilter::default();
     if let Some(campaign) = campaign

@@ -1,4 +1,8 @@
-//! Turning what a command gathered into log entries, posts and index rows, in its one transaction.
+//! Storing all that a command has gathered, in its one transaction.
+//!
+//! That is its campaign, its log entries, the posts and edits that it owes, the indexes of waits and
+//! boards, and the table's record. Every public post is a row of the outbox, the command's own reply
+//! too, so a crash after the commit loses none.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -6,22 +10,27 @@ use std::sync::atomic::{AtomicI64, Ordering};
 
 use super::meter::Meter;
 use super::next_prompt::say_what_is_next;
-use super::telling::tell;
+use super::telling::log_and_tell;
 use super::{campaign, entries};
+use crate::clock::PlayTime;
 use crate::store::{PastConflict, Wait};
-use crate::table::output::retelling::{GATHERING, ONE_VISIT};
+use crate::table::output::edits::{EDIT_DELAY, EDIT_DELAY_IN_A_SECRET_TURN};
 use crate::table::prelude::*;
-use crate::table::time::deadlines::Timer;
+use crate::table::time::timers::Timer;
 
 pub struct Committed {
+    /// The new posts, in order.
     pub owed: Vec<Owing<Arc<Post>>>,
     /// The first of them can be the command's reply.
-    pub has_a_reply: bool,
-    /// For the sender alone.
+    pub starts_with_the_reply: bool,
+    /// What the sender alone is told.
     pub receipt: Option<Post>,
 }
 
-/// With no `meter`, what it stores counts toward nobody's day.
+/// Commits the table's transaction, unless the command has stored more than it may.
+///
+/// With no `meter`, what it stores counts toward nobody's day. `is_secret` says that the command's
+/// options held a secret.
 pub fn commit(
     mut table: OpenTable<'_>,
     meter: Option<Meter>,
@@ -29,76 +38,131 @@ pub fn commit(
     is_secret: bool,
     earliest_alarm: &AtomicI64,
 ) -> Result<Committed> {
-    let Caller { server, channel, parent, .. } = *table.caller;
-    let moves_debts = campaign::leave(&mut table)?;
+    let has_woken_the_campaign = campaign::leave(&mut table)?;
     note_who_is_played(&mut table)?;
     let bill = meter.map(|meter| meter.stop(&mut table)).transpose()?;
-    let (mut telling, debts) = (tell(&mut table)?, table.debts());
-    let receipt = say_what_is_next(&mut table, &mut telling, &debts);
-    // A secret command's post is no reply, so each edit of it counts toward Discord's limit.
-    let has_more_to_do =
-        is_secret && telling.posts.is_empty() && debts.iter().any(|it| table.sits(it.by));
-    let due = table.now.play + if has_more_to_do { ONE_VISIT } else { GATHERING };
+
+    let mut new_posts = log_and_tell(&mut table)?;
+    let debts = table.debts();
+    let receipt = say_what_is_next(&mut table, &mut new_posts, &debts);
+
+    // A secret command has no public reply, so each of its edits counts toward Discord's limit. While
+    // its sender still owes something, the edit waits for the rest.
+    let has_new_posts = !new_posts.posts.is_empty();
+    let awaits_more = is_secret && !has_new_posts && debts.iter().any(|debt| table.sits(debt.by));
+    let edit_delay = if awaits_more { EDIT_DELAY_IN_A_SECRET_TURN } else { EDIT_DELAY };
+    schedule_edits(&mut table, edit_delay, has_new_posts)?;
+    let owed = owe_posts(&mut table, new_posts.posts, cause)?;
+
+    index_the_wait(&mut table, &debts)?;
+    open_a_board(&mut table)?;
+    let growth_of_the_record = save_the_record(&mut table)?;
+    if let Some(bill) = bill {
+        bill.pay(&mut table.tx, growth_of_the_record)?;
+    }
+    table.tx.commit()?;
+
+    if let Some(PlayTime(alarm)) = table.record.wait.alarm {
+        earliest_alarm.fetch_min(alarm, Ordering::Relaxed);
+    }
+    if table.wakes_others || has_woken_the_campaign {
+        earliest_alarm.fetch_min(table.now.play.0, Ordering::Relaxed);
+    }
+    Ok(Committed { owed, starts_with_the_reply: new_posts.starts_with_the_reply, receipt })
+}
+
+/// If the command is about a saved character of the caller's own, notes that they are played here.
+fn note_who_is_played(table: &mut OpenTable<'_>) -> Result {
+    let Caller { channel, user, .. } = *table.caller;
+    if let Some(entry) = entries(&table.events).find(|entry| entry.who.is_some())
+        && entry.owner == Some(user)
+        && !entry.passing.is_an_npcs
+        && let Some(Identity::Saved(character)) = entry.who
+    {
+        table.tx.note_played(channel, user, character)?;
+    }
+    Ok(())
+}
+
+/// Owes an edit for each post that has changed. Edits that were waiting longer are brought forward,
+/// now that play has moved on.
+fn schedule_edits(table: &mut OpenTable<'_>, delay: i64, has_new_posts: bool) -> Result {
+    let channel = table.caller.channel;
+    let due = table.now.play + delay;
     for &post in &table.retold {
         table.tx.owe_edit(channel, post, due)?;
     }
-    if !table.retold.is_empty() || (table.during.is_some() && !telling.posts.is_empty()) {
+    if !table.retold.is_empty() || (table.during.is_some() && has_new_posts) {
         table.tx.hasten_edits(channel, due)?;
     }
+    Ok(())
+}
+
+/// Numbers the posts, and puts them in the outbox.
+fn owe_posts(
+    table: &mut OpenTable<'_>,
+    posts: Vec<Post>,
+    cause: InteractionId,
+) -> Result<Vec<Owing<Arc<Post>>>> {
+    let channel = table.caller.channel;
     let mut owed = Vec::new();
-    for mut post in telling.posts {
+    for mut post in posts {
         post.shorten();
         table.record.last_post.0 += 1;
+        let number = table.record.last_post;
         if post.tone == Tone::Summary {
-            table.record.last_summary = table.record.last_post;
+            table.record.last_summary = number;
         }
-        let owing = Owing { channel, number: table.record.last_post, cause, post: Arc::new(post) };
+
+        let owing = Owing { channel, number, cause, post: Arc::new(post) };
         table.tx.owe(&owing)?;
         owed.push(owing);
     }
-    write_index(&mut table, &debts)?;
-    (table.record.parent, table.record.inherited) = (parent, table.layers.inherited(table.caller));
-    let size = table.tx.save_table(server, channel, &table.record)?;
-    if table.room.is_some_and(|room| size > room) {
-        return Err(Limit::TableFull.into());
-    }
-    if let Some(bill) = bill {
-        bill.pay(&mut table.tx, size as i64 - table.size as i64)?;
-    }
-    table.tx.commit()?;
-    let woken = (table.wakes_others || moves_debts).then_some(table.now.play);
-    let alarm = table.record.wait.alarm.into_iter().chain(woken).min();
-    earliest_alarm.fetch_min(alarm.map_or(i64::MAX, |at| at.0), Ordering::Relaxed);
-    Ok(Committed { owed, has_a_reply: telling.starts_with_the_reply, receipt })
+    Ok(owed)
 }
 
-fn write_index(table: &mut OpenTable<'_>, debts: &[Debt]) -> Result {
+/// Writes down whom the table waits for, and when it next needs the bot.
+fn index_the_wait(table: &mut OpenTable<'_>, debts: &[Debt]) -> Result {
     let users: BTreeSet<UserId> = debts.iter().flat_map(|debt| table.record.owners(debt)).collect();
     let wait = Wait {
         users: users.into_iter().collect(),
         alarm: table.record.timers.iter().filter_map(Timer::alarm).min(),
     };
+    // A command that wakes other tables may have set this one's alarm too, and that must stand.
     if wait != table.record.wait && !table.wakes_others {
         table.tx.set_wait(table.caller.server, table.caller.channel, &wait)?;
         table.record.wait = wait;
     }
-    let open =
-        table.record.state.chapter().map(|(ticket, name)| (ticket, Typed::from(name.as_str())));
-    if let Some((ticket, name)) = open.clone().filter(|open| Some(open.0) != table.record.board) {
-        let system = table.game(None)?.0.as_str().to_owned();
-        table.tx.open_board(table.caller.channel, ticket)?;
-        table.tx.note_conflict(table.caller.channel, PastConflict { ticket, name, system })?;
-    }
-    table.record.board = open.map(|open| open.0);
     Ok(())
 }
 
-fn note_who_is_played(table: &mut OpenTable<'_>) -> Result {
-    let Caller { channel, user, .. } = *table.caller;
-    let first = entries(&table.events).find(|it| it.who.is_some());
-    let own = first.filter(|it| it.owner == Some(user) && !it.passing.is_an_npcs);
-    match own.and_then(|it| it.who?.saved()) {
-        Some(id) => Ok(table.tx.note_played(channel, user, id)?),
-        None => Ok(()),
+/// Gives a conflict or scene that has just opened a board, and a place in the list of past conflicts.
+fn open_a_board(table: &mut OpenTable<'_>) -> Result {
+    let Some((ticket, name)) = table.record.state.chapter() else {
+        table.record.board = None;
+        return Ok(());
+    };
+    if table.record.board == Some(ticket) {
+        return Ok(());
     }
+
+    let name = Typed::from(name.as_str());
+    let system = table.game(None)?.0.as_str().to_owned();
+    table.tx.open_board(table.caller.channel, ticket)?;
+    table.tx.note_conflict(table.caller.channel, PastConflict { ticket, name, system })?;
+    table.record.board = Some(ticket);
+    Ok(())
+}
+
+/// Returns how many bytes the record has grown by.
+fn save_the_record(table: &mut OpenTable<'_>) -> Result<i64> {
+    let Caller { server, channel, parent, .. } = *table.caller;
+    table.record.parent = parent;
+    table.record.inherited = table.layers.inherited(table.caller);
+
+    let new_size = table.tx.save_table(server, channel, &table.record)?;
+    if table.room.is_some_and(|room| new_size > room) {
+        return Err(Limit::TableFull.into());
+    }
+    Ok(new_size as i64 - table.size as i64)
 }

@@ -1,99 +1,153 @@
-//! `/gm outcome`: playing the steps since a roll again.
+//! `/gm outcome`: changing a roll, and playing the steps since then again.
+//!
+//! The rules do the replaying. This file finds the steps, checks that the correction would tell no
+//! secret and overwrite no healing, and strikes the old results out of their posts.
 
-use super::entries;
 use super::saved_sheets::first_healed;
 use super::steps::UndoStep;
-use super::telling::reopen_card;
+use super::{PendingStep, entries};
 use crate::rules::play::gm::correct::correct;
 use crate::rules::play::{Correction, Played, Source};
 use crate::store::{Healing, Logged};
 use crate::table::prelude::*;
 
-/// How much play a correction goes over again, in log entries, so that it holds up no other table.
-const MOST_REPLAYED: u64 = 3000;
+/// How much play a correction goes over again, so that it holds up no other table.
+const MOST_ENTRIES_REPLAYED: u64 = 3000;
+/// How far back the suggestions look for rolls.
+const MOST_ENTRIES_SUGGESTED_FROM: u32 = 100;
 
-/// The latest rolls, newest first.
-pub fn correctable_rolls(table: &mut OpenTable<'_>) -> Result<Vec<Choice>> {
-    let (found, _) = table.tx.entries(table.caller.channel, &LogFilter::default(), 100)?;
-    let rolls = found.iter().filter(|it| it.validity == Validity::Stands).filter_map(
-        |Logged { entry, stamp, .. }| {
-            let roll = table.audience_during(stamp).roll_of(entry);
-            let whose = entry.character.as_ref().map_or(Term::fixed("dice"), Term::named);
-            let note =
-                Phrase::Total { whose, total: roll.and_then(|it| it.totals.first().copied()) };
-            Some(Choice::noted(entry.number()?.to_string(), note))
-        },
-    );
-    Ok(rolls.collect())
+/// The latest steps, as far back as they can be played again.
+struct ReplayableSteps {
+    /// Oldest first.
+    played: Vec<Played>,
+    /// The first entry of the oldest.
+    first_entry: LogNumber,
 }
 
-pub fn correct_roll(table: &mut OpenTable<'_>, of: &Typed, how: Correction) -> Result<Reply> {
+pub fn correct_roll(
+    table: &mut OpenTable<'_>,
+    typed_number: &Typed,
+    correction: Correction,
+) -> Result<Reply> {
     table.require_gm()?;
-    let digits = of.as_str().trim_start_matches(|c: char| c.is_alphabetic() || " #".contains(c));
-    let number = RollNumber(digits.parse().map_err(|_| Denial::RollNumber(of.clone()))?);
-    let steps: Vec<UndoStep> = table.tx.steps(table.caller.channel)?;
-    let last_healings = Vec::from_iter(steps.iter().map(|step| step.last_healing));
-    let mut history = Vec::new();
-    let mut logged = 0;
-    let mut since = table.record.last_entry;
-    for UndoStep { before, thrown, source, entries, mendings, .. } in steps {
-        logged += entries.end.0 - entries.start.0;
-        let Some(source) = source else { break };
-        if logged > MOST_REPLAYED && !history.is_empty() {
-            break;
-        }
-        since = entries.start;
-        history.push(Played { before, thrown, source, mendings });
-    }
-    history.reverse();
-    let mut ran = table.run_with(|state, cx| correct(state, &history, number, &how, cx))?;
     let channel = table.caller.channel;
-    require_sight_of(table, since, number)?;
-    if let Source::Correction(replayed) = &ran.source
-        && let Some(&last_healing) = last_healings.get(replayed.len().saturating_sub(1))
-    {
-        let in_the_conflict =
-            ran.state.latest().ok().map(|it| Healing { channel, conflict: Some(it.ticket) });
-        if let Some(sheet) = first_healed(table, &ran.traces.edits, last_healing, in_the_conflict)?
-        {
-            return Err(Denial::HealedSince(sheet.name).into());
-        }
-    }
-    ran.corrected = table.tx.tellings(channel, since, &ran.traces.corrected)?;
-    table.retold.extend(table.tx.mark_corrected(channel, &ran.corrected, true)?);
-    reopen_the_corrected(table, &ran.corrected)?;
+    let roll = read_roll_number(typed_number)?;
+    let newest_first: Vec<UndoStep> = table.tx.steps(channel)?;
+    let last_healings: Vec<HealingId> = newest_first.iter().map(|step| step.last_healing).collect();
+    let ReplayableSteps { played, first_entry } = replayable(newest_first, table.record.last_entry);
+
+    let mut pending =
+        table.run_with(|state, context| correct(state, &played, roll, &correction, context))?;
+    require_sight_of(table, first_entry, roll)?;
+    require_no_later_healing(table, &pending, &last_healings)?;
+
+    pending.corrected = table.tx.tellings(channel, first_entry, &pending.traces.corrected)?;
+    let changed_posts = table.tx.mark_corrected(channel, &pending.corrected, true)?;
+    table.retold.extend(changed_posts);
+    reopen_the_cards_of(table, &pending.corrected)?;
+
     // What has no turn's message to go in is told with the GM's change.
     for event in &mut table.events {
         if let Event::Entry(entry) = event
-            && table.record.cards.iter().all(|it| Some(it.of) != entry.passing.turn)
+            && !table.record.has_a_card_for(entry)
         {
             entry.spell_out();
         }
     }
-    table.take_step(ran)
+    table.take_step(pending)
 }
 
-/// The new result goes on the line where the old one is struck out.
-fn reopen_the_corrected(table: &mut OpenTable<'_>, corrected: &[LogNumber]) -> Result {
-    for &number in corrected {
-        let logged = table.tx.entry(table.caller.channel, number)?;
-        let Some(Logged { entry: old, post: Some(post), .. }) = logged else { continue };
-        let retold =
-            entries(&table.events).find(|new| old.action.is_some() && new.action == old.action);
-        if let Some(turn) = retold.and_then(|new| new.passing.turn) {
-            reopen_card(table, turn, post);
+/// Suggestions for the roll to correct: the latest that stand, newest first.
+pub fn correctable_rolls(table: &mut OpenTable<'_>) -> Result<Vec<Choice>> {
+    let channel = table.caller.channel;
+    let (newest_first, _) =
+        table.tx.entries(channel, &LogFilter::default(), MOST_ENTRIES_SUGGESTED_FROM)?;
+
+    let mut choices = Vec::new();
+    for Logged { entry, stamp, validity, .. } in &newest_first {
+        let Some(number) = entry.number() else { continue };
+        if *validity != Validity::Stands {
+            continue;
+        }
+        let visible_roll = table.audience_during(stamp).roll_of(entry);
+        let total = visible_roll.and_then(|roll| roll.totals.first().copied());
+        let whose = entry.character.as_ref().map_or(Term::fixed("dice"), Term::named);
+        choices.push(Choice::noted(number.to_string(), Phrase::Total { whose, total }));
+    }
+    Ok(choices)
+}
+
+/// `12`, `#12` or `Roll #12`
+fn read_roll_number(typed: &Typed) -> Result<RollNumber> {
+    let is_before_the_digits =
+        |character: char| character.is_alphabetic() || " #".contains(character);
+    match typed.as_str().trim_start_matches(is_before_the_digits).parse() {
+        Ok(number) => Ok(RollNumber(number)),
+        Err(_) => Err(Denial::RollNumber(typed.clone()).into()),
+    }
+}
+
+fn replayable(newest_first: Vec<UndoStep>, last_entry: LogNumber) -> ReplayableSteps {
+    let mut played = Vec::new();
+    let mut first_entry = last_entry;
+    let mut entry_count = 0;
+    for UndoStep { before, thrown, source, entries, mendings, .. } in newest_first {
+        let Some(source) = source else { break };
+        entry_count += entries.end.0 - entries.start.0;
+        if entry_count > MOST_ENTRIES_REPLAYED && !played.is_empty() {
+            break;
+        }
+        first_entry = entries.start;
+        played.push(Played { before, thrown, source, mendings });
+    }
+    played.reverse();
+    ReplayableSteps { played, first_entry }
+}
+
+/// A correction tells the roll again, which would open it to a GM who took over after it was made.
+fn require_sight_of(table: &mut OpenTable<'_>, since: LogNumber, roll: RollNumber) -> Result {
+    let channel = table.caller.channel;
+    let gm = Audience::GmOf(table.caller.user, table.record.tenure);
+    for number in table.tx.tellings(channel, since, &[roll])? {
+        if let Some(logged) = table.tx.entry(channel, number)?
+            && !gm.sees_all_of(&logged.entry)
+        {
+            return Err(Denial::EarlierGmsSecret.into());
         }
     }
     Ok(())
 }
 
-/// A correction tells the roll again, which would open it to a GM who took over after it was made.
-fn require_sight_of(table: &mut OpenTable<'_>, since: LogNumber, roll: RollNumber) -> Result {
-    let gm = Audience::GmOf(table.caller.user, table.record.tenure);
-    for number in table.tx.tellings(table.caller.channel, since, &[roll])? {
-        let logged = table.tx.entry(table.caller.channel, number)?;
-        if logged.is_some_and(|logged| !gm.sees_all_of(&logged.entry)) {
-            return Err(Denial::EarlierGmsSecret.into());
+/// Harm cannot be changed once some of it may have been healed elsewhere. `last_healings` has each
+/// step's, newest first.
+fn require_no_later_healing(
+    table: &mut OpenTable<'_>,
+    pending: &PendingStep,
+    last_healings: &[HealingId],
+) -> Result {
+    let Source::Correction(replayed_steps) = &pending.source else { return Ok(()) };
+    let oldest_replayed = replayed_steps.len().saturating_sub(1);
+    let Some(&since) = last_healings.get(oldest_replayed) else { return Ok(()) };
+
+    let channel = table.caller.channel;
+    let conflict = pending.state.latest().ok();
+    let replayed = conflict.map(|conflict| Healing { channel, conflict: Some(conflict.ticket) });
+    match first_healed(table, &pending.traces.edits, since, replayed)? {
+        Some(sheet) => Err(Denial::HealedSince(sheet.name).into()),
+        None => Ok(()),
+    }
+}
+
+/// Lets each new result go on the line where the old one is struck out.
+fn reopen_the_cards_of(table: &mut OpenTable<'_>, corrected: &[LogNumber]) -> Result {
+    for &number in corrected {
+        if let Some(old) = table.tx.entry(table.caller.channel, number)?
+            && let Some(post) = old.post
+            && let Some(action) = old.entry.action
+            && let Some(new) = entries(&table.events).find(|new| new.action == Some(action))
+            && let Some(turn) = new.passing.turn
+        {
+            table.record.reopen_card(turn, post);
         }
     }
     Ok(())

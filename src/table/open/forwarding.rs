@@ -1,5 +1,7 @@
-//! A character who is fighting in another thread has their harm in that fight, so what a GM does
-//! to them is passed on, and played there as a step of that table's.
+//! Forwarding part of a GM's command to a fight at another table.
+//!
+//! A character who is fighting in another thread has their harm in that fight. So what a GM does to
+//! them is sent on, and played there as a step of that table's, in the same transaction.
 
 use super::commit::commit;
 use super::meter::Meter;
@@ -11,81 +13,92 @@ use crate::table::prelude::*;
 /// A command that the GM is taken to send at another table, once theirs is done here.
 pub struct ForwardedCommand {
     pub channel: ChannelId,
-    pub parent: Option<ChannelId>,
-    pub request: Request,
+    parent: Option<ChannelId>,
+    request: Request,
 }
 
-/// Makes an errand of `request` for each other fight that any of these are in, and returns the
-/// rest. `request` is given their names in that fight. The `reason` stays at this table.
+/// Forwards a request to each other fight that any of `sheets` are in, and returns the sheets that are
+/// in none. `request_for` is given their names in that fight. The `reason` stays at this table.
 pub fn pass_on(
     table: &mut OpenTable<'_>,
     mut sheets: Vec<Sheet>,
     reason: Option<&Authored>,
-    request: impl Fn(Typed) -> Request,
+    request_for: impl Fn(Typed) -> Request,
 ) -> Result<Vec<Sheet>> {
-    let open = table.campaign.as_ref().map(|campaign| campaign.open.clone()).unwrap_or_default();
-    for (channel, _) in open {
-        if channel == table.caller.channel {
-            continue;
-        }
+    for channel in other_open_tables(table) {
         let Ok(Some(record)) = table.tx.table::<Record>(channel) else { continue };
         let Ok(conflict) = record.state.conflict() else { continue };
         if !conflict.is_underway() {
             continue;
         }
-        let there = table.house().situation(conflict)?;
-        let mut fighters = Vec::new();
-        sheets.retain(|sheet| {
-            let fighter = hurt_here(&there, sheet);
-            fighters.extend(fighter.map(|id| there.cast[id].name().clone()));
-            fighter.is_none()
-        });
+        let fighters = take_fighters(&mut sheets, &table.house().situation(conflict)?);
         if fighters.is_empty() {
             continue;
         }
-        let request = request(all_of(&fighters));
+
+        let request = request_for(all_of(&fighters));
         table.errands.push(ForwardedCommand { channel, parent: record.parent, request });
-        let passed_on = News::PassedOn {
-            fighters,
-            table: Value::Finished(channel.to_string()),
-            reason: reason.cloned(),
-        };
-        table.say(Fact::Private(passed_on.into()));
+        let news = News::PassedOn { fighters, table: channel.into(), reason: reason.cloned() };
+        table.say(Fact::Private(news.into()));
     }
     Ok(sheets)
 }
 
-/// Whole names, as a command's `who` takes them.
-pub fn all_of<'a>(names: impl IntoIterator<Item = &'a Name>) -> Typed {
-    Vec::from_iter(names.into_iter().map(Name::as_str)).join(", ").into()
+/// The campaign's other tables at which a conflict or a scene is open.
+fn other_open_tables(table: &OpenTable) -> Vec<ChannelId> {
+    let Some(campaign) = &table.campaign else { return Vec::new() };
+    let channels = campaign.open.iter().map(|&(channel, _)| channel);
+    channels.filter(|&channel| channel != table.caller.channel).collect()
 }
 
-/// Plays what is left for this table. If some of the command was passed on, that part stands
-/// though this one has nothing to do.
+/// Takes out the sheets of those who have their harm in this fight, and returns their names in it.
+fn take_fighters(sheets: &mut Vec<Sheet>, fight: &Situation) -> Vec<Name> {
+    let mut fighters = Vec::new();
+    for sheet in std::mem::take(sheets) {
+        match hurt_here(fight, &sheet) {
+            Some(id) => fighters.push(fight.cast[id].name().clone()),
+            None => sheets.push(sheet),
+        }
+    }
+    fighters
+}
+
+/// Whole names, as a command's option `who` takes them.
+pub fn all_of<'a>(names: impl IntoIterator<Item = &'a Name>) -> Typed {
+    let names: Vec<&str> = names.into_iter().map(Name::as_str).collect();
+    names.join(", ").into()
+}
+
+/// Plays what is left for this table. If some of the command was forwarded, that part stands even
+/// though the rules refuse this one.
 pub fn play_the_rest(table: &mut OpenTable<'_>, command: Command) -> Result<Reply> {
     match table.play(command) {
-        Err(TableError::Rules(why)) if !table.errands.is_empty() => {
-            Ok(Reply::Public { aside: Some(Post::plain(format!("As for the others: {why}"))) })
+        Err(TableError::Rules(refusal)) if !table.errands.is_empty() => {
+            let note = markdown(PostText::AsForTheOthers(Markdown(refusal.to_string())));
+            Ok(Reply::Public { aside: Some(Post::plain(note)) })
         }
         played => played,
     }
 }
 
-impl Tables {
-    /// Returns the posts that the other table now owes. The GM is not counted as having been there.
-    pub fn run_errand(
-        &self,
-        tx: &mut Tx<'_>,
-        errand: ForwardedCommand,
-        sender: &Caller,
-        cause: InteractionId,
-        dice: &mut dyn Dice,
-    ) -> Result<Vec<Owing<Arc<Post>>>> {
-        let ForwardedCommand { channel, parent, request } = errand;
-        let caller = Caller { channel, parent, bot_lacks: Vec::new(), ..sender.clone() };
-        let mut table = OpenTable::open(&self.library, tx.part()?, &caller, self.now(), dice)?;
-        let meter = Meter::for_a_command(&mut table, &request)?;
-        decide(&mut table, request)?;
-        Ok(commit(table, Some(meter), cause, false, &self.earliest_alarm)?.owed)
-    }
+/// Decides a forwarded command in a part of `tx`, and returns the posts that its table now owes. The
+/// sender is not counted as having been there.
+pub fn play_forwarded(
+    tx: &mut Tx<'_>,
+    tables: &Tables,
+    command: ForwardedCommand,
+    sender: &Caller,
+    cause: InteractionId,
+    dice: &mut dyn Dice,
+) -> Result<Vec<Owing<Arc<Post>>>> {
+    let ForwardedCommand { channel, parent, request } = command;
+    let caller = Caller { channel, parent, bot_lacks: Vec::new(), ..sender.clone() };
+    let mut table = OpenTable::open(&tables.library, tx.part()?, &caller, tables.now(), dice)?;
+
+    let meter = Meter::for_a_command(&mut table, &request)?;
+    decide(&mut table, request)?;
+
+    let is_secret = false;
+    let committed = commit(table, Some(meter), cause, is_secret, &tables.earliest_alarm)?;
+    Ok(committed.owed)
 }

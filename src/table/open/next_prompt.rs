@@ -1,153 +1,129 @@
 //! Who hears what is next after a command: the table, whoever must be pinged, or only its sender.
 
+use super::pings::users_to_ping;
+use super::receipt::receipt_for;
 use super::telling::NewPosts;
+use crate::table::output::controls::details_button;
 use crate::table::output::prompt;
 use crate::table::prelude::*;
-use crate::table::time::deadlines::{note_the_ping, wind_timers};
+use crate::table::time::timers::{drop_idle_timers, note_the_ping, start_timers};
 
-/// A receipt is one message, and **Details** has the rest.
-const MOST_IN_A_RECEIPT: usize = 4;
-
-/// Those whose characters a step has killed or put Out of Action, or whose conflict it has ended.
-pub fn alerts(table: &OpenTable, before: &State) -> Vec<(Alert, UserId)> {
-    let (Ok(then), Ok(now)) = (before.conflict(), table.latest()) else { return Vec::new() };
-    let players = now.cast.present().filter(|_| now.ticket == then.ticket && then.is_underway());
-    let players = players.filter_map(|(id, it)| Some((id, it.player?)));
-    if now.is_over() {
-        let gms = table.record.gms.iter().copied().filter(|&gm| gm != table.caller.user);
-        return players.map(|it| it.1).chain(gms).map(|user| (Alert::Over, user)).collect();
-    }
-    let stood = |id| then.cast.present().any(|(other, it)| other == id && now.mode.in_action(it));
-    let mut alerts = Vec::new();
-    for (id, user) in players.filter(|&(id, _)| !now.stands(id)) {
-        let was_alive =
-            then.cast.present().any(|(other, it)| other == id && !it.condition.is_dead());
-        if was_alive && now.cast[id].condition.is_dead() {
-            alerts.push((Alert::Dead, user));
-        } else if stood(id) {
-            alerts.push((Alert::Fallen, user));
-        }
-    }
-    alerts
-}
-
-/// Ends the posts with what is next, where that is news. Returns what only the sender is told.
+/// Ends the posts with a prompt, where that is news, and starts the deadlines that it announces.
+/// Returns what only the sender is told.
 pub fn say_what_is_next(
     table: &mut OpenTable,
-    telling: &mut NewPosts,
+    new_posts: &mut NewPosts,
     debts: &[Debt],
 ) -> Option<Post> {
-    let has_spoken = !telling.posts.is_empty() || !telling.receipted.is_empty();
-    let timed = wind_timers(table, debts, has_spoken);
-    let mut is_prompted = !has_spoken || (table.known_debts.is_none() && timed.is_empty());
-    let (posts, is_open) = (&mut telling.posts, !telling.ends_in_story);
-    offer_details(table, posts);
-    if !is_prompted {
-        let has_a_summary = posts.iter().any(|it| it.title.is_some());
-        let (pings, alerts) =
-            (pings(table, debts, &timed, has_a_summary), std::mem::take(&mut table.alerts));
-        is_prompted = is_open && !posts.is_empty();
-        let is_news =
-            !pings.is_empty() || (!debts.is_empty() && (has_a_summary || !alerts.is_empty()));
-        if !is_prompted && is_news {
-            posts.push(Post::default());
-            is_prompted = true;
-        }
-        let number = PostNumber(table.record.last_post.0 + posts.len() as u64);
-        if let Some(post) = posts.last_mut() {
-            (post.pings, post.alerts) = (pings, alerts.into_iter().collect());
-            if is_prompted {
-                prompt::add_to(post, table, debts);
-                table.record.last_prompt = number;
-                note_the_ping(table, &timed, number);
-            }
+    let has_spoken = !new_posts.posts.is_empty() || !new_posts.for_the_receipt.is_empty();
+    drop_idle_timers(table, debts);
+    let newly_timed = if has_spoken { start_timers(table, debts) } else { Vec::new() };
+
+    add_details_to_summaries(table, &mut new_posts.posts);
+    // The table's last prompt still holds, unless the command may have changed what is owed.
+    let mut is_prompt_current = true;
+    if has_spoken && (table.known_debts.is_some() || !newly_timed.is_empty()) {
+        is_prompt_current = prompt_the_table(table, new_posts, debts, &newly_timed);
+    }
+    add_questions(table, &mut new_posts.posts);
+
+    let mut receipt = receipt_for(table.caller.user, &new_posts.for_the_receipt);
+    add_offers(table, &mut new_posts.posts, &mut receipt);
+
+    let own_debts: Vec<Debt> = debts.iter().filter(|debt| table.sits(debt.by)).cloned().collect();
+    // A public prompt has nothing for a lurker.
+    let lacks_a_prompt = !is_prompt_current || (has_spoken && concerns_a_lurker(table, &own_debts));
+    // Nor may it have room for the sender's buttons beside other people's.
+    let may_be_crowded_out =
+        own_debts.len() < debts.len() && table.settings.is_brief() && !receipt.is_empty();
+
+    if !own_debts.is_empty() && lacks_a_prompt {
+        prompt::add_for_the_sender(&mut receipt, table, &own_debts);
+    } else if !own_debts.is_empty() && may_be_crowded_out {
+        prompt::add_for_the_sender(&mut receipt, table, &own_debts);
+        receipt.panels.clear();
+        receipt.lines.push(markdown(PostText::ButtonsAreYours));
+    } else if !receipt.buttons.is_empty() && receipt.lines.is_empty() {
+        receipt.lines.push(markdown(PostText::OffersAnOrder));
+    }
+    if receipt.is_empty() { None } else { Some(receipt) }
+}
+
+/// Adds a public prompt, and says whether it did. A prompt that cannot join the last post gets one of
+/// its own only if it is news.
+fn prompt_the_table(
+    table: &mut OpenTable,
+    new_posts: &mut NewPosts,
+    debts: &[Debt],
+    newly_timed: &[Ticket],
+) -> bool {
+    let posts = &mut new_posts.posts;
+    let has_a_summary = posts.iter().any(|post| post.title.is_some());
+    let mut pings = users_to_ping(table, debts, newly_timed);
+    // Whoever sent the command is reading its reply. A summary comes separately.
+    if !has_a_summary {
+        pings.retain(|&user| user != table.caller.user);
+    }
+    let alerts = std::mem::take(&mut table.alerts);
+
+    let can_join_the_last_post = !posts.is_empty() && !new_posts.ends_in_story;
+    let is_news = !pings.is_empty() || (!debts.is_empty() && (has_a_summary || !alerts.is_empty()));
+    if is_news && !can_join_the_last_post {
+        posts.push(Post::default());
+    }
+
+    let number = PostNumber(table.record.last_post.0 + posts.len() as u64);
+    let Some(last_post) = posts.last_mut() else { return false };
+    last_post.pings = pings;
+    last_post.alerts = alerts.into_iter().collect();
+    if !is_news && !can_join_the_last_post {
+        return false;
+    }
+
+    prompt::add_for_the_table(last_post, table, debts);
+    table.record.last_prompt = number;
+    note_the_ping(table, newly_timed, number);
+    true
+}
+
+/// A brief summary stands for all that was posted since the one before, and its button shows that.
+fn add_details_to_summaries(table: &OpenTable, posts: &mut [Post]) {
+    if !table.settings.is_brief() {
+        return;
+    }
+    let mut last_summary = table.record.last_summary;
+    let mut number = table.record.last_post;
+    for post in posts {
+        number.0 += 1;
+        if post.tone == Tone::Summary {
+            post.buttons.push(details_button(PostNumber(last_summary.0 + 1), number));
+            last_summary = number;
         }
     }
-    if let Some(((buttons, asked), first)) = table.asks.take().zip(posts.first_mut()) {
+}
+
+/// Puts the buttons with which the command asks someone something on its first post.
+fn add_questions(table: &mut OpenTable, posts: &mut [Post]) {
+    if let Some((buttons, asked)) = table.asks.take()
+        && let Some(first) = posts.first_mut()
+    {
         first.buttons.splice(..0, buttons);
         first.alerts.extend(asked.into_iter().map(|user| (Alert::Asked, user)));
     }
-    let mut offers = std::mem::take(&mut table.offered);
-    if let Some(first) = posts.first_mut().filter(|_| !table.settings.is_brief()) {
-        first.buttons.splice(..0, offers.drain(..));
-    }
-    let mut receipt = Post { buttons: offers, ..receipt(table, telling) };
-    let own = Vec::from_iter(debts.iter().filter(|it| table.sits(it.by)).cloned());
-    // A public prompt may have no room for their buttons beside other people's.
-    let is_crowded_out =
-        own.len() < debts.len() && table.settings.is_brief() && receipt != Post::default();
-    // Nor has it anything for a lurker.
-    let has_secret_debts = has_spoken
-        && table.conflict().is_ok_and(|it| own.iter().any(|debt| prompt::is_a_lurkers(debt, it)));
-    if !own.is_empty() && (!is_prompted || is_crowded_out || has_secret_debts) {
-        prompt::add_for_the_sender(&mut receipt, table, &own);
-        if is_prompted && !has_secret_debts {
-            receipt.panels.clear();
-            receipt.lines.push("You need not wait: these buttons are yours.".to_owned());
-        }
-    } else if !receipt.buttons.is_empty() && receipt.lines.is_empty() {
-        receipt.lines.push("Next time I can do that for you.".to_owned());
-    }
-    (receipt != Post::default()).then_some(receipt)
 }
 
-/// A brief summary stands for all that was posted since the one before.
-fn offer_details(table: &OpenTable, posts: &mut [Post]) {
-    let mut since = table.record.last_summary;
-    for (post, number) in posts.iter_mut().zip((table.record.last_post.0 + 1..).map(PostNumber)) {
-        if post.tone == Tone::Summary && table.settings.is_brief() {
-            post.buttons
-                .push(Button::other("Details", Press::Details(PostNumber(since.0 + 1), number)));
-            since = number;
+/// Offers of standing orders go on the first post, or in the receipt where the channel is brief.
+fn add_offers(table: &mut OpenTable, posts: &mut [Post], receipt: &mut Post) {
+    let offers = std::mem::take(&mut table.offered);
+    match posts.first_mut() {
+        Some(first) if !table.settings.is_brief() => {
+            first.buttons.splice(..0, offers);
         }
+        _ => receipt.buttons = offers,
     }
 }
 
-/// What went into an older message, or into none, with its dice.
-fn receipt(table: &OpenTable, telling: &NewPosts) -> Post {
-    let mut entries = Vec::from_iter(telling.receipted.iter().map(|it| it.entry.clone()));
-    let words = entries
-        .extract_if(.., |it| it.speech().is_some_and(|it| it.voice != Voice::Unused))
-        .count();
-    if entries.iter().any(|it| it.number().is_some()) {
-        entries.retain(|it| it.number().is_some());
-    }
-    let is_cut = entries.len() > MOST_IN_A_RECEIPT;
-    entries.truncate(MOST_IN_A_RECEIPT);
-    entries.iter_mut().for_each(Entry::spell_out);
-    let entries = entries.iter().map(|it| (it, Validity::Stands));
-    let mut post = Post::telling(report::story(entries, Audience::Player(table.caller.user)));
-    post.lines.extend(is_cut.then(|| "\nThe rest is under **Details**.".to_owned()));
-    post.lines
-        .extend((words > 0 && post == Post::default()).then(|| "Your words are in.".to_owned()));
-    post
-}
-
-/// For each debt that is new, has stopped waiting on someone else, or has a new deadline.
-fn pings(table: &OpenTable, debts: &[Debt], timed: &[Ticket], has_a_summary: bool) -> Vec<UserId> {
-    let covers = |old: &Debt, new: &Debt| {
-        (old.ticket, old.owed) == (new.ticket, new.owed) && old.is_pressing >= new.is_pressing
-    };
-    let known = table.known_debts.as_ref();
-    let is_known =
-        |debt: &Debt| known.is_none_or(|known| known.iter().any(|old| covers(old, debt)));
-    let is_news = |debt: &&Debt| timed.contains(&debt.ticket) || !is_known(debt);
-    // A second attack on someone who has yet to answer the first is no reason to call them again.
-    let is_called = |new: &Debt| {
-        new.owed.is_an_answer()
-            && debts.iter().any(|old| old.by == new.by && old.owed.is_an_answer() && !is_news(&old))
-    };
-    let mut pings = Vec::new();
-    for debt in debts.iter().filter(is_news).filter(|it| !is_called(it)) {
-        let owners = table.record.owners(debt).into_iter();
-        for user in owners.filter_map(|user| {
-            table.answers_for(user).filter(|&who| who == user || debt.by != Seat::Gm)
-        }) {
-            // Whoever sent the command is reading its reply. A summary comes separately.
-            if !pings.contains(&user) && (has_a_summary || user != table.caller.user) {
-                pings.push(user);
-            }
-        }
-    }
-    pings
+fn concerns_a_lurker(table: &OpenTable, debts: &[Debt]) -> bool {
+    let Ok(conflict) = table.conflict() else { return false };
+    debts.iter().any(|debt| prompt::is_a_lurkers(debt, conflict))
 }

@@ -1,87 +1,127 @@
 //! What stands in the way of taking a step back truly.
+//!
+//! A step cannot be taken back over a later healing, a later edit to the same part of a sheet, or a
+//! later change to one of its tracks. And if something else has been said since, the GM may mean that.
 
 use super::saved_sheets::{first_changed, first_healed};
 use super::steps::UndoStep;
+use crate::store::Logged;
 use crate::table::commands::tracks::track_in_the_way;
 use crate::table::prelude::*;
 use crate::text::opening;
 
-/// How far back it looks for something that was said since the step.
-const MOST_ENTRIES: u32 = 50;
-/// Of the line by which that is named.
-const MOST_QUOTED: usize = 200;
+/// How far back to look for something that was said since the step.
+const MOST_ENTRIES_SEARCHED: u32 = 50;
+/// Of the line by which such a thing is named.
+const MOST_CHARACTERS_QUOTED: usize = 200;
 
-#[derive(Default)]
 pub struct Obstacles {
-    /// The GM may well mean this, which is no step of this table's.
-    pub other_meaning: Option<News>,
-    /// Each saved sheet that can no longer be put back, and why.
-    pub sheets: Vec<(Identity, News)>,
-    pub track: Option<News>,
+    /// Something that the GM may well mean to undo, and that is no step of this table's.
+    other_meaning: Option<News>,
+    sheets: Vec<BlockedSheet>,
+    /// Why the campaign's tracks cannot be put back.
+    tracks: Option<News>,
+}
+
+/// A saved sheet that can no longer be put back.
+struct BlockedSheet {
+    id: Identity,
+    reason: News,
 }
 
 impl Obstacles {
     pub fn to(table: &mut OpenTable<'_>, step: &UndoStep) -> Result<Self> {
-        let mut sheets = Vec::new();
-        let mut edits = step.edits.clone();
-        loop {
-            let (sheet, why): (Sheet, fn(Name) -> News) =
-                if let Some(sheet) = first_healed(table, &edits, step.last_healing, None)? {
-                    (sheet, News::HasHealed)
-                } else if let Some(sheet) = first_changed(table, &edits)? {
-                    (sheet, News::SheetHasChanged)
-                } else {
-                    break;
-                };
-            edits.retain(|edit| edit.to.id != sheet.id);
-            sheets.push((sheet.id, why(sheet.name)));
-        }
-        let track = track_in_the_way(table, &step.recounts)?;
-        let other_meaning =
-            later_post(table, step)?.or(step.has_errands.then_some(News::PartlyPassedOn));
-        Ok(Self { other_meaning, sheets, track })
+        let sheets = blocked_sheets(table, step)?;
+        let tracks = track_in_the_way(table, &step.recounts)?;
+        let other_meaning = match said_since(table, step)? {
+            None if step.was_partly_forwarded => Some(News::PartlyPassedOn),
+            said => said,
+        };
+        Ok(Self { other_meaning, sheets, tracks })
     }
 
-    pub fn leave_something(&self) -> bool {
-        !self.sheets.is_empty() || self.track.is_some()
+    pub fn is_empty(&self) -> bool {
+        self.other_meaning.is_none() && !self.leaves_something()
     }
 
-    pub fn hold(&self, sheet: Identity) -> bool {
-        self.sheets.iter().any(|(held, _)| *held == sheet)
+    /// Whether undoing anyway would leave a part of the step as it is.
+    pub fn leaves_something(&self) -> bool {
+        self.blocks_a_sheet() || self.blocks_the_tracks()
     }
 
-    pub fn lines(self) -> Vec<News> {
-        let sheets = self.sheets.into_iter().map(|(_, why)| why);
-        self.other_meaning.into_iter().chain(sheets).chain(self.track).collect()
+    pub fn blocks_a_sheet(&self) -> bool {
+        !self.sheets.is_empty()
+    }
+
+    pub fn blocks_the_sheet_of(&self, id: Identity) -> bool {
+        self.sheets.iter().any(|blocked| blocked.id == id)
+    }
+
+    pub fn blocks_the_tracks(&self) -> bool {
+        self.tracks.is_some()
+    }
+
+    pub fn into_reasons(self) -> Vec<News> {
+        let for_sheets = self.sheets.into_iter().map(|blocked| blocked.reason);
+        self.other_meaning.into_iter().chain(for_sheets).chain(self.tracks).collect()
     }
 }
 
-/// Anyone's words count, since a stray post is often a stranger's. An onlooker's dice do not.
-fn later_post(table: &mut OpenTable<'_>, step: &UndoStep) -> Result<Option<News>> {
-    if table.record.last_entry <= table.record.last_stepped {
-        return Ok(None);
+fn blocked_sheets(table: &mut OpenTable<'_>, step: &UndoStep) -> Result<Vec<BlockedSheet>> {
+    let mut blocked_sheets = Vec::new();
+    let mut edits = step.edits.clone();
+    while let Some(blocked) = first_blocked(table, &edits, step.last_healing)? {
+        edits.retain(|edit| edit.to.id != blocked.id);
+        blocked_sheets.push(blocked);
     }
-    let (newest_first, _) =
-        table.tx.unlinked_entries(table.caller.channel, &LogFilter::default(), MOST_ENTRIES)?;
-    for logged in newest_first {
-        if logged.number <= table.record.last_stepped || logged.number < step.entries.end {
-            break;
-        }
-        let audience = table.audience_during(&logged.stamp);
-        let news = match logged.entry.speech() {
-            Some(speech) if speech.words.by == logged.stamp.user => {
-                News::PostIsNoStep(speech.who.1.clone())
-            }
-            _ if takes_part(table, logged.stamp.user) && audience.knows_of(&logged.entry) => {
-                let told = report::fact(audience.entry(&logged.entry), Detail::Brief);
-                let first_line = told.lines().next().unwrap_or_default();
-                News::IsNoStep(Value::Finished(opening(first_line, MOST_QUOTED)))
-            }
-            _ => continue,
-        };
-        return Ok(Some(news));
+    Ok(blocked_sheets)
+}
+
+fn first_blocked(
+    table: &mut OpenTable<'_>,
+    edits: &[Edit],
+    last_healing: HealingId,
+) -> Result<Option<BlockedSheet>> {
+    if let Some(sheet) = first_healed(table, edits, last_healing, None)? {
+        return Ok(Some(BlockedSheet { id: sheet.id, reason: News::HasHealed(sheet.name) }));
+    }
+    if let Some(sheet) = first_changed(table, edits)? {
+        return Ok(Some(BlockedSheet { id: sheet.id, reason: News::SheetHasChanged(sheet.name) }));
     }
     Ok(None)
+}
+
+/// The latest thing since the step that the GM might take for one.
+fn said_since(table: &mut OpenTable<'_>, step: &UndoStep) -> Result<Option<News>> {
+    let last_stepped = table.record.last_stepped;
+    if table.record.last_entry <= last_stepped {
+        return Ok(None);
+    }
+    let channel = table.caller.channel;
+    let (newest_first, _) =
+        table.tx.unlinked_entries(channel, &LogFilter::default(), MOST_ENTRIES_SEARCHED)?;
+
+    let is_later = |number: LogNumber| number > last_stepped && number >= step.entries.end;
+    let mut later = newest_first.iter().take_while(|logged| is_later(logged.number));
+    Ok(later.find_map(|logged| as_an_obstacle(table, logged)))
+}
+
+/// Anyone's words count, since a stray post is often a stranger's. An onlooker's dice do not.
+fn as_an_obstacle(table: &OpenTable, logged: &Logged) -> Option<News> {
+    let Logged { entry, stamp, .. } = logged;
+    if let Some(speech) = entry.speech()
+        && speech.words.by == stamp.user
+    {
+        return Some(News::PostIsNoStep(speech.who.1.clone()));
+    }
+
+    let audience = table.audience_during(stamp);
+    if !takes_part(table, stamp.user) || !audience.knows_of(entry) {
+        return None;
+    }
+    let told = report::fact(audience.entry(entry), Detail::Brief);
+    let first_line = told.lines().next().unwrap_or_default();
+    Some(News::IsNoStep(Markdown(opening(first_line, MOST_CHARACTERS_QUOTED)).into()))
 }
 
 fn takes_part(table: &OpenTable, user: UserId) -> bool {

@@ -1,19 +1,22 @@
+//! All that is stored for one table.
+
 use std::collections::BTreeMap;
 
-use super::telling::Card;
+use super::access::Regular;
+use super::card::Card;
 use crate::store::Wait;
 use crate::table::commands::orders::Offer;
 use crate::table::input::draft::Draft;
-use crate::table::open::access::Regular;
 use crate::table::prelude::*;
-use crate::table::time::deadlines::Timer;
+use crate::table::time::timers::Timer;
 
-/// All that is stored for one table. An undo restores `state` and leaves the rest.
+/// One table's row in the database. An undo restores `state`, and leaves the rest.
 #[apply(stored!)]
 #[derive(Default)]
 pub struct Record {
     pub state: State,
     pub gms: Vec<UserId>,
+    /// The line of GMs that the last claim began, which decides whose secrets they may read.
     #[serde(default)]
     pub tenure: Tenure,
     pub counters: Counters,
@@ -26,21 +29,23 @@ pub struct Record {
     pub drafts: Vec<Draft>,
     /// The channel that this thread belongs to.
     pub parent: Option<ChannelId>,
+    /// Standing orders. They are no part of `state`, so an undo leaves them alone.
     pub orders: OrderBook,
+    /// The standing orders that a button offers to give.
     pub offers: Vec<Offer>,
     pub timers: Vec<Timer>,
     /// The players who have missed a deadline, and have not acted since.
     pub silent: Vec<UserId>,
     /// What the index of waits holds for this table.
     pub wait: Wait,
-    /// The open conflict that has been given a board.
+    /// The open conflict or scene that has been given a board.
     pub board: Option<Ticket>,
     pub last_summary: PostNumber,
     /// The newest post with buttons for what is owed.
     pub last_prompt: PostNumber,
-    /// How many steps were taken in the last round and in this one. They are kept for corrections.
-    #[serde(default)]
-    pub steps: [u32; 2],
+    /// How many steps were taken in the last round, and how many in this one.
+    #[serde(default, rename = "steps")]
+    pub steps_by_round: [u32; 2],
     pub regulars: Vec<Regular>,
     /// The names under which a GM has spoken here for someone who has no player, the newest last.
     pub voices: Vec<Name>,
@@ -66,7 +71,7 @@ impl Record {
         Keepers { gms: self.gms.clone(), tenure: self.tenure }
     }
 
-    /// Puts someone whom they did not name in the place of the GMs, and returns who those were.
+    /// Makes a claimer the only GM, in a new tenure, and returns the GMs whom they replace.
     pub fn pass_to(&mut self, claimer: UserId) -> Vec<UserId> {
         self.tenure = Tenure(self.counters.ticket());
         std::mem::replace(&mut self.gms, vec![claimer])
@@ -74,13 +79,16 @@ impl Record {
 
     /// Leaves a new GM nothing of the last one's.
     pub fn start_afresh(&mut self) {
-        self.regulars.iter_mut().for_each(|it| it.is_entrusted = false);
+        for regular in &mut self.regulars {
+            regular.is_entrusted = false;
+        }
         self.orders.retain(|_| false);
         self.offers.clear();
         self.voices.clear();
         self.barred.clear();
     }
 
+    /// The one of `voices` that has this name.
     pub fn voice(&self, name: &Typed) -> Option<&Name> {
         self.voices.iter().find(|voice| same(voice.as_str(), name.as_str()))
     }

@@ -1,4 +1,7 @@
 //! What a table writes to saved sheets, and whether it can still take that back.
+//!
+//! An edit is applied as a difference, so harm from one table adds to whatever another has done to the
+//! same sheet. A healing is noted, because the harm before it can then no longer be taken back truly.
 
 use std::collections::BTreeMap;
 
@@ -6,59 +9,73 @@ use crate::store::Healing;
 use crate::table::commands::characters::require_a_free_name;
 use crate::table::prelude::*;
 
-/// The sheet that an edit is for, unless it is gone, or has been given away since the table knew it.
-fn edited(table: &mut OpenTable<'_>, edit: &Edit) -> Result<Option<(CharacterId, Sheet)>> {
-    let Some(id) = edit.to.id.saved() else { return Ok(None) };
-    let Some(sheet) = table.tx.character(id)? else { return Ok(None) };
-    let is_still_here = sheet.owner == edit.to.owner || table.is_in_the_party(&sheet);
-    Ok(is_still_here.then_some((id, sheet)))
-}
-
 /// Returns the edits that would undo these, in the order for that.
 pub fn save_edits(table: &mut OpenTable<'_>, edits: &[Edit]) -> Result<Vec<Edit>> {
-    let mut reverse = Vec::new();
+    let mut undoing_edits = Vec::new();
     for edit in edits {
-        let Some((id, old)) = edited(table, edit)? else { continue };
+        let Some((id, old)) = sheet_to_edit(table, edit)? else { continue };
         let mut new = old.clone();
         edit.apply(&mut new);
-        if new.name != old.name {
-            match require_a_free_name(table, &new) {
-                Err(TableError::Store(error)) => return Err(error.into()),
-                // Another character has taken it in the meantime.
-                Err(_) => new.name = old.name.clone(),
-                Ok(()) => {}
-            }
+        // Another character may have taken the new name in the meantime.
+        if new.name != old.name && !has_a_free_name(table, &new)? {
+            new.name = old.name.clone();
         }
+
         table.tx.save_character(id, &new)?;
-        reverse.insert(0, Edit { from: new, to: old });
+        undoing_edits.push(Edit { from: new, to: old });
     }
-    Ok(reverse)
+    undoing_edits.reverse();
+    Ok(undoing_edits)
 }
 
-/// Those whom a step has healed, by the edits that would undo it.
-pub fn healed_by(undoing: &[Edit]) -> Vec<CharacterId> {
-    let healing = undoing.iter().filter(|&edit| edit.clone().reversed().heals());
-    healing.filter_map(|edit| edit.to.id.saved()).collect()
+/// The saved sheet that an edit is for, unless it is gone, or has been given away since the table
+/// knew it.
+fn sheet_to_edit(table: &mut OpenTable<'_>, edit: &Edit) -> Result<Option<(CharacterId, Sheet)>> {
+    let Some(id) = edit.to.id.saved() else { return Ok(None) };
+    let Some(sheet) = table.tx.character(id)? else { return Ok(None) };
+    if sheet.owner != edit.to.owner && !table.is_in_the_party(&sheet) {
+        return Ok(None);
+    }
+    Ok(Some((id, sheet)))
 }
 
-/// `fight` is the conflict as the step began.
+fn has_a_free_name(table: &mut OpenTable<'_>, sheet: &Sheet) -> Stored<bool> {
+    match require_a_free_name(table, sheet) {
+        Ok(()) => Ok(true),
+        Err(TableError::Store(error)) => Err(error),
+        Err(_) => Ok(false),
+    }
+}
+
+/// Those whom a step has healed, found from the edits that would undo the step.
+pub fn healed_by(undoing_edits: &[Edit]) -> Vec<CharacterId> {
+    let healings = undoing_edits.iter().filter(|&edit| edit.clone().reversed().heals());
+    healings.filter_map(|edit| edit.to.id.saved()).collect()
+}
+
+/// Notes each healing of a step's, with the conflict that the healed character was in as it began.
 pub fn note_healings(
     table: &mut OpenTable<'_>,
-    undoing: &[Edit],
-    fight: Option<&Conflict>,
+    undoing_edits: &[Edit],
+    conflict_before: Option<&Conflict>,
 ) -> Result {
-    for id in healed_by(undoing) {
-        let is_in = |fight: &&Conflict| {
-            fight.cast.present().any(|(_, actor)| actor.sheet.id == Identity::Saved(id))
+    let channel = table.caller.channel;
+    for id in healed_by(undoing_edits) {
+        let conflict = match conflict_before {
+            Some(conflict) if is_present(id, conflict) => Some(conflict.ticket),
+            _ => None,
         };
-        let conflict = fight.filter(is_in).map(|fight| fight.ticket);
-        table.tx.note_healing(id, Healing { channel: table.caller.channel, conflict })?;
+        table.tx.note_healing(id, Healing { channel, conflict })?;
     }
     Ok(())
 }
 
+fn is_present(id: CharacterId, conflict: &Conflict) -> bool {
+    conflict.cast.present().any(|(_, actor)| actor.sheet.id == Identity::Saved(id))
+}
+
 /// The first of those whose harm these edits move, and who have been healed `since`. A healing that
-/// is being played again does not count.
+/// is being `replayed` does not count.
 pub fn first_healed(
     table: &mut OpenTable<'_>,
     edits: &[Edit],
@@ -66,8 +83,9 @@ pub fn first_healed(
     replayed: Option<Healing>,
 ) -> Result<Option<Sheet>> {
     for edit in edits.iter().filter(|edit| edit.moves_harm()) {
-        let Some((id, sheet)) = edited(table, edit)? else { continue };
-        if table.tx.healings_after(id, since)?.into_iter().any(|it| Some(it) != replayed) {
+        let Some((id, sheet)) = sheet_to_edit(table, edit)? else { continue };
+        let later_healings = table.tx.healings_after(id, since)?;
+        if later_healings.into_iter().any(|healing| Some(healing) != replayed) {
             return Ok(Some(sheet));
         }
     }
@@ -76,14 +94,15 @@ pub fn first_healed(
 
 /// The first sheet on which these edits would overwrite something later.
 pub fn first_changed(table: &mut OpenTable<'_>, edits: &[Edit]) -> Result<Option<Sheet>> {
-    let mut sheets = BTreeMap::new();
+    // Each edit is tried on a copy that has had the earlier ones.
+    let mut copies = BTreeMap::new();
     for edit in edits {
-        let Some((id, saved)) = edited(table, edit)? else { continue };
-        let sheet = sheets.entry(id).or_insert(saved);
-        if !edit.fits(sheet) {
-            return Ok(Some(sheet.clone()));
+        let Some((id, saved)) = sheet_to_edit(table, edit)? else { continue };
+        let copy = copies.entry(id).or_insert(saved);
+        if !edit.fits(copy) {
+            return Ok(Some(copy.clone()));
         }
-        edit.apply(sheet);
+        edit.apply(copy);
     }
     Ok(None)
 }

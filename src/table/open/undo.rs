@@ -1,9 +1,16 @@
 //! `/gm undo`: taking back the latest step.
+//!
+//! The state before the step comes back, and the step's edits to saved sheets and tracks are reversed.
+//! Its log entries stay, marked as undone. Its dice go to the counters, from which the same roller gets
+//! them again that turn, so an undo gives no free reroll.
+//!
+//! A request to join is no step, and is carried over. Nor are words taken back: those that were mended
+//! after the step are mended again in the state that comes back.
 
-use super::during;
+use super::conflict_and_round;
 use super::obstacles::Obstacles;
 use super::saved_sheets::{healed_by, save_edits};
-use super::steps::{DEPTH, UndoStep, mend_in_play};
+use super::steps::{FEWEST_STEPS_KEPT, UndoStep, mend_in_play};
 use crate::dice::Random;
 use crate::rules::game::Context;
 use crate::rules::play::Source;
@@ -13,8 +20,8 @@ use crate::store::Logged;
 use crate::table::commands::tracks::take_back;
 use crate::table::prelude::*;
 
-/// Of a step's entries, for one that names it.
-const MOST_LOOKED_AT: usize = 100;
+/// How many of a step's entries are searched for one that names it.
+const MOST_ENTRIES_SEARCHED: usize = 100;
 
 /// How far the GM has agreed to go.
 #[derive(Clone, Copy, Debug)]
@@ -23,68 +30,88 @@ pub enum Undoing {
     Truly,
     /// Whatever stands in the way is left as it is.
     Anyway,
-    /// The same, if the step that begins with this entry is still the latest.
+    /// As `Anyway`, if the step that begins with this entry is still the latest.
     AnywayFrom(LogNumber),
 }
 
-pub fn undo(table: &mut OpenTable<'_>, how: Undoing) -> Result<Reply> {
+pub fn undo(table: &mut OpenTable<'_>, undoing: Undoing) -> Result<Reply> {
     table.require_gm()?;
     let channel = table.caller.channel;
-    let mut step: UndoStep = table.tx.last_step(channel)?.ok_or(Denial::NothingToUndo(DEPTH))?;
-    let first = what_it_began_with(table, &step)?;
+    let mut step: UndoStep =
+        table.tx.last_step(channel)?.ok_or(Denial::NothingToUndo(FEWEST_STEPS_KEPT))?;
+    let naming_entry = entry_that_names(table, &step)?;
     let obstacles = Obstacles::to(table, &step)?;
-    match how {
-        Undoing::Truly if obstacles.other_meaning.is_some() || obstacles.leave_something() => {
-            return Err(in_the_way(obstacles, first.as_ref(), step.entries.start));
+    match undoing {
+        Undoing::Truly if !obstacles.is_empty() => {
+            return Err(in_the_way(obstacles, naming_entry.as_ref(), step.entries.start));
         }
         Undoing::AnywayFrom(offered) if offered != step.entries.start => {
             return Err(Denial::Stale.into());
         }
         _ => {}
     }
+
     table.tx.drop_last_step(channel)?;
     table.has_stepped = true;
     table.retold.extend(table.tx.mark_undone(channel, step.entries.clone())?);
     table.retold.extend(table.tx.mark_corrected(channel, &step.corrected, false)?);
-    step.edits.retain(|edit| !obstacles.hold(edit.to.id));
-    put_back_the_sheets(table, &step)?;
-    let surprises = match obstacles.track {
-        None => take_back(table, std::mem::take(&mut step.recounts))?,
-        Some(_) => Value::default(),
-    };
-    let is_private = first.as_ref().is_some_and(|entry| !Audience::Table.knows_of(entry));
-    let turn_of = |state: &State| state.conflict().ok().map(Conflict::turn_ticket);
-    if is_private && turn_of(&table.record.state) == turn_of(&step.before) {
-        if table.record.state != step.before {
-            let taken_back = put_back_the_state(table, step)?;
-            give_back_the_filed(table, &taken_back);
-        }
-        return Ok(table.say(Fact::Private(News::UndoneInPrivate.into())));
-    }
 
+    step.edits.retain(|edit| !obstacles.blocks_the_sheet_of(edit.to.id));
+    put_back_the_sheets(table, &step)?;
+    let surprising_tracks = if obstacles.blocks_the_tracks() {
+        Value::default()
+    } else {
+        take_back(table, std::mem::take(&mut step.recounts))?
+    };
+
+    let was_private = naming_entry.as_ref().is_some_and(|entry| !Audience::Table.knows_of(entry));
+    if was_private && turn_of(&table.record.state) == turn_of(&step.before) {
+        finish_in_private(table, step)
+    } else {
+        finish_in_public(table, step, naming_entry.as_ref(), &obstacles, surprising_tracks)
+    }
+}
+
+/// For a step that the table never saw, and that ended no turn.
+fn finish_in_private(table: &mut OpenTable<'_>, step: UndoStep) -> Result<Reply> {
+    if table.record.state != step.before {
+        let undone_state = put_back_the_state(table, step)?;
+        give_back_filed_words(table, &undone_state);
+    }
+    Ok(table.say(Fact::Private(News::UndoneInPrivate.into())))
+}
+
+/// `surprising_tracks` are those that other threads have moved since, and so do not stand as they did.
+fn finish_in_public(
+    table: &mut OpenTable<'_>,
+    step: UndoStep,
+    naming_entry: Option<&Entry>,
+    obstacles: &Obstacles,
+    surprising_tracks: Value,
+) -> Result<Reply> {
     let rolls = Value::all(step.rolls.iter().copied().map(Phrase::Roll));
-    let taken_back = put_back_the_state(table, step)?;
-    let absent = table.absent();
-    let waits = table.debts().iter().any(|debt| debt.is_pressing && absent.contains(&debt.by));
-    let first = match &first {
+    let undone_state = put_back_the_state(table, step)?;
+
+    let undone_fact = match naming_entry {
         Some(entry) => Audience::Table.entry(entry).into_inner().into_owned(),
         None => Phrase::Lines(Value::default()).into(),
     };
-    table.say(Fact::Undone(Box::new(first), News::Undone { rolls, waits }.into()));
-    if obstacles.leave_something() {
-        table.say(News::LeftAsItIs {
-            sheets: !obstacles.sheets.is_empty(),
-            tracks: obstacles.track.is_some(),
-        });
+    let waits = waits_for_someone_absent(table);
+    table.say(Fact::Undone(Box::new(undone_fact), News::Undone { rolls, waits }.into()));
+
+    if obstacles.leaves_something() {
+        let sheets = obstacles.blocks_a_sheet();
+        table.say(News::LeftAsItIs { sheets, tracks: obstacles.blocks_the_tracks() });
     }
-    if !surprises.is_nothing() {
-        table.say(News::NowStands(surprises));
+    if !surprising_tracks.is_nothing() {
+        table.say(News::NowStands(surprising_tracks));
     }
-    give_back_the_filed(table, &taken_back);
-    if table.record.state.conflict != taken_back.conflict
-        && let Ok(now) = table.latest()
+    give_back_filed_words(table, &undone_state);
+
+    if table.record.state.conflict != undone_state.conflict
+        && let Ok(situation) = table.latest()
     {
-        let summary = outlook_in_mid_turn(&now);
+        let summary = outlook_in_mid_turn(&situation);
         table.show(summary);
     }
     Ok(PUBLIC)
@@ -92,33 +119,36 @@ pub fn undo(table: &mut OpenTable<'_>, how: Undoing) -> Result<Reply> {
 
 /// A step is named by the first thing that the table saw done. Words are not taken back, so they
 /// name it only if there is nothing else.
-fn what_it_began_with(table: &mut OpenTable<'_>, step: &UndoStep) -> Result<Option<Entry>> {
-    let mut first = None;
-    for number in (step.entries.start.0..step.entries.end.0).take(MOST_LOOKED_AT).map(LogNumber) {
-        let Some(Logged { entry, .. }) = table.tx.entry(table.caller.channel, number)? else {
-            break;
-        };
+fn entry_that_names(table: &mut OpenTable<'_>, step: &UndoStep) -> Result<Option<Entry>> {
+    let channel = table.caller.channel;
+    let mut fallback = None;
+    for number in (step.entries.start.0..step.entries.end.0).take(MOST_ENTRIES_SEARCHED) {
+        let Some(Logged { entry, .. }) = table.tx.entry(channel, LogNumber(number))? else { break };
         let is_public = Audience::Table.knows_of(&entry);
         if is_public && entry.speech().is_none() {
             return Ok(Some(entry));
         }
-        if is_public || first.is_none() {
-            first = Some(entry);
+        if is_public || fallback.is_none() {
+            fallback = Some(entry);
         }
     }
-    Ok(first)
+    Ok(fallback)
 }
 
-fn in_the_way(obstacles: Obstacles, first: Option<&Entry>, step: LogNumber) -> TableError {
-    let told = first.map(|entry| report::fact(Audience::Table.entry(entry), Detail::Brief));
-    let first_line = told.and_then(|told| told.lines().next().map(str::to_owned));
-    let leaves_something = obstacles.leave_something();
+/// The refusal that lists the obstacles, and offers to undo anyway.
+fn in_the_way(
+    obstacles: Obstacles,
+    naming_entry: Option<&Entry>,
+    first_entry: LogNumber,
+) -> TableError {
+    let told = naming_entry.map(|entry| report::fact(Audience::Table.entry(entry), Detail::Brief));
+    let first_line = told.as_deref().and_then(|told| told.lines().next());
     let why = News::InTheWay {
-        obstacles: obstacles.lines().into(),
-        step: first_line.map(Value::Finished).into(),
-        leaves_something,
+        step: first_line.map(|line| Markdown(line.to_owned())).into(),
+        leaves_something: obstacles.leaves_something(),
+        obstacles: obstacles.into_reasons().into(),
     };
-    TableError::InTheWay { why: why.into(), step }
+    TableError::InTheWay { why: why.into(), step: first_entry }
 }
 
 fn put_back_the_sheets(table: &mut OpenTable<'_>, step: &UndoStep) -> Result {
@@ -127,17 +157,21 @@ fn put_back_the_sheets(table: &mut OpenTable<'_>, step: &UndoStep) -> Result {
             table.tx.drop_last_healing(id, table.caller.channel)?;
         }
     }
-    save_edits(table, &step.edits).map(drop)
+    save_edits(table, &step.edits)?;
+    Ok(())
 }
 
 /// Returns the state that it replaces.
 fn put_back_the_state(table: &mut OpenTable<'_>, step: UndoStep) -> Result<State> {
     table.known_debts = Some(table.debts());
     let before = step.before.with_requests_of(&table.record.state);
-    if during(&before) != during(&table.record.state) {
-        table.record.steps[1] += table.record.steps[0];
+    if conflict_and_round(&before) != conflict_and_round(&table.record.state) {
+        // The last round is this round again, so its steps must be kept for as long.
+        let [last_round, this_round] = &mut table.record.steps_by_round;
+        *this_round += *last_round;
     }
-    let taken_back = std::mem::replace(&mut table.record.state, before);
+
+    let undone_state = std::mem::replace(&mut table.record.state, before);
     for mending in step.mendings {
         mend_in_play(table, mending)?;
     }
@@ -146,14 +180,23 @@ fn put_back_the_state(table: &mut OpenTable<'_>, step: UndoStep) -> Result<State
     // Taking back what was done for someone who was late gives them another chance.
     let debts = table.debts();
     table.record.silent.retain(|&user| debts.iter().all(|debt| debt.by != Seat::Player(user)));
-    Ok(taken_back)
+    Ok(undone_state)
 }
 
 /// Words that the step filed for later are in no post, so they go back to their author.
-fn give_back_the_filed(table: &mut OpenTable, taken_back: &State) {
+fn give_back_filed_words(table: &mut OpenTable, undone_state: &State) {
     let mut dice = Random;
-    let mut cx = Context::new(table.house(), Counters::default(), &mut dice);
-    give_back_the_unused(taken_back, &table.record.state, &mut cx);
-    let unused = cx.traces.events;
-    table.events.extend(unused);
+    let mut context = Context::new(table.house(), Counters::default(), &mut dice);
+    give_back_the_unused(undone_state, &table.record.state, &mut context);
+    let events = context.traces.events;
+    table.events.extend(events);
+}
+
+fn turn_of(state: &State) -> Option<Ticket> {
+    Some(state.conflict().ok()?.turn_ticket())
+}
+
+fn waits_for_someone_absent(table: &OpenTable) -> bool {
+    let absent = table.absent();
+    table.debts().iter().any(|debt| debt.is_pressing && absent.contains(&debt.by))
 }

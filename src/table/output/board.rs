@@ -1,156 +1,197 @@
-//! What each conflict's pinned board should show.
+//! Boards: the pinned post that shows where a conflict or a scene stands.
+//!
+//! A delivered post or edit marks its channel's board as behind. When that is due, the board is drawn
+//! up afresh, and edited if its text has changed. A board that was deleted is found out at that edit,
+//! and posted again.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::de::IgnoredAny;
 
+use super::controls::status_button;
 use super::prompt;
 use crate::clock::{Now, PlayTime};
 use crate::rules::play::view::summary::scoreboard;
-use crate::store::{Board, unless_it_panics};
+use crate::store::{Board, Writer, unless_it_panics};
 use crate::table::commands::settings::Layers;
-
+use crate::table::library::Library;
 use crate::table::prelude::*;
-use crate::text::listed;
 
-/// Seconds for which changes gather before one edit shows them all.
-pub const COALESCING: i64 = 3;
+/// Seconds for which changes gather after a summary, before one edit shows them all.
+pub const BOARD_DELAY: i64 = 3;
 /// The same in mid-turn, where one visit makes many changes and each edit counts toward Discord's limit.
-pub const IN_MID_TURN: i64 = 10 * 60;
-const RETRY: i64 = 60;
+pub const BOARD_DELAY_IN_MID_TURN: i64 = 10 * 60;
+/// Seconds until a refresh that has failed, or has never been heard of again, is tried once more.
+const RETRY_DELAY: i64 = 60;
 /// In one round of edits, of which there is one a second.
-const MOST_AT_ONCE: u32 = 20;
+const MOST_BOARDS_AT_ONCE: u32 = 20;
 
-/// A board that may be behind.
+/// A board that is due, and what it should show.
 pub struct Refresh {
     pub board: Board,
     /// `None` if it already shows what it should, or its conflict is no longer kept.
     pub post: Option<Post>,
     pub is_over: bool,
-    taken: PlayTime,
+    /// When the store will give the board out again, unless this refresh is saved.
+    retry_at: PlayTime,
 }
 
 /// How a refresh went.
 pub enum BoardState {
     Shown(MessageId),
-    /// It is left as it is until the table's next post.
+    /// The board is left as it is until the table's next post.
     Left,
     /// To be tried again, after this many seconds if Discord said.
     Behind(Option<i64>),
 }
 
-fn digest(post: &Post) -> i64 {
-    let mut hasher = DefaultHasher::new();
-    serde_json::to_vec(post).ok().hash(&mut hasher);
-    hasher.finish().cast_signed()
-}
-
-/// What a board should show, if its conflict is still kept, and whether that is over.
-fn show(
-    tx: &mut Tx<'_>,
-    board: &Board,
-    library: &crate::table::library::Library,
-    now: Now,
-) -> Stored<(Option<Post>, bool)> {
-    let Board { server, channel, .. } = *board;
-    let record: Record = tx.table(channel)?.unwrap_or_default();
-    if let Some(scene) = record.state.scene.as_ref().filter(|it| it.ticket == board.conflict) {
-        return Ok((Some(scene_board(scene, &record, now)), scene.is_over));
-    }
-    let Some(conflict) = record.state.latest().ok().filter(|it| it.ticket == board.conflict) else {
-        return Ok((None, true));
-    };
-    let caller = Caller { server, channel, parent: record.parent, ..Caller::default() };
-    let loaded = tx.load::<IgnoredAny>(caller.address(), None, now.wall)?;
-    let games = &library.games(tx, server, &loaded.games, Some(&record))?;
-    let campaign =
-        loaded.link.map(|link| link.campaign).filter(|it| record.campaign == Some(it.id));
-    let settings =
-        Layers::of(&caller, loaded.settings, Some(&record), campaign.as_ref()).in_force();
-    let link = tx.link(server, channel, record.last_summary)?.filter(|_| !conflict.is_gathering());
-    let post = House { games, settings: &settings }.situation(conflict).ok().map(|situation| {
-        let lines = Vec::from_iter(link.map(|link| format!("[The last summary]({link})")));
-        let mut post =
-            Post { map: None, lines, ..Post::summary(scoreboard(&situation), Audience::Table) };
-        if !conflict.is_over() {
-            post.panels.insert(0, prompt::next(&record, Some(&situation), now, Audience::Table));
-            post.buttons.push(Button::other("Status", Press::Status));
-        }
-        post
-    });
-    Ok((post, conflict.is_over()))
-}
-
-fn scene_board(scene: &Scene, record: &Record, now: Now) -> Post {
-    let mut post = Post::titled(
-        scene.name.to_string(),
-        vec![format!("With {}.", listed(scene.cast.iter().map(|it| &it.name)))],
-    );
-    match record.state.conflict() {
-        _ if scene.is_over => post.lines.push("This scene is over.".to_owned()),
-        Ok(conflict) => post.lines.push(format!("It goes on after **{}**.", conflict.name)),
-        Err(_) => {
-            post.panels.push(prompt::next(record, None, now, Audience::Table));
-            post.buttons.push(prompt::write_button());
-        }
-    }
-    post
+struct BoardContent {
+    /// `None` if there is nothing that it can show.
+    post: Option<Post>,
+    is_over: bool,
 }
 
 impl Tables {
     /// With `early`, it does not wait for more changes to gather.
     pub async fn due_boards(self: &Arc<Self>, early: bool) -> Stored<Vec<Refresh>> {
-        self.with_the_writer(move |tables, writer| {
-            writer.write(|tx| tables.take_due_boards(tx, early))
-        })
-        .await
+        let lead = if early { BOARD_DELAY_IN_MID_TURN } else { 0 };
+        let take = move |tables: &Self, writer: &mut Writer| {
+            writer.write(|tx| take_due_boards(tx, tables, lead))
+        };
+        self.with_the_writer(take).await
     }
 
-    fn take_due_boards(&self, tx: &mut Tx, early: bool) -> Stored<Vec<Refresh>> {
-        let (now, mut due) = (self.now(), Vec::new());
-        let taken = now.play + RETRY;
-        for board in
-            tx.take_due_boards(now.play + if early { IN_MID_TURN } else { 0 }, taken, MOST_AT_ONCE)?
-        {
-            let shown = unless_it_panics(|| show(tx, &board, &self.library, now));
-            let (post, is_over) = shown.unwrap_or_else(|error| {
-                tracing::error!(channel = board.channel.0, %error, "a board could not be drawn up");
-                (None, false)
-            });
-            let post = post.filter(|post| {
-                Some(digest(post)) != board.digest && !(is_over && board.message.is_none())
-            });
-            if post.is_some() {
-                tx.note_a_try(&board)?;
-            }
-            due.push(Refresh { board, post, is_over, taken });
-        }
-        Ok(due)
-    }
-
+    /// Stores how refreshes went, in one write.
     pub async fn save_boards(&self, refreshed: Vec<(Refresh, BoardState)>) -> Stored<()> {
         let now = self.now().play;
-        self.store.write(move |tx| save_boards(tx, refreshed, now)).await
+        let save = move |tx: &mut Tx| {
+            for (refresh, state) in refreshed {
+                save_refresh(tx, refresh, state, now)?;
+            }
+            Ok(())
+        };
+        self.store.write(save).await
     }
 }
 
-fn save_boards(tx: &mut Tx, refreshed: Vec<(Refresh, BoardState)>, now: PlayTime) -> Stored<()> {
-    for (Refresh { mut board, post, is_over, taken }, state) in refreshed {
-        if let BoardState::Behind(wait) = state {
-            let due = now + wait.unwrap_or(RETRY).max(COALESCING + 1);
-            tx.save_board(&board, taken, Some(due))?;
-            continue;
+/// Takes the boards that are due, or will be within `lead` seconds.
+fn take_due_boards(tx: &mut Tx, tables: &Tables, lead: i64) -> Stored<Vec<Refresh>> {
+    let now = tables.now();
+    let retry_at = now.play + RETRY_DELAY;
+
+    let mut refreshes = Vec::new();
+    for board in tx.take_due_boards(now.play + lead, retry_at, MOST_BOARDS_AT_ONCE)? {
+        let content = unless_it_panics(|| content_of(tx, &board, &tables.library, now));
+        let BoardContent { post, is_over } = content.unwrap_or_else(|error| {
+            tracing::error!(channel = board.channel.0, %error, "a board could not be drawn up");
+            BoardContent { post: None, is_over: false }
+        });
+
+        let is_too_late_to_post = is_over && board.message.is_none();
+        let post = post.filter(|post| !is_too_late_to_post && board.digest != Some(digest(post)));
+        if post.is_some() {
+            tx.note_a_try(&board)?;
         }
-        let record = if is_over { tx.table::<Record>(board.channel).ok().flatten() } else { None };
-        if is_over && record.is_none_or(|record| record.board != Some(board.conflict)) {
-            tx.close_board(&board)?;
-            continue;
-        }
-        if let BoardState::Shown(message) = state {
-            (board.message, board.tried_after) = (Some(message), None);
-            board.digest = post.as_ref().map(digest);
-        }
-        tx.save_board(&board, taken, None)?;
+        refreshes.push(Refresh { board, post, is_over, retry_at });
     }
-    Ok(())
+    Ok(refreshes)
+}
+
+fn content_of(tx: &mut Tx<'_>, board: &Board, library: &Library, now: Now) -> Stored<BoardContent> {
+    let record: Record = tx.table(board.channel)?.unwrap_or_default();
+    if let Some(scene) = &record.state.scene
+        && scene.ticket == board.conflict
+    {
+        let post = scene_board(scene, &record, now);
+        return Ok(BoardContent { post: Some(post), is_over: scene.is_over });
+    }
+    if let Ok(conflict) = record.state.latest()
+        && conflict.ticket == board.conflict
+    {
+        let post = conflict_board(tx, board, library, &record, conflict, now)?;
+        return Ok(BoardContent { post, is_over: conflict.is_over() });
+    }
+    // Another conflict has taken its place.
+    Ok(BoardContent { post: None, is_over: true })
+}
+
+fn scene_board(scene: &Scene, record: &Record, now: Now) -> Post {
+    let names = scene.cast.iter().map(|player| player.name.clone()).collect();
+    let mut post = Post::titled(scene.name.to_string(), vec![markdown(PostText::SceneCast(names))]);
+    if scene.is_over {
+        post.lines.push(markdown(PostText::SceneIsOver));
+    } else if let Ok(conflict) = record.state.conflict() {
+        post.lines.push(markdown(PostText::SceneGoesOnAfter(conflict.name.clone())));
+    } else {
+        post.panels.push(prompt::next_panel(record, None, now, Audience::Table));
+        post.buttons.push(prompt::write_button());
+    }
+    post
+}
+
+/// `None` if the conflict's game is gone.
+fn conflict_board(
+    tx: &mut Tx<'_>,
+    board: &Board,
+    library: &Library,
+    record: &Record,
+    conflict: &Conflict,
+    now: Now,
+) -> Stored<Option<Post>> {
+    let Board { server, channel, .. } = *board;
+    let bot = Caller { server, channel, parent: record.parent, ..Caller::default() };
+    let loaded = tx.load::<IgnoredAny>(bot.address(), None, now.wall)?;
+    let games = library.games(tx, server, &loaded.games, Some(record))?;
+    let campaign = match loaded.link {
+        Some(link) if record.campaign == Some(link.campaign.id) => Some(link.campaign),
+        _ => None,
+    };
+    let settings = Layers::of(&bot, loaded.settings, Some(record), campaign.as_ref()).in_force();
+    let house = House { games: &games, settings: &settings };
+    let Ok(situation) = house.situation(conflict) else { return Ok(None) };
+
+    let mut post = Post::summary(scoreboard(&situation), Audience::Table);
+    post.map = None;
+    post.lines.clear();
+    if !conflict.is_gathering()
+        && let Some(link) = tx.link(server, channel, record.last_summary)?
+    {
+        post.lines.push(markdown(PostText::LastSummary(Markdown(link))));
+    }
+    if !conflict.is_over() {
+        post.panels.insert(0, prompt::next_panel(record, Some(&situation), now, Audience::Table));
+        post.buttons.push(status_button());
+    }
+    Ok(Some(post))
+}
+
+fn save_refresh(tx: &mut Tx, refresh: Refresh, state: BoardState, now: PlayTime) -> Stored<()> {
+    let Refresh { mut board, post, is_over, retry_at } = refresh;
+    if let BoardState::Behind(asked_wait) = state {
+        let wait = asked_wait.unwrap_or(RETRY_DELAY).max(BOARD_DELAY + 1);
+        return tx.save_board(&board, retry_at, Some(now + wait));
+    }
+    if is_over && !is_the_tables_board(tx, &board) {
+        return tx.close_board(&board);
+    }
+
+    if let BoardState::Shown(message) = state {
+        board.message = Some(message);
+        board.tried_after = None;
+        board.digest = post.as_ref().map(digest);
+    }
+    tx.save_board(&board, retry_at, None)
+}
+
+/// An undo may have opened a conflict again while its last refresh was on its way.
+fn is_the_tables_board(tx: &mut Tx, board: &Board) -> bool {
+    let Ok(Some(record)) = tx.table::<Record>(board.channel) else { return false };
+    record.board == Some(board.conflict)
+}
+
+/// A hash of what a post shows, by which an edit that would change nothing is left out.
+fn digest(post: &Post) -> i64 {
+    let mut hasher = DefaultHasher::new();
+    serde_json::to_vec(post).ok().hash(&mut hasher);
+    hasher.finish().cast_signed()
 }

@@ -1,8 +1,14 @@
-//! Whose reading of the log goes into a file, which gets passed round.
+//! Whether a file of the log has secrets in it. Files get passed round, so by default it has none.
 
+use std::sync::LazyLock;
+
+use crate::report::messages::post::PostText;
 use crate::rules::model::Audience;
 use crate::store::Logged;
 use crate::table::open::OpenTable;
+
+static PUBLIC_NOTE: LazyLock<String> = LazyLock::new(|| PostText::PublicEdition.plain());
+static SECRETS_NOTE: LazyLock<String> = LazyLock::new(|| PostText::EditionWithSecrets.plain());
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Edition {
@@ -27,10 +33,11 @@ impl Edition {
         }
     }
 
+    /// A sentence that says whether a file has secrets in it.
     pub fn note(self) -> &'static str {
         match self {
-            Self::Public => "There are no secrets in this copy.",
-            Self::WithSecrets => "This copy has the secrets that you may read.",
+            Self::Public => &PUBLIC_NOTE,
+            Self::WithSecrets => &SECRETS_NOTE,
         }
     }
 }

@@ -7,46 +7,72 @@ use crate::table::prelude::*;
 pub use self::LoggedPost as Gathered;
 
 /// A turn's message gains entries while at most this many other posts are made.
-const MOST_BETWEEN: usize = 80;
+const MOST_OPEN_POSTS: usize = 80;
 
-/// One post's entries, oldest first. An entry that no post told stands alone.
-pub struct LoggedPost(pub Vec<Logged>);
+/// One post's entries, oldest first. There is at least one. An entry that no post told stands alone.
+pub struct LoggedPost {
+    entries: Vec<Logged>,
+}
 
 impl LoggedPost {
-    pub fn first(&self) -> &Logged {
-        &self.0[0]
+    pub fn entries(&self) -> &[Logged] {
+        &self.entries
     }
 
+    pub fn first(&self) -> &Logged {
+        &self.entries[0]
+    }
+
+    /// Tells those of its entries that are wanted.
     pub fn passages(
         &self,
         audience: Audience,
         medium: Medium,
-        keep: impl Fn(&Entry) -> bool,
+        is_wanted: impl Fn(&Entry) -> bool,
     ) -> Vec<Passage> {
-        let entries = self.0.iter().filter(|it| keep(&it.entry)).map(|it| (&it.entry, it.validity));
-        report::story_in(medium, entries, audience)
+        let wanted = self.entries.iter().filter(|logged| is_wanted(&logged.entry));
+        report::story_in(medium, wanted.map(|logged| (&logged.entry, logged.validity)), audience)
+    }
+
+    /// Whether an entry was told in this post.
+    fn told(&self, logged: &Logged) -> bool {
+        let first = self.first();
+        logged.post.is_some()
+            && logged.post == first.post
+            && logged.stamp.channel == first.stamp.channel
     }
 }
 
-/// Adds entries, oldest first, and takes out the posts to which no later one can belong.
-pub fn gather(
-    open: &mut Vec<LoggedPost>,
-    entries: impl IntoIterator<Item = Logged>,
-) -> Vec<LoggedPost> {
-    for logged in entries {
-        let place = |it: &Logged| it.post.map(|post| (it.stamp.channel, post));
-        let mut recent = open.iter_mut().rev().take(MOST_BETWEEN);
-        match recent.find(|it| logged.post.is_some() && place(it.first()) == place(&logged)) {
-            Some(post) => post.0.push(logged),
-            None => open.push(LoggedPost(vec![logged])),
+/// The latest posts of a log that is being read, to which later entries may still belong.
+#[derive(Default)]
+pub struct OpenPosts {
+    oldest_first: Vec<LoggedPost>,
+}
+
+impl OpenPosts {
+    /// Adds the log's next entry. If a post can now gain no more, it is taken out and returned.
+    pub fn add(&mut self, logged: Logged) -> Option<LoggedPost> {
+        let posts = &mut self.oldest_first;
+        match posts.iter_mut().rfind(|post| post.told(&logged)) {
+            Some(post) => post.entries.push(logged),
+            None => posts.push(LoggedPost { entries: vec![logged] }),
         }
+        if posts.len() > MOST_OPEN_POSTS { Some(posts.remove(0)) } else { None }
     }
-    open.drain(..open.len().saturating_sub(MOST_BETWEEN)).collect()
+
+    /// Takes out all that are left, at the end of the log.
+    pub fn close(&mut self) -> Vec<LoggedPost> {
+        std::mem::take(&mut self.oldest_first)
+    }
 }
 
 /// For entries that are all at hand, oldest first.
 pub fn gather_all(entries: impl IntoIterator<Item = Logged>) -> Vec<LoggedPost> {
-    let mut open = Vec::new();
-    let closed = gather(&mut open, entries);
-    closed.into_iter().chain(open).collect()
+    let mut open_posts = OpenPosts::default();
+    let mut posts = Vec::new();
+    for logged in entries {
+        posts.extend(open_posts.add(logged));
+    }
+    posts.extend(open_posts.close());
+    posts
 }

@@ -1,224 +1,184 @@
-//! Cutting a post to the sizes of Discord's embeds. Nothing is dropped.
+//! Cutting a post into embeds, and those into messages, of the sizes that Discord takes. Nothing is
+//! dropped.
+//!
+//! Prose has an embed to itself, so that no Markdown in it can reach the bot's lines.
 
+use super::chunks::{chunks_of_lines, chunks_of_prose, size_of_text};
 use super::post::Post;
-use crate::report::{Panel, Passage};
+use crate::report::messages::Markdown;
+use crate::report::messages::post::PostText;
+use crate::report::{Panel, Passage, markdown};
 use crate::rules::model::Avatar;
-use crate::text::{Escaped, is_an_override};
+use crate::text::Escaped;
 
-const DESCRIPTION: usize = 4096;
-const FIELD: usize = 1024;
-const FIELDS: usize = 25;
-const EMBEDS: usize = 10;
+const LONGEST_DESCRIPTION: usize = 4096;
+const LONGEST_FIELD: usize = 1024;
+const MOST_FIELDS_IN_AN_EMBED: usize = 25;
+const MOST_EMBEDS_IN_A_MESSAGE: usize = 10;
 /// Of the 6,000 that a message may hold, the rest is kept for its footer.
-const TOTAL: usize = 5900;
+const LONGEST_MESSAGE: usize = 5900;
 /// What a message that may be edited keeps free, for marking its rolls as undone.
-const SLACK: usize = 400;
+const ROOM_FOR_EDITS: usize = 400;
 
 #[derive(Debug, Default)]
 pub struct Embed {
-    /// Who speaks, as raw text. Only prose has one, and prose shares an embed with nothing else.
+    /// Who speaks, as raw text. Only prose has one.
     pub author: Option<String>,
     pub title: Option<String>,
     pub picture: Option<Avatar>,
     pub description: String,
-    /// Name, value, and whether it may stand beside another.
+    /// Each one's name, its value, and whether it may stand beside another.
     pub fields: Vec<(String, String, bool)>,
 }
 
 impl Embed {
     fn size(&self) -> usize {
-        let fields = self.fields.iter().flat_map(|(name, value, _)| [name, value]);
-        self.author
-            .iter()
-            .chain(&self.title)
-            .chain([&self.description])
-            .chain(fields)
-            .map(|it| size(it))
-            .sum()
+        let mut size = size_of_text(&self.description);
+        size += self.author.as_deref().map_or(0, size_of_text);
+        size += self.title.as_deref().map_or(0, size_of_text);
+        for (name, value, _) in &self.fields {
+            size += size_of_text(name) + size_of_text(value);
+        }
+        size
+    }
+
+    fn has_room_for_a_field(&self, name: &str, value: &str) -> bool {
+        self.fields.len() < MOST_FIELDS_IN_AN_EMBED
+            && self.size() + size_of_text(name) + size_of_text(value) <= LONGEST_MESSAGE
     }
 }
 
 /// The embeds of each message.
 pub fn pages(post: &Post) -> Vec<Vec<Embed>> {
-    let mut embeds = Vec::from_iter(post.passages.iter().flat_map(passage));
-    // A prompt goes under the last of the bot's own lines.
-    let joins = post.title.is_none() && post.lines.is_empty();
-    let own = embeds.pop_if(|it| joins && it.author.is_none());
-    let mut rest = own.map_or_else(
-        || headed(post.title.clone(), post.avatar.clone(), &post.lines),
-        |it| vec![it],
-    );
-    let mut last = rest.pop().unwrap_or_default();
-    embeds.append(&mut rest);
-    for Panel { heading, lines, narrow } in &post.panels {
-        for (at, value) in chunks(lines, FIELD).into_iter().enumerate() {
-            let name = if at == 0 { heading.clone() } else { format!("{heading} (continued)") };
-            if last.fields.len() == FIELDS || last.size() + size(&name) + size(&value) > TOTAL {
-                embeds.push(std::mem::take(&mut last));
-            }
-            last.fields.push((name, value, *narrow));
-        }
-    }
-    embeds.extend((last.size() > 0 || embeds.is_empty()).then_some(last));
     let mut pages: Vec<Vec<Embed>> = Vec::new();
-    for embed in embeds {
+    for embed in embeds_of(post) {
         match pages.last_mut() {
-            Some(page) if page.len() < EMBEDS && total(page) + embed.size() <= TOTAL => {
-                page.push(embed)
-            }
+            Some(page) if has_room_for(page, &embed) => page.push(embed),
             _ => pages.push(vec![embed]),
         }
     }
     pages
 }
 
-fn total(page: &[Embed]) -> usize {
+/// Only a post that is one message can be edited.
+pub fn fits_in_a_message(post: &Post) -> bool {
+    match pages(post).as_slice() {
+        [page] => size_of_page(page) + ROOM_FOR_EDITS <= LONGEST_MESSAGE,
+        _ => false,
+    }
+}
+
+fn has_room_for(page: &[Embed], embed: &Embed) -> bool {
+    page.len() < MOST_EMBEDS_IN_A_MESSAGE && size_of_page(page) + embed.size() <= LONGEST_MESSAGE
+}
+
+fn size_of_page(page: &[Embed]) -> usize {
     page.iter().map(Embed::size).sum()
 }
 
-/// Only a post that is one message can be edited.
-pub fn fits_in_a_message(post: &Post) -> bool {
-    matches!(&pages(post)[..], [only] if total(only) + SLACK <= TOTAL)
+fn embeds_of(post: &Post) -> Vec<Embed> {
+    let mut embeds: Vec<Embed> = post.passages.iter().flat_map(embeds_of_a_passage).collect();
+
+    // Panels go under the last of the bot's own lines, which may be a passage's.
+    let has_its_own_text = post.title.is_some() || !post.lines.is_empty();
+    let ends_in_the_bots_lines = embeds.last().is_some_and(|last| last.author.is_none());
+    if has_its_own_text || !ends_in_the_bots_lines {
+        embeds.extend(embeds_of_lines(post.title.clone(), post.avatar.clone(), &post.lines));
+    }
+    for panel in &post.panels {
+        add_panel(&mut embeds, panel);
+    }
+
+    if embeds.len() > 1 {
+        embeds.pop_if(|last| last.size() == 0);
+    }
+    embeds
 }
 
-fn passage(Passage { name, picture, prose, lines }: &Passage) -> Vec<Embed> {
+/// Adds a panel as fields of the last embed, and of new ones if that fills.
+fn add_panel(embeds: &mut Vec<Embed>, Panel { heading, lines, narrow }: &Panel) {
+    for (place, value) in chunks_of_lines(lines, LONGEST_FIELD).into_iter().enumerate() {
+        let name = match place {
+            0 => heading.clone(),
+            _ => markdown(PostText::PanelContinued(Markdown(heading.clone()))),
+        };
+        match embeds.last_mut() {
+            Some(last) if last.has_room_for_a_field(&name, &value) => {
+                last.fields.push((name, value, *narrow));
+            }
+            _ => embeds.push(Embed { fields: vec![(name, value, *narrow)], ..Embed::default() }),
+        }
+    }
+}
+
+fn embeds_of_a_passage(Passage { name, picture, prose, lines }: &Passage) -> Vec<Embed> {
     let Some(prose) = prose else {
-        return headed(name.as_deref().map(|it| Escaped(it).to_string()), picture.clone(), lines);
+        let title = name.as_deref().map(|name| Escaped(name).to_string());
+        return embeds_of_lines(title, picture.clone(), lines);
     };
-    let mut picture = picture.clone();
-    let spoken = |description| Embed {
-        author: name.clone(),
-        picture: picture.take(),
-        description,
-        ..Embed::default()
-    };
-    let own = headed(None, None, lines).into_iter().filter(|it| it.size() > 0);
-    cut_prose(prose).into_iter().map(spoken).chain(own).collect()
-}
 
-fn headed(title: Option<String>, picture: Option<Avatar>, lines: &[String]) -> Vec<Embed> {
-    let mut chunks = chunks(lines, DESCRIPTION).into_iter();
-    let first = Embed {
-        title,
-        picture,
-        description: chunks.next().unwrap_or_default(),
-        ..Embed::default()
-    };
-    [first]
-        .into_iter()
-        .chain(chunks.map(|description| Embed { description, ..Embed::default() }))
-        .collect()
-}
-
-/// A spoiler or a block of code that is cut is closed, and opened again after the cut.
-fn cut_prose(prose: &str) -> Vec<String> {
-    const MARKS: [(&str, &str, &str); 2] = [("```", "\n```", "```\n"), ("||", "||", "||")];
-    let mut parts = chunks(&[prose.to_owned()], DESCRIPTION - 8);
-    for at in 1..parts.len() {
-        if let Some((_, close, open)) =
-            MARKS.iter().find(|it| parts[at - 1].matches(it.0).count() % 2 == 1)
-        {
-            parts[at - 1] += close;
-            parts[at].insert_str(0, open);
-        }
+    let mut embeds = Vec::new();
+    for description in chunks_of_prose(prose, LONGEST_DESCRIPTION) {
+        let picture = if embeds.is_empty() { picture.clone() } else { None };
+        embeds.push(Embed { author: name.clone(), picture, description, ..Embed::default() });
     }
-    parts
-}
-
-/// Discord counts code points. UTF-16 units are never fewer, so they are safe.
-fn size(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
-}
-
-/// Joins lines into texts of at most `most`, breaking between lines where it can.
-fn chunks(lines: &[String], most: usize) -> Vec<String> {
-    let mut chunks: Vec<String> = Vec::new();
-    let mut room = 0;
-    for piece in lines.iter().flat_map(|line| line.split('\n')).flat_map(|line| pieces(line, most))
-    {
-        // The log and the outbox may hold text from before overrides were taken out as it is typed.
-        let piece = &*piece.replace(is_an_override, "");
-        match chunks.last_mut() {
-            Some(chunk) if size(piece) < room => {
-                chunk.extend(["\n", piece]);
-                room -= size(piece) + 1;
-            }
-            _ if piece.trim().is_empty() => {}
-            _ => {
-                chunks.push(piece.to_owned());
-                room = most - size(piece);
-            }
-        }
+    for description in chunks_of_lines(lines, LONGEST_DESCRIPTION) {
+        embeds.push(Embed { description, ..Embed::default() });
     }
-    chunks
+    embeds
 }
 
-/// Breaks a long line after a space if it has one, and never between a backslash and its mark.
-fn pieces(mut line: &str, most: usize) -> Vec<&str> {
-    let mut pieces = Vec::new();
-    while size(line) > most {
-        let (mut used, mut escaped, mut anywhere, mut at_space) = (0, false, 0, None);
-        for (at, c) in line.char_indices() {
-            used += c.len_utf16();
-            if used > most {
-                break;
-            }
-            escaped = c == '\\' && !escaped;
-            anywhere = if escaped { anywhere } else { at + c.len_utf8() };
-            at_space = if c == ' ' { Some(at + 1) } else { at_space };
-        }
-        let (piece, rest) = line.split_at(at_space.unwrap_or(anywhere));
-        pieces.push(piece);
-        line = rest;
-    }
-    pieces.push(line);
-    pieces
+/// At least one embed. The first has the title and the picture.
+fn embeds_of_lines(title: Option<String>, picture: Option<Avatar>, lines: &[String]) -> Vec<Embed> {
+    let mut chunks = chunks_of_lines(lines, LONGEST_DESCRIPTION).into_iter();
+    let description = chunks.next().unwrap_or_default();
+    let mut embeds = vec![Embed { title, picture, description, ..Embed::default() }];
+    embeds.extend(chunks.map(|description| Embed { description, ..Embed::default() }));
+    embeds
 }
 
 #[cfg(test)]
 mod tests {
+    use proptest::collection::vec;
     use proptest::prelude::*;
 
     use super::*;
     use crate::testing::seeded;
 
-    fn lines() -> impl Strategy<Value = Vec<String>> {
-        let line = ("(a|é|🎲|\\\\\\*| |\n){1,6}", 1..900usize)
-            .prop_map(|(unit, times)| unit.repeat(times));
-        prop::collection::vec(line, 0..5)
+    /// Long lines of wide characters, escapes, spaces and line breaks.
+    fn awkward_lines() -> impl Strategy<Value = Vec<String>> {
+        let unit = "(a|é|🎲|\\\\\\*| |\n){1,6}";
+        let line = (unit, 1..900usize).prop_map(|(unit, times)| unit.repeat(times));
+        vec(line, 0..5)
     }
 
-    #[test]
-    fn a_spoiler_that_is_cut_stays_hidden_on_both_sides() {
-        let parts = cut_prose(&format!("||{}||", "🎲 ".repeat(1900)));
-        assert_eq!(parts.len(), 2);
-        assert!(
-            parts
-                .iter()
-                .all(|it| it.starts_with("||") && it.ends_with("||") && size(it) <= DESCRIPTION)
-        );
+    fn without_whitespace(text: &str) -> String {
+        text.replace([' ', '\n'], "")
     }
 
     proptest! {
         #![proptest_config(seeded(60))]
 
         #[test]
-        fn pages_fit_and_lose_nothing(lines in lines(), panels in prop::collection::vec(lines(), 0..8)) {
-            let ink = |text: String| text.replace([' ', '\n'], "");
-            let all = ink(lines.concat() + &panels.concat().concat());
+        fn pages_fit_and_lose_nothing(lines in awkward_lines(), panels in vec(awkward_lines(), 0..8)) {
+            let written = lines.concat() + &panels.concat().concat();
             let panels = panels.into_iter().map(|lines| Panel::wide("Team", lines)).collect();
-            let mut shown = String::new();
             let pages = pages(&Post { lines, panels, ..Post::default() });
-            prop_assert!(pages.iter().all(|page| total(page) <= TOTAL && page.len() <= 10));
-            for page in pages.into_iter().flatten() {
-                prop_assert!(size(&page.description) <= 4096 && page.fields.len() <= 25);
-                shown += &page.description;
-                for (_, value, _) in page.fields {
-                    prop_assert!((1..=1024).contains(&size(value.trim())) && !value.ends_with('\\'));
+            for page in &pages {
+                prop_assert!(size_of_page(page) <= LONGEST_MESSAGE && page.len() <= 10);
+            }
+
+            let mut shown = String::new();
+            for embed in pages.into_iter().flatten() {
+                prop_assert!(size_of_text(&embed.description) <= 4096 && embed.fields.len() <= 25);
+                shown += &embed.description;
+                for (_, value, _) in embed.fields {
+                    prop_assert!((1..=1024).contains(&size_of_text(value.trim())));
+                    prop_assert!(!value.ends_with('\\'));
                     shown += &value;
                 }
             }
-            prop_assert_eq!(ink(shown), all);
+            prop_assert_eq!(without_whitespace(&shown), without_whitespace(&written));
         }
     }
 }

@@ -5,9 +5,13 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
+use super::controls::status_button;
 use crate::report::{Chart, Document, Passage};
 use crate::table::prelude::*;
 use crate::text::verbatim;
+
+/// In one run of lines. More would take over ten messages or so.
+const MOST_CHARACTERS: usize = 40_000;
 
 #[apply(stored!)]
 #[derive(Default)]
@@ -17,7 +21,7 @@ pub struct Post {
     pub pings: Vec<UserId>,
     /// Who else is notified, and of what.
     pub alerts: Vec<(Alert, UserId)>,
-    /// They come before all the rest.
+    /// What characters say and do. These come before the title and the lines.
     pub passages: Vec<Passage>,
     pub title: Option<String>,
     pub lines: Vec<String>,
@@ -38,11 +42,18 @@ pub enum Attachment {
     File { name: String, bytes: Vec<u8> },
 }
 
+impl Attachment {
+    /// Discord takes 10 MiB on any server.
+    pub const MOST_BYTES: usize = 10_000_000;
+}
+
 /// News that is worth a ping though nothing is owed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Alert {
+    /// Their character is Out of Action.
     Fallen,
     Dead,
+    /// The conflict has ended.
     Over,
     /// A request or an offer waits for their answer, and holds nothing up.
     Asked,
@@ -50,41 +61,13 @@ pub enum Alert {
     Missed,
 }
 
-impl Attachment {
-    /// Discord takes 10 MiB on any server.
-    pub const MOST_BYTES: usize = 10_000_000;
-}
-
+/// What kind of post it is, which decides its colour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Tone {
     #[default]
     Plain,
     Summary,
     Refusal,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Button {
-    /// Raw text.
-    pub label: String,
-    pub style: Style,
-    pub press: Press,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Style {
-    Main,
-    Other,
-}
-
-impl Button {
-    pub fn main(label: impl Into<String>, press: Press) -> Self {
-        Self { label: label.into(), style: Style::Main, press }
-    }
-
-    pub fn other(label: impl Into<String>, press: Press) -> Self {
-        Self { label: label.into(), style: Style::Other, press }
-    }
 }
 
 impl Post {
@@ -96,37 +79,9 @@ impl Post {
         Self { title: Some(title.into()), lines, ..Self::default() }
     }
 
-    /// Says that this post was blocked, with its pings and none of anyone's text.
-    pub fn in_place_of_rejected(&self) -> Self {
-        let why = "Discord blocked a post of mine here. What it said still stands.";
-        let buttons = vec![Button::other("Status", Press::Status)];
-        Self {
-            pings: self.pings.clone(),
-            alerts: self.alerts.clone(),
-            buttons,
-            tone: Tone::Refusal,
-            ..Self::plain(why)
-        }
-    }
-
-    /// A description that was refused along with its command is given back, to copy.
-    pub fn refusal(why: &impl Display, description: Option<Typed>) -> Self {
-        let name = Some("What you wrote, to use again".to_owned());
-        let why = Passage { lines: vec![why.to_string()], ..Passage::default() };
-        let post = match description.filter(|it| !it.as_str().is_empty()) {
-            Some(words) => {
-                let kept =
-                    Passage { name, prose: Some(verbatim(words.as_str())), ..Passage::default() };
-                Self::telling(vec![why, kept])
-            }
-            None => Self::telling(vec![why]),
-        };
-        Self { tone: Tone::Refusal, ..post }
-    }
-
-    /// Where nobody speaks, it is only lines.
+    /// A post of passages. Where nobody speaks, it is only lines.
     pub fn telling(mut passages: Vec<Passage>) -> Self {
-        match &mut passages[..] {
+        match passages.as_mut_slice() {
             [Passage { name: None, lines, .. }] => {
                 Self { lines: std::mem::take(lines), ..Self::default() }
             }
@@ -139,64 +94,120 @@ impl Post {
         Self { panels, map, tone: Tone::Summary, ..Self::titled(title, story) }
     }
 
-    pub fn portraits(&self) -> BTreeSet<PortraitId> {
-        let pictures = self.passages.iter().map(|it| &it.picture).chain([&self.avatar]);
-        pictures.flatten().filter_map(Avatar::portrait).collect()
+    /// Words that were refused along with their command are given back, to copy.
+    pub fn refusal(reason: &impl Display, refused_words: Option<Typed>) -> Self {
+        let mut passages = vec![Passage { lines: vec![reason.to_string()], ..Passage::default() }];
+        if let Some(words) = refused_words
+            && !words.as_str().is_empty()
+        {
+            passages.push(Passage {
+                name: Some(PostText::WordsToUseAgain.plain()),
+                prose: Some(verbatim(words.as_str())),
+                ..Passage::default()
+            });
+        }
+        Self { tone: Tone::Refusal, ..Self::telling(passages) }
     }
 
-    /// For where the bot may not attach files. Says whether there were any.
-    pub fn drop_files(&mut self) -> bool {
-        let pictures = self.passages.iter_mut().map(|it| &mut it.picture).chain([&mut self.avatar]);
-        let portraits = pictures.filter_map(|it| it.take_if(|it| it.portrait().is_some()));
-        portraits.count() + self.map.take().iter().count() > 0
+    /// A notice that Discord has blocked this post. It has the same pings, and none of anyone's text.
+    pub fn in_place_of_rejected(&self) -> Self {
+        Self {
+            pings: self.pings.clone(),
+            alerts: self.alerts.clone(),
+            buttons: vec![status_button()],
+            tone: Tone::Refusal,
+            ..Self::plain(markdown(PostText::PostWasBlocked))
+        }
     }
 
     /// One private post in the place of two.
     pub fn joined(first: Option<Self>, second: Option<Self>) -> Option<Self> {
-        [first, second].into_iter().flatten().reduce(|mut post, more| {
-            post.passages.extend(more.passages);
-            post.lines.extend(more.lines);
-            post.panels.extend(more.panels);
-            post.buttons.extend(more.buttons);
-            post
-        })
+        let Some(mut post) = first else { return second };
+        if let Some(second) = second {
+            post.passages.extend(second.passages);
+            post.lines.extend(second.lines);
+            post.panels.extend(second.panels);
+            post.buttons.extend(second.buttons);
+        }
+        Some(post)
     }
 
-    /// Says that the channel's own posts are held up.
-    pub fn warning(mut self, trouble: Option<&str>) -> Self {
-        self.lines.extend(trouble.map(|why| format!("\n**My posts here are held up.** {why} They will all follow, in order, once I can post.")));
+    /// Given advice, adds that the channel's own posts are held up.
+    pub fn with_delay_warning(mut self, advice: Option<&str>) -> Self {
+        if let Some(advice) = advice {
+            self.lines.push(markdown(PostText::PostsAreHeldUp(Markdown(advice.to_owned()))));
+        }
         self
     }
 
-    /// Leaves out the middle of a story that would take more than ten messages or so.
-    pub fn shorten(&mut self) {
-        const MOST_CHARACTERS: usize = 40_000;
-        let all = self.passages.iter_mut().map(|it| &mut it.lines).chain([&mut self.lines]);
-        all.for_each(|lines| shorten(lines, MOST_CHARACTERS));
+    pub fn warning(self, advice: Option<&str>) -> Self {
+        self.with_delay_warning(advice)
     }
+
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub fn portraits(&self) -> BTreeSet<PortraitId> {
+        let pictures = self.passages.iter().map(|passage| &passage.picture).chain([&self.avatar]);
+        pictures.flatten().filter_map(Avatar::portrait).collect()
+    }
+
+    /// Takes out the map and the portraits, for where the bot may not attach files. Says whether
+    /// there were any.
+    pub fn drop_files(&mut self) -> bool {
+        let had_files = self.map.is_some() || !self.portraits().is_empty();
+        self.map = None;
+        let pictures = self.passages.iter_mut().map(|passage| &mut passage.picture);
+        for picture in pictures.chain([&mut self.avatar]) {
+            picture.take_if(|avatar| avatar.portrait().is_some());
+        }
+        had_files
+    }
+
+    /// Leaves out the middle of a story that is too long to post.
+    pub fn shorten(&mut self) {
+        for passage in &mut self.passages {
+            leave_out_the_middle(&mut passage.lines);
+        }
+        leave_out_the_middle(&mut self.lines);
+    }
+
+    /// Takes out every ping and mention of a user whose data is being erased.
     pub fn forget(&mut self, user: UserId) {
         self.pings.retain(|pinged| *pinged != user);
-        self.alerts.retain(|(_, pinged)| *pinged != user);
-        self.passages
-            .iter_mut()
-            .flat_map(|it| &mut it.lines)
-            .for_each(|line| *line = user.unnamed_in(line));
-        let panels = self.panels.iter_mut().flat_map(|panel| &mut panel.lines);
-        self.lines.iter_mut().chain(panels).for_each(|line| *line = user.unnamed_in(line));
+        self.alerts.retain(|(_, alerted)| *alerted != user);
+
+        let in_passages = self.passages.iter_mut().flat_map(|passage| &mut passage.lines);
+        let in_panels = self.panels.iter_mut().flat_map(|panel| &mut panel.lines);
+        for line in self.lines.iter_mut().chain(in_passages).chain(in_panels) {
+            *line = user.unnamed_in(line);
+        }
     }
 }
 
-fn shorten(lines: &mut Vec<String>, most: usize) {
-    let fit = |lines: &mut dyn Iterator<Item = &String>| {
-        let totals = lines
-            .scan(0, |total, line| Some(std::mem::replace(total, *total + line.chars().count())));
-        totals.take_while(|before| *before < most / 2).count()
-    };
-    if lines.iter().map(String::len).sum::<usize>() > most {
-        let middle = fit(&mut lines.iter())..lines.len() - fit(&mut lines.iter().rev());
-        if !middle.is_empty() {
-            let gap = "**There is too much to post here. `/log` has what comes between.**";
-            lines.splice(middle, [gap.to_owned()]);
-        }
+fn leave_out_the_middle(lines: &mut Vec<String>) {
+    if lines.iter().map(String::len).sum::<usize>() <= MOST_CHARACTERS {
+        return;
     }
+    let kept_at_the_start = count_to_keep(lines.iter());
+    let kept_at_the_end = count_to_keep(lines.iter().rev());
+    let middle = kept_at_the_start..lines.len() - kept_at_the_end;
+    if !middle.is_empty() {
+        lines.splice(middle, [markdown(PostText::TooMuchToPost)]);
+    }
+}
+
+/// How many lines from one end it takes to fill half of what may be posted.
+fn count_to_keep<'a>(lines: impl Iterator<Item = &'a String>) -> usize {
+    let mut count = 0;
+    let mut characters = 0;
+    for line in lines {
+        if characters >= MOST_CHARACTERS / 2 {
+            break;
+        }
+        characters += line.chars().count();
+        count += 1;
+    }
+    count
 }

@@ -1,15 +1,27 @@
-//! The log as a file. `docs/files.md` describes the JSON, whose keys must keep their meaning.
+//! The log as a Markdown or JSON file. `docs/files.md` describes the JSON, whose keys must keep their
+//! meaning.
 
 use std::io::{self, Cursor, Write};
 
-use jiff::Timestamp;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
+use super::discord_markup::{in_utc, paragraphs, without_discord_tags};
 use crate::store::{Logged, PastConflict};
 use crate::table::prelude::*;
 
-const VERSION: u32 = 1;
+pub use self::entry_as_json as entry;
+
+const JSON_VERSION: u32 = 1;
+
+pub struct Transcript {
+    /// In Markdown.
+    pub title: String,
+    pub server: ServerId,
+    pub conflict: Option<PastConflict>,
+    /// Oldest first, each with the audience to which it is told.
+    pub entries: Vec<(Logged, Audience)>,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub enum LogFormat {
@@ -26,74 +38,54 @@ impl LogFormat {
     }
 }
 
-pub struct Transcript {
-    pub title: String,
-    pub server: ServerId,
-    pub conflict: Option<PastConflict>,
-    /// Oldest first, each with whose reading of it is wanted.
-    pub entries: Vec<(Logged, Audience)>,
-}
-
-pub fn marks(logged: &Logged, audience: Audience) -> impl Iterator<Item = String> {
-    let marks = [
-        (logged.validity == Validity::Undone, "**undone**"),
-        (logged.validity == Validity::Corrected, "**corrected**"),
-        (logged.entry.is_a_ruling, "**GM change**"),
-        (audience.is_in_on(&logged.entry), "**secret**"),
-    ];
-    marks.into_iter().filter(|(holds, _)| *holds).map(|(_, mark)| mark.to_owned())
-}
-
 impl Transcript {
     /// `None` if it is more than Discord lets a file be. The writing stops as soon as it is.
     pub fn write(&self, format: LogFormat) -> Option<Vec<u8>> {
+        // A slice cannot grow, so writing past its end fails.
         let mut file = Cursor::new(vec![0; Attachment::MOST_BYTES].into_boxed_slice());
         match format {
-            LogFormat::Markdown => self.markdown(&mut file).ok()?,
-            LogFormat::Json => serde_json::to_writer_pretty(&mut file, &self.json()).ok()?,
+            LogFormat::Markdown => self.write_markdown(&mut file).ok()?,
+            LogFormat::Json => serde_json::to_writer_pretty(&mut file, &self.as_json()).ok()?,
         }
         let length = usize::try_from(file.position()).ok()?;
         Some(file.get_ref().get(..length)?.to_vec())
     }
 
-    fn markdown(&self, page: &mut impl Write) -> io::Result<()> {
-        writeln!(page, "# {}\n\nTimes are in UTC.", self.title)?;
-        let (mut round, mut post) = (0, None);
-        for &(ref logged, audience) in &self.entries {
-            let now = logged.stamp.during.map_or(0, |(_, round)| round);
-            if std::mem::replace(&mut round, now) != now && now > 0 {
-                writeln!(page, "\n## Round {now}")?;
+    fn write_markdown(&self, file: &mut impl Write) -> io::Result<()> {
+        writeln!(file, "{}", markdown(PostText::TranscriptOpening(Markdown(self.title.clone()))))?;
+
+        let mut previous: Option<&Logged> = None;
+        for (logged, audience) in &self.entries {
+            let round = round_of(logged).unwrap_or(0);
+            if round > 0 && previous.and_then(round_of) != Some(round) {
+                writeln!(file, "\n{}", markdown(PostText::TranscriptRound(round)))?;
             }
-            if post.replace((logged.stamp.at, logged.message))
-                != Some((logged.stamp.at, logged.message))
-            {
-                let when = moment(logged.stamp.at);
-                match link(self.server, logged) {
-                    Some(link) => writeln!(page, "\n*[{when}]({link})*")?,
-                    None => writeln!(page, "\n*{when}*")?,
+            if !previous.is_some_and(|previous| were_posted_together(previous, logged)) {
+                let time = in_utc(logged.stamp.at);
+                match link_to(self.server, logged) {
+                    Some(link) => writeln!(file, "\n*[{time}]({link})*")?,
+                    None => writeln!(file, "\n*{time}*")?,
                 }
             }
-            let marks: String = marks(logged, audience).map(|mark| format!("({mark}) ")).collect();
-            let text = format!(
-                "{marks}{}",
-                outside_discord(&report::fact(audience.entry(&logged.entry), Detail::Full))
-            );
-            // Plain Markdown runs lines together, and carries a quotation on to the next.
-            let lines: Vec<&str> = text.lines().collect();
-            for run in lines.chunk_by(|a, b| a.starts_with('>') == b.starts_with('>')) {
-                writeln!(page, "\n{}", run.join("  \n"))?;
+
+            // Two spaces keep plain Markdown from running lines together.
+            let text = without_discord_tags(&marked_text(logged, *audience));
+            for paragraph in paragraphs(&text, "  \n") {
+                writeln!(file, "\n{paragraph}")?;
             }
+            previous = Some(logged);
         }
         Ok(())
     }
 
-    fn json(&self) -> JsonLog<'_> {
-        let named = |it: &PastConflict| json!({ "name": it.name, "system": it.system });
+    fn as_json(&self) -> JsonLog<'_> {
+        let conflict = self.conflict.as_ref();
         JsonLog {
-            conflict: self.conflict.as_ref().map(named),
-            entries: Entries(self),
+            conflict: conflict
+                .map(|conflict| json!({ "name": conflict.name, "system": conflict.system })),
+            entries: JsonEntries(self),
             format: "crossroads-log",
-            version: VERSION,
+            version: JSON_VERSION,
         }
     }
 }
@@ -101,67 +93,80 @@ impl Transcript {
 #[derive(Serialize)]
 struct JsonLog<'a> {
     conflict: Option<Value>,
-    entries: Entries<'a>,
+    entries: JsonEntries<'a>,
     format: &'static str,
     version: u32,
 }
 
-/// Written one at a time, since a tree of JSON takes ten times the memory of its text.
-struct Entries<'a>(&'a Transcript);
+/// Writes entries one at a time, since a tree of JSON takes ten times the memory of its text.
+struct JsonEntries<'a>(&'a Transcript);
 
-impl Serialize for Entries<'_> {
+impl Serialize for JsonEntries<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Transcript { server, entries, .. } = self.0;
-        serializer.collect_seq(entries.iter().map(|(logged, to)| entry(*server, logged, *to)))
+        let Self(Transcript { server, entries, .. }) = self;
+        let values =
+            entries.iter().map(|(logged, audience)| entry_as_json(*server, logged, *audience));
+        serializer.collect_seq(values)
     }
 }
 
-fn link(server: ServerId, logged: &Logged) -> Option<String> {
-    Some(logged.stamp.channel.link(server, logged.message?))
-}
-
-pub fn entry(server: ServerId, logged: &Logged, audience: Audience) -> Value {
+pub fn entry_as_json(server: ServerId, logged: &Logged, audience: Audience) -> Value {
     let Logged { number, stamp, validity, entry, .. } = logged;
-    let roll = audience.roll_of(entry).map(|roll| json!({ "number": roll.number, "dice": roll.faces, "totals": roll.totals, "outcomes": roll.outcomes }));
+    let user = if stamp.user == UserId::ERASED { None } else { Some(stamp.user.0.to_string()) };
+    let roll = audience.roll_of(entry).map(|roll| {
+        json!({
+            "number": roll.number,
+            "dice": roll.faces,
+            "totals": roll.totals,
+            "outcomes": roll.outcomes,
+        })
+    });
     json!({
         "number": number,
         "at": stamp.at,
-        "round": stamp.during.map(|(_, round)| round),
-        "user": (stamp.user != UserId::default()).then(|| stamp.user.0.to_string()),
+        "round": round_of(logged),
+        "user": user,
         "character": entry.character,
         "text": report::fact(audience.entry(entry), Detail::Full),
         "roll": roll,
         "undone": *validity == Validity::Undone,
         "gm_change": entry.is_a_ruling,
         "secret": entry.is_secret(),
-        "link": link(server, logged),
+        "link": link_to(server, logged),
     })
 }
 
-fn moment(at: Timestamp) -> String {
-    at.strftime("%Y-%m-%d %H:%M").to_string()
+/// An entry in full, after its marks: `(**undone**) Roll #3 · …`
+pub fn marked_text(logged: &Logged, audience: Audience) -> String {
+    let marks: String = marks(logged, audience).map(|mark| format!("({mark}) ")).collect();
+    marks + &report::fact(audience.entry(&logged.entry), Detail::Full)
 }
 
-/// Rewrites the mentions and times that only Discord can show. A user's own `<` is escaped.
-pub fn outside_discord(text: &str) -> String {
-    let mut parts = text.split('<');
-    let mut plain = parts.next().unwrap_or_default().to_owned();
-    for part in parts {
-        let tag = part.split_once('>').filter(|_| !plain.ends_with('\\'));
-        let rewritten = tag.and_then(|(tag, rest)| {
-            let shown = match (tag.strip_prefix('@').map(str::parse::<u64>), tag.strip_prefix("t:"))
-            {
-                (Some(Ok(user)), _) => {
-                    format!("[@{:04}](https://discord.com/users/{user})", user % 10_000)
-                }
-                (_, Some(time)) => {
-                    moment(Timestamp::from_second(time.split(':').next()?.parse().ok()?).ok()?)
-                }
-                _ => return None,
-            };
-            Some(shown + rest)
-        });
-        plain += &rewritten.unwrap_or_else(|| format!("<{part}"));
+/// What a reader should know about an entry besides what it says, in Markdown.
+pub fn marks(logged: &Logged, audience: Audience) -> impl Iterator<Item = String> {
+    let mut marks = Vec::new();
+    match logged.validity {
+        Validity::Stands => {}
+        Validity::Undone => marks.push(PostText::UndoneMark),
+        Validity::Corrected => marks.push(PostText::CorrectedMark),
     }
-    plain
+    if logged.entry.is_a_ruling {
+        marks.push(PostText::RulingMark);
+    }
+    if audience.is_in_on(&logged.entry) {
+        marks.push(PostText::SecretMark);
+    }
+    marks.into_iter().map(markdown)
+}
+
+fn round_of(logged: &Logged) -> Option<u32> {
+    logged.stamp.during.map(|(_, round)| round)
+}
+
+fn were_posted_together(first: &Logged, second: &Logged) -> bool {
+    first.stamp.at == second.stamp.at && first.message == second.message
+}
+
+fn link_to(server: ServerId, logged: &Logged) -> Option<String> {
+    Some(logged.stamp.channel.link(server, logged.message?))
 }

@@ -5,12 +5,15 @@ mod invariants;
 mod random_play;
 mod transactions;
 
+use std::collections::BTreeMap;
+
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use super::commands::erasure::NoCourier as Nowhere;
 use super::prelude::*;
 use crate::game_file::bundled;
+use crate::store::Delivery;
 
 // As long as Discord's, so that a search of the database finds nothing else.
 const GM: UserId = UserId(910_000_000_000_000_001);

@@ -1,79 +1,120 @@
-//! `/away`
+//! `/away`: not waiting for a player, or letting a cover play for them.
+//!
+//! An absence of a player's own holds at every table of the server. One that a GM marks holds only at
+//! that GM's tables.
 
-use super::deadlines;
 use super::period::Tense;
+use super::time_options::read_period_or_moment;
 use crate::clock::for_each_reader;
 use crate::store::Away;
 use crate::table::prelude::*;
 
-/// The caller, and those whom they cover for.
-pub fn played_for(table: &OpenTable) -> Vec<UserId> {
-    let covered = table.away.iter().filter(|away| away.cover == Some(table.caller.user));
-    covered.map(|away| away.user).chain([table.caller.user]).collect()
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct AwayRequest {
-    /// The player whom a GM marks, with whether that is a bot.
+    /// The player whom a GM marks, with whether that is a bot. `None` is the caller.
     pub user: Option<(UserId, bool)>,
     pub period: Option<Typed>,
+    /// Who plays for them meanwhile, with whether that is a bot.
     pub cover: Option<(UserId, bool)>,
     pub back: bool,
 }
 
-/// Drops the absences that other tables' GMs have marked. A player's own word comes first.
-pub fn keep_the_absences_here(table: &mut OpenTable) {
-    let gms = &table.record.gms;
-    table.away.retain(|it| it.gm.is_none_or(|gm| gms.contains(&gm) && !gms.contains(&it.user)));
-    table.away.sort_by_key(|it| it.gm.is_some());
-}
-
 pub fn go_away(table: &mut OpenTable<'_>, request: AwayRequest) -> Result<Reply> {
-    let (AwayRequest { user, period, cover, back }, Caller { server, user: sender, .. }) =
-        (request, table.caller);
-    let (server, (user, is_bot)) = (*server, user.unwrap_or((*sender, false)));
-    let gm = Some(*sender).filter(|it| *it != user);
-    if gm.is_some() {
+    let caller = table.caller.user;
+    let (user, is_a_bot) = request.user.unwrap_or((caller, false));
+    let marking_gm = if user == caller { None } else { Some(caller) };
+    if marking_gm.is_some() {
         table.require_gm()?;
-        if is_bot || table.record.gms.contains(&user) {
+        if is_a_bot || table.record.gms.contains(&user) {
             return Err(Denial::NotAPlayer.into());
         }
     }
-    let was_silent = table.record.silent.extract_if(.., |it| *it == user).count() > 0;
-    if back {
-        if period.is_some() || cover.is_some() {
+
+    if request.back {
+        if request.period.is_some() || request.cover.is_some() {
             return Err(Denial::AwayAndBack.into());
         }
-        let all = table.tx.away(server, table.now.wall)?;
-        if !was_silent && !all.iter().any(|it| it.user == user && (gm.is_none() || it.gm == gm)) {
-            return Err(if gm.is_some() {
-                Denial::NotMarkedAway(user).into()
-            } else {
-                Denial::NotAway.into()
-            });
+        return end_absence(table, user, marking_gm);
+    }
+
+    let cover = match request.cover {
+        Some((cover, is_a_bot)) if is_a_bot || cover == user => return Err(Denial::BadCover.into()),
+        Some((cover, _)) => Some(cover),
+        None => None,
+    };
+    let until = match request.period {
+        Some(typed) => {
+            let period = read_period_or_moment(table, "for", typed, Tense::Future)?;
+            Some(table.now.on_the_wall(table.now.play + period.seconds()))
         }
-        table.tx.come_back(server, user, gm)?;
-        return Ok(table.say(News::Back(user)));
-    }
-    if cover.is_some_and(|(cover, is_bot)| is_bot || cover == user) {
-        return Err(Denial::BadCover.into());
-    }
-    let period = period.map(|it| deadlines::span(table, "for", it, Tense::Future)).transpose()?;
-    let until = period.map(|period| table.now.on_the_wall(table.now.play + period.0));
-    let away = Away { user, until, cover: cover.map(|(cover, _)| cover), gm };
-    table.tx.go_away(server, away)?;
+        None => None,
+    };
+    begin_absence(table, Away { user, until, cover, gm: marking_gm })
+}
+
+fn begin_absence(table: &mut OpenTable<'_>, absence: Away) -> Result<Reply> {
+    let Away { user, until, cover, gm } = absence;
+    let server = table.caller.server;
+    table.record.silent.retain(|&silent| silent != user);
+    table.tx.go_away(server, absence)?;
     table.away = table.tx.away(server, table.now.wall)?;
     keep_the_absences_here(table);
-    for channel in table.tx.waiting_for(server, &[played_for(table), vec![user]].concat())? {
-        table.tx.set_alarm(channel, table.now.play)?;
-    }
-    table.wakes_others = true;
-    let until = until.map(|at| Value::Finished(for_each_reader(at)));
-    table.say(News::Away { user, until: until.into(), cover: away.cover, gm });
-    if away.cover.is_some() {
+    wake_the_tables_that_wait_for(table, user)?;
+
+    let until = until.map(|time| Markdown(for_each_reader(time)));
+    table.say(News::Away { user, until: until.into(), cover, gm });
+    if cover.is_some() {
+        // The absent player's debts are new to their cover, who is pinged for them.
         let others = table.debts().into_iter().filter(|debt| debt.by != Seat::Player(user));
         table.known_debts = Some(others.collect());
     }
-    let warning = "Where you are the only GM, I play your NPCs by their orders, or pass for them. `/conflict pause` there stops that, and `/gm share` adds a GM.";
-    Ok(Reply::Public { aside: (table.is_gm() && gm.is_none()).then(|| Post::plain(warning)) })
+
+    if table.is_gm() && user == table.caller.user {
+        return Ok(Reply::Public { aside: Some(Post::plain(markdown(PostText::OnlyGmIsAway))) });
+    }
+    Ok(PUBLIC)
+}
+
+/// Those that wait for the caller, or for anyone whom the caller covers for, are woken too.
+fn wake_the_tables_that_wait_for(table: &mut OpenTable<'_>, user: UserId) -> Result {
+    let mut users = played_for(table);
+    users.push(user);
+    for channel in table.tx.waiting_for(table.caller.server, &users)? {
+        table.tx.set_alarm(channel, table.now.play)?;
+    }
+    table.wakes_others = true;
+    Ok(())
+}
+
+/// A player can end any absence of theirs, and a GM only one that they have marked. Either can end the
+/// silence that follows a missed deadline.
+fn end_absence(table: &mut OpenTable<'_>, user: UserId, gm: Option<UserId>) -> Result<Reply> {
+    let server = table.caller.server;
+    let absences = table.tx.away(server, table.now.wall)?;
+    let can_be_ended = |absence: &Away| absence.user == user && (gm.is_none() || absence.gm == gm);
+    if !table.record.silent.contains(&user) && !absences.iter().any(can_be_ended) {
+        let denial = if gm.is_some() { Denial::NotMarkedAway(user) } else { Denial::NotAway };
+        return Err(denial.into());
+    }
+
+    table.record.silent.retain(|&silent| silent != user);
+    table.tx.come_back(server, user, gm)?;
+    Ok(table.say(News::Back(user)))
+}
+
+/// Drops the absences that other tables' GMs have marked, and puts players' own before the rest.
+pub fn keep_the_absences_here(table: &mut OpenTable) {
+    let gms = &table.record.gms;
+    table.away.retain(|absence| match absence.gm {
+        Some(marking_gm) => gms.contains(&marking_gm) && !gms.contains(&absence.user),
+        None => true,
+    });
+    table.away.sort_by_key(|absence| absence.gm.is_some());
+}
+
+/// Those whom the caller covers for, and the caller.
+pub fn played_for(table: &OpenTable) -> Vec<UserId> {
+    let caller = table.caller.user;
+    let covered = table.away.iter().filter(|absence| absence.cover == Some(caller));
+    covered.map(|absence| absence.user).chain([caller]).collect()
 }

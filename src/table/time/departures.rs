@@ -2,13 +2,14 @@
 
 use jiff::SignedDuration;
 
+use crate::store::Writer;
 use crate::table::prelude::*;
 
 /// Time for whoever removed the bot by mistake to bring it back.
 const KEPT_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
 
 impl Tables {
-    /// The bot is in `present`, and in no other server that `is_covered`.
+    /// Notes that the bot is in the servers that are `present`, and has left any other that `is_covered`.
     pub async fn roll_call(
         &self,
         present: Vec<ServerId>,
@@ -16,19 +17,20 @@ impl Tables {
     ) -> Stored<()> {
         let now = self.clock.now();
         // One transaction, or a server that is erased meanwhile would be noted again.
-        let call = move |tx: &mut Tx| {
+        let note = move |tx: &mut Tx| {
             let mut absent = tx.servers()?;
             absent.retain(|&server| is_covered(server) && !present.contains(&server));
             tx.cancel_departures(&present)?;
             tx.note_departures(&absent, now)
         };
-        self.store.write(call).await
+        self.store.write(note).await
     }
 
     pub async fn note_presence(&self, server: ServerId) -> Stored<()> {
         self.store.write(move |tx| tx.cancel_departures(&[server])).await
     }
 
+    /// The wait before the server's data is erased starts again from now.
     pub async fn note_departure(&self, server: ServerId) -> Stored<()> {
         let now = self.clock.now();
         let note = move |tx: &mut Tx| {
@@ -38,22 +40,26 @@ impl Tables {
         self.store.write(note).await
     }
 
+    /// The servers whose data is now due to be erased.
     pub async fn long_departed(&self) -> Stored<Vec<ServerId>> {
         let long_ago = self.clock.now() - KEPT_FOR;
         self.store.read(move |mut tx| tx.departed_before(long_ago)).await
     }
 
-    /// A channel at a time, so that other commands are served between. `erased` hears of each.
+    /// Erases a server a channel at a time, so that other commands are served between. `on_erased`
+    /// hears of each channel.
     pub async fn erase(
         &self,
         server: ServerId,
-        erased: impl Fn(ChannelId) + Clone + Send + 'static,
+        on_erased: impl Fn(ChannelId) + Clone + Send + 'static,
     ) -> Stored<()> {
         let channels = self.store.read(move |mut tx| tx.channels(server)).await?;
         for channel in channels {
-            let erased = erased.clone();
+            let on_erased = on_erased.clone();
             let erase = move |writer: &mut Writer| {
-                writer.write(|tx| tx.erase_channel(channel)).map(|()| erased(channel))
+                writer.write(|tx| tx.erase_channel(channel))?;
+                on_erased(channel);
+                Ok(())
             };
             self.store.with_the_writer(erase).await?;
         }

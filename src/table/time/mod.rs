@@ -3,7 +3,9 @@
 pub mod away;
 pub mod deadline_settings;
 pub mod deadlines;
-pub mod departures;
-pub mod moment;
+mod departures;
+mod moment;
 pub mod period;
+pub mod time_options;
 pub mod timekeeper;
+pub mod timers;

@@ -1,17 +1,20 @@
 //! A day, a time of day or both, as people type them. A word that is not understood refuses it all.
+//!
+//! The zone and the time of day are read here. The words that are left must have one of a few known
+//! shapes, and only then go to `interim`, which would pass over whatever follows a date.
 
 use interim::Dialect;
 use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime};
 
-use super::deadline_settings::offset;
-use super::period::{Period, Tense};
+use super::deadline_settings::read_offset;
+use super::period::{LONGEST, Period, Tense};
 use crate::text::{Typed, fold};
 
-const YEAR: i64 = 365 * 24 * 3600;
 const FILLERS: [&str; 12] =
     ["until", "till", "til", "to", "since", "on", "at", "the", "of", "this", "next", "last"];
+const NEAR_DAYS: [&str; 3] = ["today", "tomorrow", "yesterday"];
 const WEEKDAYS: [&str; 7] =
     ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 const MONTHS: [&str; 12] = [
@@ -45,7 +48,13 @@ enum TimeOfDay {
     Midnight,
 }
 
-/// How often such a day comes round.
+/// A day as it was named, in words that `interim` reads whole.
+struct NamedDay {
+    text: String,
+    recurs: Recurs,
+}
+
+/// How often a day of that name comes round.
 #[derive(Clone, Copy, PartialEq)]
 enum Recurs {
     Never,
@@ -56,7 +65,7 @@ enum Recurs {
 
 #[derive(Clone, Copy, PartialEq)]
 enum WordKind {
-    /// `today`, `tomorrow` or `yesterday`.
+    /// `today`, `tomorrow` or `yesterday`
     NearDay,
     Weekday,
     Month,
@@ -75,17 +84,19 @@ pub fn readings(typed: &Typed, now: &ZonedDateTime, tense: Tense) -> Vec<MomentR
     let skips_today = words.iter().any(|word| word == "next" || word == "last");
     words.retain(|word| !FILLERS.contains(&word.as_str()));
     let zone = take_zone(&mut words).unwrap_or_else(|| now.time_zone().clone());
-    let clock = take_clock(&mut words);
-    let Some((day, recurs)) = day_of(&words, clock) else { return Vec::new() };
+    let time_of_day = take_time_of_day(&mut words);
+    let Some(day) = named_day(&words, time_of_day) else { return Vec::new() };
     let now = now.timestamp().to_zoned_datetime(zone);
 
     let mut readings = Vec::new();
     for dialect in [Dialect::Uk, Dialect::Us] {
-        let Some(date) = date_of(&day, &now, dialect) else { continue };
-        let mut dates = recurrences(date, recurs);
-        dates.retain(|date| !(skips_today && *date == now.date()));
-        let all = dates.into_iter().filter_map(|date| reading(date, clock, &now, tense));
-        readings.extend(all.min_by_key(|reading| reading.gap.0));
+        let Some(date) = date_of(&day.text, &now, dialect) else { continue };
+        let mut dates = recurrences(date, day.recurs);
+        if skips_today {
+            dates.retain(|&date| date != now.date());
+        }
+        let possible = dates.into_iter().filter_map(|date| reading(date, time_of_day, &now, tense));
+        readings.extend(possible.min_by_key(|reading| reading.gap.seconds()));
     }
     readings.dedup();
     readings
@@ -96,18 +107,14 @@ fn words_of(typed: &Typed) -> Vec<String> {
     let text = fold(typed.as_str()).replace(',', " ").replace("a.m", "am").replace("p.m", "pm");
     let mut words: Vec<String> = Vec::new();
     for word in text.split_whitespace().map(|word| word.trim_end_matches('.')) {
-        let digits = word.trim_end_matches(char::is_alphabetic);
-        let is_an_ordinal =
-            !digits.is_empty() && ["st", "nd", "rd", "th"].contains(&&word[digits.len()..]);
-        if let Some(hour) = words.last_mut().filter(|_| word == "am" || word == "pm") {
-            *hour += word;
-        } else if is_an_ordinal {
-            words.push(digits.to_owned());
-        } else if let Some((date, time)) = word.split_once('t')
-            && date.parse::<Date>().is_ok()
+        if matches!(word, "am" | "pm")
+            && let Some(hour) = words.last_mut()
         {
-            let (time, zone) = time.split_at(time.find(['z', '+', '-']).unwrap_or(time.len()));
-            words.extend([date, time, zone].map(str::to_owned));
+            hour.push_str(word);
+        } else if let Some(number) = number_of_an_ordinal(word) {
+            words.push(number.to_owned());
+        } else if let Some(parts) = parts_of_a_timestamp(word) {
+            words.extend(parts.map(str::to_owned));
         } else {
             words.push(word.to_owned());
         }
@@ -116,41 +123,92 @@ fn words_of(typed: &Typed) -> Vec<String> {
     words
 }
 
-/// Abbreviations such as `CST` or `BST` have several meanings, and so are not taken.
+/// The `5` of `5th`.
+fn number_of_an_ordinal(word: &str) -> Option<&str> {
+    let number = word.trim_end_matches(char::is_alphabetic);
+    let ending = word.strip_prefix(number)?;
+    if !number.is_empty() && matches!(ending, "st" | "nd" | "rd" | "th") {
+        Some(number)
+    } else {
+        None
+    }
+}
+
+/// The date, the time and the zone of `2027-01-05t21:00z`. The zone may be empty.
+fn parts_of_a_timestamp(word: &str) -> Option<[&str; 3]> {
+    let (date, rest) = word.split_once('t')?;
+    date.parse::<Date>().ok()?;
+    let (time, zone) = rest.split_at(rest.find(['z', '+', '-']).unwrap_or(rest.len()));
+    Some([date, time, zone])
+}
+
+/// Takes the last word if it is a zone. Abbreviations such as `CST` or `BST` have several meanings,
+/// and so are not taken.
 fn take_zone(words: &mut Vec<String>) -> Option<TimeZone> {
     let zone = match words.last()?.as_str() {
         "utc" | "gmt" | "z" => TimeZone::UTC,
         name if name.contains('/') => TimeZone::get(name).ok()?,
-        other => offset(&other.into())?,
+        other => read_offset(other)?,
     };
     words.pop();
     Some(zone)
 }
 
-fn take_clock(words: &mut Vec<String>) -> Option<TimeOfDay> {
-    let at = words.iter().position(|word| clock_of(word).is_some())?;
-    clock_of(&words.remove(at))
+fn take_time_of_day(words: &mut Vec<String>) -> Option<TimeOfDay> {
+    let place = words.iter().position(|word| read_time_of_day(word).is_some())?;
+    read_time_of_day(&words.remove(place))
 }
 
-fn clock_of(word: &str) -> Option<TimeOfDay> {
+fn read_time_of_day(word: &str) -> Option<TimeOfDay> {
+    const FORMATS: [&str; 5] = ["%I%p", "%I:%M%p", "%I.%M%p", "%H:%M", "%H:%M:%S"];
     match word {
-        "midnight" => return Some(TimeOfDay::Midnight),
-        "noon" | "midday" => return Some(TimeOfDay::At(Time::constant(12, 0, 0, 0))),
-        _ => {}
+        "midnight" => Some(TimeOfDay::Midnight),
+        "noon" | "midday" => Some(TimeOfDay::At(Time::constant(12, 0, 0, 0))),
+        _ => FORMATS.iter().find_map(|format| Time::strptime(format, word).ok()).map(TimeOfDay::At),
     }
-    let formats = ["%I%p", "%I:%M%p", "%I.%M%p", "%H:%M", "%H:%M:%S"];
-    formats.into_iter().find_map(|format| Time::strptime(format, word).ok()).map(TimeOfDay::At)
+}
+
+/// `None` unless the words, in their order, name a day and nothing else.
+fn named_day(words: &[String], time_of_day: Option<TimeOfDay>) -> Option<NamedDay> {
+    use WordKind::{DayAndMonth, DayOfMonth, Month, NearDay, Weekday, WholeDate, Year};
+    if words.is_empty() && time_of_day.is_some() {
+        return Some(NamedDay { text: "today".to_owned(), recurs: Recurs::Daily });
+    }
+
+    let kinds: Vec<WordKind> = words.iter().map(|word| kind_of(word)).collect::<Option<_>>()?;
+    let recurs = match kinds.as_slice() {
+        [NearDay | WholeDate] | [DayOfMonth, Month, Year] | [Month, DayOfMonth, Year] => {
+            Recurs::Never
+        }
+        [Weekday] => Recurs::Weekly,
+        [Month | DayAndMonth] | [DayOfMonth, Month] | [Month, DayOfMonth] => Recurs::Yearly,
+        _ => return None,
+    };
+
+    let mut words = words.to_vec();
+    if kinds == [Month, DayOfMonth, Year] {
+        // `interim` reads the year only if the day comes first.
+        words.swap(0, 1);
+    }
+    Some(NamedDay { text: words.join(" "), recurs })
 }
 
 fn kind_of(word: &str) -> Option<WordKind> {
-    let names = |all: &[&str]| word.len() >= 3 && all.iter().any(|name| name.starts_with(word));
-    let numbers = Vec::from_iter(word.split(['/', '-']));
-    let is_numeric = numbers.iter().all(|number| number.parse::<u16>().is_ok());
+    if NEAR_DAYS.contains(&word) {
+        return Some(WordKind::NearDay);
+    }
+    if word == "week" || abbreviates(word, &WEEKDAYS) {
+        return Some(WordKind::Weekday);
+    }
+    if abbreviates(word, &MONTHS) {
+        return Some(WordKind::Month);
+    }
+
+    let numbers: Vec<&str> = word.split(['/', '-']).collect();
+    if numbers.iter().any(|number| number.parse::<u16>().is_err()) {
+        return None;
+    }
     match numbers.len() {
-        _ if ["today", "tomorrow", "yesterday"].contains(&word) => Some(WordKind::NearDay),
-        _ if word == "week" || names(&WEEKDAYS) => Some(WordKind::Weekday),
-        _ if names(&MONTHS) => Some(WordKind::Month),
-        _ if !is_numeric => None,
         1 if word.len() == 4 => Some(WordKind::Year),
         1 => Some(WordKind::DayOfMonth),
         2 if word.contains('/') => Some(WordKind::DayAndMonth),
@@ -159,29 +217,18 @@ fn kind_of(word: &str) -> Option<WordKind> {
     }
 }
 
-/// The day in a form that the parser of dates reads whole, since it passes over what follows one.
-fn day_of(words: &[String], clock: Option<TimeOfDay>) -> Option<(String, Recurs)> {
-    use WordKind::{DayAndMonth, DayOfMonth, Month, NearDay, Weekday, WholeDate, Year};
-    let kinds: Vec<WordKind> = words.iter().map(|word| kind_of(word)).collect::<Option<_>>()?;
-    let recurs = match kinds[..] {
-        [] if clock.is_some() => return Some(("today".to_owned(), Recurs::Daily)),
-        [NearDay | WholeDate] | [DayOfMonth, Month, Year] => Recurs::Never,
-        [Month, DayOfMonth, Year] => {
-            return Some((format!("{} {} {}", words[1], words[0], words[2]), Recurs::Never));
-        }
-        [Weekday] => Recurs::Weekly,
-        [Month | DayAndMonth] | [DayOfMonth, Month] | [Month, DayOfMonth] => Recurs::Yearly,
-        _ => return None,
-    };
-    Some((words.join(" "), recurs))
+/// Whether a word is one of the names, or at least its first three letters.
+fn abbreviates(word: &str, names: &[&str]) -> bool {
+    word.len() >= 3 && names.iter().any(|name| name.starts_with(word))
 }
 
+/// `interim` knows no zones, so it is given the local time as if that were UTC.
 fn date_of(day: &str, now: &ZonedDateTime, dialect: Dialect) -> Option<Date> {
-    let local = now.timestamp().as_second() + i64::from(now.offset().seconds());
-    let local = time::OffsetDateTime::from_unix_timestamp(local).ok()?;
-    let read = interim::parse_date_string(day, local, dialect).ok()?;
-    let read = Timestamp::from_second(read.unix_timestamp()).ok()?;
-    Some(read.to_zoned_datetime(TimeZone::UTC).date())
+    let local_seconds = now.timestamp().as_second() + i64::from(now.offset().seconds());
+    let local_now = time::OffsetDateTime::from_unix_timestamp(local_seconds).ok()?;
+    let parsed = interim::parse_date_string(day, local_now, dialect).ok()?;
+    let timestamp = Timestamp::from_second(parsed.unix_timestamp()).ok()?;
+    Some(timestamp.to_zoned_datetime(TimeZone::UTC).date())
 }
 
 /// The date, with the last such before it and the next after.
@@ -195,21 +242,26 @@ fn recurrences(date: Date, recurs: Recurs) -> Vec<Date> {
     [date.checked_sub(step), Ok(date), date.checked_add(step)].into_iter().flatten().collect()
 }
 
+/// `None` if that moment is on the wrong side of `now`, or over a year from it.
 fn reading(
     date: Date,
-    clock: Option<TimeOfDay>,
+    time_of_day: Option<TimeOfDay>,
     now: &ZonedDateTime,
     tense: Tense,
 ) -> Option<MomentReading> {
-    let when = match clock {
+    let when = match time_of_day {
         None => date.to_datetime(Time::midnight()),
         Some(TimeOfDay::At(time)) => date.to_datetime(time),
         Some(TimeOfDay::Midnight) => date.tomorrow().ok()?.to_datetime(Time::midnight()),
     };
     let then = when.to_zoned_datetime(now.time_zone().clone()).ok()?;
-    let ahead = then.timestamp().as_second() - now.timestamp().as_second();
-    let gap = if tense == Tense::Future { ahead } else { -ahead };
-    (1..=YEAR).contains(&gap).then_some(MomentReading { when, gap: Period(gap) })
+
+    let seconds_ahead = then.timestamp().as_second() - now.timestamp().as_second();
+    let gap = match tense {
+        Tense::Future => seconds_ahead,
+        Tense::Past => -seconds_ahead,
+    };
+    if (1..=LONGEST).contains(&gap) { Some(MomentReading { when, gap: Period(gap) }) } else { None }
 }
 
 #[cfg(test)]
@@ -222,7 +274,8 @@ mod tests {
         let sign = if tense == Tense::Future { 1 } else { -1 };
         let mut shown = Vec::new();
         for reading in readings(&typed.into(), &now, tense) {
-            let then = Timestamp::from_second(now.timestamp().as_second() + sign * reading.gap.0);
+            let seconds_ahead = sign * reading.gap.seconds();
+            let then = Timestamp::from_second(now.timestamp().as_second() + seconds_ahead);
             shown.push(then.unwrap().strftime("%F %R").to_string());
         }
         shown.join(", ")

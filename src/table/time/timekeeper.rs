@@ -1,4 +1,7 @@
-//! The heartbeat that tells an outage, and the alarms that bring the bot to a table unasked.
+//! Play time, and the alarms that bring the bot to a table unasked.
+//!
+//! Each table's earliest timer is in the store's index of waits, and the earliest of all is kept in
+//! memory. So a second in which nothing is due reads no table.
 
 use std::sync::atomic::Ordering;
 
@@ -8,35 +11,26 @@ use super::deadlines::do_what_is_due;
 use crate::clock::{Now, PlayTime};
 use crate::store::{Heartbeat, Writer, unless_it_panics};
 use crate::sync::lock;
-
-use crate::table::open::commit::commit;
+use crate::table::open::commit::{Committed, commit};
 use crate::table::open::meter::Meter;
 use crate::table::prelude::*;
 
-/// How long a table that could not be served waits, so that it holds up no other.
-const RETRY: i64 = 600;
-
-/// A snowflake from a little before now, so that a channel's history can be searched from it
-/// even if Discord's clock is behind. Its low bits keep channels' nonces apart.
-pub fn cause(now: Timestamp, channel: ChannelId) -> InteractionId {
-    InteractionId(InteractionId::at(now - SignedDuration::from_mins(5)).0 | (channel.0 % 4_194_301))
-}
-
-/// The bot itself, at a table to which no command has brought it.
-pub fn unasked(tx: &mut Tx<'_>, server: ServerId, channel: ChannelId) -> Stored<Caller> {
-    let parent = tx.table::<Record>(channel)?.and_then(|record| record.parent);
-    Ok(Caller { server, channel, parent, ..Caller::default() })
-}
+/// Seconds for which a table that could not be served waits, so that it holds up no other.
+const RETRY_DELAY: i64 = 600;
 
 impl Tables {
     pub fn now(&self) -> Now {
         lock(&self.play_clock).at(self.clock.read())
     }
 
-    /// Nobody is late while they cannot reach the bot.
+    /// Play time passes only while the bot can be reached, so that an outage makes nobody late.
     pub fn note_reach(&self, can_be_reached: bool) {
         let mut play_clock = lock(&self.play_clock);
-        if can_be_reached { play_clock.beat(self.clock.read()) } else { play_clock.stop() }
+        if can_be_reached {
+            play_clock.beat(self.clock.read());
+        } else {
+            play_clock.stop();
+        }
     }
 
     /// Stores the play time, for the next start.
@@ -46,19 +40,20 @@ impl Tables {
         self.store.write(move |tx| tx.beat(heartbeat)).await
     }
 
-    pub fn may_ring(&self) -> bool {
-        self.now().play.0 >= self.earliest_alarm.load(Ordering::Relaxed)
-    }
-
     /// Lets time pass with the bot up, as far as the next alarm, and returns how many seconds did.
     #[cfg(feature = "practice")]
-    pub async fn skip(&self, most: i64) -> Stored<i64> {
-        let alarm = self.earliest_alarm.load(Ordering::Relaxed);
-        let seconds = alarm.saturating_sub(self.now().play.0).clamp(0, most);
+    pub async fn skip(&self, most_seconds: i64) -> Stored<i64> {
+        let seconds = seconds_to_the_earliest_alarm(self).clamp(0, most_seconds);
         self.clock.skip(SignedDuration::from_secs(seconds));
         lock(&self.play_clock).skip(SignedDuration::from_secs(seconds));
         self.note_reach(true);
-        self.beat().await.map(|()| seconds)
+        self.beat().await?;
+        Ok(seconds)
+    }
+
+    /// Whether some table's alarm may have come. This asks the database nothing.
+    pub fn may_ring(&self) -> bool {
+        seconds_to_the_earliest_alarm(self) <= 0
     }
 
     /// Serves one table whose alarm has come, and says whether there was one.
@@ -66,33 +61,75 @@ impl Tables {
         if !self.may_ring() {
             return Ok(false);
         }
-        self.with_the_writer(move |tables, writer| tables.serve_an_alarm(writer, &*postbox)).await
+        self.with_the_writer(move |tables, writer| serve_an_alarm(tables, writer, &*postbox)).await
+    }
+}
+
+fn seconds_to_the_earliest_alarm(tables: &Tables) -> i64 {
+    let PlayTime(now) = tables.now().play;
+    tables.earliest_alarm.load(Ordering::Relaxed).saturating_sub(now)
+}
+
+fn serve_an_alarm(tables: &Tables, writer: &mut Writer, postbox: &dyn Postbox) -> Stored<bool> {
+    let mut tx = writer.begin()?;
+    let now = tables.now();
+    let Some((alarm, server, channel)) = tx.next_alarm()? else {
+        tables.earliest_alarm.store(i64::MAX, Ordering::Relaxed);
+        return Ok(false);
+    };
+    tables.earliest_alarm.store(alarm.0, Ordering::Relaxed);
+    if alarm > now.play {
+        return Ok(false);
     }
 
-    fn serve_an_alarm(&self, writer: &mut Writer, postbox: &dyn Postbox) -> Stored<bool> {
-        let (mut tx, now) = (writer.begin()?, self.now());
-        let next = tx.next_alarm()?;
-        self.earliest_alarm.store(next.map_or(i64::MAX, |(at, ..)| at.0), Ordering::Relaxed);
-        let Some((_, server, channel)) = next.filter(|(at, ..)| *at <= now.play) else {
-            return Ok(false);
-        };
-        let served = || {
-            let caller = unasked(&mut tx, server, channel)?;
-            let mut dice = lock(&self.dice);
-            let mut table = OpenTable::open(&self.library, tx, &caller, now, &mut *dice)?;
-            // The alarm may have been set from another table, so the index is written whatever happens.
-            table.record.wait.alarm = Some(PlayTime(i64::MIN));
-            let meter = Meter::for_a_deadline(&mut table)?;
-            do_what_is_due(&mut table)?;
-            commit(table, Some(meter), cause(now.wall, channel), false, &self.earliest_alarm)
-        };
-        match unless_it_panics(served) {
-            Ok(it) => it.owed.into_iter().for_each(|owing| postbox.accept(owing, None)),
-            Err(error) => {
-                tracing::error!(channel = channel.0, %error, "a deadline could not be served");
-                writer.write(|tx| tx.set_alarm(channel, now.play + RETRY))?;
+    match unless_it_panics(|| serve_the_table(tables, tx, server, channel, now)) {
+        Ok(committed) => {
+            for owing in committed.owed {
+                postbox.accept(owing, None);
             }
         }
-        Ok(true)
+        Err(error) => {
+            tracing::error!(channel = channel.0, %error, "a deadline could not be served");
+            writer.write(|tx| tx.set_alarm(channel, now.play + RETRY_DELAY))?;
+        }
     }
+    Ok(true)
+}
+
+fn serve_the_table(
+    tables: &Tables,
+    mut tx: Tx<'_>,
+    server: ServerId,
+    channel: ChannelId,
+    now: Now,
+) -> Result<Committed> {
+    let bot = unasked(&mut tx, server, channel)?;
+    let mut dice = lock(&tables.dice);
+    let mut table = OpenTable::open(&tables.library, tx, &bot, now, &mut *dice)?;
+    // Another table may have set this alarm in the index, and not in the record. An alarm that no timer
+    // can have makes the commit write the index whatever happens.
+    table.record.wait.alarm = Some(PlayTime(i64::MIN));
+
+    let meter = Meter::for_a_deadline(&mut table)?;
+    do_what_is_due(&mut table)?;
+
+    let is_secret = false;
+    commit(table, Some(meter), cause(now.wall, channel), is_secret, &tables.earliest_alarm)
+}
+
+/// The bot itself as the caller, at a table to which no command has brought it.
+pub fn unasked(tx: &mut Tx<'_>, server: ServerId, channel: ChannelId) -> Stored<Caller> {
+    let parent = tx.table::<Record>(channel)?.and_then(|record| record.parent);
+    Ok(Caller { server, channel, parent, ..Caller::default() })
+}
+
+/// An id for posts that no interaction caused. It is from a little before `now`, so that a channel's
+/// history can be searched from it even if Discord's clock is behind.
+pub fn cause(now: Timestamp, channel: ChannelId) -> InteractionId {
+    // The largest prime that fits in the 22 bits below a snowflake's time.
+    const LOW_BITS_MODULUS: u64 = 4_194_301;
+    let InteractionId(time_bits) = InteractionId::at(now - SignedDuration::from_mins(5));
+    // These keep different channels' nonces apart.
+    let channel_bits = channel.0 % LOW_BITS_MODULUS;
+    InteractionId(time_bits | channel_bits)
 }

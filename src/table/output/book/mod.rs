@@ -1,27 +1,24 @@
-//! The story as HTML files that need no network and no script.
+//! The story as a book: HTML files that need no network and no script.
+//!
+//! A [`Book`] takes log entries a few at a time, turns each post into HTML, and sorts the posts into a
+//! chapter for each scene or conflict. It is then bound into as many volumes as Discord's limit on a
+//! file needs. `maud` escapes the page, and `report::html` lets none of a user's markup, links or images
+//! through.
+
+mod html_post;
+mod volume;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use jiff::Timestamp;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::logged_post::{LoggedPost, gather};
-use super::transcript::{marks, outside_discord};
-use crate::report::html::html as from_markdown;
-use crate::report::{Medium, Passage};
+use self::html_post::HtmlPost;
+use self::volume::{BYTES_FOR_A_CHAPTER, BYTES_FOR_A_PORTRAIT, MOST_BYTES_IN_A_VOLUME, Volume};
+use super::logged_post::{LoggedPost, OpenPosts};
 use crate::store::Logged;
 use crate::table::prelude::*;
 
 pub use self::BookDetails as Binding;
-
-/// The rest of what Discord takes is for the contents and the headings.
-const MOST_IN_A_FILE: usize = Attachment::MOST_BYTES - 500_000;
-/// In Base64, with its rule of style.
-const LARGEST_PORTRAIT: usize = 27_000;
-/// What a chapter adds to a file, with its line in the contents.
-const CHAPTER: usize = 1000;
 
 /// A table, and the scene or conflict that was on there, if any was.
 pub type ChapterKey = (ChannelId, Option<Ticket>);
@@ -29,62 +26,59 @@ pub type ChapterKey = (ChannelId, Option<Ticket>);
 #[derive(Default)]
 pub struct Book {
     chapters: Vec<BookChapter>,
-    /// Each table's latest.
-    open: BTreeMap<ChannelId, usize>,
-    /// The posts to which later entries may still belong.
-    unset: Vec<LoggedPost>,
-    /// Whose reading is wanted of each of their entries, by its place in the log.
+    /// The place in `chapters` of each table's latest.
+    latest_chapters: BTreeMap<ChannelId, usize>,
+    /// The posts that are in no chapter yet.
+    open_posts: OpenPosts,
+    /// The audience of each entry of `open_posts`, by its place in the log.
     audiences: BTreeMap<LogNumber, Audience>,
     portraits: BTreeSet<PortraitId>,
-    /// In bytes, as is `most`.
-    size: usize,
-    most: usize,
+    /// Of the chapters, without their portraits.
+    bytes: usize,
+    most_bytes: usize,
 }
 
 struct BookChapter {
-    part: ChapterKey,
+    channel: ChannelId,
+    /// Its scene's or conflict's. An interlude between those has none.
+    ticket: Option<Ticket>,
     began: Timestamp,
-    leaves: Vec<HtmlPost>,
-    /// Notices alone make no chapter between scenes.
+    posts: Vec<HtmlPost>,
     has_prose: bool,
-}
-
-/// One post, set in type.
-struct HtmlPost {
-    html: Box<str>,
-    portraits: Vec<PortraitId>,
 }
 
 /// What a book needs besides its posts.
 pub struct BookDetails {
     pub title: String,
-    /// Whether it has secrets in it.
+    /// A sentence that says whether the book has secrets in it.
     pub note: &'static str,
+    /// Of the scenes and conflicts.
     pub names: BTreeMap<ChapterKey, Typed>,
+    /// As JPEGs.
     pub portraits: BTreeMap<PortraitId, Vec<u8>>,
 }
 
-/// One file, while it is being filled.
-#[derive(Default)]
-struct Volume {
-    /// Each one's title, when it began, and its posts.
-    chapters: Vec<(String, Timestamp, String)>,
-    portraits: BTreeSet<PortraitId>,
-    size: usize,
-}
-
 impl Book {
-    pub const MOST_PORTRAITS_IN_A_FILE: usize = MOST_IN_A_FILE / LARGEST_PORTRAIT;
+    pub const MOST_PORTRAITS_IN_A_FILE: usize = MOST_BYTES_IN_A_VOLUME / BYTES_FOR_A_PORTRAIT;
 
-    pub fn of_up_to(bytes: usize) -> Self {
-        Self { most: bytes, ..Self::default() }
+    pub fn of_up_to(most_bytes: usize) -> Self {
+        Self { most_bytes, ..Self::default() }
     }
 
     pub fn is_full(&self) -> bool {
-        self.size + self.portraits.len() * LARGEST_PORTRAIT >= self.most
+        self.bytes + self.portraits.len() * BYTES_FOR_A_PORTRAIT >= self.most_bytes
     }
 
-    /// Takes entries, oldest first, and returns the place of the last that it took.
+    /// The tables whose posts it has.
+    pub fn channels(&self) -> Vec<ChannelId> {
+        self.latest_chapters.keys().copied().collect()
+    }
+
+    pub fn portraits(&self) -> &BTreeSet<PortraitId> {
+        &self.portraits
+    }
+
+    /// Takes entries, oldest first, and returns the place in the log of the last that it took.
     pub fn add_while_there_is_room(
         &mut self,
         entries: Vec<(Logged, Audience)>,
@@ -96,25 +90,36 @@ impl Book {
             }
             last_added = Some(logged.place);
             self.audiences.insert(logged.place, audience);
-            for post in gather(&mut self.unset, [logged]) {
-                self.set(&post);
+            if let Some(closed) = self.open_posts.add(logged) {
+                self.add_post(&closed);
             }
         }
         last_added
     }
 
-    /// With its last posts set too.
+    /// The book with its last posts in their chapters, once there are no more entries.
     pub fn finished(mut self) -> Self {
-        for post in std::mem::take(&mut self.unset) {
-            self.set(&post);
+        for post in self.open_posts.close() {
+            self.add_post(&post);
         }
         self
     }
 
-    /// A post is told to one audience, so it is the narrowest that any of its entries has.
+    fn add_post(&mut self, post: &LoggedPost) {
+        let audience = self.take_audience(post);
+        let Some(html_post) = HtmlPost::of(post, audience) else { return };
+        self.bytes += html_post.html.len();
+        self.portraits.extend(&html_post.portraits);
+
+        let chapter = self.chapter_for(post.first());
+        chapter.has_prose |= post.entries().iter().any(|logged| logged.entry.speech().is_some());
+        chapter.posts.push(html_post);
+    }
+
+    /// A post is told to one audience, so that is the narrowest that any of its entries has.
     fn take_audience(&mut self, post: &LoggedPost) -> Audience {
         let mut narrowest = Audience::Gm;
-        for logged in &post.0 {
+        for logged in post.entries() {
             let audience = self.audiences.remove(&logged.place).unwrap_or(Audience::Table);
             if narrowest == Audience::Gm || audience == Audience::Table {
                 narrowest = audience;
@@ -123,161 +128,79 @@ impl Book {
         narrowest
     }
 
-    fn set(&mut self, post: &LoggedPost) {
-        let audience = self.take_audience(post);
-        let stamp = post.first().stamp;
-        let Some(leaf) = leaf(post, audience) else { return };
-        let part = (stamp.channel, stamp.during.map(|it| it.0));
-        let open =
-            self.open.get(&stamp.channel).copied().filter(|&at| self.chapters[at].part == part);
-        let at = open.unwrap_or_else(|| {
-            self.size += CHAPTER;
-            self.chapters.push(BookChapter {
-                part,
-                began: stamp.at,
-                leaves: Vec::new(),
-                has_prose: false,
-            });
-            self.chapters.len() - 1
-        });
-        self.open.insert(stamp.channel, at);
-        self.size += leaf.html.len();
-        self.portraits.extend(&leaf.portraits);
-        self.chapters[at].has_prose |= post.0.iter().any(|it| it.entry.speech().is_some());
-        self.chapters[at].leaves.push(leaf);
-    }
-
-    pub fn channels(&self) -> Vec<ChannelId> {
-        self.open.keys().copied().collect()
-    }
-
-    pub fn portraits(&self) -> &BTreeSet<PortraitId> {
-        &self.portraits
-    }
-
-    /// As many files as it takes, each whole in itself.
-    pub fn bind(self, binding: &BookDetails) -> Vec<Vec<u8>> {
-        let (mut files, mut volume, mut begun) = (Vec::new(), Volume::default(), BTreeSet::new());
-        for BookChapter { part, began, leaves, has_prose } in
-            self.chapters.into_iter().filter(|it| it.part.1.is_some() || it.has_prose)
+    /// The latest chapter of an entry's table, or a new one if that is of another scene or conflict.
+    fn chapter_for(&mut self, logged: &Logged) -> &mut BookChapter {
+        let channel = logged.stamp.channel;
+        let ticket = logged.stamp.during.map(|(ticket, _round)| ticket);
+        if let Some(&latest) = self.latest_chapters.get(&channel)
+            && self.chapters[latest].ticket == ticket
         {
-            // A scene that goes on after a fight only to end needs no chapter for that.
-            if !has_prose && leaves.len() == 1 && begun.contains(&part) {
+            return &mut self.chapters[latest];
+        }
+
+        let place = self.chapters.len();
+        let began = logged.stamp.at;
+        self.chapters.push(BookChapter {
+            channel,
+            ticket,
+            began,
+            posts: Vec::new(),
+            has_prose: false,
+        });
+        self.latest_chapters.insert(channel, place);
+        self.bytes += BYTES_FOR_A_CHAPTER;
+        &mut self.chapters[place]
+    }
+
+    /// Makes as many files as it takes, each whole in itself.
+    pub fn bind(self, details: &BookDetails) -> Vec<Vec<u8>> {
+        let mut files = Vec::new();
+        let mut volume = Volume::default();
+        let mut begun = BTreeSet::new();
+        for mut chapter in self.chapters {
+            if !chapter.is_worth_telling(&begun) {
                 continue;
             }
-            let mut is_open = false;
-            for HtmlPost { html, portraits } in leaves {
-                if volume.size + html.len() + volume.portraits.len() * LARGEST_PORTRAIT
-                    > MOST_IN_A_FILE
-                {
-                    files.push(std::mem::take(&mut volume).file(binding, Some(files.len() + 1)));
-                    is_open = false;
+            let mut needs_a_heading = true;
+            // Each post is freed as it is copied, so that the book is never in memory twice.
+            for post in std::mem::take(&mut chapter.posts) {
+                if !volume.has_room_for(&post) {
+                    files.push(volume.into_file(details, Some(files.len() + 1)));
+                    volume = Volume::default();
+                    needs_a_heading = true;
                 }
-                if !std::mem::replace(&mut is_open, true) {
-                    let name = binding.names.get(&part).map_or("Interlude", Typed::as_str);
-                    let again =
-                        if begun.insert(part) || part.1.is_none() { "" } else { ", continued" };
-                    volume.chapters.push((format!("{name}{again}"), began, String::new()));
-                    volume.size += CHAPTER;
+                if needs_a_heading {
+                    volume.start_section(chapter.title(details, &begun), chapter.began);
+                    begun.insert(chapter.key());
+                    needs_a_heading = false;
                 }
-                volume.chapters.last_mut().into_iter().for_each(|it| it.2 += &html);
-                volume.portraits.extend(portraits);
-                volume.size += html.len();
+                volume.add(post);
             }
         }
-        if volume.size > 0 {
-            files.push(volume.file(binding, (!files.is_empty()).then_some(files.len() + 1)));
+
+        if !volume.is_empty() {
+            let part = if files.is_empty() { None } else { Some(files.len() + 1) };
+            files.push(volume.into_file(details, part));
         }
         files
     }
 }
 
-impl Volume {
-    fn file(
-        self,
-        BookDetails { title, note, portraits, .. }: &BookDetails,
-        number: Option<usize>,
-    ) -> Vec<u8> {
-        let day = |at: &Timestamp| at.strftime("%-d %B %Y").to_string();
-        let face = |id: &PortraitId| {
-            Some(format!(
-                ".p{}{{background-image:url(data:image/jpeg;base64,{})}}\n",
-                id.0,
-                BASE64_STANDARD.encode(portraits.get(id)?)
-            ))
-        };
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'";
-                    title { (title) }
-                    style { (PreEscaped(include_str!("book.css"))) @for rule in self.portraits.iter().filter_map(face) { (PreEscaped(rule)) } }
-                }
-                body {
-                    header { h1 { (title) } @if let Some(number) = number { p { "Part " (number) } } p { (note) } }
-                    @if self.chapters.len() > 1 {
-                        nav {
-                            h2 { "Contents" }
-                            ol { @for (at, (name, began, _)) in self.chapters.iter().enumerate() {
-                                li { a href={ "#c" (at) } { (name) } " " time { (day(began)) } }
-                            } }
-                        }
-                    }
-                    @for (at, (name, began, posts)) in self.chapters.into_iter().enumerate() {
-                        section id={ "c" (at) } { h2 { (name) } p.date { (day(&began)) } (PreEscaped(posts)) }
-                    }
-                }
-            }
-        };
-        let mut bytes = page.0.into_bytes();
-        bytes.shrink_to_fit();
-        bytes
+impl BookChapter {
+    fn key(&self) -> ChapterKey {
+        (self.channel, self.ticket)
     }
-}
 
-/// The bot's own Markdown, in which a quotation ends with its line.
-fn lines(all: &[String]) -> Markup {
-    let text = outside_discord(&all.join("\n"));
-    let lines = Vec::from_iter(text.lines());
-    let runs = lines.chunk_by(|a, b| a.starts_with('>') == b.starts_with('>'));
-    from_markdown(&Vec::from_iter(runs.map(|run| run.join("\n"))).join("\n\n"))
-}
+    /// Notices alone make no interlude. Nor does a scene need a second chapter if it goes on after a
+    /// fight only to end.
+    fn is_worth_telling(&self, begun: &BTreeSet<ChapterKey>) -> bool {
+        let only_ends = self.posts.len() == 1 && begun.contains(&self.key());
+        self.has_prose || (self.ticket.is_some() && !only_ends)
+    }
 
-/// `None` for a post that has nothing to tell this reader.
-fn leaf(post: &LoggedPost, audience: Audience) -> Option<HtmlPost> {
-    let is_a_bare_roll =
-        |it: &Entry| it.number().is_some() && it.action.is_none() && !it.is_inline();
-    let is_told = |it: &Entry| {
-        audience.knows_of(it)
-            && !is_a_bare_roll(it)
-            && it.speech().is_none_or(|it| it.voice != Voice::Unused)
-    };
-    let passages = post.passages(audience, Medium::Page, is_told);
-    let roll = |it| {
-        String::from_iter(marks(it, audience).map(|it| format!("({it}) ")))
-            + &report::fact(audience.entry(&it.entry), Detail::Full)
-    };
-    let is_a_known_roll = |entry: &Entry| entry.number().is_some() && audience.knows_of(entry);
-    let rolls = Vec::from_iter(post.0.iter().filter(|it| is_a_known_roll(&it.entry)).map(roll));
-    let portrait = |it: &Passage| it.picture.as_ref()?.portrait();
-    let page = html! {
-        @for it in &passages {
-            article {
-                @if let Some(id) = portrait(it) { div class={ "face p" (id.0) } role="img" aria-label=[&it.name] {} }
-                @if let Some(name) = &it.name { h3 { (name) } }
-                @if let Some(prose) = &it.prose { (from_markdown(prose)) }
-                @if !it.lines.is_empty() { div.lines { (lines(&it.lines)) } }
-            }
-        }
-        @if !rolls.is_empty() {
-            details { summary { (crate::text::plural(rolls.len() as u32, "roll")) } (lines(&rolls)) }
-        }
-    };
-    (!page.0.is_empty()).then(|| HtmlPost {
-        html: page.0.into(),
-        portraits: passages.iter().filter_map(portrait).collect(),
-    })
+    fn title(&self, details: &BookDetails, begun: &BTreeSet<ChapterKey>) -> String {
+        let name = details.names.get(&self.key()).cloned();
+        let is_continued = self.ticket.is_some() && begun.contains(&self.key());
+        PostText::ChapterTitle { name, is_continued }.plain()
+    }
 }

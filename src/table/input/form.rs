@@ -1,0 +1,79 @@
+//! A declaration or a defence as it was typed, with blanks for what has yet to be chosen.
+
+use serde::{Deserialize, Serialize};
+
+use crate::table::prelude::*;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Form {
+    pub intent: Intent,
+    /// From the option `as`.
+    pub character: Option<Typed>,
+    /// Who `character` meant, once that is known.
+    pub who: Option<Identity>,
+    /// The attack that is answered, or the character who is opposed or assisted.
+    pub against: Option<Typed>,
+    /// The attacks that a defence may answer, when a button began it.
+    pub within: Option<Span>,
+    pub input: ActionInput,
+    /// How often to declare the action. 0 is as often as the turn allows.
+    #[serde(default)]
+    pub times: Option<u8>,
+    #[serde(default)]
+    pub ends_the_turn: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Intent {
+    Declare,
+    Defend,
+    /// The character in `against`.
+    Oppose,
+    /// The character in `against`.
+    Assist,
+}
+
+impl Form {
+    pub fn new(intent: Intent, input: ActionInput) -> Self {
+        Self {
+            intent,
+            character: None,
+            who: None,
+            against: None,
+            within: None,
+            input,
+            times: None,
+            ends_the_turn: false,
+        }
+    }
+
+    /// Fills the blank that `question` asked about. Only targets take more than the last of `answers`.
+    pub(super) fn fill_in(&mut self, question: &Question, answers: &[Typed], author: UserId) {
+        let answer = answers.last().cloned();
+        let input = &mut self.input;
+        match question.field {
+            Field::Character => self.character = answer,
+            Field::Attack => self.against = answer,
+            Field::Action => input.action = answer,
+            Field::Aim => input.aim = answer,
+            Field::With => input.with = answer,
+            Field::To => input.to = answer,
+            Field::Spend => input.spend = as_a_number(answer),
+            Field::Absorb => input.absorb = as_a_number(answer),
+            Field::Cost => input.cost = as_a_number(answer),
+            Field::When => input.when = answer.map(|text| Authored { by: author, text }),
+            Field::Description => {
+                input.description = answer.map(|text| Authored { by: author, text })
+            }
+            Field::Target => {
+                let picked =
+                    question.choices.iter().filter(|choice| answers.contains(&choice.name));
+                input.targets = picked.filter_map(|choice| choice.who).collect();
+            }
+        }
+    }
+}
+
+fn as_a_number<T: std::str::FromStr>(answer: Option<Typed>) -> Option<T> {
+    answer?.as_str().parse().ok()
+}
