@@ -4,7 +4,7 @@ use super::{GM, PLAYERS, TestTable};
 use crate::dice::{Loaded, Pool};
 use crate::rules::game::prelude::*;
 use crate::rules::games::bundled;
-use crate::table::{ConflictRequest, Form, GmRequest, Intent, Request};
+use crate::table::{ConflictRequest, Form, GmRequest, Intent, Request, Undoing};
 
 vocabulary! { enum Word { Aim, Warmth, Throw, Hit, Miss } }
 
@@ -25,7 +25,8 @@ impl Snowballs {
             ..Spec::new(name)
         };
         let fight = ModeSpec::new(ModeId::Combat, Pace::Individual, 1, vec![Word::Warmth.term()]);
-        let (buttons, initiative) = (vec![Word::Throw.term()], Some(Word::Aim.term()));
+        let buttons = vec![Word::Throw.term()];
+        let initiative = Some(Word::Aim.term());
         Self { spec, fight: Fight(ModeSpec { buttons, initiative, ..fight }) }
     }
 }
@@ -46,10 +47,8 @@ impl Game for Snowballs {
 
     fn chances(&self, request: &RollRequest, _: Facing, _: &Settings) -> Result<Chances> {
         let die = Spread::plain(1, 6, 0)?;
-        Ok(Chances::of_totals(die.adjusted(
-            Modifier::statistics(&request.modifiers).into(),
-            Modifier::flat(&request.modifiers),
-        )))
+        let aim = Modifier::statistics(&request.modifiers);
+        Ok(Chances::of_totals(die.adjusted(aim.into(), Modifier::flat(&request.modifiers))))
     }
 
     fn grade_against_number(&self, throw: &Throw, number: i64, _: &Settings) -> Grade {
@@ -88,18 +87,24 @@ impl Mode for Fight {
         actor.condition.track(Word::Warmth) > 0
     }
 
-    fn order(&self, now: &Situation, opening: &Opening, cx: &mut Context) -> Result<TurnOrder> {
-        initiative(now, opening, cx)
+    fn order(
+        &self,
+        situation: &Situation,
+        opening: &Opening,
+        context: &mut Context,
+    ) -> Result<TurnOrder> {
+        initiative(situation, opening, context)
     }
 
-    fn legal_actions(&self, now: &Situation, id: ActorId) -> Vec<Legal> {
-        let throw = Legal::plain(Word::Throw.term()).against(Nature::Aimed, now.opponents(id));
+    fn legal_actions(&self, situation: &Situation, id: ActorId) -> Vec<Legal> {
+        let throw =
+            Legal::plain(Word::Throw.term()).against(Nature::Aimed, situation.opponents(id));
         vec![throw, Legal::plain(Verb::PASS)]
     }
 
-    fn action_request(&self, now: &Situation, id: ActorId, _: &Action) -> RollRequest {
-        let Actor { sheet, condition, .. } = &now.cast[id];
-        RollRequest::usual(vec![now.rules.spec.added(sheet, condition, &Word::Aim.term())])
+    fn action_request(&self, situation: &Situation, id: ActorId, _: &Action) -> RollRequest {
+        let Actor { sheet, condition, .. } = &situation.cast[id];
+        RollRequest::usual(vec![situation.rules.spec.added(sheet, condition, &Word::Aim.term())])
     }
 
     fn grade_action(
@@ -136,24 +141,24 @@ impl Mode for Fight {
 async fn a_game_made_at_run_time_is_played_to_victory() {
     // Two dice for the order, and then one for each throw.
     let dice = Loaded([5, 2, 3, 3, 6].into());
-    let mut party = TestTable::sit_down(bundled().with(Snowballs::new("Snowballs")), dice).await;
-    party.start("snowballs", ModeId::Combat).await;
-    party.join(PLAYERS[0], "Gerda", Some("Aim 1")).await;
-    party.add("Yeti", None).await;
-    party.play(GM, Request::Conflict(ConflictRequest::Begin(Opening::default()))).await;
+    let mut table = TestTable::new(bundled().with(Snowballs::new("Snowballs")), dice).await;
+    table.start("snowballs", ModeId::Combat).await;
+    table.join(PLAYERS[0], "Gerda", Some("Aim 1")).await;
+    table.add_npc("Yeti").await;
+    table.play(GM, Request::Conflict(ConflictRequest::Begin(Opening::default()))).await;
 
     let input = ActionInput { action: Some("throw".into()), ..ActionInput::default() };
     let throw = || Request::Act(Form::new(Intent::Declare, input.clone()).into());
-    let said = party.play(PLAYERS[0], throw()).await;
+    let said = table.play(PLAYERS[0], throw()).await;
     assert!(said.contains("1d6 (3) + Aim (1) = **4** against 4: **Hit**"), "{said}");
     assert!(said.contains("Throw at Yeti: hits · Warmth −1"), "{said}");
-    assert!(party.play(GM, throw()).await.contains("**Miss**"));
+    assert!(table.play(GM, throw()).await.contains("**Miss**"));
 
     // The GM's tools need nothing from the game.
-    party.play(GM, Request::Gm(GmRequest::Undo(crate::table::Undoing::Truly))).await;
-    assert!(party.play(GM, throw()).await.contains("1d6 (3)"));
+    table.play(GM, Request::Gm(GmRequest::Undo(Undoing::Truly))).await;
+    assert!(table.play(GM, throw()).await.contains("1d6 (3)"));
 
-    let said = party.play(PLAYERS[0], throw()).await;
+    let said = table.play(PLAYERS[0], throw()).await;
     assert!(said.contains("Victory for Players"), "{said}");
-    assert!(party.stored().await.record.state.latest().unwrap().is_over());
+    assert!(table.state().await.latest().unwrap().is_over());
 }

@@ -2,63 +2,144 @@
 
 use proptest::prelude::*;
 
-use super::random_play::{Chooser, mark};
+use super::random_play::{CommandChooser, marker_of};
 use super::*;
+use crate::dice::KeptDie;
+use crate::table::open::steps::UndoStep;
 use crate::testing::seeded;
 
-const STEPS: usize = 60;
+const MOST_COMMANDS: usize = 60;
 
-/// Plays each kind of conflict for so many steps, or to its end. `step` sends each command.
-fn play_all(
+/// Plays each kind of conflict of each game. `send` sends every command, and `at_the_end` is given each
+/// table once its play is over.
+fn play_every_game(
     seed: u64,
-    mut step: impl AsyncFnMut(&mut TestTable, UserId, Request),
-    mut end: impl AsyncFnMut(TestTable),
+    mut send: impl AsyncFnMut(&mut TestTable, UserId, Request),
+    mut at_the_end: impl AsyncFnMut(TestTable),
 ) {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-    let games = bundled();
-    let kinds = games
-        .all()
-        .flat_map(|game| game.modes().into_iter().map(|it| (&game.spec().id, it.spec().id)));
-    for (game, kind) in kinds {
-        runtime.block_on(async {
-            let mut party = TestTable::begin(game.0.as_str(), kind, seed).await;
-            let mut chooser = Chooser(StdRng::seed_from_u64(seed));
-            let (mut state, mut steps, mut changes) = (party.stored().await.record.state, 0, 0);
-            while steps < STEPS && state.conflict().is_ok() {
-                let (user, request) = chooser.command(&party.stored().await.record);
-                step(&mut party, user, request).await;
-                let before = std::mem::replace(&mut state, party.stored().await.record.state);
-                (steps, changes) = (steps + 1, changes + usize::from(state != before));
-            }
-            assert!(2 * changes >= steps, "{game} {kind}: {changes} of {steps} changed the game");
-            end(party).await;
-        });
+    for game in bundled().all() {
+        for mode in game.modes() {
+            let play = play_a_conflict(game.spec().id.0.as_str(), mode.spec().id, seed, &mut send);
+            let table = runtime.block_on(play);
+            runtime.block_on(at_the_end(table));
+        }
     }
 }
 
+/// Plays for so many commands, or to the conflict's end.
+async fn play_a_conflict(
+    game: &str,
+    kind: ModeId,
+    seed: u64,
+    send: &mut impl AsyncFnMut(&mut TestTable, UserId, Request),
+) -> TestTable {
+    let mut table = TestTable::in_a_conflict(game, kind, seed).await;
+    let mut chooser = CommandChooser::new(seed);
+    let mut sent = 0;
+    let mut effective = 0;
+    while sent < MOST_COMMANDS {
+        let before = table.snapshot().await.record;
+        if before.state.conflict().is_err() {
+            break;
+        }
+        let (user, request) = chooser.next_command(&before);
+        send(&mut table, user, request).await;
+        sent += 1;
+        if table.state().await != before.state {
+            effective += 1;
+        }
+    }
+    assert!(2 * effective >= sent, "{game} {kind}: {effective} of {sent} changed the game");
+    table
+}
+
 /// The dice of each roll that the latest step made, hidden or not.
-async fn dice_thrown(party: &TestTable) -> Vec<Vec<crate::dice::KeptDie>> {
-    let step = party.tables.store.read(|mut tx| tx.last_step(CHANNEL)).await;
-    let step: crate::table::open::steps::UndoStep = step.unwrap().unwrap();
-    step.thrown.into_iter().map(|it| it.faces).collect()
+async fn dice_of_the_last_step(table: &TestTable) -> Vec<Vec<KeptDie>> {
+    let read = |mut tx: Tx| tx.last_step(CHANNEL);
+    let step: UndoStep = table.tables.store.read(read).await.unwrap().unwrap();
+    step.thrown.into_iter().map(|thrown| thrown.faces).collect()
 }
 
-/// Every byte that is kept, once the posts have gone out and the user has been erased.
-async fn bytes_without(user: UserId, party: &mut TestTable) -> String {
-    let backlog = party.tables.backlog().await.unwrap();
-    let at = party.tables.now().play;
-    let sent =
-        backlog.iter().map(|it| Delivery { channel: CHANNEL, post: it.number, message: None, at });
-    party.tables.clear(Vec::from_iter(sent.map(|it| (it, false)))).await.unwrap();
-    assert!(matches!(party.send(user, Request::Press(Press::Forget)).await, Handled::Private(_)));
-    let files = ["t.db", "t.db-wal"].map(|it| std::fs::read(party.folder.path().join(it)).unwrap());
-    String::from_utf8_lossy(&files.concat()).into_owned()
+/// Delivers every post, and then has the user's data deleted.
+async fn erase(user: UserId, table: &mut TestTable) {
+    for owing in table.tables.backlog().await.unwrap() {
+        table.deliver(owing.number).await;
+    }
+    assert!(matches!(table.send(user, Request::Press(Press::Forget)).await, Handled::Private(_)));
 }
 
-async fn words_in_the_log(user: UserId, party: &TestTable) -> usize {
+/// Every byte of the database's files, as text.
+fn all_that_is_on_disk(table: &TestTable) -> String {
+    let read = |name| std::fs::read(table.folder.path().join(name)).unwrap();
+    String::from_utf8_lossy(&[read("t.db"), read("t.db-wal")].concat()).into_owned()
+}
+
+async fn count_words_in_the_log(user: UserId, table: &TestTable) -> usize {
     let read = |mut tx: Tx| tx.entries(CHANNEL, &LogFilter::default(), 10_000);
-    let (all, _) = party.tables.store.read(read).await.unwrap();
-    all.iter().map(|it| format!("{:?}", it.entry).matches(&mark(user)).count()).sum()
+    let (log, _) = table.tables.store.read(read).await.unwrap();
+    let marker = marker_of(user);
+    log.iter().map(|logged| format!("{:?}", logged.entry).matches(&marker).count()).sum()
+}
+
+fn check_that_refusals_change_nothing(seed: u64) {
+    let mut refusals = 0;
+    let send = async |table: &mut TestTable, user, request| {
+        let before = table.snapshot().await;
+        if let Handled::Refused(_) = table.send(user, request).await {
+            assert_eq!(table.snapshot().await, before);
+            refusals += 1;
+        }
+    };
+    play_every_game(seed, send, async |_| {});
+    assert!(refusals > 0);
+}
+
+/// Sends a command, undoes it, and sends it again.
+async fn send_undo_and_resend(table: &mut TestTable, user: UserId, request: Request) {
+    let before = table.snapshot().await;
+    table.send(user, request.clone()).await;
+    // A request to join is no step.
+    let asks_to_join = matches!(request, Request::Conflict(ConflictRequest::Join { .. }));
+    if asks_to_join || table.state().await == before.record.state {
+        return;
+    }
+    let first_dice = dice_of_the_last_step(table).await;
+
+    table.play(GM, Request::Gm(GmRequest::Undo(Undoing::Truly))).await;
+    let undone = table.snapshot().await;
+    assert_eq!(undone.record.state, before.record.state, "{request:?}");
+    assert_eq!(undone.sheets, before.sheets, "{request:?}");
+
+    table.send(user, request.clone()).await;
+    assert_eq!(dice_of_the_last_step(table).await, first_dice, "{request:?}");
+}
+
+/// Erases a different user at the end of each conflict.
+fn check_erasure(seed: u64) {
+    let mut users = [GM, PLAYERS[0], PLAYERS[1]];
+    users.rotate_left(seed as usize % 3);
+    let mut words_erased = 0;
+    let send = async |table: &mut TestTable, user, request| {
+        table.send(user, request).await;
+    };
+    let at_the_end = async |mut table: TestTable| {
+        users.rotate_left(1);
+        let [erased, other, _] = users;
+        words_erased += count_words_in_the_log(erased, &table).await;
+        let others_words = count_words_in_the_log(other, &table).await;
+
+        erase(erased, &mut table).await;
+        let on_disk = all_that_is_on_disk(&table);
+        assert!(!on_disk.contains(&marker_of(erased)));
+        assert!(!on_disk.contains(&erased.0.to_string()));
+
+        assert!(on_disk.contains(&other.0.to_string()));
+        assert_eq!(count_words_in_the_log(other, &table).await, others_words);
+        table.play(other, Request::Conflict(ConflictRequest::Status)).await;
+    };
+    play_every_game(seed, send, at_the_end);
+    assert!(words_erased > 0);
 }
 
 proptest! {
@@ -66,53 +147,16 @@ proptest! {
 
     #[test]
     fn a_refusal_changes_nothing(seed: u64) {
-        let mut refusals = 0;
-        let step = async |party: &mut TestTable, user, request| {
-            let before = party.stored().await;
-            if let Handled::Refused(_) = party.send(user, request).await {
-                assert_eq!(party.stored().await, before);
-                refusals += 1;
-            }
-        };
-        play_all(seed, step, async |_| {});
-        assert!(refusals > 0);
+        check_that_refusals_change_nothing(seed);
     }
 
     #[test]
     fn undo_restores_the_game_and_gives_no_free_reroll(seed: u64) {
-        let step = async |party: &mut TestTable, user, request: Request| {
-            let before = party.stored().await;
-            party.send(user, request.clone()).await;
-            let is_a_request = matches!(request, Request::Conflict(ConflictRequest::Join { .. }));
-            if is_a_request || party.stored().await.record.state == before.record.state {
-                return;
-            }
-            let first = dice_thrown(party).await;
-            party.play(GM, Request::Gm(GmRequest::Undo(Undoing::Truly))).await;
-            let Snapshot { record, sheets, .. } = party.stored().await;
-            assert_eq!((record.state, sheets), (before.record.state, before.sheets), "{request:?}");
-            party.send(user, request.clone()).await;
-            assert_eq!(dice_thrown(party).await, first, "{request:?}");
-        };
-        play_all(seed, step, async |_| {});
+        play_every_game(seed, send_undo_and_resend, async |_| {});
     }
 
     #[test]
     fn erasure_takes_all_of_one_users_words_and_nobody_elses(seed: u64) {
-        let everyone = [GM, PLAYERS[0], PLAYERS[1]];
-        let (mut turn, mut written) = (seed as usize % 3, 0);
-        let end = async |mut party: TestTable| {
-            turn += 1;
-let (gone, other) = (everyone[turn % 3], everyone[(turn + 1) % 3]);
-written += words_in_the_log(gone, &party).await;
-            let theirs = words_in_the_log(other, &party).await;
-            let bytes = bytes_without(gone, &mut party).await;
-            assert!(!bytes.contains(&mark(gone)) && !bytes.contains(&gone.0.to_string()));
-            assert!(bytes.contains(&other.0.to_string()));
-assert_eq!(words_in_the_log(other, &party).await, theirs);
-            party.play(other, Request::Conflict(ConflictRequest::Status)).await;
-        };
-        play_all(seed, async |party, user, request| drop(party.send(user, request).await), end);
-        assert!(written > 0);
+        check_erasure(seed);
     }
 }

@@ -5,15 +5,18 @@ mod invariants;
 mod random_play;
 mod transactions;
 
-use std::collections::BTreeMap;
+use std::sync::Mutex;
 
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
+use tempfile::TempDir;
 
-use super::commands::erasure::NoCourier as Nowhere;
+use super::commands::erasure::NoCourier;
 use super::prelude::*;
+use crate::clock::Clock;
+use crate::dice::Dice;
 use crate::game_file::bundled;
-use crate::store::Delivery;
+use crate::store::{Delivery, Store};
 
 // As long as Discord's, so that a search of the database finds nothing else.
 const GM: UserId = UserId(910_000_000_000_000_001);
@@ -21,76 +24,83 @@ const PLAYERS: [UserId; 2] = [UserId(920_000_000_000_000_002), UserId(930_000_00
 const SERVER: ServerId = ServerId(9);
 const CHANNEL: ChannelId = ChannelId(7);
 
-struct Seeded(StdRng);
+struct SeededDice(StdRng);
 
-impl Dice for Seeded {
+impl Dice for SeededDice {
     fn roll(&mut self, sides: u32) -> u32 {
         self.0.random_range(1..=sides)
     }
 }
 
+/// One channel, whose posts stay in the outbox until a test delivers them.
 struct TestTable {
     tables: Arc<Tables>,
-    sent: u64,
-    folder: tempfile::TempDir,
+    last_interaction: InteractionId,
+    /// The database is `t.db` in it.
+    folder: TempDir,
 }
 
+/// What is stored for the table and its players.
 #[derive(Debug, PartialEq)]
-struct Snapshot {
+struct TableSnapshot {
     record: Record,
     sheets: Vec<Sheet>,
+    /// How many are in the outbox.
     posts: usize,
 }
 
 impl TestTable {
-    async fn sit_down(games: Games, dice: impl Dice + 'static) -> Self {
+    async fn new(games: Games, dice: impl Dice + 'static) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(folder.path().join("t.db").to_str().unwrap()).await.unwrap();
-        let tables = Tables::open(store, games, Arc::new(Mutex::new(dice)), Clock::default());
-        Self { tables: tables.await.unwrap(), sent: 0, folder }
+        let dice = Arc::new(Mutex::new(dice));
+        let tables = Tables::open(store, games, dice, Clock::default()).await.unwrap();
+        Self { tables, last_interaction: InteractionId(0), folder }
     }
 
-    /// Elf and Dwarf against the GM's Noble and Page.
-    async fn begin(game: &str, kind: ModeId, seed: u64) -> Self {
-        let mut party = Self::sit_down(bundled(), Seeded(StdRng::seed_from_u64(seed))).await;
-        party.start(game, kind).await;
-        for (user, name, npc) in [(PLAYERS[0], "Elf", "Noble"), (PLAYERS[1], "Dwarf", "Page")] {
-            party.join(user, name, None).await;
-            party.add(npc, None).await;
+    /// Elf and Dwarf against the GM's Noble and Page, with the players to act.
+    async fn in_a_conflict(game: &str, kind: ModeId, seed: u64) -> Self {
+        let mut table = Self::new(bundled(), SeededDice(StdRng::seed_from_u64(seed))).await;
+        table.start(game, kind).await;
+        table.join(PLAYERS[0], "Elf", None).await;
+        table.add_npc("Noble").await;
+        table.join(PLAYERS[1], "Dwarf", None).await;
+        table.add_npc("Page").await;
+
+        let mut opening = Opening { first: Some("Players".into()), ..Opening::default() };
+        if game == "Crossroads SF" && kind == ModeId::Combat {
+            opening.range = Some("Adjacent".into());
         }
-        let range = (game == "Crossroads SF" && kind == ModeId::Combat).then(|| "Adjacent".into());
-        let opening = Opening { first: Some("Players".into()), range, ..Opening::default() };
-        party.play(GM, Request::Conflict(ConflictRequest::Begin(opening))).await;
-        party
+        table.play(GM, Request::Conflict(ConflictRequest::Begin(opening))).await;
+        table
     }
 
     async fn start(&mut self, game: &str, kind: ModeId) {
-        let start =
-            NewConflict { kind: Some(kind), system: Some(game.into()), ..Default::default() };
-        self.play(GM, Request::Conflict(ConflictRequest::Start(start))).await;
+        let conflict =
+            NewConflict { kind: Some(kind), system: Some(game.into()), ..NewConflict::default() };
+        self.play(GM, Request::Conflict(ConflictRequest::Start(conflict))).await;
     }
 
+    /// Makes a character for a player, and joins the conflict with them.
     async fn join(&mut self, user: UserId, name: &str, stats: Option<&str>) {
-        let with = SheetDetails { stats: stats.map(Typed::from), avatar: None, portrait: None };
+        let with = SheetDetails { stats: stats.map(Typed::from), ..SheetDetails::default() };
         let create = CharacterRequest::Create { name: name.into(), system: None, npc: false, with };
         self.send(user, Request::Character(create)).await;
-        self.play(user, Request::Conflict(ConflictRequest::Join { character: None, team: None }))
-            .await;
+
+        let join = ConflictRequest::Join { character: None, team: None };
+        self.play(user, Request::Conflict(join)).await;
     }
 
-    async fn add(&mut self, name: &str, stats: Option<&str>) {
-        let add =
-            Addition { name: name.into(), stats: stats.map(Typed::from), ..Default::default() };
-        self.play(GM, Request::Conflict(ConflictRequest::Add(add))).await;
+    async fn add_npc(&mut self, name: &str) {
+        let addition = Addition { name: name.into(), ..Addition::default() };
+        self.play(GM, Request::Conflict(ConflictRequest::Add(addition))).await;
     }
 
     async fn send(&mut self, user: UserId, request: Request) -> Handled {
-        self.sent += 1;
+        self.last_interaction.0 += 1;
         let caller = Caller { user, channel: CHANNEL, server: SERVER, ..Caller::default() };
-        self.tables
-            .handle(InteractionId(self.sent), &caller, request, Arc::new(Nowhere))
-            .await
-            .unwrap()
+        let postbox = Arc::new(NoCourier);
+        self.tables.handle(self.last_interaction, &caller, request, postbox).await.unwrap()
     }
 
     /// Sends what must be accepted, and returns all that its sender is told.
@@ -102,12 +112,24 @@ impl TestTable {
         }
     }
 
-    async fn stored(&self) -> Snapshot {
+    /// Notes that a post has arrived just now.
+    async fn deliver(&self, post: PostNumber) {
+        let delivery =
+            Delivery { channel: CHANNEL, post, message: None, at: self.tables.now().play };
+        let is_a_summary = false;
+        self.tables.clear(vec![(delivery, is_a_summary)]).await.unwrap();
+    }
+
+    async fn snapshot(&self) -> TableSnapshot {
         let read = |mut tx: Tx| {
             let sheets = PLAYERS.map(|user| tx.sheets_of(SERVER, user).unwrap()).concat();
             let posts = tx.outbox::<Post>()?.len();
-            Ok(Snapshot { record: tx.table(CHANNEL)?.unwrap(), sheets, posts })
+            Ok(TableSnapshot { record: tx.table(CHANNEL)?.unwrap(), sheets, posts })
         };
         self.tables.store.read(read).await.unwrap()
+    }
+
+    async fn state(&self) -> State {
+        self.snapshot().await.record.state
     }
 }

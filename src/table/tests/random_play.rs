@@ -1,5 +1,7 @@
 //! Commands for random play. Most answer what is owed, with a choice that the rules offer.
 
+use std::sync::LazyLock;
+
 use rand::seq::IndexedRandom;
 
 use super::*;
@@ -7,47 +9,63 @@ use crate::rules::play::turn::declare::{foreseen, read_action};
 use crate::rules::play::turn::defend::{owed_exchange, read_defence};
 use crate::rules::play::{Correction, Ruling, Summons};
 
-pub struct Chooser(pub StdRng);
+static GAMES: LazyLock<Games> = LazyLock::new(bundled);
 
-/// Says whose it is, wherever it ends up.
-pub fn mark(user: UserId) -> String {
+const CHANCE_OF_ANSWERING_A_DEBT: f64 = 0.65;
+/// Lists of choices start with the attacks, without which nobody would ever fall.
+const CHANCE_OF_THE_FIRST_CHOICE: f64 = 0.4;
+const MOST_TRIES_AT_AN_INPUT: usize = 12;
+
+pub struct CommandChooser {
+    random: StdRng,
+}
+
+/// A word that says whose text it is in, wherever that ends up.
+pub fn marker_of(user: UserId) -> String {
     format!("quoth{}", user.0 % 10)
 }
 
-fn words(by: UserId) -> Authored {
-    Authored { by, text: mark(by).into() }
+fn words_of(user: UserId) -> Authored {
+    Authored { by: user, text: marker_of(user).into() }
 }
 
-impl Chooser {
-    pub fn command(&mut self, Record { state, counters, .. }: &Record) -> (UserId, Request) {
-        static GAMES: std::sync::LazyLock<Games> = std::sync::LazyLock::new(bundled);
+impl CommandChooser {
+    pub fn new(seed: u64) -> Self {
+        Self { random: StdRng::seed_from_u64(seed) }
+    }
+
+    /// A request, and who sends it.
+    pub fn next_command(&mut self, record: &Record) -> (UserId, Request) {
         let settings = Settings::default();
-        let now = House { games: &GAMES, settings: &settings }
-            .situation(state.latest().unwrap())
-            .unwrap();
-        match self.pick(&state.debts()).filter(|_| self.0.random_bool(0.65)) {
-            Some(debt) => self.answer(&now, &debt),
-            None => self.interrupt(&now, counters.rolls),
+        let house = House { games: &GAMES, settings: &settings };
+        let situation = house.situation(record.state.latest().unwrap()).unwrap();
+        match self.pick(&record.state.debts()) {
+            Some(debt) if self.random.random_bool(CHANCE_OF_ANSWERING_A_DEBT) => {
+                self.answer(&situation, &debt)
+            }
+            _ => self.interrupt(&situation, record.counters.rolls),
         }
     }
 
-    fn pick<T: Clone>(&mut self, all: &[T]) -> Option<T> {
-        all.choose(&mut self.0).cloned()
+    fn pick<T: Clone>(&mut self, options: &[T]) -> Option<T> {
+        options.choose(&mut self.random).cloned()
     }
 
-    fn answer(&mut self, now: &Situation, debt: &Debt) -> (UserId, Request) {
-        let user = if let Seat::Player(user) = debt.by { user } else { GM };
-        let form = |intent, input| {
-            let (character, within) =
-                (Some(debt.name.as_str().into()), Some(Span::one(debt.ticket)));
-            Request::Act(Form { character, within, ..Form::new(intent, input) }.into())
+    fn answer(&mut self, situation: &Situation, debt: &Debt) -> (UserId, Request) {
+        let user = match debt.by {
+            Seat::Player(user) => user,
+            Seat::Gm => GM,
         };
-        let request = match (debt.owed, owed_exchange(now, debt.ticket)) {
+        let request = match (debt.owed, owed_exchange(situation, debt.ticket)) {
             (Owed::Declaration(id), _) => {
-                let then = foreseen(now, id, false);
-                form(Intent::Declare, self.input(user, |it| read_action(&then, id, it)))
+                let foreseen = foreseen(situation, id, false);
+                let input = self.input(user, |input| read_action(&foreseen, id, input));
+                form_for(debt, Intent::Declare, input)
             }
-            (_, Some(at)) => form(Intent::Defend, self.input(user, |it| read_defence(now, at, it))),
+            (_, Some(exchange)) => {
+                let input = self.input(user, |input| read_defence(situation, exchange, input));
+                form_for(debt, Intent::Defend, input)
+            }
             (Owed::Ruling(_), _) => Request::Press(Press::Permit(Span::one(debt.ticket))),
             (Owed::EndOfTurn, _) => Request::Gm(GmRequest::Next),
             _ => Request::Roll(RollCommand::default()),
@@ -58,101 +76,120 @@ impl Chooser {
     /// Answers each question at random. A dead end is begun again a few times, and then sent anyway.
     fn input(
         &mut self,
-        by: UserId,
+        user: UserId,
         read: impl Fn(&ActionInput) -> Result<Action, Refusal>,
     ) -> ActionInput {
-        let blank = ActionInput { description: Some(words(by)), ..ActionInput::default() };
+        let blank = ActionInput { description: Some(words_of(user)), ..ActionInput::default() };
         let mut input = blank.clone();
-        for _ in 0..12 {
-            let question = match read(&input) {
+        for _ in 0..MOST_TRIES_AT_AN_INPUT {
+            match read(&input) {
                 Ok(_) => break,
-                Err(Refusal::Missing(question)) => question,
-                Err(_) => {
-                    input = blank.clone();
-                    continue;
-                }
-            };
-            // Lists start with the attacks, without which nobody would ever fall.
-            let first = question.choices.first().cloned().filter(|_| self.0.random_bool(0.4));
-            let typed = first.or(self.pick(&question.choices)).map(|choice| choice.name);
-            let number = typed.as_ref().and_then(|it| it.as_str().parse().ok());
-            match question.field {
-                Field::Action => input.action = typed,
-                Field::Target => input.target = typed,
-                Field::With => input.with = typed,
-                Field::To => input.to = typed,
-                Field::When => input.when = Some(words(by)),
-                Field::Cost => input.cost = number,
-                _ => input.spend = number,
+                Err(Refusal::Missing(question)) => self.fill_in(&mut input, &question, user),
+                Err(_) => input = blank.clone(),
             }
         }
         input
     }
 
-    /// What nobody owes: the GM's word, a new name or sheet, orders, a coming or a going.
-    fn interrupt(&mut self, now: &Situation, rolls: u64) -> (UserId, Request) {
-        let (_, actor) = self.pick(&Vec::from_iter(now.cast.everyone_ever())).unwrap();
-        let (character, owner) = (Typed::from(actor.name().as_str()), actor.sheet.owner);
-        let (spec, n) = (now.rules.spec, self.0.random_range(1..99));
-        // Freeform has only the statistics that its players make up.
-        let stat = self.pick(&Vec::from_iter(spec.rolled())).map_or("Nerve", |it| it.name.as_str());
-        let edit = |rename: Option<String>, stats: Option<String>| {
-            let with = SheetDetails { stats: stats.map(Typed::from), avatar: None, portrait: None };
-            let (name, rename) = (character.clone(), rename.map(Typed::from));
-            (owner, Request::Character(CharacterRequest::Edit { name, rename, with }))
-        };
-        let request = match self.0.random_range(0..15) {
-            0 => return edit(Some(format!("Ash {n}")), None),
-            1 | 2 => return edit(None, Some(format!("{stat} {}", n % 5))),
-            3 => {
-                return (
-                    owner,
-                    Request::Conflict(match actor.present {
-                        true => ConflictRequest::Remove { character },
-                        false => ConflictRequest::Join { character: None, team: None },
-                    }),
-                );
-            }
-            4 => {
-                let input = ActionInput { description: Some(words(owner)), ..Default::default() };
-                let request = OrdersRequest::Give {
-                    duty: Duty::Defence,
-                    input: Box::new(input),
-                    requirements: None,
-                };
-                return (owner, Request::Orders { character: Some(character), request });
-            }
-            5 => return (PLAYERS[n % 2], Request::Gm(GmRequest::Next)),
-            6..=9 => {
-                let roll = rolls.saturating_sub(n as u64 % 4).to_string().into();
-                let outcome = self
-                    .pick(&spec.outcomes)
-                    .filter(|_| n % 2 == 0)
-                    .map(|it| it.name.as_str().into());
-                let correction =
-                    Correction { outcome, mods: Some("b3".into()), reroll: n % 3 == 0 };
-                Request::Gm(GmRequest::Outcome { roll, correction })
-            }
-            10 => {
-                let tracks = Vec::from_iter(now.spec().tracks.iter().take(2));
-                let track = self.pick(&tracks).map_or("Nothing", Term::as_str).into();
-                let (by, reason) = ([-1, 1][n % 2], Some(words(GM)));
-                Request::Ruling(Ruling::Adjust { character, track, by, reason })
-            }
-            11 => Request::Ruling(Ruling::Effect { character, effect: words(GM), rounds: Some(1) }),
-            12 => {
-                let summons = Summons {
-                    stat: stat.into(),
-                    against: None,
-                    mods: None,
-                    group: true,
-                    description: None,
-                };
-                Request::Gm(GmRequest::Call { who: character, summons })
-            }
-            13 => Request::Gm(GmRequest::Rest { who: character, wounds: Some(1) }),
-            _ => Request::Gm(GmRequest::Next),
-        };
-        (GM, request)
+    fn fill_in(&mut self, input: &mut ActionInput, question: &Question, user: UserId) {
+        let choices = &question.choices;
+        let takes_the_first =
+            !choices.is_empty() && self.random.random_bool(CHANCE_OF_THE_FIRST_CHOICE);
+        let any_choice = self.pick(choices);
+        let choice = if takes_the_first { choices.first().cloned() } else { any_choice };
+
+        let typed = choice.map(|choice| choice.name);
+        let number = typed.as_ref().and_then(|typed| typed.as_str().parse().ok());
+        match question.field {
+            Field::Action => input.action = typed,
+            Field::Target => input.target = typed,
+            Field::With => input.with = typed,
+            Field::To => input.to = typed,
+            Field::When => input.when = Some(words_of(user)),
+            Field::Cost => input.cost = number,
+            _ => input.spend = number,
+        }
     }
+
+    /// What nobody owes: the GM's word, a new name or sheet, orders, a coming or a going.
+    fn interrupt(&mut self, situation: &Situation, last_roll: u64) -> (UserId, Request) {
+        let actors: Vec<&Actor> = situation.cast.everyone_ever().map(|(_, actor)| actor).collect();
+        let actor = self.pick(&actors).unwrap();
+        let character = Typed::from(actor.name().as_str());
+        let owner = actor.sheet.owner;
+        // The small choices below are all taken from this one number.
+        let number: usize = self.random.random_range(1..99);
+        let stat = self.rolled_statistic(situation);
+
+        match self.random.random_range(0..15) {
+            0 => (owner, edit(character, Some(format!("Ash {number}")), None)),
+            1 | 2 => (owner, edit(character, None, Some(format!("{stat} {}", number % 5)))),
+            3 if actor.present => (owner, Request::Conflict(ConflictRequest::Remove { character })),
+            3 => (owner, Request::Conflict(ConflictRequest::Join { character: None, team: None })),
+            4 => (owner, order_to_defend(character, owner)),
+            // A player is refused this.
+            5 => (PLAYERS[number % 2], Request::Gm(GmRequest::Next)),
+            6..=9 => (GM, self.correction(situation, last_roll, number)),
+            10 => (GM, self.adjustment(situation, character, number)),
+            11 => {
+                let effect = Ruling::Effect { character, effect: words_of(GM), rounds: Some(1) };
+                (GM, Request::Ruling(effect))
+            }
+            12 => (GM, call_for_a_roll(character, &stat)),
+            13 => (GM, Request::Gm(GmRequest::Rest { who: character, wounds: Some(1) })),
+            _ => (GM, Request::Gm(GmRequest::Next)),
+        }
+    }
+
+    fn rolled_statistic(&mut self, situation: &Situation) -> String {
+        let names: Vec<&str> =
+            situation.rules.spec.rolled().map(|stat| stat.name.as_str()).collect();
+        // Freeform has only the statistics that its players make up.
+        self.pick(&names).unwrap_or("Nerve").to_owned()
+    }
+
+    /// Corrects one of the last four rolls.
+    fn correction(&mut self, situation: &Situation, last_roll: u64, number: usize) -> Request {
+        let roll = last_roll.saturating_sub(number as u64 % 4).to_string().into();
+        let outcome = match self.pick(&situation.rules.spec.outcomes) {
+            Some(outcome) if number.is_multiple_of(2) => Some(outcome.name.as_str().into()),
+            _ => None,
+        };
+        let correction =
+            Correction { outcome, mods: Some("b3".into()), reroll: number.is_multiple_of(3) };
+        Request::Gm(GmRequest::Outcome { roll, correction })
+    }
+
+    /// Moves one of the first two tracks by a point.
+    fn adjustment(&mut self, situation: &Situation, character: Typed, number: usize) -> Request {
+        let tracks: Vec<&str> = situation.spec().tracks.iter().take(2).map(Term::as_str).collect();
+        let track = self.pick(&tracks).unwrap_or("Nothing").into();
+        let by = if number.is_multiple_of(2) { -1 } else { 1 };
+        Request::Ruling(Ruling::Adjust { character, track, by, reason: Some(words_of(GM)) })
+    }
+}
+
+fn form_for(debt: &Debt, intent: Intent, input: ActionInput) -> Request {
+    let mut form = Form::new(intent, input);
+    form.character = Some(debt.name.as_str().into());
+    form.within = Some(Span::one(debt.ticket));
+    Request::Act(Box::new(form))
+}
+
+fn edit(name: Typed, rename: Option<String>, stats: Option<String>) -> Request {
+    let with = SheetDetails { stats: stats.map(Typed::from), ..SheetDetails::default() };
+    Request::Character(CharacterRequest::Edit { name, rename: rename.map(Typed::from), with })
+}
+
+fn order_to_defend(character: Typed, owner: UserId) -> Request {
+    let input = ActionInput { description: Some(words_of(owner)), ..ActionInput::default() };
+    let request =
+        OrdersRequest::Give { duty: Duty::Defence, input: Box::new(input), requirements: None };
+    Request::Orders { character: Some(character), request }
+}
+
+fn call_for_a_roll(who: Typed, stat: &str) -> Request {
+    let summons =
+        Summons { stat: stat.into(), against: None, mods: None, group: true, description: None };
+    Request::Gm(GmRequest::Call { who, summons })
 }
