@@ -34,7 +34,7 @@ pub async fn on_event(
     match press {
         None => responder.refuse(wording::UNKNOWN_BUTTON).await,
         // With no words, a form would be taken for the button that opens it.
-        Some(Press::Write(_, words))
+        Some(Press::Write { words, .. })
             if source == InteractionSource::Form && words.as_str().is_empty() =>
         {
             responder.refuse(wording::BLANK_FORM).await;
@@ -47,7 +47,7 @@ pub async fn on_event(
 /// The press of a button, or of a menu with whatever was picked from it.
 fn read_component(component: &ComponentInteraction) -> Option<Press> {
     let mut press = custom_id::decode(&component.data.custom_id)?;
-    if let Press::Draft(_, DraftStep::Pick(picked)) = &mut press
+    if let Press::Draft { step: DraftStep::Pick(picked), .. } = &mut press
         && let ComponentInteractionDataKind::StringSelect { values } = &component.data.kind
     {
         picked.extend(values.iter().filter_map(|value| value.parse::<usize>().ok()));
@@ -59,8 +59,10 @@ fn read_component(component: &ComponentInteraction) -> Option<Press> {
 fn read_modal(modal: &ModalInteraction) -> Option<Press> {
     let mut press = custom_id::decode(&modal.data.custom_id)?;
     let fields = match &mut press {
-        Press::Draft(_, DraftStep::Describe(words)) | Press::Write(_, words) => vec![words],
-        Press::JoinAs(_, Newcomer::Own { name, stats }) => vec![name, stats],
+        Press::Draft { step: DraftStep::Describe(words), .. } | Press::Write { words, .. } => {
+            vec![words]
+        }
+        Press::JoinAs { newcomer: Newcomer::Own { name, stats }, .. } => vec![name, stats],
         _ => Vec::new(),
     };
     for (field, text) in fields.into_iter().zip(typed_texts(modal)) {
@@ -82,7 +84,7 @@ fn typed_texts(modal: &ModalInteraction) -> Vec<Typed> {
 
 fn source_of(interaction: &Interaction, press: Option<&Press>) -> InteractionSource {
     match (interaction, press) {
-        (Interaction::Component(_), Some(Press::Draft(..))) => InteractionSource::Menu,
+        (Interaction::Component(_), Some(Press::Draft { .. })) => InteractionSource::Menu,
         (_, Some(Press::Log(_) | Press::Help(HelpPage::Menu(_)))) => InteractionSource::Page,
         (Interaction::Modal(_), _) => InteractionSource::Form,
         _ => InteractionSource::Other,

@@ -17,19 +17,19 @@ const FORMAT_PREFIX: &str = "1:";
 pub fn encode(press: &Press) -> String {
     let id = match press {
         Press::Status => "status".to_owned(),
-        Press::Admit(character, true) => format!("admit:{}", character.0),
-        Press::Admit(character, false) => format!("turn-away:{}", character.0),
+        Press::Admit { character, is_admitted: true } => format!("admit:{}", character.0),
+        Press::Admit { character, is_admitted: false } => format!("turn-away:{}", character.0),
         Press::Accept(character) => format!("accept:{}", character.0),
         Press::More => "more".to_owned(),
-        Press::Details(first, last) => format!("details:{}:{}", first.0, last.0),
-        Press::Write(Writing::Turn, _) => "write".to_owned(),
-        Press::Write(Writing::TurnOf(name), _) => format!("write::{}", name.as_str()),
-        Press::Write(Writing::As(name), _) => format!("say::{}", name.as_str()),
-        Press::Write(Writing::Mending(entry), _) => format!("mend:{}", entry.0),
-        Press::Write(Writing::Again(turn), _) => format!("again:{}", turn.0),
+        Press::Details { first, last } => format!("details:{}:{}", first.0, last.0),
+        Press::Write { writing: Writing::Turn, .. } => "write".to_owned(),
+        Press::Write { writing: Writing::TurnOf(name), .. } => format!("write::{}", name.as_str()),
+        Press::Write { writing: Writing::As(name), .. } => format!("say::{}", name.as_str()),
+        Press::Write { writing: Writing::Mending(entry), .. } => format!("mend:{}", entry.0),
+        Press::Write { writing: Writing::Again(turn), .. } => format!("again:{}", turn.0),
         Press::Forget => "forget".to_owned(),
-        Press::Reveal(first, last, None) => format!("reveal:{}:{}", first.0, last.0),
-        Press::Reveal(first, last, Some(seal)) => {
+        Press::Reveal { first, last, seal: None } => format!("reveal:{}:{}", first.0, last.0),
+        Press::Reveal { first, last, seal: Some(seal) } => {
             format!("reveal:{}:{}:{}", first.0, last.0, seal.0)
         }
         Press::Reset(entry) => format!("reset:{}", entry.0),
@@ -40,19 +40,23 @@ pub fn encode(press: &Press) -> String {
         Press::Import(import) => format!("import:{}", import.0),
         Press::Log(filter) => encode_log_filter(filter),
         Press::Join(conflict) => format!("join:{}", conflict.0),
-        Press::JoinAs(conflict, newcomer) => encode_join_as(*conflict, newcomer),
+        Press::JoinAs { conflict, newcomer } => encode_join_as(*conflict, newcomer),
         Press::JoinTheParty => "join-party".to_owned(),
         Press::Start(name) => format!("start::{}", name.as_str()),
         Press::Help(HelpPage::Topic(name)) => format!("help::{}", name.as_str()),
         Press::Help(HelpPage::Menu(first_topic)) => format!("topics:{first_topic}"),
         Press::Begin(conflict) => format!("begin:{}", conflict.0),
-        Press::Declare(turn, verb) => format!("declare:{}:{}", turn.0, verb.as_str()),
+        Press::Declare { turn, action: verb } => format!("declare:{}:{}", turn.0, verb.as_str()),
         Press::StartOver(turn) => format!("start-over:{}", turn.0),
         Press::Escalate(conflict) => format!("escalate:{}", conflict.0),
-        Press::Quarrel(opposed, ModeId::Social) => format!("to-social:{}", opposed.0),
-        Press::Quarrel(opposed, ModeId::Combat) => format!("to-combat:{}", opposed.0),
+        Press::Quarrel { opposed_action: opposed, mode: ModeId::Social } => {
+            format!("to-social:{}", opposed.0)
+        }
+        Press::Quarrel { opposed_action: opposed, mode: ModeId::Combat } => {
+            format!("to-combat:{}", opposed.0)
+        }
         Press::EndTurn(turn) => format!("end-turn:{}", turn.0),
-        Press::Fire(turn, holder) => format!("fire:{}:{}", turn.0, holder.number()),
+        Press::Fire { turn, holder } => format!("fire:{}:{}", turn.0, holder.number()),
         Press::Roll(debts) => encode_span("roll", debts),
         Press::RollNpcs(debts) => encode_span("roll-npcs", debts),
         Press::Defend(debts) => encode_span("defend", debts),
@@ -60,10 +64,16 @@ pub fn encode(press: &Press) -> String {
         Press::Permit(debts) => encode_span("permit", debts),
         Press::Refuse(debt) => format!("refuse:{}", debt.0),
         Press::Adopt(offer) => format!("adopt:{}", offer.0),
-        Press::Draft(draft, DraftStep::Pick(_)) => format!("pick:{}", draft.0),
-        Press::Draft(draft, DraftStep::Page(page)) => format!("page:{}:{page}", draft.0),
-        Press::Draft(draft, DraftStep::Continue) => format!("continue:{}", draft.0),
-        Press::Draft(draft, DraftStep::Describe(_)) => format!("describe:{}", draft.0),
+        Press::Draft { ticket: draft, step: DraftStep::Pick(_) } => format!("pick:{}", draft.0),
+        Press::Draft { ticket: draft, step: DraftStep::Page(page) } => {
+            format!("page:{}:{page}", draft.0)
+        }
+        Press::Draft { ticket: draft, step: DraftStep::Continue } => {
+            format!("continue:{}", draft.0)
+        }
+        Press::Draft { ticket: draft, step: DraftStep::Describe(_) } => {
+            format!("describe:{}", draft.0)
+        }
     };
     format!("{FORMAT_PREFIX}{id}")
 }
@@ -101,14 +111,16 @@ pub fn decode(id: &str) -> Option<Press> {
 
     let ticket = number.map(Ticket);
     let span = || Some(Span(ticket?, Ticket(parse(argument)?)));
-    let write = |writing| Press::Write(writing, Typed::default());
+    let write = |writing| Press::Write { writing, words: Typed::default() };
     let press = match kind {
         "status" => Press::Status,
-        "admit" => Press::Admit(CharacterId(number?), true),
-        "turn-away" => Press::Admit(CharacterId(number?), false),
+        "admit" => Press::Admit { character: CharacterId(number?), is_admitted: true },
+        "turn-away" => Press::Admit { character: CharacterId(number?), is_admitted: false },
         "accept" => Press::Accept(CharacterId(number?)),
         "more" => Press::More,
-        "details" => Press::Details(PostNumber(number?), PostNumber(parse(argument)?)),
+        "details" => {
+            Press::Details { first: PostNumber(number?), last: PostNumber(parse(argument)?) }
+        }
         "write" => match argument {
             Some(name) => write(Writing::TurnOf(name.into())),
             None => write(Writing::Turn),
@@ -127,21 +139,23 @@ pub fn decode(id: &str) -> Option<Press> {
         "log" => Press::Log(decode_log_filter(number.map(LogNumber), argument?)?),
         "join" => Press::Join(ticket?),
         "join-as" => match argument {
-            Some(name) => Press::JoinAs(ticket, Newcomer::ReadyMade(name.into())),
-            None => Press::JoinAs(ticket, Newcomer::form()),
+            Some(name) => {
+                Press::JoinAs { conflict: ticket, newcomer: Newcomer::ReadyMade(name.into()) }
+            }
+            None => Press::JoinAs { conflict: ticket, newcomer: Newcomer::form() },
         },
         "join-party" => Press::JoinTheParty,
         "start" => Press::Start(argument?.into()),
         "help" => Press::Help(HelpPage::Topic(argument?.into())),
         "topics" => Press::Help(HelpPage::Menu(number?.try_into().ok()?)),
         "begin" => Press::Begin(ticket?),
-        "declare" => Press::Declare(ticket?, argument?.into()),
+        "declare" => Press::Declare { turn: ticket?, action: argument?.into() },
         "start-over" => Press::StartOver(ticket?),
         "escalate" => Press::Escalate(ticket?),
-        "to-social" => Press::Quarrel(ticket?, ModeId::Social),
-        "to-combat" => Press::Quarrel(ticket?, ModeId::Combat),
+        "to-social" => Press::Quarrel { opposed_action: ticket?, mode: ModeId::Social },
+        "to-combat" => Press::Quarrel { opposed_action: ticket?, mode: ModeId::Combat },
         "end-turn" => Press::EndTurn(ticket?),
-        "fire" => Press::Fire(ticket?, ActorId::nth(parse(argument)?)),
+        "fire" => Press::Fire { turn: ticket?, holder: ActorId::nth(parse(argument)?) },
         "roll" => Press::Roll(span()?),
         "roll-npcs" => Press::RollNpcs(span()?),
         "defend" => Press::Defend(span()?),
@@ -149,10 +163,10 @@ pub fn decode(id: &str) -> Option<Press> {
         "permit" => Press::Permit(span()?),
         "refuse" => Press::Refuse(ticket?),
         "adopt" => Press::Adopt(ticket?),
-        "pick" => Press::Draft(ticket?, DraftStep::Pick(Vec::new())),
-        "page" => Press::Draft(ticket?, DraftStep::Page(parse(argument)?)),
-        "continue" => Press::Draft(ticket?, DraftStep::Continue),
-        "describe" => Press::Draft(ticket?, DraftStep::Describe(Typed::default())),
+        "pick" => Press::Draft { ticket: ticket?, step: DraftStep::Pick(Vec::new()) },
+        "page" => Press::Draft { ticket: ticket?, step: DraftStep::Page(parse(argument)?) },
+        "continue" => Press::Draft { ticket: ticket?, step: DraftStep::Continue },
+        "describe" => Press::Draft { ticket: ticket?, step: DraftStep::Describe(Typed::default()) },
         _ => return None,
     };
     Some(press)
@@ -163,7 +177,7 @@ fn decode_reveal(first: LogNumber, argument: &str) -> Option<Press> {
     let mut parts = argument.split(':');
     let last = LogNumber(parse(parts.next())?);
     let seal = parse(parts.next()).map(Ticket);
-    Some(Press::Reveal(first, last, seal))
+    Some(Press::Reveal { first, last, seal })
 }
 
 /// The argument is `conflict:round:character`, of which any may be empty.
@@ -193,15 +207,27 @@ mod tests {
         for (id, press) in [
             ("1:status", Press::Status),
             ("1:more", Press::More),
-            ("1:admit:7", Press::Admit(CharacterId(7), true)),
-            ("1:turn-away:7", Press::Admit(CharacterId(7), false)),
+            ("1:admit:7", Press::Admit { character: CharacterId(7), is_admitted: true }),
+            ("1:turn-away:7", Press::Admit { character: CharacterId(7), is_admitted: false }),
             ("1:accept:7", Press::Accept(CharacterId(7))),
-            ("1:details:7:9", Press::Details(PostNumber(7), PostNumber(9))),
-            ("1:write", Press::Write(Writing::Turn, Typed::default())),
-            ("1:write::A:b", Press::Write(Writing::TurnOf("A:b".into()), Typed::default())),
-            ("1:say::A:b", Press::Write(Writing::As("A:b".into()), Typed::default())),
-            ("1:mend:7", Press::Write(Writing::Mending(LogNumber(7)), Typed::default())),
-            ("1:again:7", Press::Write(Writing::Again(ticket), Typed::default())),
+            ("1:details:7:9", Press::Details { first: PostNumber(7), last: PostNumber(9) }),
+            ("1:write", Press::Write { writing: Writing::Turn, words: Typed::default() }),
+            (
+                "1:write::A:b",
+                Press::Write { writing: Writing::TurnOf("A:b".into()), words: Typed::default() },
+            ),
+            (
+                "1:say::A:b",
+                Press::Write { writing: Writing::As("A:b".into()), words: Typed::default() },
+            ),
+            (
+                "1:mend:7",
+                Press::Write { writing: Writing::Mending(LogNumber(7)), words: Typed::default() },
+            ),
+            (
+                "1:again:7",
+                Press::Write { writing: Writing::Again(ticket), words: Typed::default() },
+            ),
             ("1:forget", Press::Forget),
             ("1:import:7", Press::Import(ticket)),
             (
@@ -213,33 +239,48 @@ mod tests {
                     ..LogFilter::default()
                 }),
             ),
-            ("1:reveal:7:9", Press::Reveal(LogNumber(7), LogNumber(9), None)),
-            ("1:reveal:7:9:7", Press::Reveal(LogNumber(7), LogNumber(9), Some(ticket))),
+            ("1:reveal:7:9", Press::Reveal { first: LogNumber(7), last: LogNumber(9), seal: None }),
+            (
+                "1:reveal:7:9:7",
+                Press::Reveal { first: LogNumber(7), last: LogNumber(9), seal: Some(ticket) },
+            ),
             ("1:reset:7", Press::Reset(LogNumber(7))),
             ("1:remove-game:7", Press::Clear(Holding::Game(GameVersion(7)))),
             ("1:clear-games:7", Press::Clear(Holding::GamesOf(UserId(7)))),
             ("1:clear-pictures:7", Press::Clear(Holding::PicturesOf(UserId(7)))),
             ("1:undo:7", Press::Undo(LogNumber(7))),
             ("1:join:7", Press::Join(ticket)),
-            ("1:join-as:7:Odo", Press::JoinAs(Some(ticket), Newcomer::ReadyMade("Odo".into()))),
-            ("1:join-as::Odo", Press::JoinAs(None, Newcomer::ReadyMade("Odo".into()))),
+            (
+                "1:join-as:7:Odo",
+                Press::JoinAs {
+                    conflict: Some(ticket),
+                    newcomer: Newcomer::ReadyMade("Odo".into()),
+                },
+            ),
+            (
+                "1:join-as::Odo",
+                Press::JoinAs { conflict: None, newcomer: Newcomer::ReadyMade("Odo".into()) },
+            ),
             ("1:join-party", Press::JoinTheParty),
             (
                 "1:join-as:7",
-                Press::JoinAs(Some(ticket), Newcomer::Own { name: "".into(), stats: "".into() }),
+                Press::JoinAs {
+                    conflict: Some(ticket),
+                    newcomer: Newcomer::Own { name: "".into(), stats: "".into() },
+                },
             ),
             ("1:start::Ford", Press::Start("Ford".into())),
             ("1:help::Dice", Press::Help(HelpPage::Topic("Dice".into()))),
             ("1:topics:9", Press::Help(HelpPage::Menu(9))),
             ("1:begin:7", Press::Begin(ticket)),
-            ("1:declare:7:Pass", Press::Declare(ticket, "Pass".into())),
-            ("1:declare:7:", Press::Declare(ticket, Typed::default())),
+            ("1:declare:7:Pass", Press::Declare { turn: ticket, action: "Pass".into() }),
+            ("1:declare:7:", Press::Declare { turn: ticket, action: Typed::default() }),
             ("1:start-over:7", Press::StartOver(ticket)),
             ("1:escalate:7", Press::Escalate(ticket)),
-            ("1:to-social:7", Press::Quarrel(ticket, ModeId::Social)),
-            ("1:to-combat:7", Press::Quarrel(ticket, ModeId::Combat)),
+            ("1:to-social:7", Press::Quarrel { opposed_action: ticket, mode: ModeId::Social }),
+            ("1:to-combat:7", Press::Quarrel { opposed_action: ticket, mode: ModeId::Combat }),
             ("1:end-turn:7", Press::EndTurn(ticket)),
-            ("1:fire:7:2", Press::Fire(ticket, ActorId::nth(2))),
+            ("1:fire:7:2", Press::Fire { turn: ticket, holder: ActorId::nth(2) }),
             ("1:roll:7:9", Press::Roll(span)),
             ("1:roll-npcs:7:9", Press::RollNpcs(span)),
             ("1:defend:7:9", Press::Defend(span)),
@@ -247,10 +288,10 @@ mod tests {
             ("1:permit:7:9", Press::Permit(span)),
             ("1:refuse:7", Press::Refuse(ticket)),
             ("1:adopt:7", Press::Adopt(ticket)),
-            ("1:pick:7", Press::Draft(ticket, DraftStep::Pick(Vec::new()))),
-            ("1:page:7:2", Press::Draft(ticket, DraftStep::Page(2))),
-            ("1:continue:7", Press::Draft(ticket, DraftStep::Continue)),
-            ("1:describe:7", Press::Draft(ticket, DraftStep::Describe(Typed::default()))),
+            ("1:pick:7", Press::Draft { ticket, step: DraftStep::Pick(Vec::new()) }),
+            ("1:page:7:2", Press::Draft { ticket, step: DraftStep::Page(2) }),
+            ("1:continue:7", Press::Draft { ticket, step: DraftStep::Continue }),
+            ("1:describe:7", Press::Draft { ticket, step: DraftStep::Describe(Typed::default()) }),
         ] {
             assert_eq!(encode(&press), id);
             assert_eq!(decode(id), Some(press));

@@ -48,7 +48,7 @@ fn could_be_given(Effect { what, source, until, spelling }: &Effect) -> bool {
         What::Named(name) => could_be_a_name(name),
         What::Note(words) => words.text.as_str().chars().count() <= Prose::MOST,
         // These mean something only within one conflict.
-        What::Against(..) | What::Progress { .. } => false,
+        What::Against { .. } | What::Progress { .. } => false,
     };
     let ends_within_limits = match until {
         Until::Moment(moment) => {

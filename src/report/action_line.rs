@@ -46,9 +46,11 @@ impl ActionLine {
         }
 
         match fact {
-            Fact::Declared(_, manner, action) => self.add_declaration(manner, action, validity),
+            Fact::Declared { kind: manner, action, .. } => {
+                self.add_declaration(manner, action, validity)
+            }
             Fact::Acted(performance) => self.add_performance(performance, validity),
-            Fact::Answered(answer, _, attack) => {
+            Fact::Answered { defence: answer, attack_verb: attack, .. } => {
                 // The attack itself was told in an earlier message.
                 if is_the_first_fact {
                     self.set_heading(format!("{attack} at {}", name_of(&answer.who)));

@@ -38,7 +38,7 @@ impl ValueWriter {
             What::Stat(statistic, by) => format!("{} {}", statistic.as_str(), signed(*by)),
             What::Named(name) => name.as_str().to_owned(),
             What::Valued(name, value) => format!("{} {value}", name.as_str()),
-            What::Against(name, _, opponent) => {
+            What::Against { status: name, opponent_name: opponent, .. } => {
                 format!("{} against {}", name.as_str(), opponent.as_str())
             }
             What::Progress { task, item: Some(item), done, needed } => {

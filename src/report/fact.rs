@@ -25,22 +25,24 @@ pub fn fact(seen: Seen<Cow<'_, Fact>>, detail: Detail) -> String {
 pub(super) fn fact_in_words(fact: &Fact, detail: Detail) -> String {
     match fact {
         Fact::Spoken(speech) => speech_in_words(speech),
-        Fact::Declared(who, manner, action) => declaration(name_of(who), manner, action, detail),
+        Fact::Declared { who, kind: manner, action } => {
+            declaration(name_of(who), manner, action, detail)
+        }
         Fact::Acted(performance) => match detail {
             Detail::Brief => action_briefly(performance),
             Detail::Full => action_with_dice(performance),
         },
-        Fact::Answered(performance, attacker, attack) => match detail {
+        Fact::Answered { defence: performance, attacker, attack_verb: attack } => match detail {
             Detail::Brief => answer_briefly(performance),
             Detail::Full => answer_with_dice(performance, name_of(attacker), attack),
         },
         Fact::Rolled(roll) => side_roll(roll, detail),
         Fact::Landed(landings) => landings_after("↳ ", landings),
-        Fact::TurnEnded(title, story, effects) => abridged_turn(title, story, effects),
-        Fact::Undone(first_fact, ending) => undone_step(first_fact, ending),
+        Fact::TurnEnded { title, story, effects } => abridged_turn(title, story, effects),
+        Fact::Undone { first_fact, remark: ending } => undone_step(first_fact, ending),
         Fact::Notice(remark) | Fact::Aside(remark) => ValueWriter::Markdown.remark(remark),
         Fact::Private(_) => String::new(),
-        Fact::Text(for_the_table, ..) => for_the_table.clone(),
+        Fact::Text { for_the_table, .. } => for_the_table.clone(),
     }
 }
 
@@ -73,7 +75,9 @@ pub(super) fn introduction(speech: &Speech) -> String {
     match &speech.voice {
         Voice::Aloud => format!("**{name}** ({author})"),
         Voice::Posted(link) => format!("**{name}** ({author}), in [a post of their own]({link})"),
-        Voice::Whispered(hearers, _) => format!("**{name}** whispers to {}.", listed(hearers)),
+        Voice::Whispered { names: hearers, .. } => {
+            format!("**{name}** whispers to {}.", listed(hearers))
+        }
         Voice::Unused => {
             format!("What {author} wrote for **{name}** was not used, and is kept for them.")
         }

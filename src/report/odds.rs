@@ -33,7 +33,7 @@ pub fn charts(tallies: Vec<Tally>) -> Vec<Chart> {
     for tally in tallies {
         let chart = match tally {
             Tally::Totals(spread) => Chart::of_totals(&spread),
-            Tally::Outcomes(heading, chances) => Chart::of_outcomes(heading, chances),
+            Tally::Outcomes { heading, chances } => Chart::of_outcomes(heading, chances),
         };
         if !chart.bars.is_empty() {
             charts.push(chart);

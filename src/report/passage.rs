@@ -71,7 +71,7 @@ impl OpenPassage {
             (Fact::Rolled(roll), _) if roll.is_inline && self.character.is_some() => {
                 self.add_inline_roll(roll, validity);
             }
-            (Fact::Declared(..) | Fact::Acted(_) | Fact::Answered(..), Some(action)) => {
+            (Fact::Declared { .. } | Fact::Acted(_) | Fact::Answered { .. }, Some(action)) => {
                 self.add_to_action_line(fact, action, validity);
             }
             _ => {
@@ -121,7 +121,7 @@ impl OpenPassage {
                 let note = "-# Mended after the dice fell. `/log` has the first words.";
                 self.add_text(note.to_owned());
             }
-            Voice::Whispered(..) | Voice::Unused => self.add_text(introduction(speech)),
+            Voice::Whispered { .. } | Voice::Unused => self.add_text(introduction(speech)),
             Voice::Aloud | Voice::Posted(_) => {}
         }
 
@@ -146,7 +146,7 @@ impl OpenPassage {
     }
 
     fn add_to_action_line(&mut self, fact: &Fact, action: Ticket, validity: Validity) {
-        let is_a_change_of_plan = matches!(fact, Fact::Declared(_, Manner::Changes, _));
+        let is_a_change_of_plan = matches!(fact, Fact::Declared { kind: Manner::Changes, .. });
         if is_a_change_of_plan && validity == Validity::Stands {
             self.adopt_request_as(action);
             self.drop_plans_replaced_by(action);

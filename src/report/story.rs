@@ -76,9 +76,9 @@ fn character_of<'a>(entry: &Entry, fact: &'a Fact) -> Option<&'a Named> {
     let is_part_of_an_action = entry.action.is_some();
     match fact {
         Fact::Spoken(speech) if !speech.is_secret => Some(&speech.who),
-        Fact::Declared(actor, ..) if is_part_of_an_action => Some(actor),
+        Fact::Declared { who: actor, .. } if is_part_of_an_action => Some(actor),
         Fact::Acted(performance) if is_part_of_an_action => Some(&performance.who),
-        Fact::Answered(_, attacker, _) if is_part_of_an_action => Some(attacker),
+        Fact::Answered { attacker, .. } if is_part_of_an_action => Some(attacker),
         _ => None,
     }
 }

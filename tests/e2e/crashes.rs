@@ -176,8 +176,9 @@ async fn run(seed: u64, kills: u64) {
                 let is_public = fact["Spoken"]["voice"] != "Unused";
                 assert_eq!(shown.contains(said), is_public, "{game}: “{said}” and “{shown}”");
             }
-            let has_one =
-                [&fact["Acted"], &fact["Answered"][0]].iter().any(|it| !it["verdict"].is_null());
+            let has_one = [&fact["Acted"], &fact["Answered"]["defence"]]
+                .iter()
+                .any(|it| !it["verdict"].is_null());
             *verdicts.entry(*post).or_default() += usize::from(has_one);
         }
         for (post, logged) in &verdicts {

@@ -58,7 +58,8 @@ pub fn menu(menu: &Menu) -> OutgoingMessage {
 }
 
 fn select_menu(menu: &Menu) -> CreateSelectMenu {
-    let id = custom_id::encode(&Press::Draft(menu.draft, DraftStep::Pick(Vec::new())));
+    let id =
+        custom_id::encode(&Press::Draft { ticket: menu.draft, step: DraftStep::Pick(Vec::new()) });
     let options = menu.choices.iter().map(|(place, choice)| menu_option(*place, choice)).collect();
     let most_picks = if menu.many { u8::try_from(menu.choices.len()).unwrap_or(1) } else { 1 };
     CreateSelectMenu::new(id, CreateSelectMenuKind::String { options }).max_values(most_picks)

@@ -188,11 +188,11 @@ fn all_that_was_accepted(tester: &Tester) -> BTreeSet<String> {
         let opens_a_form = interaction.form().is_some();
         match press {
             // To open a form is not yet to send it.
-            Press::Write(writing, _) if opens_a_form && writing != Writing::Turn => {}
-            Press::Write(writing, _) => {
+            Press::Write { writing, .. } if opens_a_form && writing != Writing::Turn => {}
+            Press::Write { writing, .. } => {
                 names.extend(["Write".to_owned(), format!("Write {}", <&str>::from(writing))]);
             }
-            Press::Draft(_, step) => {
+            Press::Draft { step, .. } => {
                 names.extend(["Draft".to_owned(), format!("Draft {}", <&str>::from(step))]);
             }
             _ => {

@@ -213,7 +213,10 @@ impl<'a> Situation<'a> {
             self.turn.actions.iter().take_while(|declared| declared.ticket != attack.ticket);
         let earlier_attacks = earlier_actions
             .filter(|declared| declared.actor == attack.actor && !declared.exchanges.is_empty());
-        Purpose::Defence(self.cast[attack.actor].sheet.id, earlier_attacks.count())
+        Purpose::Defence {
+            attacker: self.cast[attack.actor].sheet.id,
+            earlier_attacks: earlier_attacks.count(),
+        }
     }
 
     // The ledger.

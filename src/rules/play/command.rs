@@ -71,10 +71,16 @@ pub struct Stepped {
 pub enum Command {
     #[serde(skip)]
     Start(Box<Start>),
-    /// Starts a conflict from a failed Opposed Action, with this user as its GM.
-    Quarrel(Ticket, ModeId, UserId),
-    /// With the saved sheets as they now stand.
-    Escalate(Opening, Vec<Sheet>),
+    /// Starts a conflict from a failed Opposed Action.
+    Quarrel {
+        opposed_action: Ticket,
+        mode: ModeId,
+        gm: UserId,
+    },
+    Escalate {
+        opening: Opening,
+        saved_sheets: Vec<Sheet>,
+    },
     AskToJoin(Box<Entrant>),
     /// Their owner has joined or acted, so these copies now play from the saved sheets.
     Bring(Vec<ActorId>),
@@ -90,16 +96,28 @@ pub enum Command {
     Speak(Box<Utterance>),
     Scene(Box<Direction>),
     /// The GM's word on characters who are in no conflict.
-    BetweenFights(Vec<Sheet>, Box<Move>),
+    BetweenFights {
+        sheets: Vec<Sheet>,
+        the_move: Box<Move>,
+    },
     /// Does nothing. It gives a change that is kept outside the state its place among the steps.
     Mark,
     Oppose(Box<Attempt>),
-    AnswerOpposed(Ticket, Box<ActionInput>),
+    AnswerOpposed {
+        ticket: Ticket,
+        input: Box<ActionInput>,
+    },
     Assist(Box<Attempt>),
     /// The GM calls for a roll from each of these.
-    Call(Vec<Party>, Summons),
+    Call {
+        participants: Vec<Party>,
+        request: Summons,
+    },
     /// Heals so much of each character's lasting harm, or all of it.
-    Rest(Vec<Sheet>, Option<u32>),
+    Rest {
+        sheets: Vec<Sheet>,
+        amount: Option<u32>,
+    },
     /// Makes the rolls that were called for, and ends the turn if there is one.
     Settle,
 }
@@ -108,30 +126,58 @@ pub enum Command {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Move {
     Admit(Vec<Entrant>),
-    /// With whether a GM sent it.
-    Remove(ActorId, bool),
-    /// With whether it needs no ruling.
-    Edit(ActorId, Box<Sheet>, bool),
-    /// With the square, and the size of the token.
-    Place(ActorId, Typed, Option<i32>),
-    /// With the saved sheets as they now stand.
-    Begin(Opening, Vec<Sheet>),
+    Remove {
+        actor: ActorId,
+        by_gm: bool,
+    },
+    Edit {
+        actor: ActorId,
+        sheet: Box<Sheet>,
+        needs_no_ruling: bool,
+    },
+    Place {
+        actor: ActorId,
+        square: Typed,
+        size: Option<i32>,
+    },
+    Begin {
+        opening: Opening,
+        saved_sheets: Vec<Sheet>,
+    },
     Resume,
-    Declare(ActorId, Box<ActionInput>),
-    FileAhead(ActorId, Box<ActionInput>),
+    Declare {
+        actor: ActorId,
+        input: Box<ActionInput>,
+    },
+    FileAhead {
+        actor: ActorId,
+        input: Box<ActionInput>,
+    },
     WithdrawFiled(ActorId),
     /// Declares nothing more.
     Done(ActorId),
     TakeOn(Routine),
-    /// A move for each of several characters, with whether a GM sent it.
-    Each(Vec<(ActorId, Self)>, bool),
-    Defend(Ticket, Box<ActionInput>),
+    /// A move for each of several characters.
+    Each {
+        moves: Vec<(ActorId, Self)>,
+        by_gm: bool,
+    },
+    Defend {
+        ticket: Ticket,
+        input: Box<ActionInput>,
+    },
     /// Follows whatever standing orders now apply.
     FollowOrders,
     Gm(Ruling),
-    /// Permits what waits for these tickets, or with `false` refuses it.
-    Rule(Vec<Ticket>, bool),
-    RemoveEffect(ActorId, Implied),
+    /// Permits or refuses what waits for these tickets.
+    Rule {
+        tickets: Vec<Ticket>,
+        is_permitted: bool,
+    },
+    RemoveEffect {
+        actor: ActorId,
+        effect: Implied,
+    },
     EndTurn,
 }
 
@@ -161,7 +207,7 @@ impl Command {
         !matches!(
             self,
             Self::Start(_)
-                | Self::Quarrel(..)
+                | Self::Quarrel { .. }
                 | Self::AskToJoin(_)
                 | Self::Roll(_)
                 | Self::Speak(_)
@@ -188,8 +234,10 @@ pub(super) fn played(before: &State, command: Command, context: &mut Context) ->
 fn run_command(state: &mut State, command: Command, context: &mut Context) -> Result {
     match command {
         Command::Start(options) => start(state, &options, context),
-        Command::Quarrel(ticket, mode, gm) => quarrel(state, ticket, mode, gm, context),
-        Command::Escalate(opening, saved_sheets) => {
+        Command::Quarrel { opposed_action: ticket, mode, gm } => {
+            quarrel(state, ticket, mode, gm, context)
+        }
+        Command::Escalate { opening, saved_sheets } => {
             escalate(state, &opening, &saved_sheets, context)
         }
         Command::AskToJoin(entrant) => change_only(state, context, |situation, context| {
@@ -208,19 +256,21 @@ fn run_command(state: &mut State, command: Command, context: &mut Context) -> Re
         }
         Command::Speak(utterance) => speak(state, *utterance, context),
         Command::Scene(direction) => direct(state, *direction, context),
-        Command::BetweenFights(sheets, the_move) => {
+        Command::BetweenFights { sheets, the_move } => {
             between_fights(&sheets, context, |situation, context| {
                 make_move(situation, *the_move, context)
             })
         }
         Command::Mark => Ok(()),
         Command::Oppose(attempt) => oppose(state, &attempt, context),
-        Command::AnswerOpposed(ticket, input) => {
+        Command::AnswerOpposed { ticket, input } => {
             answer_opposed(state, ticket, Some(&input), context)
         }
         Command::Assist(attempt) => assist(state, &attempt, context),
-        Command::Call(parties, summons) => call(state, parties, summons, context),
-        Command::Rest(sheets, amount) => rest(state, &sheets, amount, context),
+        Command::Call { participants: parties, request: summons } => {
+            call(state, parties, summons, context)
+        }
+        Command::Rest { sheets, amount } => rest(state, &sheets, amount, context),
         Command::Settle => settle(state, context),
     }
 }
@@ -239,34 +289,38 @@ fn play_move(state: &mut State, the_move: Move, context: &mut Context) -> Result
 fn make_move(situation: &mut Situation, the_move: Move, context: &mut Context) -> Result {
     match the_move {
         Move::Admit(entrants) => admit(situation, &entrants, context),
-        Move::Remove(id, by_gm) => remove_actor(situation, id, by_gm, context),
-        Move::Edit(id, sheet, needs_no_ruling) => {
+        Move::Remove { actor: id, by_gm } => remove_actor(situation, id, by_gm, context),
+        Move::Edit { actor: id, sheet, needs_no_ruling } => {
             if needs_no_ruling || situation.is_gathering() {
                 replace_sheet(situation, id, *sheet, context)
             } else {
                 ask_to_edit(situation, id, *sheet, context)
             }
         }
-        Move::Place(id, square, size) => place_token(situation, id, &square, size, context),
-        Move::Begin(opening, saved_sheets) => begin(situation, &opening, &saved_sheets, context),
+        Move::Place { actor: id, square, size } => {
+            place_token(situation, id, &square, size, context)
+        }
+        Move::Begin { opening, saved_sheets } => begin(situation, &opening, &saved_sheets, context),
         Move::Resume => resume(situation, context),
-        Move::Declare(id, input) => declare(situation, id, &input, context),
-        Move::FileAhead(id, input) => file_action(situation, id, &input, context),
+        Move::Declare { actor: id, input } => declare(situation, id, &input, context),
+        Move::FileAhead { actor: id, input } => file_action(situation, id, &input, context),
         Move::WithdrawFiled(id) => take_back_filed(situation, id, context),
         Move::Done(id) => declare_done(situation, id, context),
         Move::TakeOn(routine) => take_on_routine(situation, routine, context),
-        Move::Each(moves, by_gm) => for_each_character(situation, moves, by_gm, context, make_move),
-        Move::Defend(ticket, input) => defend(situation, ticket, &input, context),
+        Move::Each { moves, by_gm } => {
+            for_each_character(situation, moves, by_gm, context, make_move)
+        }
+        Move::Defend { ticket, input } => defend(situation, ticket, &input, context),
         // Orders are followed after every move.
         Move::FollowOrders => Ok(()),
         Move::Gm(ruling) => apply_ruling(situation, ruling, context),
-        Move::Rule(tickets, is_permitted) => {
+        Move::Rule { tickets, is_permitted } => {
             for ticket in tickets {
                 give_ruling(situation, ticket, (is_permitted, None), context)?;
             }
             Ok(())
         }
-        Move::RemoveEffect(id, effect) => remove_effect(situation, id, effect, context),
+        Move::RemoveEffect { actor: id, effect } => remove_effect(situation, id, effect, context),
         Move::EndTurn => call_turn(situation, context),
     }
 }

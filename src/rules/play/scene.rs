@@ -13,8 +13,11 @@ use crate::rules::game::prelude::*;
 /// A command about a scene.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Direction {
-    /// Its name, its cast, and the words that set it.
-    Open(Name, Vec<Player>, Option<Utterance>),
+    Open {
+        name: Name,
+        cast: Vec<Player>,
+        narration: Option<Utterance>,
+    },
     Add(Vec<Player>),
     Remove(Vec<CharacterId>),
     /// With the words that close it.
@@ -23,7 +26,7 @@ pub enum Direction {
 
 pub fn direct(state: &mut State, direction: Direction, context: &mut Context) -> Result {
     match direction {
-        Direction::Open(name, cast, narration) => open(state, name, cast, narration, context),
+        Direction::Open { name, cast, narration } => open(state, name, cast, narration, context),
         Direction::Add(newcomers) => add_to_the_cast(state, newcomers, context),
         Direction::Remove(leavers) => remove_from_the_cast(state, &leavers, context),
         Direction::End(narration) => end(state, narration, context),

@@ -209,7 +209,7 @@ impl Play {
 
     pub fn try_declare(&mut self, who: &str, action: &str) -> Result<(), Refusal> {
         let id = self.id(who);
-        self.send(Move::Declare(id, input(action).into()))
+        self.send(Move::Declare { actor: id, input: input(action).into() })
     }
 
     pub fn declare(&mut self, who: &str, action: &str) {
@@ -234,7 +234,7 @@ impl Play {
     pub fn try_defend(&mut self, who: &str, defence: &str, faces: &[u32]) -> Result<(), Refusal> {
         let attack = self.attacks_on(who)[0];
         self.load_dice(faces);
-        self.send(Move::Defend(attack, input(defence).into()))
+        self.send(Move::Defend { ticket: attack, input: input(defence).into() })
     }
 
     pub fn defend(&mut self, who: &str, defence: &str, faces: &[u32]) {
@@ -251,7 +251,7 @@ impl Play {
 
     pub fn remove(&mut self, who: &str) {
         let id = self.id(who);
-        self.send(Move::Remove(id, true)).unwrap();
+        self.send(Move::Remove { actor: id, by_gm: true }).unwrap();
     }
 
     pub fn adjust(&mut self, who: &str, track: &str, amount: i32) {

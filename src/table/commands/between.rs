@@ -27,7 +27,10 @@ pub fn rule(table: &mut OpenTable<'_>, ruling: Ruling) -> Result<Reply> {
     }
 
     let ruling_here = Move::Gm(aimed_at(&ruling, names_on(&left_here)));
-    play_the_rest(table, Command::BetweenFights(left_here, Box::new(ruling_here)))
+    play_the_rest(
+        table,
+        Command::BetweenFights { sheets: left_here, the_move: Box::new(ruling_here) },
+    )
 }
 
 pub fn remove_effect(
@@ -47,7 +50,10 @@ pub fn remove_effect(
 
     let situation = interlude(&left_here, table.house())?;
     match effect_removals(&situation, &names_on(&left_here), effect) {
-        Ok(removals) => play_the_rest(table, Command::BetweenFights(left_here, Box::new(removals))),
+        Ok(removals) => play_the_rest(
+            table,
+            Command::BetweenFights { sheets: left_here, the_move: Box::new(removals) },
+        ),
         // Nobody here has the effect, so the command was meant for those who are fighting.
         Err(_) if !table.errands.is_empty() => Ok(PUBLIC),
         Err(error) => Err(error),

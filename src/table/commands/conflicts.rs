@@ -158,13 +158,13 @@ pub fn join_as(table: &mut OpenTable<'_>, sheet: Sheet, team: Option<Name>) -> R
 
 pub fn begin_conflict(table: &mut OpenTable<'_>, opening: Opening) -> Result<Reply> {
     let saved = saved_sheets_of_the_cast(table)?;
-    play_as_gm(table, Move::Begin(opening, saved))
+    play_as_gm(table, Move::Begin { opening, saved_sheets: saved })
 }
 
 pub fn escalate_conflict(table: &mut OpenTable<'_>, opening: Opening) -> Result<Reply> {
     let saved = saved_sheets_of_the_cast(table)?;
     table.require_gm()?;
-    table.play(Command::Escalate(opening, saved))
+    table.play(Command::Escalate { opening, saved_sheets: saved })
 }
 
 /// For everyone in the latest conflict, as they now stand. A copy is not brought up to date from a
@@ -212,8 +212,9 @@ fn remove_character(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Reply> {
         return Err(Denial::RemovesEveryone.into());
     }
     if let Some(group) = group_named(table, Some(typed))? {
-        let removals = group.into_iter().map(|id| (id, Move::Remove(id, by_gm))).collect();
-        return table.play(Move::Each(removals, by_gm));
+        let removals =
+            group.into_iter().map(|id| (id, Move::Remove { actor: id, by_gm })).collect();
+        return table.play(Move::Each { moves: removals, by_gm });
     }
 
     // The GM can also strike out someone who has left, and who still counts.
@@ -221,12 +222,12 @@ fn remove_character(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Reply> {
         let still_counting = cast.everyone_ever().filter(|(_id, actor)| actor.still_counts);
         let found = pick("character", typed, still_counting, |(_id, actor)| actor.name().as_str());
         if let Ok((id, _actor)) = found {
-            return table.play(Move::Remove(id, by_gm));
+            return table.play(Move::Remove { actor: id, by_gm });
         }
     }
 
     match table.named_actor(typed) {
-        Ok(id) => table.play(Move::Remove(id, by_gm)),
+        Ok(id) => table.play(Move::Remove { actor: id, by_gm }),
         Err(TableError::Denied(Denial::NotYours(name))) => {
             Err(Denial::NotYoursToRemove(name).into())
         }
@@ -256,5 +257,5 @@ fn place(
         table.require_gm()?;
     }
     bring_own(table, &[id])?;
-    table.play(Move::Place(id, square, size))
+    table.play(Move::Place { actor: id, square, size })
 }

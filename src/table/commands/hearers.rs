@@ -40,7 +40,7 @@ pub fn whispered_to(table: &mut OpenTable<'_>, to: &Typed) -> Result<Voice> {
     if names.is_empty() {
         return Err(Refusal::NobodyCalled.into());
     }
-    Ok(Voice::Whispered(names, hearers))
+    Ok(Voice::Whispered { names, hearers })
 }
 
 /// Splits a list, unless all of it is one name that holds a comma or an "and".

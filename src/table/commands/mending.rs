@@ -63,7 +63,7 @@ fn mending_button(number: LogNumber, speech: &Speech) -> Button {
 }
 
 fn press_to_mend(number: LogNumber) -> Press {
-    Press::Write(Writing::Mending(number), Typed::default())
+    Press::Write { writing: Writing::Mending(number), words: Typed::default() }
 }
 
 /// With no `text`, it opens the form.

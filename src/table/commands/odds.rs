@@ -125,7 +125,11 @@ impl SideRollQuery {
             (Some(name), None) => {
                 let sheet = find_opposer(table, name)?.sheet;
                 let audience = table.audience_for(&sheet);
-                Some(Opponent::Character(Box::new(sheet), defence, audience))
+                Some(Opponent::Character {
+                    sheet: Box::new(sheet),
+                    statistic: defence,
+                    asker: audience,
+                })
             }
             _ if defence.is_some() => return Err(Denial::NobodyDefends.into()),
             (_, dice) => dice,

@@ -60,10 +60,10 @@ fn declare(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
 
     bring_own(table, &[id])?;
     if must_file_ahead(&table.situation()?, id) {
-        table.play(Move::FileAhead(id, input))?;
+        table.play(Move::FileAhead { actor: id, input })?;
         return Ok(with_what_is_filed(table, &[id]));
     }
-    table.play(Move::Declare(id, input))?;
+    table.play(Move::Declare { actor: id, input })?;
     offer_order(table, id, Duty::Fallback, &form.input);
     Ok(PUBLIC)
 }
@@ -85,7 +85,7 @@ fn defend(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
     bring_own(table, &[id])?;
     let attack = attack_meant(table, id, form)?;
     form.within = Some(Span::one(attack));
-    table.play(Move::Defend(attack, Box::new(input)))?;
+    table.play(Move::Defend { ticket: attack, input: Box::new(input) })?;
     offer_order(table, id, Duty::Defence, &form.input);
     Ok(PUBLIC)
 }

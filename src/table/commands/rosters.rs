@@ -83,7 +83,7 @@ fn preview(games: &Games, plan: files::Plan, saved: &[Sheet]) -> Result<Reply> {
     let changed = imports.len() - created;
     post.lines.push(markdown(ReplyText::ImportTotals { created, changed, unchanged }));
 
-    let proposal = CharacterRequest::Propose(imports, Box::new(post));
+    let proposal = CharacterRequest::Propose { imports, preview: Box::new(post) };
     Ok(Reply::Then(Box::new(Request::Character(proposal))))
 }
 

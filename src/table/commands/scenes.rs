@@ -47,7 +47,7 @@ fn start(
     let name = Name::new(name)?;
     let cast = cast_of(sheets)?;
     let opening = text.map(|text| narration(table, text)).transpose()?;
-    Ok(Direction::Open(name, cast, opening))
+    Ok(Direction::Open { name, cast, narration: opening })
 }
 
 fn add_to_the_cast(table: &mut OpenTable<'_>, who: &Typed) -> Result<Direction> {

@@ -144,7 +144,8 @@ fn choose_who_writes(table: &mut OpenTable<'_>) -> Result<Reply> {
     }
     let mut post = Post::plain(markdown(ReplyText::AsWhom));
     for name in names {
-        let press = Press::Write(Writing::TurnOf(name.clone()), Typed::default());
+        let press =
+            Press::Write { writing: Writing::TurnOf(name.clone()), words: Typed::default() };
         post.buttons.push(Button::other(name.as_str(), press));
     }
     Ok(Reply::Private(post))
@@ -160,7 +161,7 @@ fn characters_waited_for(table: &OpenTable) -> Vec<Typed> {
 
 fn prose_form(speaker: &Speaker, writing: Writing) -> Reply {
     Reply::Modal(Modal {
-        press: Press::Write(writing, Typed::default()),
+        press: Press::Write { writing, words: Typed::default() },
         title: speaker.name.as_str().to_owned(),
         label: FORM_LABEL.as_str(),
         value: None,

@@ -61,7 +61,7 @@ pub fn same_again(table: &mut OpenTable<'_>, turn: Ticket, words: Option<Typed>)
     let Some(text) = words else {
         let names = routines.iter().map(|routine| conflict.cast[routine.actor].name().as_str());
         return Ok(Reply::Modal(Modal {
-            press: Press::Write(Writing::Again(turn), Typed::default()),
+            press: Press::Write { writing: Writing::Again(turn), words: Typed::default() },
             title: listed(names),
             label: FORM_LABEL.as_str(),
             value: None,
@@ -104,7 +104,7 @@ pub fn defend_together(
     for &id in ids {
         check_prose(input.description.as_ref(), &conflict.cast[id].sheet, table.house())?;
         for (attack, _choice) in attacks_on(conflict, id) {
-            moves.push((id, Move::Defend(attack, Box::new(input.clone()))));
+            moves.push((id, Move::Defend { ticket: attack, input: Box::new(input.clone()) }));
             // Only the first defence carries the words.
             input.description = None;
             input.unattended = true;
@@ -153,7 +153,7 @@ fn those_with_a_turn_to_end(situation: &Situation, candidates: &[ActorId]) -> Ve
 fn play_each(table: &mut OpenTable<'_>, moves: Vec<(ActorId, Move)>) -> Result<Reply> {
     let ids: Vec<ActorId> = moves.iter().map(|(id, _move)| *id).collect();
     bring_own(table, &ids)?;
-    table.play(Move::Each(moves, table.is_gm()))
+    table.play(Move::Each { moves, by_gm: table.is_gm() })
 }
 
 /// A public reply that also tells the sender, alone, what waits for these characters' next turns.

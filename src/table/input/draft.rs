@@ -173,7 +173,7 @@ impl Draft {
     }
 
     fn press(&self, step: DraftStep) -> Press {
-        Press::Draft(self.ticket, step)
+        Press::Draft { ticket: self.ticket, step }
     }
 
     fn last_page(&self) -> usize {

@@ -34,8 +34,11 @@ use crate::table::prelude::*;
 pub enum Press {
     /// With the conflict's ticket.
     Join(Ticket),
-    /// With the conflict's ticket. With none, the newcomer joins the campaign's party.
-    JoinAs(Option<Ticket>, Newcomer),
+    /// With no conflict, they join the campaign's party.
+    JoinAs {
+        conflict: Option<Ticket>,
+        newcomer: Newcomer,
+    },
     JoinTheParty,
     /// With the name of a ready-made encounter.
     Start(Typed),
@@ -44,16 +47,24 @@ pub enum Press {
     Begin(Ticket),
     /// With the ticket of the conflict that has just ended.
     Escalate(Ticket),
-    /// With the Opposed Action's ticket.
-    Quarrel(Ticket, ModeId),
-    /// With the turn's ticket, and the action; a blank one is asked for.
-    Declare(Ticket, Typed),
+    Quarrel {
+        opposed_action: Ticket,
+        mode: ModeId,
+    },
+    /// A blank action is asked for.
+    Declare {
+        turn: Ticket,
+        action: Typed,
+    },
     /// With the turn's ticket.
     StartOver(Ticket),
     /// With the turn's ticket.
     EndTurn(Ticket),
-    /// With the turn's ticket, and whose held action it is.
-    Fire(Ticket, ActorId),
+    /// Sets off a held action.
+    Fire {
+        turn: Ticket,
+        holder: ActorId,
+    },
     Roll(Span),
     RollNpcs(Span),
     Defend(Span),
@@ -65,29 +76,46 @@ pub enum Press {
     Adopt(Ticket),
     Status,
     /// With a character who asks to join the party, and whether the GM admits them.
-    Admit(CharacterId, bool),
+    Admit {
+        character: CharacterId,
+        is_admitted: bool,
+    },
     /// Takes a character who is being handed over.
     Accept(CharacterId),
     /// The buttons that a post had no room for.
     More,
-    /// With the first and last of the posts whose dice it shows.
-    Details(PostNumber, PostNumber),
+    /// Shows the dice of these posts.
+    Details {
+        first: PostNumber,
+        last: PostNumber,
+    },
     /// With no words, it opens the form for them.
-    Write(Writing, Typed),
+    Write {
+        writing: Writing,
+        words: Typed,
+    },
     Log(LogFilter),
     /// Deletes the data of whoever presses it. Only they can see the button.
     Forget,
     /// With the ticket of the import that was previewed.
     Import(Ticket),
-    /// With the first and last of a post's entries that hold a secret, and the first one's seal.
-    Reveal(LogNumber, LogNumber, Option<Ticket>),
+    /// Shows the secrets of a post's entries, from the first that holds one to the last. The seal
+    /// is the first's.
+    Reveal {
+        first: LogNumber,
+        last: LogNumber,
+        seal: Option<Ticket>,
+    },
     /// With the last entry that the log had when the reset was offered.
     Reset(LogNumber),
     Clear(Holding),
     /// With the first entry of a step that cannot be taken back truly.
     Undo(LogNumber),
     /// With the draft's ticket.
-    Draft(Ticket, DraftStep),
+    Draft {
+        ticket: Ticket,
+        step: DraftStep,
+    },
 }
 
 /// The first and last tickets of the debts that a button was posted for. Later debts have higher ones.
@@ -120,7 +148,7 @@ pub fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Reply> {
             require_the_conflict(table, conflict)?;
             join(table, None, None)
         }
-        Press::JoinAs(conflict, newcomer) => {
+        Press::JoinAs { conflict, newcomer } => {
             if let Some(conflict) = conflict {
                 require_the_conflict(table, conflict)?;
             }
@@ -131,12 +159,14 @@ pub fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Reply> {
             begin_conflict(table, Opening::default())
         }
         Press::Escalate(conflict) => escalate(table, conflict),
-        Press::Quarrel(opposed_action, kind) => take_up_quarrel(table, opposed_action, kind),
+        Press::Quarrel { opposed_action, mode: kind } => {
+            take_up_quarrel(table, opposed_action, kind)
+        }
 
-        Press::Declare(turn, action) => declare(table, turn, action),
+        Press::Declare { turn, action } => declare(table, turn, action),
         Press::StartOver(turn) => start_over(table, turn),
         Press::EndTurn(turn) => end_the_turn(table, turn),
-        Press::Fire(turn, holder) => fire_a_held_action(table, turn, holder),
+        Press::Fire { turn, holder } => fire_a_held_action(table, turn, holder),
         Press::Roll(span) => {
             let rolls = debts_pressed(table, span, Debt::is_a_players_roll)?;
             roll_for(table, rolls)
@@ -146,25 +176,25 @@ pub fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Reply> {
         Press::Waive(span) => defend(table, span, Some(Verb::WAIVE.as_str().into())),
         Press::Permit(span) => {
             let rulings = debts_pressed(table, span, |debt| debt.owed.is_a_ruling())?;
-            table.play(Move::Rule(rulings, true))
+            table.play(Move::Rule { tickets: rulings, is_permitted: true })
         }
         Press::Refuse(ticket) => {
             let rulings = debts_pressed(table, Span::one(ticket), |debt| debt.owed.is_a_ruling())?;
-            table.play(Move::Rule(rulings, false))
+            table.play(Move::Rule { tickets: rulings, is_permitted: false })
         }
-        Press::Draft(ticket, step) => continue_draft(table, ticket, step),
-        Press::Write(writing, words) => write(table, writing, words),
+        Press::Draft { ticket, step } => continue_draft(table, ticket, step),
+        Press::Write { writing, words } => write(table, writing, words),
         Press::Adopt(offer) => adopt(table, offer),
         Press::Undo(first_entry) => undo(table, Undoing::AnywayFrom(first_entry)),
 
         Press::JoinTheParty => party::join_the_party(table, None),
-        Press::Admit(character, is_admitted) => party::rule_on(table, character, is_admitted),
+        Press::Admit { character, is_admitted } => party::rule_on(table, character, is_admitted),
         Press::Accept(character) => party::accept(table, character),
 
         Press::Status => show_the_status(table),
         Press::More => show_more_buttons(table),
-        Press::Details(first, last) => show_details(table, first, last),
-        Press::Reveal(first, last, seal) => reveal(table, first, last, seal),
+        Press::Details { first, last } => show_details(table, first, last),
+        Press::Reveal { first, last, seal } => reveal(table, first, last, seal),
         Press::Log(filter) => log_page(table, filter),
         Press::Help(page) => show_page(table, page),
 

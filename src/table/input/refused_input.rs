@@ -13,7 +13,7 @@ pub struct RefusedInput {
 impl RefusedInput {
     pub fn of(table: &OpenTable, request: &Request) -> Self {
         match request {
-            Request::Press(Press::JoinAs(conflict, Newcomer::Own { name, stats })) => {
+            Request::Press(Press::JoinAs { conflict, newcomer: Newcomer::Own { name, stats } }) => {
                 let both_fields = format!("{}\n{}", name.as_str(), stats.as_str());
                 let buttons = vec![Newcomer::form_button(*conflict)];
                 Self { words: Some(both_fields.trim().into()), buttons }
@@ -43,8 +43,8 @@ fn words_in(table: &OpenTable, request: &Request) -> Option<Typed> {
             text.clone()
         }
         Request::Speak(SpeechRequest::Whisper { text, .. })
-        | Request::Press(Press::Write(_, text)) => Some(text.clone()),
-        Request::Press(Press::Draft(ticket, step)) => prose_in(table, *ticket, step),
+        | Request::Press(Press::Write { words: text, .. }) => Some(text.clone()),
+        Request::Press(Press::Draft { ticket, step }) => prose_in(table, *ticket, step),
         _ => None,
     }
 }

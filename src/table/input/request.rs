@@ -93,7 +93,7 @@ pub enum CharacterRequest {
     Show { name: Option<Typed>, owner: Option<UserId> },
     List,
     Import { rows: Vec<Row>, system: Option<Typed> },
-    Propose(Vec<Import>, Box<Post>),
+    Propose { imports: Vec<Import>, preview: Box<Post> },
     Export { format: Format },
     Use { name: Typed },
     Edit { name: Typed, rename: Option<Typed>, with: SheetDetails },
@@ -151,7 +151,7 @@ impl Request {
             | Self::Book(_)
             | Self::Help { .. } => true,
             Self::Press(press) => {
-                matches!(press, Press::Log(_) | Press::Details(..) | Press::Help(_))
+                matches!(press, Press::Log(_) | Press::Details { .. } | Press::Help(_))
             }
             // An import only plans. What it has planned is stored by another request.
             Self::Character(request) => {
@@ -175,7 +175,7 @@ impl Request {
             self,
             Self::Conflict(ConflictRequest::Start(_))
                 | Self::Scene(SceneRequest::Start { .. })
-                | Self::Press(Press::Quarrel(..) | Press::Start(_))
+                | Self::Press(Press::Quarrel { .. } | Press::Start(_))
         )
     }
 
@@ -188,7 +188,7 @@ impl Request {
         match self {
             Self::Act(_)
             | Self::Orders { .. }
-            | Self::Press(Press::Draft(..))
+            | Self::Press(Press::Draft { .. })
             | Self::Ruling(Ruling::Effect { .. }) => Some(LARGEST_TABLE),
             _ => None,
         }
@@ -199,7 +199,7 @@ impl Request {
         use ConflictRequest::{Add, Begin, Join};
         match self {
             Self::Conflict(Join { .. } | Add(_) | Begin(_))
-            | Self::Press(Press::Join(_) | Press::JoinAs(..) | Press::Begin(_))
+            | Self::Press(Press::Join(_) | Press::JoinAs { .. } | Press::Begin(_))
             | Self::Gm(GmRequest::Call { .. })
             | Self::Character(CharacterRequest::Edit { .. } | CharacterRequest::Equip { .. }) => {
                 true
@@ -217,7 +217,7 @@ impl Request {
         matches!(
             self,
             Self::Character(Create { .. } | Edit { .. } | Equip { .. })
-                | Self::Press(Press::Import(_) | Press::Accept(_) | Press::JoinAs(..))
+                | Self::Press(Press::Import(_) | Press::Accept(_) | Press::JoinAs { .. })
                 | Self::Conflict(ConflictRequest::Save { .. })
         )
     }

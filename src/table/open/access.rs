@@ -64,7 +64,7 @@ impl OpenTable<'_> {
         let is_of_this_campaign =
             stamp.campaign.is_some() && stamp.campaign == self.record.campaign;
         if self.is_gm() && (is_of_this_campaign || is_of_what_is_being_played(self, stamp)) {
-            Audience::GmOf(self.caller.user, self.record.tenure)
+            Audience::GmOf { user: self.caller.user, tenure: self.record.tenure }
         } else {
             Audience::Player(self.caller.user)
         }

@@ -107,7 +107,7 @@ fn replayable(newest_first: Vec<UndoStep>, last_entry: LogNumber) -> ReplayableS
 /// A correction tells the roll again, which would open it to a GM who took over after it was made.
 fn require_sight_of(table: &mut OpenTable<'_>, since: LogNumber, roll: RollNumber) -> Result {
     let channel = table.caller.channel;
-    let gm = Audience::GmOf(table.caller.user, table.record.tenure);
+    let gm = Audience::GmOf { user: table.caller.user, tenure: table.record.tenure };
     for number in table.tx.tellings(channel, since, &[roll])? {
         if let Some(logged) = table.tx.entry(channel, number)?
             && !gm.sees_all_of(&logged.entry)

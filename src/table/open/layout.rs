@@ -150,7 +150,7 @@ impl PostPlacer<'_, '_> {
                     self.posts[newest].extras.map = Some(picture(map));
                 }
             }
-            Event::Quarrel(ticket, modes) => {
+            Event::Quarrel { opposed_action: ticket, modes } => {
                 if let Some(newest) = self.place_of(self.newest) {
                     offer_conflict(&mut self.posts[newest].extras, ticket, &modes);
                 }

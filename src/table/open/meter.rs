@@ -170,7 +170,7 @@ fn moves_on(request: &Request) -> bool {
         Request::Act(form) => matches!(form.intent, Intent::Declare | Intent::Defend),
         Request::Gm(GmRequest::Call { .. } | GmRequest::Rest { .. }) => false,
         // A post can be mended to take words out.
-        Request::Press(Press::Write(writing, _)) => matches!(writing, Writing::Mending(..)),
+        Request::Press(Press::Write { writing, .. }) => matches!(writing, Writing::Mending(..)),
         Request::Press(Press::Start(_)) => false,
         Request::Press(_) => !request.adds_to_what_is_kept(),
         Request::Gm(_)

@@ -97,7 +97,10 @@ fn finish_in_public(
         None => Phrase::Lines(Value::default()).into(),
     };
     let waits = waits_for_someone_absent(table);
-    table.say(Fact::Undone(Box::new(undone_fact), News::Undone { rolls, waits }.into()));
+    table.say(Fact::Undone {
+        first_fact: Box::new(undone_fact),
+        remark: News::Undone { rolls, waits }.into(),
+    });
 
     if obstacles.leaves_something() {
         let sheets = obstacles.blocks_a_sheet();

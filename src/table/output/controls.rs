@@ -35,7 +35,7 @@ pub fn status_button() -> Button {
 
 /// Shows the dice of the posts from `first` to `last`.
 pub fn details_button(first: PostNumber, last: PostNumber) -> Button {
-    Button::other(PostText::DetailsButton.plain(), Press::Details(first, last))
+    Button::other(PostText::DetailsButton.plain(), Press::Details { first, last })
 }
 
 /// One page of the choices that answer a draft's question.
@@ -65,13 +65,15 @@ pub struct Modal {
 impl Modal {
     /// Whether it has a short field for a name, before the long one.
     pub fn asks_for_a_name(&self) -> bool {
-        matches!(self.press, Press::JoinAs(..))
+        matches!(self.press, Press::JoinAs { .. })
     }
 
     /// The press of a button that opens this modal.
     pub fn opener(&self) -> Press {
         match &self.press {
-            Press::Draft(draft, _) => Press::Draft(*draft, DraftStep::Continue),
+            Press::Draft { ticket: draft, .. } => {
+                Press::Draft { ticket: *draft, step: DraftStep::Continue }
+            }
             press => press.clone(),
         }
     }

@@ -59,7 +59,10 @@ fn reveal_button(entries: &[NumberedEntry]) -> Option<Button> {
 
     let is_a_whisper = first.entry.speech().is_some();
     let label = if is_a_whisper { PostText::ReadButton } else { PostText::RevealButton };
-    Some(Button::other(label.plain(), Press::Reveal(first.number, last.number, first.entry.seal())))
+    Some(Button::other(
+        label.plain(),
+        Press::Reveal { first: first.number, last: last.number, seal: first.entry.seal() },
+    ))
 }
 
 fn has_details(entry: &Entry) -> bool {

@@ -50,11 +50,15 @@ impl Invocation<'_> {
                 self.gain(clause, what, Until::Removed)
             }
             Deed::Heal(amount, track) => Change::Heal(track.clone(), amount.at(self.x)),
-            Deed::Give(status, strength, opponent) => {
+            Deed::Give { status, strength, opponent } => {
                 let name = status.name.clone();
                 let what = match (opponent, strength) {
                     (Some(opponent), _) => match self.now.cast.find(opponent) {
-                        Ok(id) => What::Against(name, id, self.now.name_of(id)),
+                        Ok(id) => What::Against {
+                            status: name,
+                            opponent: id,
+                            opponent_name: self.now.name_of(id),
+                        },
                         Err(_) => return Some(self.left_to_the_gm(clause)),
                     },
                     (None, Some(strength)) => What::Valued(name, strength.at(self.x)),

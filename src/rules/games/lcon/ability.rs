@@ -110,8 +110,8 @@ pub fn needs_a_moment(reading: &Reading, clause: &Clause) -> bool {
     let has_a_cost = !reading.costs.is_empty();
     match &clause.deed {
         Deed::Heal(..) | Deed::Cure(_) | Deed::NextBlow(_) => true,
-        Deed::Give(..) if clause.harms() => !clause.is_hostile(),
-        Deed::Give(..) => has_a_cost,
+        Deed::Give { .. } if clause.harms() => !clause.is_hostile(),
+        Deed::Give { .. } => has_a_cost,
         Deed::Shift(_, statistic) => {
             let joins_a_roll = SPEC.rolled().any(|rolled| rolled.name == *statistic);
             has_a_cost && !clause.harms() && !joins_a_roll

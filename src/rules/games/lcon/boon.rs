@@ -84,7 +84,7 @@ fn given_by(ability_name: &Term, sheet: &Sheet, condition: &Condition) -> Vec<Bo
 
     let mut boons = Vec::new();
     for clause in &reading.clauses {
-        if let Deed::Give(status, ..) = &clause.deed {
+        if let Deed::Give { status, .. } = &clause.deed {
             boons.extend(status.name.read::<Boon>());
         }
     }

@@ -46,7 +46,7 @@ impl Bloom {
     pub fn held_against(condition: &Condition, enemy: ActorId) -> Vec<Modifier> {
         let mut modifiers = Vec::new();
         for effect in &condition.effects {
-            if let What::Against(name, opponent, _) = &effect.what
+            if let What::Against { status: name, opponent, .. } = &effect.what
                 && *opponent == enemy
             {
                 modifiers.extend(modifier_if_bloom(effect, name));

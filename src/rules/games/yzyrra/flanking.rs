@@ -13,7 +13,11 @@ const NOT_FLANKING: Term = Term::fixed("not flanking");
 /// A Bloom against each enemy whom a character in this condition is flanking.
 pub fn implied_blooms(situation: &Situation, id: ActorId, condition: &Condition) -> Vec<Implied> {
     let bloom_against = |enemy: ActorId| {
-        let what = What::Against(Bloom::Single.term(), enemy, situation.name_of(enemy));
+        let what = What::Against {
+            status: Bloom::Single.term(),
+            opponent: enemy,
+            opponent_name: situation.name_of(enemy),
+        };
         Implied {
             effect: Effect::new(what, Term::fixed("flanking"), Until::Removed),
             lifted_by: vec![Change::Gain(Effect::called(NOT_FLANKING, Until::Removed))],

@@ -30,8 +30,12 @@ pub enum Deed {
     Block(Magnitude),
     /// Heals a track, or drains it by an amount below 0.
     Heal(Magnitude, Term),
-    /// A status; its strength, if it has one; and the one opponent whom it holds against, if any.
-    Give(Status, Option<Magnitude>, Option<Typed>),
+    /// A status, which may have a strength, and may hold against one opponent alone.
+    Give {
+        status: Status,
+        strength: Option<Magnitude>,
+        opponent: Option<Typed>,
+    },
     /// Takes a status away.
     Cure(Term),
     /// Raises or lowers a statistic.
@@ -71,7 +75,7 @@ impl Clause {
     pub fn harms(&self) -> bool {
         match &self.deed {
             Deed::Deal(..) | Deed::Extra(_) => true,
-            Deed::Give(status, ..) => status.is_harmful,
+            Deed::Give { status, .. } => status.is_harmful,
             Deed::Heal(amount, _) | Deed::Shift(amount, _) => amount.is_negative(),
             Deed::Mods(mods, _) => mods.advantage + mods.bonus < 0,
             Deed::NextBlow(_) | Deed::Block(_) | Deed::Cure(_) | Deed::Unread(_) => false,
@@ -92,7 +96,7 @@ impl Deed {
     /// Whether it can last for a stated number of rounds.
     pub fn can_be_timed(&self) -> bool {
         match self {
-            Self::Give(status, ..) => status.lasts != Lasts::Counted,
+            Self::Give { status, .. } => status.lasts != Lasts::Counted,
             Self::Shift(..) | Self::Mods(..) | Self::NextBlow(_) => true,
             _ => false,
         }

@@ -101,7 +101,7 @@ impl Clause {
             Deed::Heal(amount, track) => {
                 Gloss::Heals { amount: amount.into(), track, is_lost: amount.is_negative() }
             }
-            Deed::Give(status, strength, opponent) => Gloss::Gives {
+            Deed::Give { status, strength, opponent } => Gloss::Gives {
                 status: status.name,
                 value: strength.into(),
                 against: opponent.map(|name| name.as_str().into()),

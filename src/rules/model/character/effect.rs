@@ -34,7 +34,7 @@ pub enum What {
     /// A status with a strength, such as `Stun 3`.
     Valued(Term, i32),
     /// A status that holds against one opponent, whose name is kept to show.
-    Against(Term, ActorId, Name),
+    Against { status: Term, opponent: ActorId, opponent_name: Name },
     /// So many steps of a task that spans turns, such as reloading a weapon.
     Progress { task: Term, item: Option<Term>, done: i32, needed: i32 },
     /// The GM's own words. Only an ability's requirement can read them.
@@ -149,7 +149,9 @@ impl What {
     /// The name of a status, in any of its three forms.
     pub fn name(&self) -> Option<&Term> {
         match self {
-            Self::Named(name) | Self::Valued(name, _) | Self::Against(name, ..) => Some(name),
+            Self::Named(name) | Self::Valued(name, _) | Self::Against { status: name, .. } => {
+                Some(name)
+            }
             _ => None,
         }
     }

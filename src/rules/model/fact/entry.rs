@@ -124,7 +124,7 @@ impl Entry {
 
     /// Says which character the entry is about.
     pub fn about(mut self, sheet: &Sheet) -> Self {
-        let can_begin_a_passage = matches!(self.fact, Fact::Spoken(_) | Fact::Declared(..));
+        let can_begin_a_passage = matches!(self.fact, Fact::Spoken(_) | Fact::Declared { .. });
         self.character = Some(sheet.name.clone());
         self.who = if sheet.id == Identity::NEW { None } else { Some(sheet.id) };
         self.owner = Some(sheet.owner);
@@ -199,11 +199,11 @@ impl Entry {
     }
 
     pub fn is_an_answer(&self) -> bool {
-        matches!(self.fact, Fact::Answered(..))
+        matches!(self.fact, Fact::Answered { .. })
     }
 
     pub fn is_a_pass(&self) -> bool {
-        matches!(self.fact, Fact::Declared(_, Manner::Passes, _))
+        matches!(self.fact, Fact::Declared { kind: Manner::Passes, .. })
     }
 
     pub fn is_an_aside(&self) -> bool {
@@ -212,14 +212,14 @@ impl Entry {
 
     /// Whether a brief channel has anything to say of it.
     pub fn shows_in_brief(&self) -> bool {
-        !matches!(self.fact, Fact::Aside(_) | Fact::Declared(_, Manner::PassesTheRest, _))
+        !matches!(self.fact, Fact::Aside(_) | Fact::Declared { kind: Manner::PassesTheRest, .. })
     }
 
     // Parts of its fact, with any secrets still in them.
 
     /// Who declared what. A pass, or the withdrawal of an action, declares nothing.
     pub fn declaration(&self) -> Option<(&Named, &Told)> {
-        let Fact::Declared(who, manner, action) = &self.fact else { return None };
+        let Fact::Declared { who, kind: manner, action } = &self.fact else { return None };
         if action.verb == Verb::PASS || *manner == Manner::Withdraws {
             return None;
         }

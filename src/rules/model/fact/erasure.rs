@@ -47,7 +47,7 @@ impl Entry {
 
 /// Every version of a fact that was logged as finished Markdown.
 fn finished_texts(fact: &mut Fact) -> Vec<&mut String> {
-    let Fact::Text(for_the_table, for_the_gm, for_the_roller) = fact else { return Vec::new() };
+    let Fact::Text { for_the_table, for_the_gm, for_the_roller } = fact else { return Vec::new() };
     let mut texts = vec![for_the_table];
     texts.extend(for_the_gm);
     if let Some((_, text)) = for_the_roller {

@@ -12,7 +12,10 @@ pub enum Event {
     /// A map, to go with what was just said.
     Map(Picture),
     /// A failed Opposed Action that the GM may turn into one of these kinds of conflict.
-    Quarrel(Ticket, Vec<ModeId>),
+    Quarrel {
+        opposed_action: Ticket,
+        modes: Vec<ModeId>,
+    },
 }
 
 impl Event {

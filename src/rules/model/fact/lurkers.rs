@@ -112,8 +112,8 @@ impl Lurkers {
 
     fn leave_out_of_fact(&self, fact: &mut Fact) -> Disclosure {
         match fact {
-            Fact::Declared(who, ..) if self.include(who.identity()) => Disclosure::GivesThemAway,
-            Fact::Acted(performance) | Fact::Answered(performance, ..) => {
+            Fact::Declared { who, .. } if self.include(who.identity()) => Disclosure::GivesThemAway,
+            Fact::Acted(performance) | Fact::Answered { defence: performance, .. } => {
                 if self.include(performance.who.identity()) {
                     return Disclosure::GivesThemAway;
                 }
@@ -126,7 +126,7 @@ impl Lurkers {
                 self.leave_out_of_landings(landings);
                 if landings.is_empty() { Disclosure::GivesThemAway } else { Disclosure::Harmless }
             }
-            Fact::TurnEnded(_, story, effects) => {
+            Fact::TurnEnded { story, effects, .. } => {
                 self.leave_out_of_story(story);
                 self.leave_out_of_list(effects);
                 Disclosure::Harmless
@@ -137,11 +137,11 @@ impl Lurkers {
             }
             Fact::Notice(remark) | Fact::Aside(remark) => self.leave_out_of_remark(remark),
             Fact::Rolled(roll) => self.leave_out_of_remark(&mut roll.heading),
-            Fact::Declared(..)
+            Fact::Declared { .. }
             | Fact::Spoken(_)
-            | Fact::Undone(..)
+            | Fact::Undone { .. }
             | Fact::Private(_)
-            | Fact::Text(..) => Disclosure::Harmless,
+            | Fact::Text { .. } => Disclosure::Harmless,
         }
     }
 

@@ -61,28 +61,31 @@ pub enum Fact {
     /// Someone wrote in character.
     Spoken(Box<Speech>),
     /// A character declared an action, or changed or withdrew one.
-    Declared(Named, Manner, Box<Told>),
+    Declared { who: Named, kind: Manner, action: Box<Told> },
     /// A character performed an action.
     Acted(Box<Performance>),
-    /// A target defended: their defence, the attacker, and the attack's verb.
-    Answered(Box<Performance>, Named, Verb),
+    /// A target defended.
+    Answered { defence: Box<Performance>, attacker: Named, attack_verb: Verb },
     /// Someone rolled outside the turns.
     Rolled(Box<SideRoll>),
     /// Changes took effect on these characters.
     Landed(Vec<Landing>),
-    /// One of many turns that passed at once: its title, its story, and what took effect.
-    TurnEnded(Remark, Vec<Fact>, Vec<Value>),
-    /// A step was undone: the fact that it began with, and what else there is to say.
-    Undone(Box<Fact>, Remark),
+    /// One of many turns that passed at once.
+    TurnEnded { title: Remark, story: Vec<Fact>, effects: Vec<Value> },
+    /// A step was undone.
+    Undone { first_fact: Box<Fact>, remark: Remark },
     /// Anything else that the table is told.
     Notice(Remark),
     /// Book-keeping, which a brief channel leaves to the details.
     Aside(Remark),
     /// Nobody but the GM is to know that there is anything to tell.
     Private(Remark),
-    /// Finished Markdown, as format 1 logged it: for the table, for the GM, and for the roller of a
-    /// secret roll.
-    Text(String, Option<String>, Option<(UserId, String)>),
+    /// Finished Markdown, as format 1 logged it.
+    Text {
+        for_the_table: String,
+        for_the_gm: Option<String>,
+        for_the_roller: Option<(UserId, String)>,
+    },
 }
 
 /// A character, with their name at the time of a fact.

@@ -69,8 +69,8 @@ impl SecretFilter {
                     speech.words.text = Typed::default();
                 }
             }
-            Fact::Declared(_, _, action) => self.filter_action(action),
-            Fact::Acted(performance) | Fact::Answered(performance, ..) => {
+            Fact::Declared { action, .. } => self.filter_action(action),
+            Fact::Acted(performance) | Fact::Answered { defence: performance, .. } => {
                 self.filter_performance(performance);
             }
             Fact::Rolled(roll) => match roll.secret_of.take() {
@@ -80,12 +80,12 @@ impl SecretFilter {
                 _ => self.filter_side_roll(roll),
             },
             Fact::Landed(landings) => self.filter_landings(landings),
-            Fact::TurnEnded(_, story, effects) => {
+            Fact::TurnEnded { story, effects, .. } => {
                 self.filter_facts(story);
                 self.filter_values(effects);
             }
             // It holds only what the table saw.
-            Fact::Undone(..) => {}
+            Fact::Undone { .. } => {}
             Fact::Notice(Remark(_, values)) | Fact::Aside(Remark(_, values)) => {
                 self.filter_values(values);
             }
@@ -96,7 +96,7 @@ impl SecretFilter {
                     Fact::Notice(remark.clone())
                 };
             }
-            Fact::Text(shown, for_the_gm, for_the_roller) => {
+            Fact::Text { for_the_table: shown, for_the_gm, for_the_roller } => {
                 match (for_the_gm.take(), for_the_roller.take()) {
                     (Some(text), _) if !self.withholds_a_secret() => *shown = text,
                     (_, Some((_, text))) if is_a_party => *shown = text,

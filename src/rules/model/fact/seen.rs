@@ -20,7 +20,10 @@ pub enum Audience {
     /// A GM who is looking at what is in play now.
     Gm,
     /// A GM who is looking back, perhaps to before their own line of GMs began.
-    GmOf(UserId, Tenure),
+    GmOf {
+        user: UserId,
+        tenure: Tenure,
+    },
 }
 
 /// Something that holds no secret from the audience that made it.
@@ -92,7 +95,7 @@ impl Audience {
         match self {
             Self::Table => false,
             Self::Player(user) => gms.contains(&user),
-            Self::GmOf(user, tenure) => tenure == their_tenure || gms.contains(&user),
+            Self::GmOf { user, tenure } => tenure == their_tenure || gms.contains(&user),
             Self::Gm => true,
         }
     }
@@ -103,7 +106,7 @@ impl Audience {
         match fact {
             Fact::Spoken(speech) => speech.words.by == user || speech.hearers().contains(&user),
             Fact::Rolled(roll) => roll.secret_of == Some(user) || roll.hearers.contains(&user),
-            Fact::Text(_, _, Some((roller, _))) => *roller == user,
+            Fact::Text { for_the_roller: Some((roller, _)), .. } => *roller == user,
             _ => false,
         }
     }
@@ -111,7 +114,7 @@ impl Audience {
     /// The one person who is reading, where it matters who that is.
     fn user(self) -> Option<UserId> {
         match self {
-            Self::Player(user) | Self::GmOf(user, _) => Some(user),
+            Self::Player(user) | Self::GmOf { user, .. } => Some(user),
             Self::Table | Self::Gm => None,
         }
     }

@@ -29,19 +29,19 @@ pub enum Voice {
     /// Its author posted it in a message of their own, to which this is a link.
     Posted(String),
     /// It is only for these characters, whom these people play.
-    Whispered(Vec<Name>, Vec<UserId>),
+    Whispered { names: Vec<Name>, hearers: Vec<UserId> },
     /// It was filed with an action whose time never came.
     Unused,
 }
 
 impl Speech {
     pub fn new(who: Named, words: Authored, voice: Voice) -> Self {
-        let is_secret = matches!(voice, Voice::Whispered(..) | Voice::Unused);
+        let is_secret = matches!(voice, Voice::Whispered { .. } | Voice::Unused);
         Self { who, words, voice, first_words: None, is_secret }
     }
 
     /// Those to whom it was whispered.
     pub fn hearers(&self) -> &[UserId] {
-        if let Voice::Whispered(_, hearers) = &self.voice { hearers } else { &[] }
+        if let Voice::Whispered { hearers, .. } = &self.voice { hearers } else { &[] }
     }
 }

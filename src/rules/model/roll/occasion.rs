@@ -24,7 +24,10 @@ pub enum Purpose {
     Order,
     Action,
     /// A defence against this attacker, after so many earlier attacks of theirs.
-    Defence(Identity, usize),
+    Defence {
+        attacker: Identity,
+        earlier_attacks: usize,
+    },
     /// A character's roll outside the turns.
     Called,
     /// The dice that settle an outcome, such as a tie-break.
@@ -72,6 +75,6 @@ impl Occasion {
 
 impl Purpose {
     fn is_a_characters_attempt(&self) -> bool {
-        matches!(self, Self::Action | Self::Defence(..) | Self::Called)
+        matches!(self, Self::Action | Self::Defence { .. } | Self::Called)
     }
 }

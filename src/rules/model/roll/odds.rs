@@ -16,6 +16,6 @@ pub struct Odds {
 pub enum Tally {
     /// The chance of each total, for a roll that is set against nothing.
     Totals(Spread),
-    /// A heading, and each outcome with its chance from 0 to 1.
-    Outcomes(Remark, Vec<(Outcome, f64)>),
+    /// Each outcome, with its chance from 0 to 1.
+    Outcomes { heading: Remark, chances: Vec<(Outcome, f64)> },
 }

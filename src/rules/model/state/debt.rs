@@ -182,8 +182,8 @@ impl Conflict {
         let target = exchange.target;
         let (ticket, owed) = match exchange.answer {
             Answer::Owed(ticket) => (ticket, Owed::Defence { target, attacker: attack.actor }),
-            Answer::Proposed(ticket, _) => (ticket, Owed::Ruling(Matter::Defence)),
-            Answer::Ready(..) | Answer::Given(_) | Answer::Unable => return None,
+            Answer::Proposed { ticket, .. } => (ticket, Owed::Ruling(Matter::Defence)),
+            Answer::Ready { .. } | Answer::Given(_) | Answer::Unable => return None,
         };
         Some(self.debt_about(target, ticket, owed))
     }

@@ -26,9 +26,15 @@ pub enum Answer {
     /// They have yet to choose.
     Owed(Ticket),
     /// Waiting for the GM's approval.
-    Proposed(Ticket, Action),
+    Proposed {
+        ticket: Ticket,
+        defence: Action,
+    },
     /// Chosen for an attack whose time has not come. It is checked again then.
-    Ready(Ticket, Action),
+    Ready {
+        ticket: Ticket,
+        defence: Action,
+    },
     Given(Action),
     /// They have no defence to make, and are not asked.
     Unable,
@@ -48,7 +54,7 @@ impl Exchange {
 
     /// Whether its defence is still to be made.
     pub fn is_open(&self) -> bool {
-        matches!(self.answer, Answer::Owed(_) | Answer::Proposed(..) | Answer::Ready(..))
+        matches!(self.answer, Answer::Owed(_) | Answer::Proposed { .. } | Answer::Ready { .. })
     }
 
     /// The defence that was made.

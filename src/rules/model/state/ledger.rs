@@ -55,7 +55,7 @@ pub enum Cause {
     /// What it does whatever its targets answer, which may wait for the end of the turn.
     Waiting(Ticket),
     /// What passes between its actor and this target.
-    Exchange(Ticket, ActorId),
+    Exchange { action: Ticket, target: ActorId },
     /// The GM's doing, or the rules' own.
     Direct(Ticket),
 }
@@ -67,7 +67,7 @@ impl Cause {
     /// The action whose result this is.
     pub fn action(self) -> Option<Ticket> {
         match self {
-            Self::AtOnce(action) | Self::Waiting(action) | Self::Exchange(action, _) => {
+            Self::AtOnce(action) | Self::Waiting(action) | Self::Exchange { action, .. } => {
                 Some(action)
             }
             Self::Sure(_) | Self::Direct(_) => None,

@@ -88,8 +88,8 @@ impl Mending {
         let exchanges = conflict.turn.actions.iter_mut().flat_map(|attack| &mut attack.exchanges);
         exchanges.filter(|exchange| exchange.target == id).any(|exchange| {
             match &mut exchange.answer {
-                Answer::Proposed(_, defence)
-                | Answer::Ready(_, defence)
+                Answer::Proposed { defence, .. }
+                | Answer::Ready { defence, .. }
                 | Answer::Given(defence) => self.mend(&mut defence.description),
                 Answer::Owed(_) | Answer::Unable => false,
             }
@@ -98,7 +98,7 @@ impl Mending {
 
     fn mend_a_change_of_plan(&self, conflict: &mut Conflict, id: ActorId) -> bool {
         conflict.petitions.iter_mut().any(|petition| match &mut petition.plea {
-            Plea::Change(actor, action) if *actor == id => self.mend(&mut action.description),
+            Plea::Change { actor, action } if *actor == id => self.mend(&mut action.description),
             _ => false,
         })
     }

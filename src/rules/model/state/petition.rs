@@ -23,25 +23,25 @@ pub enum Plea {
     /// To come into the conflict.
     Join(Box<Entrant>),
     /// To play on with this sheet.
-    Edit(ActorId, Box<Sheet>),
+    Edit { actor: ActorId, sheet: Box<Sheet> },
     /// To do this in place of the actions that are locked.
-    Change(ActorId, Box<Action>),
+    Change { actor: ActorId, action: Box<Action> },
     /// To settle this part of an ability or an outcome, which the bot could not apply.
-    Unread(ActorId, Value),
+    Unread { actor: ActorId, words: Value },
 }
 
 impl Petition {
     /// Whether the turn cannot end until the GM has ruled.
     pub fn holds_the_turn(&self) -> bool {
-        matches!(self.plea, Plea::Change(..))
+        matches!(self.plea, Plea::Change { .. })
     }
 
     pub fn debt(&self) -> Debt {
         let matter = match self.plea {
             Plea::Join(_) => Matter::Joining,
-            Plea::Edit(..) => Matter::Sheet,
-            Plea::Change(..) => Matter::Action,
-            Plea::Unread(..) => Matter::Result,
+            Plea::Edit { .. } => Matter::Sheet,
+            Plea::Change { .. } => Matter::Action,
+            Plea::Unread { .. } => Matter::Result,
         };
         Debt::new(self.ticket, Owed::Ruling(matter), Seat::Gm, (self.who, &self.name))
     }
@@ -50,7 +50,7 @@ impl Petition {
     pub fn is_from(&self, user: UserId, their_actors: &[ActorId]) -> bool {
         match &self.plea {
             Plea::Join(entrant) => entrant.sheet.owner == user,
-            Plea::Edit(actor, _) | Plea::Change(actor, _) | Plea::Unread(actor, _) => {
+            Plea::Edit { actor, .. } | Plea::Change { actor, .. } | Plea::Unread { actor, .. } => {
                 their_actors.contains(actor)
             }
         }
@@ -62,7 +62,7 @@ impl Petition {
     }
 
     pub fn changes_action_of(&self, id: ActorId) -> bool {
-        matches!(self.plea, Plea::Change(actor, _) if actor == id)
+        matches!(self.plea, Plea::Change { actor, .. } if actor == id)
     }
 }
 
@@ -71,8 +71,8 @@ impl Plea {
     pub fn supersedes(&self, earlier: &Self) -> bool {
         match (self, earlier) {
             (Self::Join(entrant), Self::Join(other)) => entrant.sheet.id == other.sheet.id,
-            (Self::Edit(actor, _), Self::Edit(other, _)) => actor == other,
-            (Self::Change(actor, _), Self::Change(other, _)) => actor == other,
+            (Self::Edit { actor, .. }, Self::Edit { actor: other, .. }) => actor == other,
+            (Self::Change { actor, .. }, Self::Change { actor: other, .. }) => actor == other,
             _ => self == earlier,
         }
     }

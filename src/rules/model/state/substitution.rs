@@ -68,8 +68,8 @@ impl Substitution {
             self.in_identity(&mut petition.who);
             match &mut petition.plea {
                 Plea::Join(entrant) => self.in_identity(&mut entrant.sheet.id),
-                Plea::Edit(_, sheet) => self.in_identity(&mut sheet.id),
-                Plea::Change(..) | Plea::Unread(..) => {}
+                Plea::Edit { sheet, .. } => self.in_identity(&mut sheet.id),
+                Plea::Change { .. } | Plea::Unread { .. } => {}
             }
         }
         for input in conflict.inputs_mut() {

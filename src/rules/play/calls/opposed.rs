@@ -166,7 +166,7 @@ fn log_answer(
 fn offer_a_quarrel(quarrel: Quarrel, rules: Rules, state: &mut State, context: &mut Context) {
     let modes = rules.game.modes().iter().map(|mode| mode.spec().id).collect();
     context.say(Notice::MayQuarrel);
-    context.show(Event::Quarrel(quarrel.ticket, modes));
+    context.show(Event::Quarrel { opposed_action: quarrel.ticket, modes });
     push_and_drop_the_oldest(&mut state.quarrels, quarrel, MOST_QUARRELS);
 }
 

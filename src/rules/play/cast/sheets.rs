@@ -21,7 +21,7 @@ pub fn ask_to_edit(
 
     let changes = sheet_changes(situation.rules.game, &old, &requested);
     context.say_of(&old, Notice::AsksForASheet { name: old.name.clone(), changes });
-    lodge_petition(situation, &old, Plea::Edit(id, Box::new(requested)), context);
+    lodge_petition(situation, &old, Plea::Edit { actor: id, sheet: Box::new(requested) }, context);
     Ok(())
 }
 

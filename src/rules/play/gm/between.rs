@@ -53,5 +53,5 @@ fn record_effects(actor: &mut Actor, context: &mut Context) {
 
 /// Death is kept as harm, and an effect against someone needs them beside it.
 fn stays_on_a_sheet(effect: &Effect) -> bool {
-    effect.name() != Some(Shared::Dead) && !matches!(effect.what, What::Against(..))
+    effect.name() != Some(Shared::Dead) && !matches!(effect.what, What::Against { .. })
 }

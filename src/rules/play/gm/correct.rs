@@ -154,7 +154,7 @@ fn tell_the_differences(
                 }
                 old_entry.is_none() || is_a_changed_answer || entry.number() == Some(corrected_roll)
             }
-            Event::Quarrel(ticket, _) => {
+            Event::Quarrel { opposed_action: ticket, .. } => {
                 new_run.state.has_quarrel(*ticket) && !old_run.state.has_quarrel(*ticket)
             }
             Event::Summary(_) | Event::Map(_) => false,

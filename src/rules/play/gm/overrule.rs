@@ -87,7 +87,7 @@ fn plan_effect(
             }
             clause.rounds = Some(Magnitude { fixed: rounds.try_into().unwrap_or(1), times_x: 0 });
         }
-        if let Deed::Give(.., Some(opponent)) = &clause.deed {
+        if let Deed::Give { opponent: Some(opponent), .. } = &clause.deed {
             situation.cast.find(opponent)?;
         }
     }

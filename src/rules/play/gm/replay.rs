@@ -254,7 +254,10 @@ fn catch_up(
 
 fn is_only_for_its_turn(command: &Command) -> bool {
     use Move::{Declare, Defend, Done, EndTurn};
-    matches!(command, Command::Settle | Command::Move(Declare(..) | Defend(..) | Done(_) | EndTurn))
+    matches!(
+        command,
+        Command::Settle | Command::Move(Declare { .. } | Defend { .. } | Done(_) | EndTurn)
+    )
 }
 
 /// These may answer debts outside the turns too, so they are tried even if their turn is gone.
@@ -292,10 +295,10 @@ fn with_present_tickets(command: &Command, old_state: &State, state: &State) -> 
     match &mut command {
         Command::RollOwed(tickets)
         | Command::Lapse(tickets)
-        | Command::Move(Move::Rule(tickets, _)) => {
+        | Command::Move(Move::Rule { tickets, .. }) => {
             *tickets = tickets.iter().copied().filter_map(counterpart).collect();
         }
-        Command::AnswerOpposed(ticket, _) | Command::Move(Move::Defend(ticket, _)) => {
+        Command::AnswerOpposed { ticket, .. } | Command::Move(Move::Defend { ticket, .. }) => {
             *ticket = counterpart(*ticket).ok_or(Refusal::NothingWaiting)?;
         }
         _ => {}

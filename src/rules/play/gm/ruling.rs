@@ -199,12 +199,12 @@ fn rule_on_a_petition(
     let cost_of_a_change = decision.mods.unwrap_or(CHANGED_PLAN);
     context.say(match &plea {
         Plea::Join(_) => decision.notice(name, Phrase::ARequestToJoin, Mods::NONE, spec),
-        Plea::Edit(..) => decision.notice(name, Phrase::ANewSheet, Mods::NONE, spec),
-        Plea::Change(_, action) if decision.is_permitted && action.rolls() => {
+        Plea::Edit { .. } => decision.notice(name, Phrase::ANewSheet, Mods::NONE, spec),
+        Plea::Change { action, .. } if decision.is_permitted && action.rolls() => {
             decision.notice(name, Phrase::AChangeOfAction, cost_of_a_change, spec)
         }
-        Plea::Change(..) => decision.notice(name, Phrase::AChangeOfAction, Mods::NONE, spec),
-        Plea::Unread(_, what) => {
+        Plea::Change { .. } => decision.notice(name, Phrase::AChangeOfAction, Mods::NONE, spec),
+        Plea::Unread { words: what, .. } => {
             Notice::HasRuledOn { name, what: what.clone(), stands: decision.is_permitted }
         }
     });
@@ -214,11 +214,11 @@ fn rule_on_a_petition(
 
     match plea {
         Plea::Join(entrant) => admit(situation, &[*entrant], context),
-        Plea::Edit(id, sheet) => replace_sheet(situation, id, *sheet, context),
-        Plea::Change(id, action) => {
+        Plea::Edit { actor: id, sheet } => replace_sheet(situation, id, *sheet, context),
+        Plea::Change { actor: id, action } => {
             change_action(situation, id, *action, cost_of_a_change, context)
         }
-        Plea::Unread(..) => Ok(()),
+        Plea::Unread { .. } => Ok(()),
     }
 }
 
@@ -245,7 +245,7 @@ fn change_action(
 
 fn proposed_defence(situation: &Situation, ticket: Ticket) -> Option<(ExchangeAt, Action)> {
     for (exchange_at, _, exchange) in situation.turn.exchanges() {
-        if let Answer::Proposed(proposal, defence) = &exchange.answer
+        if let Answer::Proposed { ticket: proposal, defence } = &exchange.answer
             && *proposal == ticket
         {
             return Some((exchange_at, defence.clone()));
@@ -312,14 +312,14 @@ pub fn owe_the_unread(
     unread.dedup();
     if !unread.is_empty() {
         let sheet = situation.cast[actor].sheet.clone();
-        lodge_petition(situation, &sheet, Plea::Unread(actor, unread.into()), context);
+        lodge_petition(situation, &sheet, Plea::Unread { actor, words: unread.into() }, context);
     }
 }
 
 /// The new sheet that a character has asked for, if that request is waiting.
 pub fn requested_sheet(conflict: &Conflict, id: ActorId) -> Option<&Sheet> {
     conflict.petitions.iter().find_map(|petition| match &petition.plea {
-        Plea::Edit(actor, sheet) if *actor == id => Some(&**sheet),
+        Plea::Edit { actor, sheet } if *actor == id => Some(&**sheet),
         _ => None,
     })
 }

@@ -10,8 +10,12 @@ use crate::rules::play::calls::roller::{Roller, actor_playing};
 /// The other side of an opposed roll.
 pub enum Opponent {
     Dice(Typed),
-    /// Their sheet, the statistic that they answer with, and who is asking.
-    Character(Box<Sheet>, Option<Typed>, Audience),
+    /// Someone who answers the roll, perhaps with a statistic that was named.
+    Character {
+        sheet: Box<Sheet>,
+        statistic: Option<Typed>,
+        asker: Audience,
+    },
 }
 
 impl Opponent {
@@ -57,7 +61,7 @@ pub fn odds_of_a_roll(
             let theirs = opposing_roll(opponent, thrower, &state, rules, house)?;
             let outcomes = outcomes_against(&ours, &theirs.chances, rules)?;
             lines.extend(theirs.lines);
-            Tally::Outcomes(Phrase::Against(theirs.name).into(), outcomes)
+            Tally::Outcomes { heading: Phrase::Against(theirs.name).into(), chances: outcomes }
         }
     };
     Ok(Odds { lines, tallies: vec![tally] })
@@ -74,7 +78,7 @@ fn modifiers_for_facing(
     let blank_sheet = Sheet::new(thrower.user, Name::fixed(""), thrower.game.clone(), false);
     let roller = Roller::new(state, house, thrower.sheet.as_ref().unwrap_or(&blank_sheet))?;
     let opponent = match opponent {
-        Opponent::Character(sheet, ..) => actor_playing(sheet, state),
+        Opponent::Character { sheet, .. } => actor_playing(sheet, state),
         Opponent::Dice(_) => None,
     };
     let opposition = Opposition { is_active: true, opponent };
@@ -115,7 +119,10 @@ fn tally_unopposed(roll: &FreeRoll, ready: &ReadyRoll) -> Result<Tally> {
         Phrase::Outcomes
     };
     let chances = chances_of(ready, Facing::Number)?;
-    Ok(Tally::Outcomes(heading.into(), rules.odds_against(&chances, roll.against)?))
+    Ok(Tally::Outcomes {
+        heading: heading.into(),
+        chances: rules.odds_against(&chances, roll.against)?,
+    })
 }
 
 fn outcomes_against(ours: &Chances, theirs: &Chances, rules: Rules) -> Result<Vec<(Outcome, f64)>> {
@@ -137,7 +144,7 @@ fn opposing_roll(
             let chances = Chances::of_totals(Notation::plain(typed.as_str())?.spread()?);
             Ok(OpposingRoll { name: typed.into(), chances, lines: Vec::new() })
         }
-        Opponent::Character(sheet, statistic, audience) => {
+        Opponent::Character { sheet, statistic, asker: audience } => {
             rules.require(&sheet)?;
             let actor = thrower.sheet.as_ref().unwrap_or(&sheet);
             let request =

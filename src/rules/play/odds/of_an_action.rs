@@ -260,7 +260,7 @@ fn tally_of_the_action(
             situation.mode.grade_action(situation, &rolled, dice)
         })
     };
-    Ok(Tally::Outcomes(whose_action(situation, declared).into(), outcomes))
+    Ok(Tally::Outcomes { heading: whose_action(situation, declared).into(), chances: outcomes })
 }
 
 fn tally_of_the_exchange(
@@ -287,7 +287,7 @@ fn tally_of_the_exchange(
     } else {
         whose_action(situation, attack)
     };
-    Tally::Outcomes(heading.into(), outcomes)
+    Tally::Outcomes { heading: heading.into(), chances: outcomes }
 }
 
 fn whose_action(situation: &Situation, declared: &DeclaredAction) -> Phrase {

@@ -38,7 +38,7 @@ pub fn speak(state: &mut State, utterance: Utterance, context: &mut Context) -> 
         let is_an_npc = true;
         Sheet::new(thrower.user, name, thrower.game.clone(), is_an_npc)
     });
-    let is_whispered = matches!(voice, Voice::Whispered(..));
+    let is_whispered = matches!(voice, Voice::Whispered { .. });
 
     let mut entry = Entry::spoken(&sheet, words, voice);
     if is_for_the_turn

@@ -35,7 +35,7 @@ fn waiting_words(conflict: &Conflict) -> Vec<WaitingWords<'_>> {
         }
     }
     for (_, _, exchange) in conflict.turn.exchanges() {
-        if let Answer::Ready(_, defence) = &exchange.answer {
+        if let Answer::Ready { defence, .. } = &exchange.answer {
             descriptions.push((exchange.target, &defence.description));
         }
     }

@@ -40,5 +40,5 @@ fn in_a_few_lines(summary: Summary) -> Option<Fact> {
     if summary.story.is_empty() && effects.is_empty() {
         return None;
     }
-    Some(Fact::TurnEnded(summary.title, summary.story, effects))
+    Some(Fact::TurnEnded { title: summary.title, story: summary.story, effects })
 }

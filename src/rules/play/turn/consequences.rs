@@ -56,7 +56,7 @@ fn impacts_by_cause(
         if only_exchange.is_none_or(|only| only == index) {
             let mut impacts = mode.impacts_of_exchange(situation, declared, exchange);
             impacts.extend(aftermath(situation, exchange.target, exchange.roll.as_ref()));
-            let cause = Cause::Exchange(declared.ticket, exchange.target);
+            let cause = Cause::Exchange { action: declared.ticket, target: exchange.target };
             lines.push(CausedImpacts { cause, impacts });
         }
     }
@@ -81,5 +81,5 @@ pub fn land_the_settled(situation: &mut Situation) -> bool {
 
 fn unanswered_causes(attack: &DeclaredAction) -> impl Iterator<Item = Cause> {
     let open = attack.exchanges.iter().filter(|exchange| exchange.is_open());
-    open.map(|exchange| Cause::Exchange(attack.ticket, exchange.target))
+    open.map(|exchange| Cause::Exchange { action: attack.ticket, target: exchange.target })
 }

@@ -54,7 +54,12 @@ pub fn declare(
 
     if declaration.is_a_request_to_change() {
         let sheet = situation.cast[id].sheet.clone();
-        lodge_petition(situation, &sheet, Plea::Change(id, Box::new(declaration.action)), context);
+        lodge_petition(
+            situation,
+            &sheet,
+            Plea::Change { actor: id, action: Box::new(declaration.action) },
+            context,
+        );
     } else {
         accept(situation, declaration, ticket, context);
     }

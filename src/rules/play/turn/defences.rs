@@ -121,7 +121,8 @@ pub fn offer_defence(
     let target = situation.turn.exchange(exchange_at).target;
     let manner = Manner::ProposesToAnswer(situation.cast[attack.actor].named());
     tell_declared(situation, target, manner, &defence, std::convert::identity, context);
-    situation.turn.exchange_mut(exchange_at).answer = Answer::Proposed(context.ticket(), defence);
+    situation.turn.exchange_mut(exchange_at).answer =
+        Answer::Proposed { ticket: context.ticket(), defence };
 }
 
 fn needs_approval(situation: &Situation, defence: &Action) -> bool {

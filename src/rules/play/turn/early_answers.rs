@@ -73,7 +73,8 @@ pub fn keep_ready(
         attacker: situation.name_of(attacker),
     };
     log_a_filing(&situation.cast[target].sheet, notice, context);
-    situation.turn.exchange_mut(exchange_at).answer = Answer::Ready(context.ticket(), defence);
+    situation.turn.exchange_mut(exchange_at).answer =
+        Answer::Ready { ticket: context.ticket(), defence };
 }
 
 /// Gives one answer whose attack has now been made, or asks again if it no longer works. Says
@@ -81,7 +82,7 @@ pub fn keep_ready(
 pub fn give_a_ready_answer(situation: &mut Situation, context: &mut Context) -> bool {
     let ready = situation.turn.live_exchanges().find_map(|(exchange_at, _, exchange)| {
         match &exchange.answer {
-            Answer::Ready(_, defence) => Some((exchange_at, defence.clone())),
+            Answer::Ready { defence, .. } => Some((exchange_at, defence.clone())),
             _ => None,
         }
     });

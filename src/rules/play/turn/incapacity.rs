@@ -64,7 +64,9 @@ fn unanswerable_exchange(situation: &Situation, context: &mut Context) -> Option
     let mut latest_checked: BTreeMap<ActorId, Ticket> = BTreeMap::new();
     for (exchange_at, attack, exchange) in situation.turn.live_exchanges() {
         let ticket = match exchange.answer {
-            Answer::Owed(ticket) | Answer::Proposed(ticket, _) | Answer::Ready(ticket, _) => ticket,
+            Answer::Owed(ticket)
+            | Answer::Proposed { ticket, .. }
+            | Answer::Ready { ticket, .. } => ticket,
             Answer::Given(_) | Answer::Unable => continue,
         };
         let target = exchange.target;

@@ -26,7 +26,7 @@ pub fn put_unplayed_parts_to_the_gm(situation: &mut Situation, context: &mut Con
             let parts = situation.secret_of(id, Value::List(parts));
             let name = sheet.name.clone();
             context.say_of(&sheet, Notice::LeavesToTheGm { name, ability, parts: parts.clone() });
-            lodge_petition(situation, &sheet, Plea::Unread(id, parts), context);
+            lodge_petition(situation, &sheet, Plea::Unread { actor: id, words: parts }, context);
         }
     }
 }

@@ -58,7 +58,7 @@ fn erase_what_it_did(conflict: &mut Conflict, done: &DeclaredAction) {
     }
     let came_of_it = |petition: &Petition| {
         petition.ticket > ticket
-            && matches!(petition.plea, Plea::Unread(whose, _) if whose == actor)
+            && matches!(petition.plea, Plea::Unread { actor: whose, .. } if whose == actor)
     };
     conflict.petitions.retain(|petition| !came_of_it(petition));
 }

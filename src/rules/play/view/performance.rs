@@ -62,13 +62,13 @@ pub fn performance_of_answer(
     let progress = match exchange.answer {
         _ if attack.action.nature == Nature::Aimed => Progress::AimedAt,
         Answer::Owed(_) => Progress::Owed,
-        Answer::Ready(..) => Progress::Declared,
-        Answer::Proposed(..) => Progress::Proposed,
+        Answer::Ready { .. } => Progress::Declared,
+        Answer::Proposed { .. } => Progress::Proposed,
         Answer::Given(_) | Answer::Unable => Progress::Done,
     };
     let defence = match &exchange.answer {
-        Answer::Proposed(_, defence) | Answer::Given(defence) => Some(defence),
-        Answer::Owed(_) | Answer::Ready(..) | Answer::Unable => None,
+        Answer::Proposed { defence, .. } | Answer::Given(defence) => Some(defence),
+        Answer::Owed(_) | Answer::Ready { .. } | Answer::Unable => None,
     };
     Performance {
         who: situation.cast[exchange.target].named(),

@@ -22,7 +22,7 @@ pub fn tell_declared(
         ..told_action(situation, id, action)
     };
     let actor = &situation.cast[id];
-    let fact = Fact::Declared(actor.named(), manner, Box::new(told));
+    let fact = Fact::Declared { who: actor.named(), kind: manner, action: Box::new(told) };
     context.log(place(Entry::new(fact).about(&actor.sheet)));
 }
 
@@ -49,7 +49,7 @@ pub fn tell_answered(situation: &Situation, exchange_at: ExchangeAt, context: &m
     let exchange = situation.turn.exchange(exchange_at);
     let mut answer = without_words(performance_of_answer(situation, attack, exchange));
     answer.verdict = verdict_on_exchange(situation, attack, exchange);
-    let this_exchange = Cause::Exchange(attack.ticket, exchange.target);
+    let this_exchange = Cause::Exchange { action: attack.ticket, target: exchange.target };
     add_consequences(situation, &mut answer, |cause| cause == this_exchange);
 
     let has_consequences = !answer.landed.is_empty() || !answer.waiting.is_empty();
@@ -92,7 +92,7 @@ fn without_words(mut performance: Performance) -> Performance {
 
 fn answer_as_a_fact(situation: &Situation, attack: &DeclaredAction, answer: Performance) -> Fact {
     let attacker = situation.cast[attack.actor].named();
-    Fact::Answered(Box::new(answer), attacker, attack.action.verb.clone())
+    Fact::Answered { defence: Box::new(answer), attacker, attack_verb: attack.action.verb.clone() }
 }
 
 /// All of the turn so far, as a summary retells it.

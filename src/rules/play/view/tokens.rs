@@ -117,7 +117,7 @@ fn mark_on(situation: &Situation, id: ActorId) -> Option<Term> {
     let name_of_the_star = marks.first()?;
     let effects = situation.effects(id, &situation.cast[id].condition);
     let is_marked = effects.iter().any(|effect| match &effect.what {
-        What::Named(name) | What::Against(name, ..) => marks.contains(name),
+        What::Named(name) | What::Against { status: name, .. } => marks.contains(name),
         _ => false,
     });
     is_marked.then(|| name_of_the_star.clone())

@@ -84,7 +84,8 @@ fn pay(play: &mut Play, debt: &Debt, script: &TurnScript) {
             let against_this_attacker = &script.defences[position(play, &TEAM, attacker)];
             let defence = &against_this_attacker[position(play, &OPPONENTS, target)];
             play.load_dice(&faces(defence.total));
-            play.send(Move::Defend(debt.ticket, input(&defence.text).into())).unwrap();
+            play.send(Move::Defend { ticket: debt.ticket, input: input(&defence.text).into() })
+                .unwrap();
         }
         other => unreachable!("{other:?}"),
     }

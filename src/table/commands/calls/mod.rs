@@ -16,7 +16,7 @@ use crate::table::prelude::*;
 pub fn call_for(table: &mut OpenTable<'_>, who: &Typed, summons: Summons) -> Result<Reply> {
     table.require_gm()?;
     let called = parties_named(table, who)?;
-    table.play(Command::Call(called, summons))
+    table.play(Command::Call { participants: called, request: summons })
 }
 
 pub fn let_rest(table: &mut OpenTable<'_>, who: &Typed, wounds: Option<u32>) -> Result<Reply> {
@@ -43,7 +43,7 @@ pub fn let_rest(table: &mut OpenTable<'_>, who: &Typed, wounds: Option<u32>) -> 
     if were_all_passed_on(table, &left_here) {
         return Ok(PUBLIC);
     }
-    play_the_rest(table, Command::Rest(left_here, wounds))
+    play_the_rest(table, Command::Rest { sheets: left_here, amount: wounds })
 }
 
 /// A conflict with no harm of its own holds a copy that may be behind the saved sheet.

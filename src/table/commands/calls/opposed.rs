@@ -104,7 +104,8 @@ pub fn answer_opposition(table: &mut OpenTable<'_>, debt: Debt, form: &mut Form)
     if let Some((_call, party)) = table.record.state.find_asked(debt.ticket) {
         check_prose(form.input.description.as_ref(), &party.sheet, table.house())?;
     }
-    let answered = table.play(Command::AnswerOpposed(debt.ticket, Box::new(form.input.clone())));
+    let answered = table
+        .play(Command::AnswerOpposed { ticket: debt.ticket, input: Box::new(form.input.clone()) });
 
     // Only a roll brings a sheet to the table. A waiver does not, nor a menu that is still open.
     if table.record.counters.rolls_since(&counters_before).is_empty() {
@@ -125,5 +126,8 @@ pub fn take_up_quarrel(table: &mut OpenTable<'_>, quarrel: Ticket, kind: ModeId)
         table.require_gm()?;
     }
     bring_the_called(table, |ticket| ticket == quarrel)?;
-    open_conflict(table, Command::Quarrel(quarrel, kind, table.caller.user))
+    open_conflict(
+        table,
+        Command::Quarrel { opposed_action: quarrel, mode: kind, gm: table.caller.user },
+    )
 }

@@ -98,9 +98,9 @@ fn equip_npcs(table: &mut OpenTable<'_>, npcs: &[ActorId], change: &ItemChange) 
     for &id in npcs {
         let old = table.conflict()?.cast[id].true_sheet();
         let new = with_item_changed(table, &old, change)?;
-        edits.push((id, Move::Edit(id, Box::new(new), by_gm)));
+        edits.push((id, Move::Edit { actor: id, sheet: Box::new(new), needs_no_ruling: by_gm }));
     }
-    table.play(Move::Each(edits, by_gm))
+    table.play(Move::Each { moves: edits, by_gm })
 }
 
 fn with_item_changed(table: &OpenTable, old: &Sheet, change: &ItemChange) -> Result<Sheet> {
@@ -204,7 +204,7 @@ fn edit_in_the_conflict(
     let needs_no_ruling = table.is_gm() || in_play.plays_like(&new);
     // The table is not told what changed on an NPC's sheet, so its GM is.
     let aside = if new.npc { Some(card_post(table, &new, None)) } else { None };
-    table.play(Move::Edit(id, Box::new(new), needs_no_ruling))?;
+    table.play(Move::Edit { actor: id, sheet: Box::new(new), needs_no_ruling })?;
     Ok(Reply::Public { aside })
 }
 

@@ -32,7 +32,7 @@ pub fn character_command(table: &mut OpenTable<'_>, request: CharacterRequest) -
         CharacterRequest::Show { name, owner } => show_sheet(table, name, owner),
         CharacterRequest::List => list(table),
         CharacterRequest::Import { rows, system } => plan_import(table, rows, system),
-        CharacterRequest::Propose(imports, preview) => propose_import(table, &imports, *preview),
+        CharacterRequest::Propose { imports, preview } => propose_import(table, &imports, *preview),
         CharacterRequest::Export { format } => export_roster(table, format),
         CharacterRequest::Use { name } => choose(table, &name),
         CharacterRequest::Give { name, to, is_bot } => offer_character(table, &name, to, is_bot),

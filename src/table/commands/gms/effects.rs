@@ -30,7 +30,7 @@ pub fn effect_removals(situation: &Situation, who: &Typed, effect: &Typed) -> Re
     let mut first_error = None;
     for id in situation.cast.find_characters(who)? {
         match effect_meant(situation, id, effect) {
-            Ok(held) => removals.push((id, Move::RemoveEffect(id, held))),
+            Ok(held) => removals.push((id, Move::RemoveEffect { actor: id, effect: held })),
             Err(error) => first_error = first_error.or(Some(error)),
         }
     }
@@ -41,7 +41,7 @@ pub fn effect_removals(situation: &Situation, who: &Typed, effect: &Typed) -> Re
         return Err(error);
     }
     let by_gm = true;
-    Ok(Move::Each(removals, by_gm))
+    Ok(Move::Each { moves: removals, by_gm })
 }
 
 fn effect_meant(situation: &Situation, id: ActorId, typed: &Typed) -> Result<Implied> {

@@ -124,10 +124,13 @@ fn admit(table: &mut OpenTable<'_>, member: Member, sheet: Sheet) -> Result<Repl
 fn permit_and_refuse_buttons(sheet: &Sheet) -> Vec<Button> {
     let who = sheet.id.saved().unwrap_or_default();
     vec![
-        Button::main(ReplyText::PermitButton(sheet.name.clone()).plain(), Press::Admit(who, true)),
+        Button::main(
+            ReplyText::PermitButton(sheet.name.clone()).plain(),
+            Press::Admit { character: who, is_admitted: true },
+        ),
         Button::other(
             ReplyText::RefuseButton(sheet.name.clone()).plain(),
-            Press::Admit(who, false),
+            Press::Admit { character: who, is_admitted: false },
         ),
     ]
 }

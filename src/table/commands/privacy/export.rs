@@ -157,8 +157,11 @@ impl Exporter<'_, '_> {
     /// A GM has all that they may see, and a player the open ones of their own characters.
     fn tracks(&mut self, campaign: &Campaign, played: &[CharacterId]) -> Stored<Vec<Counter>> {
         let is_gm = campaign.gms.contains(&self.user);
-        let audience =
-            if is_gm { Audience::GmOf(self.user, campaign.tenure) } else { Audience::Table };
+        let audience = if is_gm {
+            Audience::GmOf { user: self.user, tenure: campaign.tenure }
+        } else {
+            Audience::Table
+        };
 
         let mut tracks = Vec::new();
         for track in self.tx.tracks(campaign.id)? {

@@ -33,7 +33,10 @@ impl Newcomer {
     }
 
     pub fn form_button(conflict: Option<Ticket>) -> Button {
-        Button::other(ReplyText::MakeMyOwnButton.plain(), Press::JoinAs(conflict, Self::form()))
+        Button::other(
+            ReplyText::MakeMyOwnButton.plain(),
+            Press::JoinAs { conflict, newcomer: Self::form() },
+        )
     }
 }
 
@@ -47,7 +50,7 @@ pub fn offer_characters(table: &mut OpenTable<'_>, conflict: Option<Ticket>) -> 
             weapon: character.weapon.as_ref().map(|weapon| weapon.name.clone()),
         }));
         let name = character.name.as_str();
-        let press = Press::JoinAs(conflict, Newcomer::ReadyMade(name.into()));
+        let press = Press::JoinAs { conflict, newcomer: Newcomer::ReadyMade(name.into()) };
         post.buttons.push(Button::main(name, press));
     }
 
@@ -88,7 +91,7 @@ pub fn join_as_new(
             join_as_ready_made(table, conflict, character.ok_or(Denial::Claimed(name))?)
         }
         Newcomer::Own { ref name, .. } if name.as_str().is_empty() => Ok(Reply::Modal(Modal {
-            press: Press::JoinAs(conflict, newcomer),
+            press: Press::JoinAs { conflict, newcomer },
             title: ReplyText::NewCharacterFormTitle(table.game(None)?).plain(),
             label: FORM_LABEL.as_str(),
             value: Some(example_stats(table)?),

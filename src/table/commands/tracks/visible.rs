@@ -54,7 +54,7 @@ impl TrackHolder {
 impl VisibleTracks {
     pub fn load(table: &mut OpenTable<'_>) -> Result<Self> {
         let audience = if table.is_gm() {
-            Audience::GmOf(table.caller.user, table.record.tenure)
+            Audience::GmOf { user: table.caller.user, tenure: table.record.tenure }
         } else {
             Audience::Table
         };

@@ -41,17 +41,17 @@ fn declaration_buttons(situation: &Situation, debts: &[Debt], reader: Audience) 
     let barred = barred_verbs(situation, &declarers, reader);
     for verb in situation.spec().buttons.iter().map(Term::as_str) {
         if !barred.iter().any(|barred| barred.as_str() == verb) {
-            buttons.push(Button::main(verb, Press::Declare(turn, verb.into())));
+            buttons.push(Button::main(verb, Press::Declare { turn, action: verb.into() }));
         }
     }
 
     if declarers.iter().any(|&id| Routine::again(situation, id).is_some()) {
-        let press = Press::Write(Writing::Again(turn), Typed::default());
+        let press = Press::Write { writing: Writing::Again(turn), words: Typed::default() };
         let after_the_first = buttons.len().min(1);
         buttons.insert(after_the_first, Button::main(PostText::SameAgainButton.plain(), press));
     }
     if situation.spec().actions_a_turn > 1 {
-        let any_action = Press::Declare(turn, Typed::default());
+        let any_action = Press::Declare { turn, action: Typed::default() };
         buttons.push(Button::other(PostText::OtherActionButton.plain(), any_action));
         buttons.push(Button::other(PostText::StartOverButton.plain(), Press::StartOver(turn)));
     }
@@ -83,7 +83,10 @@ fn fire_buttons(situation: &Situation, reader: Audience) -> Vec<Button> {
         let is_known = reader == Audience::Gm || !situation.cast[*actor].lurks;
         if is_known && matches!(action.trigger, Some(Trigger::Words(_))) {
             let label = PostText::FireButton(situation.name_of(*actor).clone()).plain();
-            buttons.push(Button::other(label, Press::Fire(situation.turn_ticket(), *actor)));
+            buttons.push(Button::other(
+                label,
+                Press::Fire { turn: situation.turn_ticket(), holder: *actor },
+            ));
         }
     }
     buttons.truncate(MOST_NAMED_HELD_ACTIONS);
@@ -149,15 +152,21 @@ fn ruling_buttons(debts: &[Debt]) -> Vec<Button> {
 }
 
 pub fn write_button() -> Button {
-    Button::other(PostText::WriteButton.plain(), Press::Write(Writing::Turn, Typed::default()))
+    Button::other(
+        PostText::WriteButton.plain(),
+        Press::Write { writing: Writing::Turn, words: Typed::default() },
+    )
 }
 
 /// Offers to turn a failed Opposed Action into a conflict. Only the latest failure in a post gets
 /// buttons, so that their labels are not ambiguous.
 pub fn offer_conflict(post: &mut Post, quarrel: Ticket, modes: &[ModeId]) {
-    post.buttons.retain(|button| !matches!(button.press, Press::Quarrel(..)));
+    post.buttons.retain(|button| !matches!(button.press, Press::Quarrel { .. }));
     for &mode in modes {
-        post.buttons.push(Button::other(mode.to_string(), Press::Quarrel(quarrel, mode)));
+        post.buttons.push(Button::other(
+            mode.to_string(),
+            Press::Quarrel { opposed_action: quarrel, mode },
+        ));
     }
 }
 
@@ -165,10 +174,12 @@ pub fn offer_conflict(post: &mut Post, quarrel: Ticket, modes: &[ModeId]) {
 /// when it is pressed. **Write**, and the buttons that show more of the post itself, always stay.
 pub fn fold_buttons(buttons: &mut Vec<Button>) {
     let of_the_post: Vec<Button> = buttons
-        .extract_if(.., |button| matches!(button.press, Press::Details(..) | Press::Reveal(..)))
+        .extract_if(.., |button| {
+            matches!(button.press, Press::Details { .. } | Press::Reveal { .. })
+        })
         .collect();
     // Details end with the status.
-    if of_the_post.iter().any(|button| matches!(button.press, Press::Details(..))) {
+    if of_the_post.iter().any(|button| matches!(button.press, Press::Details { .. })) {
         buttons.retain(|button| button.press != Press::Status);
     }
     if buttons.len() + of_the_post.len() <= MOST_IN_VIEW {
@@ -177,7 +188,8 @@ pub fn fold_buttons(buttons: &mut Vec<Button>) {
     }
 
     let mut ending = Vec::new();
-    let is_write = |button: &Button| matches!(button.press, Press::Write(Writing::Turn, _));
+    let is_write =
+        |button: &Button| matches!(button.press, Press::Write { writing: Writing::Turn, .. });
     if let Some(place) = buttons.iter().position(is_write) {
         ending.push(buttons.remove(place));
     }

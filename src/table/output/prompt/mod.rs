@@ -39,7 +39,7 @@ pub fn add_for_the_sender(post: &mut Post, table: &OpenTable, own_debts: &[Debt]
 }
 
 fn is_a_pass(button: &Button) -> bool {
-    matches!(&button.press, Press::Declare(_, action) if action.as_str() == Verb::PASS.as_str())
+    matches!(&button.press, Press::Declare { action, .. } if action.as_str() == Verb::PASS.as_str())
 }
 
 /// Adds a prompt with all of its buttons, however many they are.

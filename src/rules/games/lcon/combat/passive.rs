@@ -146,7 +146,7 @@ fn is_for_the_target(reading: &Reading, clause: &Clause) -> bool {
         return false;
     }
     match clause.deed {
-        Deed::Deal(..) | Deed::Give(..) => true,
+        Deed::Deal(..) | Deed::Give { .. } => true,
         Deed::Extra(_) => false,
         _ => clause.rounds.is_some() || !reading.costs.is_empty() || clause.whom.is_some(),
     }

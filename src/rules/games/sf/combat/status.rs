@@ -25,13 +25,19 @@ pub fn become_prone() -> Change {
 
 pub fn brace_against(situation: &Situation, opponent: ActorId) -> Change {
     let name = CombatStatus::Braced.term();
-    let braced = What::Against(name.clone(), opponent, situation.name_of(opponent));
+    let braced = What::Against {
+        status: name.clone(),
+        opponent,
+        opponent_name: situation.name_of(opponent),
+    };
     Change::Gain(Effect::new(braced, name, Until::NextTurn))
 }
 
 pub fn is_braced_against(condition: &Condition, attacker: ActorId) -> bool {
     condition.effects.iter().any(|effect| match &effect.what {
-        What::Against(name, opponent, _) => name.is(CombatStatus::Braced) && *opponent == attacker,
+        What::Against { status: name, opponent, .. } => {
+            name.is(CombatStatus::Braced) && *opponent == attacker
+        }
         _ => false,
     })
 }

@@ -93,16 +93,20 @@ impl AbilityReader<'_> {
                 return None;
             }
             let status = self.status_of_form(&words[..against_at], StatusForm::Directed)?;
-            return Some(Deed::Give(status, None, Some(name_after_against(phrase)?)));
+            return Some(Deed::Give {
+                status,
+                strength: None,
+                opponent: Some(name_after_against(phrase)?),
+            });
         }
 
         let (last_word, name) = words.split_last()?;
         if let Some(strength) = Magnitude::read_positive(last_word) {
             let status = self.status_of_form(name, StatusForm::Valued)?;
-            return Some(Deed::Give(status, Some(strength), None));
+            return Some(Deed::Give { status, strength: Some(strength), opponent: None });
         }
         let status = self.status(words).filter(|status| status.form != StatusForm::Valued)?;
-        Some(Deed::Give(status, None, None))
+        Some(Deed::Give { status, strength: None, opponent: None })
     }
 
     fn status_of_form(&self, words: &[&str], form: StatusForm) -> Option<Status> {
