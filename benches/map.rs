@@ -3,19 +3,19 @@
 #[path = "../src/discord/picture/canvas.rs"]
 mod canvas;
 #[path = "../src/rules/model/map/view.rs"]
-mod model;
+mod map_view;
 #[path = "../src/discord/picture/map.rs"]
 mod picture;
 
 /// Where the picture looks for the map.
 mod rules {
     pub mod model {
-        pub use crate::model::*;
+        pub(crate) use crate::map_view as map;
     }
 }
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use model::{MapView, Terrain, Token};
+use map_view::{MapView, Terrain, Token};
 
 /// A square map. A third of its squares have terrain, and there is a token for each row.
 fn busy_map(side: i32) -> MapView {

@@ -13,7 +13,9 @@ use crate::game_file::{FileGame, bundled};
 use crate::ids::UserId;
 use crate::report::markdown;
 use crate::rules::game::{Game, Games, set_ability, set_weapon, sheet_card};
-use crate::rules::model::{Audience, Settings, Sheet};
+use crate::rules::model::character::Sheet;
+use crate::rules::model::fact::Audience;
+use crate::rules::model::spec::Settings;
 use crate::text::{Name, Typed};
 
 static GAMES: LazyLock<Games> = LazyLock::new(bundled);

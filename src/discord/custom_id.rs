@@ -7,7 +7,8 @@
 use std::str::FromStr;
 
 use crate::ids::{CharacterId, GameVersion, LogNumber, PostNumber, Ticket, UserId};
-use crate::rules::model::{ActorId, ModeId};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::spec::ModeId;
 use crate::table::{DraftStep, HelpPage, Holding, LogFilter, Newcomer, Press, Span, Writing};
 use crate::text::Typed;
 

@@ -3,7 +3,8 @@
 use super::error::RosterProblem;
 use crate::dice::Mods;
 use crate::ids::UserId;
-use crate::rules::model::{Effect, Term, Until, What};
+use crate::rules::model::character::{Effect, Until, What};
+use crate::rules::model::spec::Term;
 use crate::text::{Name, Prose};
 
 /// As many as the GM can give.

@@ -10,7 +10,8 @@ use super::{
     MOST_TOML_TOKENS,
 };
 use crate::dice::DiceError;
-use crate::rules::model::{GameId, Refusal, Term};
+use crate::rules::model::fact::Refusal;
+use crate::rules::model::spec::{GameId, Term};
 use crate::text::{Miss, Name, TextError, Typed, excerpt};
 
 /// How many faults one refusal names.

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::report::markdown;
 use crate::rules::game::{Game, Games, sheet_changes};
-use crate::rules::model::{Phrase, Sheet};
+use crate::rules::model::character::Sheet;
+use crate::rules::model::fact::Phrase;
 use crate::text::plural;
 
 /// One character of a file. It is stored until the user confirms the preview.

@@ -10,7 +10,9 @@ use super::skipping::SkippedColumns;
 use super::spelling::{read_avatar, read_is_npc, read_whole_number, stats_named_by};
 use crate::dice::Notation;
 use crate::rules::game::{Game, Games, set_ability, set_weapon};
-use crate::rules::model::{Refusal, SavedRolls, Sheet, Stats, Term};
+use crate::rules::model::character::{SavedRolls, Sheet};
+use crate::rules::model::fact::Refusal;
+use crate::rules::model::spec::{Stats, Term};
 use crate::text::{Name, Prose, Typed, fold, pick_word, same};
 
 /// In bytes. An effect's note is the longest, where JSON has escaped all of it.

@@ -26,7 +26,7 @@ pub use self::planning::{ImportPlan as Plan, plan};
 pub use self::row::RosterRow as Row;
 use self::row::RosterRow;
 use crate::rules::game::{Game, Games};
-use crate::rules::model::Sheet;
+use crate::rules::model::character::Sheet;
 
 pub const MOST_BYTES: u32 = 1 << 20;
 /// How many characters one user can keep on one server, and so have in one file.

@@ -15,7 +15,8 @@ use super::skipping::SkippedColumns;
 use super::{MOST_CELLS, MOST_FAULTS};
 use crate::ids::UserId;
 use crate::rules::game::Games;
-use crate::rules::model::{GameId, Sheet};
+use crate::rules::model::character::Sheet;
+use crate::rules::model::spec::GameId;
 use crate::text::{Name, fold};
 
 pub struct ImportPlan {

@@ -11,7 +11,7 @@ use super::column::Column;
 use super::row::{Cell, RosterRow};
 use super::spelling::{SKILL_MARK, read_whole_number, stats_named_by};
 use crate::rules::game::Game;
-use crate::rules::model::Term;
+use crate::rules::model::spec::Term;
 use crate::text::{closest, fold};
 
 /// Columns are known here by the `place` of their cells.

@@ -3,7 +3,9 @@
 use super::error::RosterProblem;
 use crate::ids::PortraitId;
 use crate::rules::game::Game;
-use crate::rules::model::{Avatar, Refusal, SettingValue, Stats, Switch, Term};
+use crate::rules::model::character::Avatar;
+use crate::rules::model::fact::Refusal;
+use crate::rules::model::spec::{SettingValue, Stats, Switch, Term};
 use crate::text::{Typed, fold};
 
 /// Marks a heading as a skill's name, whatever else it could be read as.

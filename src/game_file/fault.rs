@@ -1,7 +1,8 @@
 //! What can be wrong with a game file, and what is noted about one as it is read.
 
 use crate::dice::DiceError;
-use crate::rules::model::*;
+use crate::rules::model::fact::{Phrase, Remark, Value, worded};
+use crate::rules::model::formula::Quantity;
 use crate::text::{TextError, closest, excerpt};
 
 /// All that is wrong with one file.

@@ -1,8 +1,14 @@
 //! What a file game's page of `/help` has in it.
 
-use super::ruleset::*;
+use super::ruleset::{
+    ANY_NUMBER, ANYTHING, ActionRule, Aim, Consequence, EffectRule, Order, RollRule, Ruleset,
+    WeaponField, WrittenRequirement,
+};
 use crate::dice::Mods;
-use crate::rules::model::*;
+use crate::rules::model::ability::Gloss;
+use crate::rules::model::fact::{Phrase, Value, worded};
+use crate::rules::model::formula::Formula;
+use crate::rules::model::spec::Term;
 use crate::text::{Name, Typed};
 
 worded! {

@@ -23,7 +23,7 @@ pub use self::manual::ManualPart;
 pub use self::play::{FileGame, Said, SampleOdds};
 use crate::ids::GameVersion;
 use crate::rules::game::Games;
-use crate::rules::model::GameFile;
+use crate::rules::model::spec::GameFile;
 
 pub const MOST_BYTES: u32 = 64 * 1024;
 

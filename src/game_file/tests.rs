@@ -3,9 +3,12 @@
 use super::play::{Subject, of_one_roll};
 use super::read::{Known, requirement};
 use super::{BUNDLED, FileGame, bundled};
-use crate::dice::Loaded;
+use crate::dice::{Loaded, Mods};
 use crate::report::odds_of_each_roll;
-use crate::rules::game::prelude::*;
+use crate::rules::game::Game;
+use crate::rules::model::character::{Condition, Sheet};
+use crate::rules::model::roll::{Modifier, RollRequest};
+use crate::rules::model::spec::Settings;
 
 /// The tutorial's two parts.
 fn lantern() -> [String; 2] {

@@ -3,7 +3,8 @@
 use super::template::ValueForm;
 use super::value::{prefixed, quoted_prose};
 use super::writer::ValueWriter;
-use crate::rules::model::{Named, Nature, Told, Verb};
+use crate::rules::model::action::{Nature, Verb};
+use crate::rules::model::fact::{Named, Told};
 use crate::text::{Name, listed};
 
 /// `Offensive against Elf and Dwarf (lower their Decorum)`

@@ -12,7 +12,9 @@ use super::action::{line_heading, name_of};
 use super::performance_result::{LinePart, PerformanceResult, dice_part};
 use super::validity::struck_out;
 use crate::ids::{Identity, Ticket};
-use crate::rules::model::*;
+use crate::rules::model::fact::{
+    Fact, Manner, Named, Performance, Phrase, Progress, Remark, Told, Validity, Value,
+};
 
 /// All that has been told of one declared action.
 #[derive(Default)]

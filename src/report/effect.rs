@@ -3,7 +3,7 @@
 use super::template::ValueForm;
 use super::writer::ValueWriter;
 use crate::dice::Mods;
-use crate::rules::model::{Effect, Until, What};
+use crate::rules::model::character::{Effect, Until, What};
 use crate::text::{Escaped, listed, signed};
 
 /// Raw text that names an effect, for picking it from a list.

@@ -9,9 +9,10 @@ use super::performance::{
 use super::throw::throw_in_full;
 use super::value::{prefixed, quoted_prose};
 use super::writer::{ValueWriter, markdown};
-use crate::rules::model::{
-    Detail, Fact, Manner, Notice, Phrase, Remark, Seen, SideRoll, Speech, Told, Value, Voice,
+use crate::rules::model::fact::{
+    Fact, Manner, Notice, Phrase, Remark, Seen, SideRoll, Speech, Told, Value, Voice,
 };
+use crate::rules::model::spec::Detail;
 use crate::text::{Name, behind_bars, listed, quoted};
 
 /// An undone notice can be a line for each of several characters.

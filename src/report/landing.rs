@@ -2,7 +2,10 @@
 
 use super::action::name_of;
 use super::writer::{ValueWriter, markdown};
-use crate::rules::model::{Change, Damage, Gloss, Landing, Phrase, Term};
+use crate::rules::model::ability::Gloss;
+use crate::rules::model::character::{Change, Damage};
+use crate::rules::model::fact::{Landing, Phrase};
+use crate::rules::model::spec::Term;
 use crate::text::{counted, signed};
 
 /// `Elf: Decorum −1, Standing +1; Noble: d1 on next action`

@@ -4,7 +4,9 @@ use std::ops::RangeInclusive;
 
 use super::writer::plain;
 use crate::dice::Spread;
-use crate::rules::model::{Outcome, Remark, Tally};
+use crate::rules::model::fact::Remark;
+use crate::rules::model::roll::Tally;
+use crate::rules::model::spec::Outcome;
 use crate::text::Minus;
 
 /// The most bars into which totals are sorted.

@@ -2,7 +2,9 @@
 
 use super::writer::markdown;
 use crate::ids::Identity;
-use crate::rules::model::{Cast, Duty, ModeId, Orders, Requirement, StandingOrder};
+use crate::rules::model::character::{Cast, Duty, Orders, StandingOrder};
+use crate::rules::model::requirement::Requirement;
+use crate::rules::model::spec::ModeId;
 use crate::text::{Typed, listed};
 
 /// A line for each order that holds in this kind of conflict.

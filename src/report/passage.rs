@@ -10,7 +10,10 @@ use super::validity::validity_mark;
 use super::value::further_lines;
 use super::writer::ValueWriter;
 use crate::ids::Ticket;
-use crate::rules::model::*;
+use crate::rules::model::character::Avatar;
+use crate::rules::model::fact::{Fact, Manner, Named, Remark, SideRoll, Speech, Validity, Voice};
+use crate::rules::model::spec::Detail;
+use crate::rules::model::{apply, stored};
 use crate::text::{Minus, behind_bars, unmasked, verbatim, with_results};
 
 #[apply(stored!)]

@@ -7,7 +7,8 @@ use super::action::{gist, headline, name_of};
 use super::landing::landings_in_full;
 use super::throw::{opposed_grade, throw_in_full};
 use super::value::{further_lines, prefixed};
-use crate::rules::model::{Landing, Performance, Phrase, Progress, Value, Verb};
+use crate::rules::model::action::Verb;
+use crate::rules::model::fact::{Landing, Performance, Phrase, Progress, Value};
 use crate::text::Name;
 
 pub fn action_briefly(performance: &Performance) -> String {

@@ -10,7 +10,11 @@ use super::value::{public_side, without_a_full_stop};
 use super::wording::{TEXTS, stopped_by};
 use super::writer::ValueWriter;
 use crate::ids::{Identity, RollNumber};
-use crate::rules::model::*;
+use crate::rules::model::character::{Change, What};
+use crate::rules::model::fact::{
+    Landing, Named, Performance, Phrase, Progress, Remark, Validity, Value,
+};
+use crate::rules::model::spec::Term;
 use crate::text::Minus;
 
 pub struct PerformanceResult {

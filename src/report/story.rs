@@ -1,7 +1,7 @@
 //! A post's entries sorted into passages, each of which is one character's or nobody's.
 
 use super::passage::{Medium, OpenPassage, Passage};
-use crate::rules::model::*;
+use crate::rules::model::fact::{Audience, Entry, Fact, Named, Validity};
 
 /// The passages of a post in its channel.
 pub fn story<'a>(

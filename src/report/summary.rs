@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::fact::fact_in_words;
 use super::landing::landings_in_full;
 use super::writer::{ValueWriter, markdown, plain};
-use crate::rules::model::{Detail, MapView, Picture, Remark, Section, Seen, Summary, Term, Value};
+use crate::rules::model::fact::{Picture, Remark, Section, Seen, Summary, Value};
+use crate::rules::model::map::MapView;
+use crate::rules::model::spec::{Detail, Term};
 use crate::text::excerpt;
 
 const MOST_CHARACTERS_OF_ALT_TEXT: usize = 1000;

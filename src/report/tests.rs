@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::template::Template;
 use super::wording::{SIGNATURES, TEXTS, Wording};
 use super::*;
-use crate::rules::model::{Audience, Detail, Fact, ModeId};
+use crate::rules::model::fact::{Audience, Fact};
+use crate::rules::model::spec::{Detail, ModeId};
 use crate::rules::tests::Play;
 
 #[test]

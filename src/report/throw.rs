@@ -2,7 +2,8 @@
 
 use super::value::prefixed;
 use super::writer::ValueWriter;
-use crate::rules::model::{Grade, Throw, Value};
+use crate::rules::model::fact::Value;
+use crate::rules::model::roll::{Grade, Throw};
 use crate::text::Minus;
 
 /// `3d6 (5, 4, 2) + Knowledge (2) = **13** against 10: **Success**`

@@ -1,6 +1,6 @@
 //! How a post shows that something in it has since been undone or corrected.
 
-use crate::rules::model::Validity;
+use crate::rules::model::fact::Validity;
 
 /// What follows the words. It is empty for those that stand.
 pub fn validity_mark(validity: Validity) -> &'static str {

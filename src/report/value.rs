@@ -9,7 +9,7 @@ use super::template::ValueForm;
 use super::throw::{opposed_grade, throw_in_full};
 use super::wording::stopped_by;
 use super::writer::ValueWriter;
-use crate::rules::model::Value;
+use crate::rules::model::fact::Value;
 use crate::text::{
     Authored, Escaped, Minus, excerpt, listed, listed_or, opening, quoted, signed, with_results,
 };

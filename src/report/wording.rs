@@ -8,7 +8,8 @@ use super::messages;
 use super::template::Template;
 use crate::game_file;
 use crate::rules::games::{lcon, sf, yzyrra};
-use crate::rules::model::{Gloss, Notice, Phrase, Refusal, Signature};
+use crate::rules::model::ability::Gloss;
+use crate::rules::model::fact::{Notice, Phrase, Refusal, Signature};
 
 const PAGES: &[&str] = &[
     include_str!("wording/ability.toml"),

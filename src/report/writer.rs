@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use super::template::{Template, TemplatePart};
 use super::wording::Wording;
-use crate::rules::model::{Refusal, Remark, Value};
+use crate::rules::model::fact::{Refusal, Remark, Value};
 
 /// Writes values for one kind of reader. `value.rs` has the words for each kind of value.
 #[derive(Clone, Copy, PartialEq)]

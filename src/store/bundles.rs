@@ -15,7 +15,7 @@ use super::packing::{Packed, pack, unpack};
 use super::upgrade::upgraded_bundled_entry;
 use super::{FORMAT, Result, Tx};
 use crate::ids::{CampaignId, ChannelId, LogNumber, PostNumber, Ticket};
-use crate::rules::model::Entry;
+use crate::rules::model::fact::Entry;
 
 /// A table's entries are bundled each time that it has logged this many more.
 const ENTRIES_BETWEEN_BUNDLES: u64 = 48;

@@ -8,7 +8,7 @@ use sqlx::{FromRow, query};
 use super::json::{StoredJson, encode};
 use super::{Author, FORMAT, Result, Tx};
 use crate::ids::{CampaignId, ChannelId, ServerId, UserId};
-use crate::rules::model::{Campaign, Counter};
+use crate::rules::model::state::{Campaign, Counter};
 
 /// The campaign that a channel is part of.
 pub struct Link {

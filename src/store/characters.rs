@@ -8,7 +8,7 @@ use super::json::{StoredJson, encode};
 use super::values::LossyText;
 use super::{FORMAT, Result, Tx};
 use crate::ids::{ChannelId, CharacterId, Identity, ServerId, UserId};
-use crate::rules::model::Sheet;
+use crate::rules::model::character::Sheet;
 use crate::text::{Typed, fold};
 
 /// Enough of a character to find them by name.

@@ -9,7 +9,9 @@ use super::packing::unpack;
 use super::upgrade::upgraded;
 use super::{FORMAT, Result, Tx};
 use crate::ids::UserId;
-use crate::rules::model::{Campaign, Counter, Encounter, Entry, Orders, Sheet};
+use crate::rules::model::character::{Orders, Sheet};
+use crate::rules::model::fact::Entry;
+use crate::rules::model::state::{Campaign, Counter, Encounter};
 
 /// The type of a stored value, as far as the store needs it: for reading the value and writing it again.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use sqlx::query;
 use super::json::{StoredJson, encode};
 use super::{FORMAT, Result, Tx};
 use crate::ids::{ServerId, UserId};
-use crate::rules::model::Encounter;
+use crate::rules::model::state::Encounter;
 
 impl Tx<'_> {
     pub fn encounter_names(&mut self, server: ServerId, owner: UserId) -> Result<Vec<String>> {

@@ -8,7 +8,7 @@ use sqlx::{FromRow, query};
 use super::{Result, Tx};
 use crate::ids::{ChannelId, GameVersion, ServerId, UserId};
 use crate::rules::game::Games;
-use crate::rules::model::{GameFile, GameId};
+use crate::rules::model::spec::{GameFile, GameId};
 use crate::text::fold;
 
 /// What would be left without its rules if a game were removed.

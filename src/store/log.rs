@@ -11,7 +11,7 @@ use sqlx::{FromRow, query};
 use super::json::encode;
 use super::{FORMAT, Result, Tx};
 use crate::ids::{CampaignId, ChannelId, LogNumber, PostNumber, RollNumber, Ticket, UserId};
-use crate::rules::model::Entry;
+use crate::rules::model::fact::Entry;
 use crate::text::Typed;
 
 /// Where and when an entry was made, and on whose command.

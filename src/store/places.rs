@@ -11,7 +11,7 @@ use sqlx::query;
 use super::json::encode;
 use super::{Result, Tx};
 use crate::ids::{ChannelId, ServerId, UserId};
-use crate::rules::model::Campaign;
+use crate::rules::model::state::Campaign;
 
 /// A member's use of the bot at a table.
 #[derive(Clone, Copy)]

@@ -13,7 +13,7 @@ use super::json::decode;
 use super::packing::unpack;
 use super::{LogFilter, Result, Stamp, Tx};
 use crate::ids::{ChannelId, Identity, LogNumber, MessageId, PostNumber, RollNumber, UserId};
-use crate::rules::model::{Entry, Notice, Validity};
+use crate::rules::model::fact::{Entry, Notice, Validity};
 
 /// The most JSON that one search returns, which is more than a file holds.
 const MOST_BYTES: usize = 12_000_000;

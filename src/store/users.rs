@@ -10,7 +10,7 @@ use sqlx::{FromRow, query};
 use super::json::{StoredJson, encode};
 use super::{FORMAT, Result, Tx, without_words_of};
 use crate::ids::{ChannelId, CharacterId, LogNumber, ServerId, UserId};
-use crate::rules::model::{Entry, Notice};
+use crate::rules::model::fact::{Entry, Notice};
 
 /// How many of a log's entries are searched and rewritten in one transaction.
 const ENTRIES_IN_A_STRETCH: u64 = 500;

@@ -1,10 +1,16 @@
 //! Why a command stopped.
 
+use super::input::press::Press;
+use super::output::controls::Button;
 use crate::files::RosterError;
+use crate::ids::LogNumber;
+use crate::report::markdown;
 use crate::report::messages::denial::Denial;
 use crate::report::messages::game_denial::GameDenial;
 use crate::report::messages::limit::Limit;
-use crate::table::prelude::*;
+use crate::report::messages::post::PostText;
+use crate::rules::model::fact::{Refusal, Remark};
+use crate::store::StoreError;
 use crate::text::{Miss, TextError};
 
 pub type Result<T = (), E = TableError> = std::result::Result<T, E>;

@@ -9,8 +9,17 @@ use std::sync::Arc;
 use tokio::sync::oneshot;
 
 use super::commands::decide;
+use super::error::TableError;
+use super::input::caller::Caller;
+use super::input::press::Press;
+use super::input::request::{GmRequest, Request};
+use super::open::Reply;
 use super::open::batch::{IncomingCommand, decide_on_the_writer};
-use crate::table::prelude::*;
+use super::output::controls::{Menu, Modal};
+use super::output::outbox::{Postbox, ReplyPermit};
+use super::output::post::Post;
+use super::{Stored, Tables};
+use crate::ids::{InteractionId, PostNumber};
 
 /// What to say to the person who sent a command.
 #[derive(Debug)]

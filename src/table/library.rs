@@ -5,16 +5,19 @@
 //! that have been read are cached.
 
 use std::hash::RandomState;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use quick_cache::Weighter;
 use quick_cache::unsync::{Cache, DefaultLifecycle};
 
+use super::Stored;
+use super::open::record::Record;
 use crate::game_file::FileGame;
-use crate::ids::GameVersion;
-use crate::rules::game::Game;
+use crate::ids::{GameVersion, ServerId};
+use crate::rules::game::{Game, Games};
+use crate::rules::model::state::Conflict;
+use crate::store::Tx;
 use crate::sync::lock;
-use crate::table::prelude::*;
 
 /// Enough for all of one server's games at their largest, since every command there needs them.
 const MOST_BYTES_CACHED: u64 = 30_000_000;
@@ -114,6 +117,7 @@ fn outdated_version(conflict: &Conflict, games: &Games) -> Option<GameVersion> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ids::UserId;
     use crate::store::Store;
 
     /// The least that one of `add_a_long_game`'s games takes in the cache.

@@ -34,7 +34,6 @@ mod input;
 mod library;
 mod open;
 mod output;
-mod prelude;
 #[cfg(test)]
 mod tests;
 mod time;
@@ -44,14 +43,6 @@ use std::sync::atomic::AtomicI64;
 use std::sync::{Arc, Mutex};
 
 use tokio::sync::Semaphore;
-
-use self::library::Library;
-use self::open::OpenTable;
-use self::open::batch::QueuedCommand;
-use crate::clock::{Clock, PlayClock};
-use crate::dice::{Dice, Random};
-use crate::rules::game::Games;
-use crate::store::{Store, StoreError, Tx, Writer, in_a_thread};
 
 pub use self::commands::additions::Addition;
 pub use self::commands::book::BookRequest;
@@ -81,6 +72,9 @@ pub use self::input::request::{
     CharacterRequest, ConflictRequest, Equipment, GmRequest, MapRequest, OrdersRequest, Request,
     SettingsRequest, SheetDetails,
 };
+use self::library::Library;
+use self::open::OpenTable;
+use self::open::batch::QueuedCommand;
 pub use self::open::undo::Undoing;
 pub use self::output::board::{BoardState, Refresh};
 pub use self::output::controls::{Button, Menu, Modal, Style};
@@ -91,12 +85,15 @@ pub use self::output::pages::{Embed, pages};
 pub use self::output::post::{Alert, Attachment, Post, Tone};
 pub use self::output::transcript::LogFormat;
 pub use self::time::away::AwayRequest;
-pub use crate::store::LogFilter;
-
 pub use self::{
     DeliveredReply as Receipt, EditOutcome as Retold, Equipment as Item, ReplyPermit as Clearance,
     SheetDetails as Particulars,
 };
+use crate::clock::{Clock, PlayClock};
+use crate::dice::{Dice, Random};
+use crate::rules::game::Games;
+pub use crate::store::LogFilter;
+use crate::store::{Store, StoreError, Tx, Writer, in_a_thread};
 
 /// This bounds the memory that long work takes. One user has only one piece in hand at a time.
 const MOST_LONG_WORK_AT_ONCE: usize = 2;

@@ -1,8 +1,7 @@
 //! Deadlines and boards on the real clock.
 
-use crate::stand_in::Message;
-
 use crate::process::Process;
+use crate::stand_in::Message;
 
 const READY: &str = "ann /character create name:Elf
 gm /conflict start

@@ -1,8 +1,5 @@
 //! The bot as a process of its own, which can be killed.
 
-use crate::stand_in::world::Signal;
-use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{AssertSqlSafe, ConnectOptions, Connection, SqliteConnection};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::File;
@@ -10,7 +7,10 @@ use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
-use crate::stand_in::world::Fault;
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection, SqliteConnection};
+
+use crate::stand_in::world::{Fault, Signal};
 use crate::stand_in::{Message, Seat, StandIn};
 
 static NO_ROLES: BTreeMap<String, Vec<String>> = BTreeMap::new();

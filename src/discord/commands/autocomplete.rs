@@ -7,7 +7,8 @@ use crate::discord::caller::caller_of;
 use crate::discord::flood_limit::WorkKind;
 use crate::discord::render;
 use crate::ids::UserId;
-use crate::rules::model::{Duty, Field};
+use crate::rules::model::action::Field;
+use crate::rules::model::character::Duty;
 use crate::table::{Filled, Intent, Wanted};
 use crate::text::Typed;
 

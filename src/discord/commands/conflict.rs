@@ -3,7 +3,8 @@
 use serenity::all::User;
 
 use super::{CommandContext, CommandResult, autocomplete, serve, serve_ruling, user_id};
-use crate::rules::model::{GoalInput, ModeId, Opening};
+use crate::rules::model::spec::ModeId;
+use crate::rules::model::state::{GoalInput, Opening};
 use crate::rules::play::Ruling;
 use crate::table::{Addition, ConflictRequest, NewConflict, Request};
 use crate::text::Typed;

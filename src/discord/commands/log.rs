@@ -1,7 +1,7 @@
 //! `/odds`, `/recap` and `/log`, which only look.
 
 use super::{CommandContext, CommandResult, authored, autocomplete, serve};
-use crate::rules::model::ActionInput;
+use crate::rules::model::action::ActionInput;
 use crate::rules::play::FreeRoll;
 use crate::table::{Edition, LogFile, LogFormat, LogRequest, OddsRequest, Request};
 use crate::text::Typed;

@@ -1,7 +1,7 @@
 //! `/map`, which lays out a conflict's grid.
 
 use super::{CommandContext, CommandResult, autocomplete, serve, serve_ruling};
-use crate::rules::model::Terrain;
+use crate::rules::model::map::Terrain;
 use crate::rules::play::Ruling;
 use crate::table::{MapRequest, Request};
 use crate::text::Typed;

@@ -3,7 +3,8 @@
 use serenity::all::User;
 
 use super::{CommandContext, CommandResult, authored, autocomplete, serve, user_id};
-use crate::rules::model::{ActionInput, Duty};
+use crate::rules::model::action::ActionInput;
+use crate::rules::model::character::Duty;
 use crate::table::{AwayRequest, OrdersRequest, Request};
 use crate::text::Typed;
 

@@ -2,7 +2,7 @@
 //! and `/help`.
 
 use super::{CommandContext, CommandResult, authored, autocomplete, serve};
-use crate::rules::model::{ActionInput, Verb};
+use crate::rules::model::action::{ActionInput, Verb};
 use crate::rules::play::FreeRoll;
 use crate::table::{Form, Intent, Request, RollCommand};
 use crate::text::Typed;

@@ -6,7 +6,7 @@
 use tiny_skia::{Path, PathBuilder, Point, Rect};
 
 use super::canvas::{Canvas, INK, Rgb, TextStyle, point};
-use crate::rules::model::{MapView, Terrain, Token, column_name};
+use crate::rules::model::map::{MapView, Terrain, Token, column_name};
 
 const WHITE: Rgb = [0xff, 0xff, 0xff];
 const GOLD: Rgb = [0xff, 0xd7, 0x00];

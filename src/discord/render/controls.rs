@@ -11,7 +11,7 @@ use super::message::{OutgoingEmbed, OutgoingMessage};
 use super::{clip, colour_of};
 use crate::discord::{custom_id, wording};
 use crate::report;
-use crate::rules::model::Choice;
+use crate::rules::model::action::Choice;
 use crate::table::{Button, DraftStep, Menu, Modal, Press, Style, Tone};
 use crate::text::Authored;
 

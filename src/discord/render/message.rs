@@ -12,7 +12,7 @@ use super::footer;
 use crate::discord::rest::{Payload, RestError, code};
 use crate::discord::wording;
 use crate::ids::UserId;
-use crate::rules::model::Avatar;
+use crate::rules::model::character::Avatar;
 
 #[derive(Clone, Default)]
 pub struct OutgoingMessage {

@@ -23,7 +23,7 @@ pub use self::message::OutgoingMessage;
 use self::pings::Pings;
 use super::{picture, wording};
 use crate::ids::{PortraitId, PostNumber};
-use crate::rules::model::Avatar;
+use crate::rules::model::character::Avatar;
 use crate::table::{Attachment, Embed, Post, Tables, Tone, pages};
 use crate::text::excerpt;
 

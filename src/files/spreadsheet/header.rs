@@ -7,7 +7,7 @@ use super::records::{CsvRecord, records};
 use crate::files::column::Column;
 use crate::files::row::shown_heading;
 use crate::files::{LONGEST_HEADING, MOST_COLUMNS, RosterError};
-use crate::rules::model::column_name;
+use crate::rules::model::map::column_name;
 use crate::text::fold;
 
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];

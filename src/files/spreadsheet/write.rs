@@ -8,7 +8,8 @@ use crate::files::spelling::{spell_avatar, spell_stat};
 use crate::files::{RosterError, SheetToExport, effect};
 use crate::report::plain;
 use crate::rules::game::Game;
-use crate::rules::model::{Sheet, Stats};
+use crate::rules::model::character::Sheet;
+use crate::rules::model::spec::Stats;
 
 /// Excel reads UTF-8 only after this.
 const BYTE_ORDER_MARK: &str = "\u{feff}";

@@ -8,7 +8,8 @@ use super::VERSION;
 use crate::files::spelling::{spell_avatar, spell_stat};
 use crate::files::{RosterError, SheetToExport, effect};
 use crate::report::plain;
-use crate::rules::model::{Sheet, Term};
+use crate::rules::model::character::Sheet;
+use crate::rules::model::spec::Term;
 use crate::text::Typed;
 
 pub fn write_json(exports: &[SheetToExport]) -> Result<Vec<u8>, RosterError> {

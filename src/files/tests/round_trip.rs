@@ -11,7 +11,9 @@ use crate::dice::Mods;
 use crate::files::{Format, plan, read, write};
 use crate::ids::{Identity, PortraitId, UserId};
 use crate::rules::game::{Game, Games, House, set_ability, set_weapon};
-use crate::rules::model::{Avatar, Effect, Moment, Rolls, Settings, Sheet, Term, Until, What};
+use crate::rules::model::character::{Avatar, Effect, Rolls, Sheet, Until, What};
+use crate::rules::model::spec::{Settings, Term};
+use crate::rules::model::state::Moment;
 use crate::rules::play::calls::free_roll::save_roll;
 use crate::text::{Authored, Name, Typed};
 

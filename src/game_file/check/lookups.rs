@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use crate::game_file::fault::{Fault, FileProblem, Lookups, quoted};
 use crate::game_file::ruleset::{Ruleset, quantities_in};
-use crate::rules::model::{Formula, Quantity, Term, Value};
+use crate::rules::model::fact::Value;
+use crate::rules::model::formula::{Formula, Quantity};
+use crate::rules::model::spec::Term;
 
 /// How many names one expression may look up, those within its derived values included.
 const MOST_LOOKUPS: usize = 200;

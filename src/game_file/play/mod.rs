@@ -28,7 +28,7 @@ pub use self::sample_odds::SampleOdds;
 #[cfg(test)]
 pub use self::{sample_odds::of_one_roll, subject::Subject};
 use super::ruleset::Ruleset;
-use crate::rules::model::{GameFile, ModeSpec, Spec};
+use crate::rules::model::spec::{GameFile, ModeSpec, Spec};
 
 pub struct FileGame {
     ruleset: Ruleset,

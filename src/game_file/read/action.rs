@@ -6,7 +6,9 @@ use super::key::{Key, Table};
 use super::names::{NamedKey, find};
 use crate::game_file::fault::{FileProblem, quoted};
 use crate::game_file::ruleset::{ActionRule, Aim, Consequence, Payment, RollRule, Ruleset, Sequel};
-use crate::rules::model::{Quantity, Term, Whom};
+use crate::rules::model::ability::Whom;
+use crate::rules::model::formula::Quantity;
+use crate::rules::model::spec::Term;
 
 const ACTION_KEYS: &[&str] = &[
     "about", "roll", "stats", "cost", "target", "targets", "range", "against", "defences", "save",

@@ -6,7 +6,8 @@ use super::requirement::requirement;
 use super::syntax::{after, split, tidy, without_brackets};
 use crate::game_file::fault::{FileProblem, quoted};
 use crate::game_file::ruleset::{Assignment, Consequence, ConsequenceKind, NumberRule, Ruleset};
-use crate::rules::model::{Term, Whom};
+use crate::rules::model::ability::Whom;
+use crate::rules::model::spec::Term;
 use crate::text::fold;
 
 /// In one list.

@@ -8,7 +8,7 @@ use super::names::NamedKey;
 use crate::dice::Mods;
 use crate::game_file::fault::FileProblem;
 use crate::game_file::ruleset::{EffectRule, Ruleset};
-use crate::rules::model::{STATISTIC, Term};
+use crate::rules::model::spec::{STATISTIC, Term};
 
 pub fn effect(NamedKey { name, key }: &NamedKey, ruleset: &Ruleset) -> EffectRule {
     let table = key.table(&["about", "mods", "mods-against", "stats", "skip-turn", "each-turn"]);

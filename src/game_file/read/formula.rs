@@ -6,7 +6,11 @@ use super::syntax::{after, tidy, without_brackets};
 use crate::dice::{Arithmetic, DiceError, Names, Notation, Ones, Operand, leading_name};
 use crate::game_file::fault::{FileProblem, quoted};
 use crate::game_file::ruleset::{ROLL_WORDS, Ruleset};
-use crate::rules::model::*;
+use crate::rules::model::ability::Whom;
+use crate::rules::model::fact::{Result, Value};
+use crate::rules::model::formula::{Formula, FormulaForm, Quantity, Spelling};
+use crate::rules::model::roll::RollValue;
+use crate::rules::model::spec::Term;
 use crate::text::{Typed, fold};
 
 /// What can be named where an expression stands.

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use crate::document::{Content, Node};
 use crate::game_file::fault::{Fault, FileProblem, Findings, Lookups, quoted};
-use crate::rules::model::Quantity;
+use crate::rules::model::formula::Quantity;
 use crate::text::{Name, Prose, Typed, fold};
 
 /// In one table or list.

@@ -24,7 +24,7 @@ pub use self::{formula::Known, requirement::requirement};
 use super::fault::{Fault, Faults, FileProblem, Findings};
 use super::ruleset::{DerivedRule, EffectRule, Ruleset, TrackRule, quantities_in};
 use crate::document::{Node, SyntaxError, is_a_code_fence};
-use crate::rules::model::Verb;
+use crate::rules::model::action::Verb;
 
 const TOP_KEYS: &[&str] = &[
     "version", "name", "about", "credit", "open", "stats", "derived", "tracks", "weapons", "rolls",

@@ -3,7 +3,8 @@
 use super::key::Key;
 use crate::dice::is_notation;
 use crate::game_file::fault::{FileProblem, quoted};
-use crate::rules::model::{Term, Verb};
+use crate::rules::model::action::Verb;
+use crate::rules::model::spec::Term;
 use crate::text::{Name, fold, same};
 
 /// Words that mean something in an expression, a condition or a change. `bonus` does too, but a

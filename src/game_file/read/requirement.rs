@@ -5,7 +5,7 @@ use super::key::Key;
 use super::syntax::{after, split, tidy};
 use crate::game_file::fault::{FileProblem, quoted};
 use crate::game_file::ruleset::WrittenRequirement;
-use crate::rules::model::{Comparison, Requirement, Sign};
+use crate::rules::model::requirement::{Comparison, Requirement, Sign};
 use crate::text::fold;
 
 /// Each comes before any that is part of it.

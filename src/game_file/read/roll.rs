@@ -5,7 +5,8 @@ use super::key::{Key, Table};
 use super::names::NamedKey;
 use crate::game_file::fault::FileProblem;
 use crate::game_file::ruleset::{DiceRule, OutcomeRule, RollRule, Ruleset, WrittenRequirement};
-use crate::rules::model::{Formula, Term};
+use crate::rules::model::formula::Formula;
+use crate::rules::model::spec::Term;
 use crate::text::same;
 
 pub fn roll(NamedKey { name, key }: &NamedKey, ruleset: &Ruleset) -> RollRule {

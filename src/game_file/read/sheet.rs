@@ -5,7 +5,8 @@ use super::key::Key;
 use super::names::{NamedKey, TakenNames};
 use crate::game_file::fault::{FileProblem, quoted};
 use crate::game_file::ruleset::{ANY_NUMBER, DerivedRule, Ruleset, TrackRule, WeaponField};
-use crate::rules::model::{RollValue, StatSpec};
+use crate::rules::model::roll::RollValue;
+use crate::rules::model::spec::StatSpec;
 use crate::text::{fold, same};
 
 /// It is its usual value alone, or a table. Its short name joins `numbers`.

@@ -4,7 +4,7 @@ use super::formula::{Known, Usage};
 use super::key::Table;
 use super::roll::{built_in, roll_of};
 use crate::game_file::ruleset::{Order, Ruleset, TurnRules};
-use crate::rules::model::Timing;
+use crate::rules::model::spec::Timing;
 
 pub const KEYS: &[&str] = &[
     "order",

@@ -3,7 +3,9 @@
 use super::effect::Consequence;
 use super::roll::RollRule;
 use super::written_requirement::{WrittenRequirement, count_formulas_in};
-use crate::rules::model::*;
+use crate::rules::model::action::Verb;
+use crate::rules::model::formula::Formula;
+use crate::rules::model::spec::Term;
 use crate::text::Typed;
 
 /// Every game with a `move` has it, unless the file has its own action of that name.

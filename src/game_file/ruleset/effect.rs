@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use super::written_requirement::{WrittenRequirement, count_formulas_in, quantities_in};
 use crate::dice::Mods;
-use crate::rules::model::*;
+use crate::rules::model::ability::Whom;
+use crate::rules::model::formula::{Formula, Quantity};
+use crate::rules::model::spec::Term;
 use crate::text::Typed;
 
 #[derive(Default)]

@@ -6,12 +6,16 @@ mod roll;
 mod sheet;
 mod written_requirement;
 
-pub use self::action::*;
-pub use self::effect::*;
-pub use self::roll::*;
-pub use self::sheet::*;
-pub use self::written_requirement::*;
-use crate::rules::model::*;
+pub use self::action::{ANYTHING, ActionRule, Aim, MOVE, Payment, Sequel};
+pub use self::effect::{Assignment, Consequence, ConsequenceKind, EffectRule};
+pub use self::roll::{DiceRule, OutcomeRule, ROLL_WORDS, RollRule};
+pub use self::sheet::{ANY_NUMBER, DerivedRule, NumberRule, TrackRule, UNARMED, WeaponField};
+pub use self::written_requirement::{WrittenRequirement, quantities_in};
+use crate::rules::model::action::Verb;
+use crate::rules::model::character::Condition;
+use crate::rules::model::formula::Formula;
+use crate::rules::model::roll::RollKind;
+use crate::rules::model::spec::{StatSpec, Term, Timing};
 use crate::text::{Name, Typed, same};
 
 #[derive(Default)]

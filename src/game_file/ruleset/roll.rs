@@ -3,7 +3,9 @@
 use std::sync::LazyLock;
 
 use super::written_requirement::{WrittenRequirement, count_formulas_in, quantities_in};
-use crate::rules::model::*;
+use crate::rules::model::formula::{Formula, Quantity};
+use crate::rules::model::requirement::{Comparison, Requirement, Sign};
+use crate::rules::model::spec::Term;
 
 /// What an expression calls each thing that belongs to a roll.
 pub const ROLL_WORDS: [(&str, Quantity); 10] = [

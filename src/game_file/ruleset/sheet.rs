@@ -5,7 +5,10 @@ use std::ops::RangeInclusive;
 use super::written_requirement::{WrittenRequirement, count_formulas_in};
 use crate::dice::{DiceError, Notation};
 use crate::game_file::fault::{FileProblem, quoted};
-use crate::rules::model::*;
+use crate::rules::model::fact::Result;
+use crate::rules::model::formula::Formula;
+use crate::rules::model::roll::RollValue;
+use crate::rules::model::spec::{StatSpec, Term};
 
 /// What any number on a sheet lies within.
 pub const ANY_NUMBER: RangeInclusive<i32> = -9999..=9999;

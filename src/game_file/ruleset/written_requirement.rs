@@ -1,6 +1,7 @@
 //! A condition as a game file has it.
 
-use crate::rules::model::{Quantity, Requirement};
+use crate::rules::model::formula::Quantity;
+use crate::rules::model::requirement::Requirement;
 
 /// A condition of the file's, with its text to show.
 pub struct WrittenRequirement {

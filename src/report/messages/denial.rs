@@ -2,7 +2,8 @@
 
 use super::Markdown;
 use crate::ids::{RoleId, UserId};
-use crate::rules::model::*;
+use crate::rules::model::fact::{Remark, worded};
+use crate::rules::model::spec::{GameId, ModeId};
 use crate::text::{Miss, Name, Typed};
 
 worded! {

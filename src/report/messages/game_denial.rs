@@ -1,7 +1,8 @@
 //! Why `/game`, or the clearing of a member's games and pictures, stopped.
 
 use super::Markdown;
-use crate::rules::model::*;
+use crate::rules::model::fact::worded;
+use crate::rules::model::spec::GameId;
 
 worded! {
     "game-denial": pub enum GameDenial {

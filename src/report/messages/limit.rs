@@ -1,6 +1,6 @@
 //! The limits on what one member can make the bot hold, each as the refusal that names it.
 
-use crate::rules::model::worded;
+use crate::rules::model::fact::worded;
 
 worded! {
     "limit": pub enum Limit {

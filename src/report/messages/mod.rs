@@ -14,7 +14,7 @@ use self::game_denial::GameDenial;
 use self::limit::Limit;
 use super::writer::markdown;
 use crate::ids::{ChannelId, RoleId};
-use crate::rules::model::Value;
+use crate::rules::model::fact::Value;
 
 /// Text that has been worded already, with any user's words in it escaped.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,7 +1,8 @@
 //! What a table has to say of itself, beside what the rules do.
 
 use crate::ids::UserId;
-use crate::rules::model::*;
+use crate::rules::model::fact::{Fact, Remark, Value, worded};
+use crate::rules::model::spec::{GameId, Term};
 use crate::text::{Authored, Name};
 
 worded! {

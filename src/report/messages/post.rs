@@ -3,7 +3,7 @@
 use super::Markdown;
 use crate::ids::{ChannelId, UserId};
 use crate::report::plain;
-use crate::rules::model::{Value, worded};
+use crate::rules::model::fact::{Value, worded};
 use crate::text::{Name, Typed};
 
 worded! {

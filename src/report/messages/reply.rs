@@ -4,7 +4,8 @@
 use super::Markdown;
 use crate::ids::{ChannelId, UserId};
 use crate::report::{markdown, plain};
-use crate::rules::model::*;
+use crate::rules::model::fact::{Remark, Value, worded};
+use crate::rules::model::spec::{GameId, Term};
 use crate::text::{Name, Typed};
 
 worded! {

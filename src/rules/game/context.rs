@@ -3,9 +3,17 @@
 //! A command says what has happened through its [`Context`], and gets its tickets from it.
 //! `throwing` has the methods by which it throws dice.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::prelude::*;
+use super::House;
+use crate::dice::Dice;
+use crate::ids::{RollNumber, Ticket};
+use crate::rules::model::character::{ActorId, Condition, Edit, OrderBook, Sheet};
+use crate::rules::model::fact::{Entry, Event, Fact, Voice};
+use crate::rules::model::roll::{Counters, Grade, Roll, Thrown};
+use crate::rules::model::state::Seat;
+use crate::text::Authored;
 
 /// The bytes of prose that one command can post before the same words are no longer repeated, as
 /// those of an order that is followed many times would be.

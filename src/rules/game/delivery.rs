@@ -1,7 +1,11 @@
 //! Turns the changes in a plan into impacts on the characters whom they reach.
 
 use super::Situation;
-use crate::rules::model::{ActorId, Change, DeclaredAction, Exchange, Gloss, Impact, Plan, Term};
+use crate::rules::model::ability::Gloss;
+use crate::rules::model::action::Plan;
+use crate::rules::model::character::{ActorId, Change, Impact};
+use crate::rules::model::spec::Term;
+use crate::rules::model::state::{DeclaredAction, Exchange};
 
 impl Situation<'_> {
     /// What some changes come to for one character, by their game's rules.

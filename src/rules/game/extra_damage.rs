@@ -1,6 +1,8 @@
 //! Extra damage that waits, as an effect, for a character's next attack.
 
-use crate::rules::model::{Change, Condition, Effect, Plan, Shared, What};
+use crate::rules::model::ability::Shared;
+use crate::rules::model::action::Plan;
+use crate::rules::model::character::{Change, Condition, Effect, What};
 
 /// The changes by which an attack uses up all the extra damage that waits for it.
 pub fn use_extra_damage(condition: &Condition) -> Vec<Change> {

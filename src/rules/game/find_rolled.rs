@@ -7,7 +7,9 @@
 use std::collections::HashSet;
 
 use super::Rules;
-use crate::rules::model::{Condition, Refusal, Result, Sheet, StatSpec, Stats, Term, Value};
+use crate::rules::model::character::{Condition, Sheet};
+use crate::rules::model::fact::{Refusal, Result, Value};
+use crate::rules::model::spec::{StatSpec, Stats, Term};
 use crate::text::{Typed, fold};
 
 impl Rules<'_> {

@@ -1,6 +1,15 @@
 //! The questions that the engine asks a game about its sheets and its rolls.
 
-use super::prelude::*;
+use std::collections::BTreeMap;
+
+use super::Mode;
+use crate::dice::Dice;
+use crate::rules::model::ability::{Ability, Clause, Reading};
+use crate::rules::model::character::{ActorId, Condition, Sheet, Weapon};
+use crate::rules::model::fact::{Phrase, Refusal, Remark, Result, Value};
+use crate::rules::model::roll::{Chances, Facing, Grade, Modifier, RollRequest, Throw};
+use crate::rules::model::spec::{Settings, Spec, Stats, Term};
+use crate::text::Typed;
 
 /// A game's sheets and rolls. What is constant about it is in its [`Spec`].
 pub trait Game: Send + Sync {

@@ -3,7 +3,10 @@
 use std::borrow::Cow;
 
 use super::{Game, Games, Rules, Situation};
-use crate::rules::model::{Conflict, GameId, Result, Settings, Sheet};
+use crate::rules::model::character::Sheet;
+use crate::rules::model::fact::Result;
+use crate::rules::model::spec::{GameId, Settings};
+use crate::rules::model::state::Conflict;
 
 /// A table's games and its house rules.
 #[derive(Clone, Copy)]

@@ -2,7 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::prelude::*;
+use super::{Context, Situation};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::{Fact, Notice, Phrase, Result};
+use crate::rules::model::roll::{Purpose, Throw};
+use crate::rules::model::spec::{StatSpec, Term};
+use crate::rules::model::state::{Opening, Slot, TurnOrder};
 
 /// What decides a character's place in the order. The fields are compared in turn, highest first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

@@ -9,7 +9,8 @@ use winnow::combinator::{alt, preceded, repeat, separated, terminated};
 use winnow::error::EmptyError;
 use winnow::token::{one_of, take_while};
 
-use crate::rules::model::{Result, Term};
+use crate::rules::model::fact::Result;
+use crate::rules::model::spec::Term;
 use crate::text::{Name, Typed, fold, plain_sign};
 
 /// A word, a number or a star.

@@ -1,6 +1,18 @@
 //! The questions that the engine asks a game while it runs a conflict.
 
-use super::prelude::*;
+use std::collections::BTreeMap;
+
+use super::{Context, Situation, elimination_stakes, last_side_standing};
+use crate::dice::Dice;
+use crate::rules::model::ability::Shared;
+use crate::rules::model::action::{Action, Legal, Verb};
+use crate::rules::model::character::{
+    Actor, ActorId, Change, Condition, Impact, Implied, Sheet, TeamId,
+};
+use crate::rules::model::fact::{Phrase, Remark, Result, Value};
+use crate::rules::model::roll::{Grade, Roll, RollRequest};
+use crate::rules::model::spec::{ModeSpec, Settings, Term};
+use crate::rules::model::state::{DeclaredAction, Exchange, Opening, TurnOrder, Verdict};
 
 /// One kind of conflict in one game. The engine runs the turns, and asks these questions.
 pub trait Mode: Send + Sync {

@@ -1,7 +1,12 @@
 //! The games that a table can play, and the setting that chooses among them.
 
-use super::prelude::*;
-use crate::text::Miss;
+use std::sync::Arc;
+
+use super::Game;
+use crate::rules::model::fact::{Refusal, Remark, Result};
+use crate::rules::model::spec::{AnySetting, GameId, Settings, takes_one_of};
+use crate::rules::model::state::Conflict;
+use crate::text::{Miss, Typed, pick_word};
 
 /// The games on offer at a table. There is always at least one, and the first is the default.
 #[derive(Clone)]

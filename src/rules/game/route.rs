@@ -1,6 +1,11 @@
 //! From where a move is meant to go, to the squares that it passes through and what they cost.
 
-use super::prelude::*;
+use super::Situation;
+use crate::rules::model::action::{Destination, Heading};
+use crate::rules::model::character::{ActorId, Change};
+use crate::rules::model::fact::{Phrase, Refusal, Result, Value};
+use crate::rules::model::map::{Gait, Ground, Place, Square};
+use crate::rules::model::state::{DeclaredAction, Stage};
 
 /// A plain move of up to `allowance` squares: what it changes, and how it is told. Without a map
 /// it is only told, and distance is the GM's to judge.

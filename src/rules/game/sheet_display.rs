@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::Game;
-use crate::rules::model::{Audience, Phrase, Section, Sheet, StatSpec, Term, Value};
+use crate::rules::model::character::Sheet;
+use crate::rules::model::fact::{Audience, Phrase, Section, Value};
+use crate::rules::model::spec::{StatSpec, Term};
 
 /// A whole sheet, as far as the audience may see it.
 pub fn sheet_card(game: &dyn Game, sheet: &Sheet, audience: Audience) -> Vec<Section> {

@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::Game;
-use crate::rules::model::{Ability, Refusal, Result, Sheet, Term};
+use crate::rules::model::ability::Ability;
+use crate::rules::model::character::Sheet;
+use crate::rules::model::fact::{Refusal, Result};
+use crate::rules::model::spec::Term;
 use crate::text::{Name, Prose, Typed, same};
 
 /// A sheet holds this many weapons, and as many abilities.

@@ -6,7 +6,14 @@
 use std::borrow::Cow;
 use std::ops::{Deref, DerefMut};
 
-use super::prelude::*;
+use super::{Context, Mode, Rules, remove_repeats};
+use crate::rules::model::ability::Shared;
+use crate::rules::model::action::{Access, Means, Targets};
+use crate::rules::model::character::{Actor, ActorId, Condition, Effect, Impact, Sheet, Until};
+use crate::rules::model::fact::{Phrase, Value};
+use crate::rules::model::roll::{Occasion, Purpose, Roll, RollRequest, Showing};
+use crate::rules::model::spec::{ModeSpec, Settings, Term, Vocabulary};
+use crate::rules::model::state::{Cause, Conflict, DeclaredAction, Ledger};
 
 /// A conflict, with its game and its table's settings. A game is only ever given one to read.
 #[derive(Clone)]

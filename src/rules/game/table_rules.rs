@@ -2,10 +2,11 @@
 
 use super::{Game, Mode};
 use crate::dice::Dice;
-use crate::rules::model::{
-    Chances, Condition, Difficulty, Facing, Grade, Means, ModeId, Modifier, Outcome, Refusal,
-    Result, RollRequest, Settings, Sheet, Spec, Term, Throw, Value, Visibility,
-};
+use crate::rules::model::action::Means;
+use crate::rules::model::character::{Condition, Sheet};
+use crate::rules::model::fact::{Refusal, Result, Value};
+use crate::rules::model::roll::{Chances, Facing, Grade, Modifier, RollRequest, Throw};
+use crate::rules::model::spec::{Difficulty, ModeId, Outcome, Settings, Spec, Term, Visibility};
 
 /// One game, as a table plays it.
 #[derive(Clone, Copy)]

@@ -9,7 +9,7 @@
 use super::{Context, Rules};
 use crate::dice::{Dice, KeptDie, Tape};
 use crate::ids::RollNumber;
-use crate::rules::model::{
+use crate::rules::model::roll::{
     Amendment, Modifier, Occasion, Purpose, Roll, RollRequest, Throw, Thrown,
 };
 

@@ -1,6 +1,10 @@
 //! Winning by putting opponents Out of Action, or by keeping someone safe.
 
-use super::prelude::*;
+use super::Situation;
+use crate::rules::model::character::{Actor, ActorId, Effect, TeamId};
+use crate::rules::model::fact::{Phrase, Remark, Value};
+use crate::rules::model::state::{Conflict, Ending, Verdict};
+use crate::text::Name;
 
 /// How the conflict has ended, if it has. Protecting someone comes before any other way to win.
 pub fn verdict(situation: &Situation, round_is_over: bool) -> Option<Verdict> {

@@ -5,8 +5,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::ability::Whom;
+use super::fact::Result;
+use super::requirement::Circumstances;
+use super::spec::Term;
 use crate::dice::{Arithmetic, DiceError, Names, Notation, Operand};
-use crate::rules::model::{Circumstances, Result, Term, Whom};
 
 /// A formula that has been read, so that each of its names is known to mean something.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -15,16 +15,16 @@
 //! Most of these types are stored as JSON. The names of their fields and variants are therefore
 //! part of the database's format.
 
-mod ability;
-mod action;
-mod character;
-mod fact;
-mod formula;
-mod map;
-mod requirement;
-mod roll;
-mod spec;
-mod state;
+pub mod ability;
+pub mod action;
+pub mod character;
+pub mod fact;
+pub mod formula;
+pub mod map;
+pub mod requirement;
+pub mod roll;
+pub mod spec;
+pub mod state;
 
 // `#[apply(stored!)]` derives what a struct needs to be kept in the database. A field that is empty
 // or false is left out of the JSON, and is read back as empty or false.
@@ -41,17 +41,6 @@ macro_rules_attribute::attribute_alias! {
 }
 
 pub use macro_rules_attribute::apply;
-
-pub use ability::*;
-pub use action::*;
-pub use character::*;
-pub use fact::*;
-pub use formula::*;
-pub use map::*;
-pub use requirement::*;
-pub use roll::*;
-pub use spec::*;
-pub use state::*;
 
 /// For serde's `skip_serializing_if`, on a field that `stored!` does not know how to leave out.
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {

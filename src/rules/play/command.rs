@@ -36,7 +36,16 @@ use super::turn::owed_rolls::roll_all_owed;
 use super::turn::play_loop::{act_and_play_on, change_only};
 use super::turn::reordering::move_in_the_order;
 use super::turn::routines::take_on_routine;
-use crate::rules::game::prelude::*;
+use crate::ids::{Ticket, UserId};
+use crate::rules::game::{Context, Situation, Traces};
+use crate::rules::model::action::ActionInput;
+use crate::rules::model::character::{ActorId, Implied, Sheet};
+use crate::rules::model::fact::Result;
+use crate::rules::model::map::Terrain;
+use crate::rules::model::roll::Counters;
+use crate::rules::model::spec::ModeId;
+use crate::rules::model::state::{Entrant, GoalInput, Opening, Party, Routine, State};
+use crate::text::{Authored, Typed};
 
 /// The way in. It plays a command on a copy of the state, and then all that follows by itself.
 pub fn step(state: &State, command: Command, mut context: Context) -> Result<Stepped> {

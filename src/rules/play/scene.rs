@@ -7,8 +7,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::prose::{Utterance, speak};
-use crate::ids::CharacterId;
-use crate::rules::game::prelude::*;
+use crate::ids::{CharacterId, Identity, Ticket};
+use crate::rules::game::Context;
+use crate::rules::model::character::MOST_ACTORS;
+use crate::rules::model::fact::{Fact, Notice, Refusal, Result, Value};
+use crate::rules::model::state::{Player, Scene, Seat, State};
+use crate::text::Name;
 
 /// A command about a scene.
 #[derive(Clone, Debug, Serialize, Deserialize)]

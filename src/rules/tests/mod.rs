@@ -13,9 +13,9 @@ use std::sync::LazyLock;
 
 pub use self::play::Play;
 use self::play::input;
+use super::model::spec::Settings;
 use crate::rules::game::{Game, Games, House, Rules};
 use crate::rules::games::bundled;
-use crate::rules::model::Settings;
 
 pub static GAMES: LazyLock<Games> = LazyLock::new(bundled);
 

@@ -7,10 +7,10 @@ use crate::dice::Mods;
 use crate::ids::UserId;
 use crate::report;
 use crate::rules::game::{Game, House};
-use crate::rules::model::{
-    Amount, Audience, Facing, ModeId, Modifier, Odds, Opening, Origin, Outcome, RollRequest,
-    Settings, State, Term, Throw,
-};
+use crate::rules::model::fact::Audience;
+use crate::rules::model::roll::{Amount, Facing, Modifier, Odds, Origin, RollRequest, Throw};
+use crate::rules::model::spec::{ModeId, Outcome, Settings, Term};
+use crate::rules::model::state::{Opening, State};
 use crate::rules::play::odds::of_a_roll::odds_of_a_roll;
 use crate::rules::play::odds::of_an_action::odds_in_conflict;
 use crate::rules::play::{FreeRoll, Opponent, Thrower};

@@ -5,10 +5,13 @@ use crate::dice::Loaded;
 use crate::ids::{RollNumber, Ticket, UserId};
 use crate::report;
 use crate::rules::game::{Context, Game, House, Situation, set_ability, set_weapon};
-use crate::rules::model::{
-    ActionInput, Actor, ActorId, Audience, Conflict, Counters, Detail, Entrant, Entry, Event,
-    GoalInput, ModeId, Modifier, Opening, Owed, Refusal, Settings, Sheet, State, Term, Terrain,
-};
+use crate::rules::model::action::ActionInput;
+use crate::rules::model::character::{Actor, ActorId, Sheet};
+use crate::rules::model::fact::{Audience, Entry, Event, Refusal};
+use crate::rules::model::map::Terrain;
+use crate::rules::model::roll::{Counters, Modifier};
+use crate::rules::model::spec::{Detail, ModeId, Settings, Term};
+use crate::rules::model::state::{Conflict, Entrant, GoalInput, Opening, Owed, State};
 use crate::rules::play::cast::join::admit;
 use crate::rules::play::cast::life;
 use crate::rules::play::cast::map::{create_map, paint, place_token};

@@ -16,7 +16,7 @@ use self::format_2::ServerGames;
 use super::damage::{JsonColumn, Readable, Types};
 use super::packing::{Packed, pack, unpack};
 use super::{FORMAT, Result, StoreError, Tx};
-use crate::rules::model::Entry;
+use crate::rules::model::fact::Entry;
 
 /// Rows in memory at once. A record can take a megabyte.
 const PAGE: usize = 50;

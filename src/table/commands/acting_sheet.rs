@@ -1,7 +1,13 @@
 //! Which sheet the caller rolls and speaks as: the one that `as` names, or else their usual one.
 
+use crate::ids::CharacterId;
+use crate::rules::model::character::Sheet;
+use crate::rules::model::state::Seat;
+use crate::table::error::Result;
+use crate::table::input::caller::Caller;
 use crate::table::input::finding::{Known, own_to_play, sheet_of};
-use crate::table::prelude::*;
+use crate::table::open::OpenTable;
+use crate::text::{Typed, same};
 
 /// The character that `as` names, if the caller may act for them.
 pub fn sheet_to_roll_as(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {

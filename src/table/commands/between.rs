@@ -6,10 +6,15 @@
 
 use super::gms::effect_removals;
 use super::scenes::entrusted_sheets;
-use crate::rules::play::Ruling;
+use crate::rules::model::character::Sheet;
+use crate::rules::model::fact::Refusal;
 use crate::rules::play::gm::between::interlude;
+use crate::rules::play::{Command, Move, Ruling};
+use crate::table::error::Result;
+use crate::table::input::request::{GmRequest, Request};
 use crate::table::open::errands::{all_of, pass_on, play_the_rest};
-use crate::table::prelude::*;
+use crate::table::open::{OpenTable, PUBLIC, Reply};
+use crate::text::Typed;
 
 pub fn rule(table: &mut OpenTable<'_>, ruling: Ruling) -> Result<Reply> {
     table.require_gm()?;

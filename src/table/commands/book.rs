@@ -4,12 +4,28 @@
 //! batch in type on a thread for long work. Only one book is made at a time.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use crate::ids::{ChannelId, LogNumber, PortraitId, UserId};
+use crate::report::markdown;
+use crate::report::messages::Markdown;
+use crate::report::messages::denial::Denial;
+use crate::report::messages::limit::Limit;
 use crate::report::messages::reply::ReplyText;
-use crate::store::{Logged, PastConflict};
+use crate::rules::model::character::Avatar;
+use crate::rules::model::fact::Audience;
+use crate::rules::model::state::Campaign;
+use crate::store::{LogFilter, Logged, PastConflict, Tx};
+use crate::table::error::{Result, TableError};
+use crate::table::handling::Handled;
+use crate::table::input::caller::Caller;
 use crate::table::open::campaign::whole_log;
+use crate::table::open::{OpenTable, Reply};
 use crate::table::output::book::{Binding, Book};
-use crate::table::prelude::*;
+use crate::table::output::edition::Edition;
+use crate::table::output::post::{Attachment, Post};
+use crate::table::{Stored, Tables};
+use crate::text::{Typed, pick};
 
 const ENTRIES_IN_A_BATCH: u32 = 500;
 /// Of one export, which bounds its memory. `from` gives the rest.

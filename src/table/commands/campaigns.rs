@@ -4,10 +4,23 @@ use super::gms::{require_gm_or_manager, require_gm_role, who_the_gms_are};
 use super::party::{join_button, join_the_party, leave_the_party, party_sheets, request_buttons};
 use super::settings::{inherit_settings_afresh, store_setting};
 use super::tracks::track_lines;
+use crate::ids::ChannelId;
+use crate::report::messages::denial::Denial;
+use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
-use crate::store::Address;
+use crate::report::{Panel, markdown};
+use crate::rules::game::Games;
+use crate::rules::model::character::Sheet;
+use crate::rules::model::fact::{Tenure, Value};
+use crate::rules::model::state::Campaign;
+use crate::store::{Address, Tx};
+use crate::table::error::Result;
+use crate::table::input::caller::Caller;
 use crate::table::open::campaign::{campaign_here, enter, finish_entering, would_interrupt};
-use crate::table::prelude::*;
+use crate::table::open::record::Record;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::post::Post;
+use crate::text::{Name, Typed, pick, same};
 
 #[derive(Clone, Debug)]
 pub enum CampaignRequest {

@@ -9,16 +9,29 @@ use super::ready_made::offer_characters;
 use super::scenes::bring_the_scenes_cast;
 use super::settings::{all_settings, inherit_settings_afresh, store_setting};
 use super::turns::group_named;
+use crate::report;
+use crate::report::markdown;
+use crate::report::messages::denial::Denial;
+use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
-use crate::rules::play::Start;
+use crate::rules::game::Games;
+use crate::rules::model::character::{Sheet, means_everyone};
+use crate::rules::model::fact::{Entry, Phrase};
+use crate::rules::model::spec::{Detail, GameId, ModeId};
+use crate::rules::model::state::{Entrant, GoalInput, Opening, Pause};
 use crate::rules::play::cast::requests::is_open_to;
 use crate::rules::play::turn::reorder::turn_order;
 use crate::rules::play::view::summary::status;
 use crate::rules::play::view::tokens::whole_map;
+use crate::rules::play::{Command, Move, Start};
+use crate::table::error::{Result, TableError};
 use crate::table::input::finding::own_to_play;
+use crate::table::input::request::{ConflictRequest, MapRequest};
 use crate::table::open::access::{Touch, bring_own, take_the_table};
 use crate::table::open::steps::forget_steps;
-use crate::table::prelude::*;
+use crate::table::open::{OpenTable, PUBLIC, Reply};
+use crate::table::output::post::Post;
+use crate::text::{Name, Typed, pick};
 
 /// The options of `/conflict start`.
 #[derive(Clone, Debug, Default)]

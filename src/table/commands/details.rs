@@ -1,11 +1,19 @@
 //! **Details** and **Reveal**: what a post leaves out, for whoever asks and as far as they may see.
 
-use crate::report::Passage;
+use crate::ids::{LogNumber, PostNumber, Ticket};
+use crate::report;
+use crate::report::messages::denial::Denial;
+use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
+use crate::report::{Passage, markdown};
+use crate::rules::model::fact::{Audience, Named, Speech, Validity};
+use crate::rules::model::spec::Detail;
 use crate::rules::play::view::summary::scoreboard;
-use crate::store::Logged;
+use crate::store::{LogFilter, Logged};
+use crate::table::error::Result;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::post::{Attachment, Post};
 use crate::table::output::transcript::marks;
-use crate::table::prelude::*;
 
 const MOST_ENTRIES: u32 = 300;
 /// About two messages. Anything longer goes into a file.

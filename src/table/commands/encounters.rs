@@ -1,9 +1,16 @@
 //! `/conflict save`, and finding a saved or ready-made encounter to start from.
 
 use super::ready_made::StarterSet;
+use crate::report::markdown;
+use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
+use crate::rules::model::spec::{GameId, ModeId};
+use crate::rules::model::state::Encounter;
 use crate::rules::play::cast::encounter::encounter_of;
-use crate::table::prelude::*;
+use crate::table::error::Result;
+use crate::table::input::caller::Caller;
+use crate::table::open::{OpenTable, Reply};
+use crate::text::{Name, Typed, pick, same};
 
 const MOST_ENCOUNTERS: usize = 100;
 

@@ -8,15 +8,26 @@ use std::sync::Arc;
 use tokio::sync::oneshot;
 
 use super::gms::who_the_gms_are;
+use crate::ids::{ChannelId, CharacterId, Identity, LogNumber, ServerId, UserId};
+use crate::report::markdown;
+use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
+use crate::rules::model::character::Holder;
+use crate::rules::model::fact::Phrase;
 use crate::rules::play::cast::forget::{Orphans, forget};
-use crate::store::{Belongings, unless_it_panics, without_words_of};
+use crate::store::{Belongings, Owing, StoreError, Tx, unless_it_panics, without_words_of};
 use crate::sync::lock;
+use crate::table::error::{Result, TableError};
+use crate::table::handling::Handled;
+use crate::table::open::OpenTable;
 use crate::table::open::campaign::finish_entering;
 use crate::table::open::commit::commit;
+use crate::table::open::record::Record;
 use crate::table::open::steps::{forget_steps, forget_steps_of};
-use crate::table::prelude::*;
+use crate::table::output::outbox::Postbox;
+use crate::table::output::post::Post;
 use crate::table::time::timekeeper;
+use crate::table::{Clearance, Stored, Tables};
 
 /// Leaves posts in the outbox, for the courier to find when it starts.
 pub struct NoCourier;

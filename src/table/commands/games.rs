@@ -1,17 +1,27 @@
 //! `/game`: the game files that a server's members add, and who may change them.
 
+pub use self::CheckedGameFile as Upload;
 use super::gms::require_gm_role;
 use super::help::manual_of;
+use super::holdings::Holding;
 use crate::game_file::{Fault, Faults, FileGame};
+use crate::ids::{ChannelId, GameVersion, UserId};
+use crate::report::messages::Markdown;
 use crate::report::messages::game_denial::GameDenial;
+use crate::report::messages::limit::Limit;
 use crate::report::messages::reply::ReplyText;
-use crate::report::odds_of_each_roll;
+use crate::report::{Panel, markdown, odds_of_each_roll};
 use crate::rules::game::Game;
+use crate::rules::model::fact::Value;
+use crate::rules::model::spec::{GameFile, GameId};
 use crate::store::GameUses;
-use crate::table::prelude::*;
-use crate::text::{listed, look_alike};
-
-pub use self::CheckedGameFile as Upload;
+use crate::table::error::Result;
+use crate::table::input::caller::Caller;
+use crate::table::input::press::Press;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::controls::Button;
+use crate::table::output::post::{Attachment, Post};
+use crate::text::{Typed, fold, listed, look_alike};
 
 const MOST_FOR_A_SERVER: usize = 20;
 const MOST_FOR_A_MEMBER: usize = 5;

@@ -5,9 +5,18 @@ use serde::{Deserialize, Serialize};
 use super::help::{Contents, contents, show_help};
 use super::party;
 use super::ready_made::{StarterSet, example_stats};
+use crate::report::markdown;
+use crate::report::messages::Markdown;
 use crate::report::messages::reply::ReplyText;
+use crate::rules::model::spec::GameId;
+use crate::rules::model::state::{Conflict, Debt};
+use crate::table::error::Result;
+use crate::table::input::press::Press;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::controls::Button;
+use crate::table::output::post::Post;
 use crate::table::output::prompt;
-use crate::table::prelude::*;
+use crate::text::Typed;
 
 /// With **More topics**, they make two rows of buttons.
 const TOPICS_IN_A_MENU: usize = 9;

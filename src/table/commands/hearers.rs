@@ -2,10 +2,16 @@
 
 use super::calls::parties_within;
 use super::party::means_the_party;
+use crate::report::messages::Markdown;
+use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
+use crate::rules::model::character::MOST_ACTORS;
+use crate::rules::model::fact::{Refusal, Voice};
+use crate::rules::model::state::Seat;
+use crate::table::error::Result;
 use crate::table::input::finding::{Nearness, candidates_for, members_here};
-use crate::table::prelude::*;
-use crate::text::pieces;
+use crate::table::open::OpenTable;
+use crate::text::{Name, Typed, pieces, same};
 
 /// What `to` takes for the GMs.
 pub const GM: &str = "GM";

@@ -3,9 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::games::{describe_uses, games_added_by, remove_version};
+use crate::ids::{GameVersion, UserId};
+use crate::report::markdown;
 use crate::report::messages::game_denial::GameDenial;
 use crate::report::messages::reply::ReplyText;
-use crate::table::prelude::*;
+use crate::table::error::Result;
+use crate::table::input::press::Press;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::controls::Button;
+use crate::table::output::post::Post;
 
 /// What a button clears.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

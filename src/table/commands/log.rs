@@ -3,11 +3,26 @@
 use std::collections::BTreeSet;
 
 use super::book::log_as_html;
+use crate::ids::{LogNumber, ServerId};
+use crate::report;
+use crate::report::markdown;
+use crate::report::messages::Markdown;
+use crate::report::messages::limit::Limit;
 use crate::report::messages::reply::ReplyText;
-use crate::store::{Logged, PastConflict};
+use crate::rules::model::action::Choice;
+use crate::rules::model::fact::{Audience, Value};
+use crate::rules::model::spec::Detail;
+use crate::rules::model::state::State;
+use crate::store::{LogFilter, Logged, PastConflict};
+use crate::table::error::Result;
+use crate::table::input::press::Press;
 use crate::table::open::campaign::whole_log;
-use crate::table::output::transcript::{Transcript, marks};
-use crate::table::prelude::*;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::controls::Button;
+use crate::table::output::edition::Edition;
+use crate::table::output::post::{Attachment, Post};
+use crate::table::output::transcript::{LogFormat, Transcript, marks};
+use crate::text::{Typed, pick, same};
 
 const ENTRIES_ON_A_PAGE: u32 = 10;
 /// A page is one message, so that the next can take its place.

@@ -2,13 +2,23 @@
 
 use std::sync::LazyLock;
 
+use super::speech::Writing;
+use crate::ids::{LogNumber, MessageId, PostNumber};
+use crate::report::markdown;
+use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
-use crate::store::Logged;
+use crate::rules::model::fact::{Entry, Named, Speech, Voice};
+use crate::rules::model::state::Mending;
+use crate::store::{LogFilter, Logged};
+use crate::table::error::Result;
+use crate::table::input::press::Press;
 use crate::table::open::steps::mend_in_play;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::controls::{Button, Modal};
 use crate::table::output::pages::fits_in_a_message;
+use crate::table::output::post::Post;
 use crate::table::output::retelling::{entries_of, told};
-use crate::table::prelude::*;
-use crate::text::{opening, spoilered_rolls};
+use crate::text::{Authored, Typed, fold, opening, spoilered_rolls};
 
 /// How far back a post is looked for when nothing says which it is.
 const ENTRIES_SEARCHED: u32 = 200;

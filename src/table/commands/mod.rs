@@ -41,13 +41,19 @@ mod todo;
 pub mod tracks;
 mod turns;
 
+use super::Stored;
+use super::error::Result;
 use super::input::press::obey_button;
-use super::input::request::MOST_KEPT;
+use super::input::request::{MOST_KEPT, Request};
+use super::open::{OpenTable, Reply};
 use super::time::away::go_away;
-use crate::rules::play::Ruling;
+use crate::report::messages::denial::Denial;
+use crate::report::messages::limit::Limit;
+use crate::rules::model::fact::Event;
+use crate::rules::model::state::{Conflict, Seat};
 use crate::rules::play::view::summary::scoreboard;
+use crate::rules::play::{Move, Ruling};
 use crate::table::open::campaign::finish_entering;
-use crate::table::prelude::*;
 
 /// Carries out a request, and applies the checks that every command shares. Those depend on what
 /// the command turns out to do, so they come after it; a refusal stores nothing.

@@ -5,12 +5,25 @@
 
 use super::calls::find_opposer;
 use super::rolls::{difficulty, thrower_of};
-use crate::report::Chart;
+use crate::report;
+use crate::report::messages::Markdown;
+use crate::report::messages::denial::Denial;
+use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
+use crate::report::{Chart, Panel, markdown};
+use crate::rules::game::House;
+use crate::rules::model::action::ActionInput;
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::{Audience, Refusal};
+use crate::rules::model::roll::Odds;
+use crate::rules::model::state::{Conflict, State};
 use crate::rules::play::odds::of_a_roll::odds_of_a_roll;
 use crate::rules::play::odds::of_an_action::odds_in_conflict;
 use crate::rules::play::{FreeRoll, Opponent, Thrower};
-use crate::table::prelude::*;
+use crate::table::error::{Result, TableError};
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::post::{Attachment, Post};
+use crate::text::{Authored, Typed};
 
 /// The options of `/odds`.
 #[derive(Clone, Debug, Default)]

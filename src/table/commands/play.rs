@@ -6,17 +6,30 @@
 use super::calls::{answer_opposition, oppose_or_assist, opposition_meant};
 use super::mending::mend_if_posted;
 use super::orders::offer_order;
-use super::speech::{card_of, write};
+use super::speech::{Writing, card_of, write};
 use super::turns::{declare_a_routine, defend_together, group_named, with_what_is_filed};
+use crate::ids::Ticket;
+use crate::report::markdown;
+use crate::report::messages::denial::Denial;
+use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
+use crate::rules::model::action::{ActionInput, Choice, Field, Question};
+use crate::rules::model::character::{ActorId, Duty, Sheet};
+use crate::rules::model::fact::{Named, Refusal, Speech};
+use crate::rules::model::state::Mending;
 use crate::rules::play::prose::{check_prose, repeated};
 use crate::rules::play::turn::ahead::must_file_ahead;
 use crate::rules::play::turn::defend::attacks_on;
+use crate::rules::play::{Command, Move};
+use crate::table::error::{Result, TableError};
 use crate::table::input::draft::ask;
+use crate::table::input::form::{Form, Intent};
+use crate::table::input::press::Span;
 use crate::table::open::access::{bring_own, bring_the_called};
 use crate::table::open::acting::{declarer, defender};
 use crate::table::open::steps::mend_in_play;
-use crate::table::prelude::*;
+use crate::table::open::{OpenTable, PUBLIC, Reply};
+use crate::text::{Typed, pick};
 
 /// Whatever the form leaves open is asked, and the form is kept until the answer comes.
 pub fn act(table: &mut OpenTable<'_>, mut form: Form) -> Result<Reply> {

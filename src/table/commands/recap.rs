@@ -5,15 +5,22 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 
 use super::todo::what_is_owed;
+use crate::ids::{ChannelId, LogNumber, ServerId, UserId};
+use crate::report::messages::Markdown;
+use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
-use crate::report::{Medium, Passage};
+use crate::report::{Medium, Passage, markdown};
+use crate::rules::model::fact::{Speech, Voice};
 use crate::store::Logged;
+use crate::table::error::Result;
+use crate::table::input::caller::Caller;
 use crate::table::open::campaign::whole_log;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::post::Post;
 use crate::table::output::reading::{Gathered, gather_all};
-use crate::table::prelude::*;
 use crate::table::time::deadlines::span;
 use crate::table::time::period::Tense;
-use crate::text::{Escaped, opening};
+use crate::text::{Escaped, Typed, opening};
 
 /// How far back a recap looks, so that its cost does not grow with the log.
 const MOST_ENTRIES: u32 = 1000;

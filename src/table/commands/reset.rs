@@ -1,10 +1,22 @@
 //! `/gm reset`, which needs nothing of the record that it replaces, so it can mend a damaged table.
 
 use crate::files::Import;
+use crate::ids::{LogNumber, Ticket};
+use crate::report::markdown;
+use crate::report::messages::denial::Denial;
+use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
 use crate::store::{Readable, Types};
+use crate::table::error::Result;
+use crate::table::handling::Handled;
+use crate::table::input::caller::Caller;
+use crate::table::input::press::Press;
+use crate::table::open::record::Record;
 use crate::table::open::steps::{Step, forget_steps};
-use crate::table::prelude::*;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::controls::Button;
+use crate::table::output::post::Post;
+use crate::table::{Stored, Tables};
 
 /// What the table keeps in the store as JSON, by which the store tells a sound row from a damaged
 /// one.

@@ -4,11 +4,23 @@
 use super::acting_sheet::{sheet_to_roll_as, usual_sheet};
 use super::play::{act, roll_for};
 use super::turns::group_named;
+use crate::ids::Ticket;
+use crate::report;
+use crate::report::markdown;
+use crate::report::messages::Markdown;
+use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
-use crate::rules::play::{FreeRoll, Thrower};
-use crate::table::open::{Ran, entries};
+use crate::rules::model::action::ActionInput;
+use crate::rules::model::character::Sheet;
+use crate::rules::model::spec::Detail;
+use crate::rules::model::state::{Debt, Owed, Seat};
+use crate::rules::play::{Command, FreeRoll, Thrower};
+use crate::table::error::Result;
+use crate::table::input::form::{Form, Intent};
+use crate::table::open::{OpenTable, Ran, Reply, entries};
+use crate::table::output::post::Post;
 use crate::table::output::prompt;
-use crate::table::prelude::*;
+use crate::text::{Name, Typed, fold, pick};
 
 /// The options of `/roll`.
 #[derive(Clone, Debug, Default)]

@@ -7,10 +7,24 @@
 use std::collections::BTreeMap;
 
 use crate::files::{self, Format, Import, MOST_BYTES, MOST_CHARACTERS, Row};
+use crate::ids::{CharacterId, PortraitId, Ticket};
+use crate::report::markdown;
+use crate::report::messages::Markdown;
+use crate::report::messages::denial::Denial;
+use crate::report::messages::limit::Limit;
 use crate::report::messages::reply::ReplyText;
+use crate::rules::game::Games;
+use crate::rules::model::character::{Avatar, Edit, Sheet};
+use crate::rules::model::fact::{Refusal, Remark};
 use crate::store::{Healing, ImportKey};
-use crate::table::prelude::*;
-use crate::text::listed;
+use crate::table::error::Result;
+use crate::table::input::caller::Caller;
+use crate::table::input::press::Press;
+use crate::table::input::request::{CharacterRequest, Request};
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::controls::Button;
+use crate::table::output::post::{Attachment, Post};
+use crate::text::{Typed, fold, listed};
 
 /// A longer preview goes into a file.
 const MOST_PREVIEW_BYTES: usize = 3500;

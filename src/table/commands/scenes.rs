@@ -5,10 +5,17 @@ use super::gms::require_the_table;
 use super::orders::fetch_orders;
 use super::party::party_sheets;
 use super::speech::narration;
+use crate::ids::CharacterId;
+use crate::report::messages::denial::Denial;
+use crate::rules::model::character::Sheet;
+use crate::rules::model::fact::Refusal;
+use crate::rules::model::state::{Entrant, Party, Player};
 use crate::rules::play::scene::Direction;
+use crate::rules::play::{Command, Move};
+use crate::table::error::Result;
 use crate::table::open::access::{Touch, take_the_table};
-use crate::table::prelude::*;
-use crate::text::pick_many;
+use crate::table::open::{OpenTable, Reply};
+use crate::text::{Name, Typed, pick_many};
 
 #[derive(Clone, Debug)]
 pub enum SceneRequest {

@@ -1,9 +1,14 @@
 //! Under whose name a post goes out. Nobody borrows the name of someone else at the table.
 
 use super::acting_sheet::{sheet_to_roll_as, usual_sheet};
+use crate::ids::Identity;
+use crate::report::messages::denial::Denial;
+use crate::rules::model::character::Sheet;
+use crate::rules::model::state::Seat;
+use crate::table::error::{Result, TableError};
 use crate::table::input::finding::{members_here, regulars_here};
-use crate::table::prelude::*;
-use crate::text::look_alike;
+use crate::table::open::OpenTable;
+use crate::text::{Name, Typed, look_alike, same};
 
 pub const NARRATOR: &str = "Narrator";
 const MOST_VOICES: usize = 100;

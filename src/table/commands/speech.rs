@@ -10,11 +10,22 @@ use super::mending::{mend_if_posted, mend_post, offer_mending};
 use super::rolls::{keep_if_in_play, thrower_with_sheet};
 use super::speaker::{NARRATOR, Speaker, note_voice, speaker};
 use super::turns::same_again;
+use crate::ids::{Identity, LogNumber, MessageId, PostNumber, Ticket, UserId};
+use crate::report::markdown;
+use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
+use crate::rules::model::fact::Voice;
+use crate::rules::model::state::Owed;
+use crate::rules::play::Command;
 use crate::rules::play::prose::Utterance;
+use crate::table::error::Result;
+use crate::table::input::press::Press;
 use crate::table::open::telling::Card;
+use crate::table::open::{OpenTable, PUBLIC, Reply};
+use crate::table::output::controls::{Button, Modal};
+use crate::table::output::post::Post;
 use crate::table::output::prompt;
-use crate::table::prelude::*;
+use crate::text::{Authored, Typed, fold};
 
 static FORM_LABEL: LazyLock<String> = LazyLock::new(|| ReplyText::ProseFormLabel.plain());
 

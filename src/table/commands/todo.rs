@@ -3,9 +3,18 @@
 use jiff::Timestamp;
 
 use crate::clock::for_each_reader;
+use crate::ids::ChannelId;
+use crate::report::markdown;
+use crate::report::messages::Markdown;
 use crate::report::messages::reply::ReplyText;
+use crate::rules::model::fact::Audience;
+use crate::rules::model::state::{Debt, Seat};
+use crate::table::error::Result;
+use crate::table::input::caller::Caller;
+use crate::table::open::record::Record;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::post::Post;
 use crate::table::output::prompt;
-use crate::table::prelude::*;
 use crate::table::time::away::played_for;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

@@ -2,15 +2,29 @@
 
 use std::sync::LazyLock;
 
+use super::speech::Writing;
+use crate::ids::Ticket;
+use crate::report::markdown;
+use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
+use crate::rules::game::Situation;
+use crate::rules::model::action::ActionInput;
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::Refusal;
+use crate::rules::model::state::{Conflict, Routine};
+use crate::rules::play::Move;
 use crate::rules::play::prose::check_prose;
 use crate::rules::play::turn::ahead::{filed_lines, has_filed, must_file_ahead};
 use crate::rules::play::turn::defend::attacks_on;
-use crate::table::input::press::require_still;
+use crate::table::error::Result;
+use crate::table::input::form::Form;
+use crate::table::input::press::{Press, require_still};
 use crate::table::open::access::bring_own;
 use crate::table::open::acting::{declarer, named_actors};
-use crate::table::prelude::*;
-use crate::text::listed;
+use crate::table::open::{OpenTable, PUBLIC, Reply};
+use crate::table::output::controls::Modal;
+use crate::table::output::post::Post;
+use crate::text::{Authored, Typed, listed};
 
 static FORM_LABEL: LazyLock<String> = LazyLock::new(|| ReplyText::SameAgainFormLabel.plain());
 

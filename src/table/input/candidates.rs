@@ -5,8 +5,14 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::table::prelude::*;
-use crate::text::{Miss, pick_many};
+use crate::ids::{CharacterId, UserId};
+use crate::report::markdown;
+use crate::report::messages::Markdown;
+use crate::report::messages::denial::Denial;
+use crate::report::messages::post::PostText;
+use crate::rules::model::character::ActorId;
+use crate::table::error::{Result, TableError};
+use crate::text::{Miss, Typed, fold, pick, pick_many, same};
 
 /// Everyone whom some typed text could mean.
 pub struct Candidates(pub Vec<NameCandidate>);

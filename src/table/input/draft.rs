@@ -8,10 +8,20 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::press::require_still;
-use crate::report::plain;
+use super::form::{Form, Intent};
+use super::press::{Press, require_still};
+use crate::ids::{Ticket, UserId};
+use crate::report::messages::Markdown;
+use crate::report::messages::denial::Denial;
+use crate::report::messages::post::PostText;
+use crate::report::{markdown, plain};
+use crate::rules::model::action::{Field, Question};
+use crate::rules::model::state::Conflict;
 use crate::table::commands::play::act;
-use crate::table::prelude::*;
+use crate::table::error::Result;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::controls::{Button, Menu, Modal};
+use crate::text::Typed;
 
 /// As many as Discord shows in one menu.
 const CHOICES_ON_A_PAGE: usize = 25;

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::table::prelude::*;
+use super::press::Span;
+use crate::ids::{Identity, UserId};
+use crate::rules::model::action::{ActionInput, Field, Question};
+use crate::text::{Authored, Typed};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Form {

@@ -5,12 +5,16 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use super::candidates::{FoundCharacter, NameCandidate};
-use crate::table::commands::characters::own_characters;
-use crate::table::prelude::*;
-use crate::text::pieces;
-
 pub use super::candidates::{Candidates, FoundCharacter as Known, Nearness};
+use super::candidates::{FoundCharacter, NameCandidate};
+use crate::ids::{CharacterId, UserId};
+use crate::report::messages::denial::Denial;
+use crate::rules::model::character::Sheet;
+use crate::store::Listed;
+use crate::table::commands::characters::own_characters;
+use crate::table::error::Result;
+use crate::table::open::OpenTable;
+use crate::text::{Name, Typed, fold, pick, pieces};
 
 /// The candidates for a name that the table will see.
 pub fn candidates_for(

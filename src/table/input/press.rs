@@ -5,28 +5,40 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::draft::continue_draft;
-use crate::rules::play::Ruling;
+use super::draft::{DraftStep, continue_draft};
+use super::form::{Form, Intent};
+use crate::ids::{CharacterId, LogNumber, PostNumber, Ticket};
+use crate::report::messages::Markdown;
+use crate::report::messages::denial::Denial;
+use crate::rules::model::action::{ActionInput, Verb};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::spec::ModeId;
+use crate::rules::model::state::{Conflict, Debt, Opening, Owed};
 use crate::rules::play::cast::escalate::invites_escalation;
 use crate::rules::play::view::summary::status;
+use crate::rules::play::{Move, Ruling};
+use crate::store::LogFilter;
 use crate::table::commands::calls::take_up_quarrel;
 use crate::table::commands::conflicts::{
     NewConflict, begin_conflict, escalate_conflict, join, start_conflict,
 };
 use crate::table::commands::details::{reveal, show_details};
 use crate::table::commands::guide::{HelpPage, show_page};
-use crate::table::commands::holdings;
+use crate::table::commands::holdings::Holding;
 use crate::table::commands::log::log_page;
 use crate::table::commands::orders::{adopt, offers_to};
-use crate::table::commands::party;
 use crate::table::commands::play::{act, roll_for};
 use crate::table::commands::ready_made::{Newcomer, join_as_new};
 use crate::table::commands::reset::reset_table;
 use crate::table::commands::rosters::import_roster;
-use crate::table::commands::speech::write;
-use crate::table::open::undo::undo;
+use crate::table::commands::speech::{Writing, write};
+use crate::table::commands::{holdings, party};
+use crate::table::error::Result;
+use crate::table::open::undo::{Undoing, undo};
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::post::Post;
 use crate::table::output::prompt;
-use crate::table::prelude::*;
+use crate::text::Typed;
 
 /// What a button, a menu or a modal sends.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

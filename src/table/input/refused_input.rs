@@ -1,7 +1,16 @@
 //! What a refusal gives back, so that nothing need be typed or looked for again.
 
 use super::draft::prose_in;
-use crate::table::prelude::*;
+use super::press::Press;
+use super::request::{OrdersRequest, Request};
+use crate::table::commands::ready_made::Newcomer;
+use crate::table::commands::scenes::SceneRequest;
+use crate::table::commands::speech::SpeechRequest;
+use crate::table::error::TableError;
+use crate::table::open::OpenTable;
+use crate::table::output::controls::Button;
+use crate::table::output::post::Post;
+use crate::text::Typed;
 
 /// Taken from a request before it is decided, in case it is refused.
 pub struct RefusedInput {

@@ -2,10 +2,31 @@
 //!
 //! A field called `character` is the command's option `as`, or its option `character`.
 
+use super::form::{Form, Intent};
+use super::press::Press;
 use crate::files::{Format, Import, Row};
+use crate::ids::{RoleId, UserId};
+use crate::rules::model::action::ActionInput;
+use crate::rules::model::character::Duty;
+use crate::rules::model::state::Opening;
 use crate::rules::play::{Correction, Ruling, Summons};
-use crate::table::commands::rolls::difficulty;
-use crate::table::prelude::*;
+use crate::table::commands::additions::Addition;
+use crate::table::commands::book::BookRequest;
+use crate::table::commands::campaigns::CampaignRequest;
+use crate::table::commands::conflicts::NewConflict;
+use crate::table::commands::games::{GameRequest, Upload};
+use crate::table::commands::log::LogRequest;
+use crate::table::commands::odds::OddsRequest;
+use crate::table::commands::privacy::PrivacyRequest;
+use crate::table::commands::rolls::{RollCommand, difficulty};
+use crate::table::commands::scenes::SceneRequest;
+use crate::table::commands::settings::Scope;
+use crate::table::commands::speech::SpeechRequest;
+use crate::table::commands::tracks::TrackRequest;
+use crate::table::open::undo::Undoing;
+use crate::table::output::post::Post;
+use crate::table::time::away::AwayRequest;
+use crate::text::Typed;
 
 /// Of one table's record, in bytes as it is stored.
 const LARGEST_TABLE: usize = 1_000_000;

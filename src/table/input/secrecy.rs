@@ -3,9 +3,12 @@
 //! That often depends on what the command turns out to do. So a request is sorted into a [`Secrecy`]
 //! before it is decided, and [`carried_a_secret`] judges by its entries afterwards.
 
+use super::request::{CharacterRequest, ConflictRequest, GmRequest, MapRequest, Request};
+use crate::rules::model::action::ActionInput;
+use crate::rules::model::fact::Entry;
 use crate::rules::play::{FreeRoll, Ruling};
-use crate::table::open::entries;
-use crate::table::prelude::*;
+use crate::table::commands::speech::SpeechRequest;
+use crate::table::open::{OpenTable, entries};
 
 /// When what was typed for a command is a secret.
 #[derive(Clone, Copy, PartialEq)]

@@ -8,12 +8,23 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::scene_ticket;
+use super::record::Record;
 use super::steps::forget_steps;
+use super::{OpenTable, scene_ticket};
+use crate::ids::{CharacterId, Ticket};
+use crate::report::messages::denial::Denial;
+use crate::rules::game::House;
+use crate::rules::model::character::{Actor, ActorId, Sheet};
+use crate::rules::model::fact::Audience;
+use crate::rules::model::state::Seat;
+use crate::rules::play::Command;
 use crate::rules::play::calls::hand_over;
-use crate::store::Stamp;
+use crate::store::{Listed, Stamp, Tx};
+use crate::table::Stored;
 use crate::table::commands::settings::inherit_settings_afresh;
-use crate::table::prelude::*;
+use crate::table::error::Result;
+use crate::table::input::caller::Caller;
+use crate::text::same;
 
 /// The oldest makes way, and can still be reached with the option `owner`.
 const MOST_REGULARS: usize = 300;

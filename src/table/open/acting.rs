@@ -1,9 +1,20 @@
 //! Who may act at a table, and as whom.
 
+use super::OpenTable;
+use super::record::Record;
+use crate::ids::UserId;
+use crate::report::messages::denial::Denial;
+use crate::report::messages::news::News;
+use crate::rules::model::action::{Choice, Field, Question};
+use crate::rules::model::character::{ActorId, means_everyone};
+use crate::rules::model::fact::Audience;
+use crate::rules::model::state::{Debt, Owed, Seat};
 use crate::rules::play::turn::declare::legal_actions;
 use crate::store::Away;
-use crate::table::prelude::*;
+use crate::table::error::Result;
+use crate::table::input::press::Span;
 use crate::table::time::deadline_settings::{AT_DEADLINE, DEADLINE, Lapse};
+use crate::text::Typed;
 
 impl OpenTable<'_> {
     pub fn is_gm(&self) -> bool {

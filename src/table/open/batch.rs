@@ -13,9 +13,14 @@ use std::sync::Arc;
 use tokio::sync::oneshot;
 
 use super::decision::{CommandDecision, decide_in};
-use crate::store::{Writer, unless_it_panics};
+use crate::ids::InteractionId;
+use crate::store::{StoreError, Writer, unless_it_panics};
 use crate::sync::lock;
-use crate::table::prelude::*;
+use crate::table::handling::Handled;
+use crate::table::input::caller::Caller;
+use crate::table::input::request::Request;
+use crate::table::output::outbox::Postbox;
+use crate::table::{Stored, Tables};
 
 /// The first command of a batch waits for the last, so a batch must stay short.
 const MOST_IN_A_BATCH: usize = 32;

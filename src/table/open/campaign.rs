@@ -6,11 +6,19 @@
 //!
 //! A log entry also has a place in its campaign's log, which recaps and exports read.
 
+use super::OpenTable;
 use super::gifts::follow_the_gifts;
+use super::record::Record;
 use super::steps::forget_steps;
+use crate::ids::ChannelId;
+use crate::report::messages::denial::Denial;
+use crate::rules::game::House;
+use crate::rules::model::state::{Campaign, State};
 use crate::rules::play::calls::hand_over;
-use crate::store::{Author, Link};
-use crate::table::prelude::*;
+use crate::store::{Author, Link, LogFilter, Tx};
+use crate::table::Stored;
+use crate::table::error::Result;
+use crate::table::input::caller::Caller;
 
 /// Whether a table is part of its channel's campaign. One that has a GM joins only if that GM, or
 /// Manage Server, linked the channel, or if they link the table itself later.

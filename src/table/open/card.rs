@@ -6,7 +6,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::table::prelude::*;
+use super::record::Record;
+use crate::ids::PostNumber;
+use crate::rules::model::fact::{Entry, TurnOf};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Card {

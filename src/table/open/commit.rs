@@ -11,12 +11,18 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use super::meter::Meter;
 use super::next_prompt::say_what_is_next;
 use super::telling::log_and_tell;
-use super::{campaign, entries};
+use super::{OpenTable, campaign, entries};
 use crate::clock::PlayTime;
-use crate::store::{PastConflict, Wait};
+use crate::ids::{Identity, InteractionId, UserId};
+use crate::report::messages::limit::Limit;
+use crate::rules::model::state::Debt;
+use crate::store::{Owing, PastConflict, Wait};
+use crate::table::error::Result;
+use crate::table::input::caller::Caller;
 use crate::table::output::edits::{EDIT_DELAY, EDIT_DELAY_IN_A_SECRET_TURN};
-use crate::table::prelude::*;
+use crate::table::output::post::{Post, Tone};
 use crate::table::time::timers::Timer;
+use crate::text::Typed;
 
 pub struct Committed {
     /// The new posts, in order.

@@ -5,11 +5,17 @@
 
 use super::saved_sheets::first_healed;
 use super::steps::UndoStep;
-use super::{PendingStep, entries};
+use super::{OpenTable, PendingStep, Reply, entries};
+use crate::ids::{HealingId, LogNumber, RollNumber};
+use crate::report::messages::denial::Denial;
+use crate::rules::model::action::Choice;
+use crate::rules::model::fact::{Audience, Event, Phrase, Validity};
+use crate::rules::model::spec::Term;
 use crate::rules::play::gm::correct::correct;
 use crate::rules::play::{Correction, Played, Source};
-use crate::store::{Healing, Logged};
-use crate::table::prelude::*;
+use crate::store::{Healing, LogFilter, Logged};
+use crate::table::error::Result;
+use crate::text::Typed;
 
 /// How much play a correction goes over again, so that it holds up no other table.
 const MOST_ENTRIES_REPLAYED: u64 = 3000;

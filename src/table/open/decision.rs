@@ -11,12 +11,24 @@ use super::batch::IncomingCommand;
 use super::commit::{Committed, commit};
 use super::forwarding::{ForwardedCommand, play_forwarded};
 use super::meter::Meter;
-use crate::store::Loaded;
+use super::{OpenTable, Reply};
+use crate::ids::{ChannelId, InteractionId};
+use crate::report::markdown;
+use crate::report::messages::Markdown;
+use crate::report::messages::denial::Denial;
+use crate::report::messages::post::PostText;
+use crate::store::{Loaded, Owing, Tx};
 use crate::sync::lock;
 use crate::table::commands::decide;
+use crate::table::error::{Result, TableError};
+use crate::table::handling::Handled;
+use crate::table::input::press::Press;
 use crate::table::input::refused_input::RefusedInput;
+use crate::table::input::request::Request;
 use crate::table::input::secrecy::{Secrecy, carried_a_secret};
-use crate::table::prelude::*;
+use crate::table::output::outbox::Postbox;
+use crate::table::output::post::Post;
+use crate::table::{Stored, Tables};
 
 /// An onlooker cannot add to a channel's queue of this many posts. Posts go in order, so whatever
 /// they added would keep the table waiting.

@@ -3,12 +3,31 @@
 //! A character who is fighting in another thread has their harm in that fight. So what a GM does to
 //! them is sent on, and played there as a step of that table's, in the same transaction.
 
+use std::sync::Arc;
+
 use super::commit::commit;
 use super::meter::Meter;
+use super::record::Record;
+use super::{OpenTable, Reply};
 use crate::dice::Dice;
+use crate::ids::{ChannelId, InteractionId};
+use crate::report::markdown;
+use crate::report::messages::Markdown;
+use crate::report::messages::news::News;
+use crate::report::messages::post::PostText;
+use crate::rules::game::Situation;
+use crate::rules::model::character::Sheet;
+use crate::rules::model::fact::Fact;
+use crate::rules::play::Command;
 use crate::rules::play::cast::sheets::hurt_here;
+use crate::store::{Owing, Tx};
+use crate::table::Tables;
 use crate::table::commands::decide;
-use crate::table::prelude::*;
+use crate::table::error::{Result, TableError};
+use crate::table::input::caller::Caller;
+use crate::table::input::request::Request;
+use crate::table::output::post::Post;
+use crate::text::{Authored, Name, Typed};
 
 /// A command that the GM is taken to send at another table, once theirs is done here.
 pub struct ForwardedCommand {

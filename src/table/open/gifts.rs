@@ -2,8 +2,13 @@
 //!
 //! A gift does not search for those tables. Each catches up as its next command begins.
 
+use super::OpenTable;
+use super::record::Record;
 use super::steps::UndoStep;
-use crate::table::prelude::*;
+use crate::ids::CharacterId;
+use crate::rules::model::character::Holder;
+use crate::rules::model::state::Substitution;
+use crate::table::error::Result;
 
 /// Puts the giver's copy in the place of each character who has been given away since the last command.
 pub fn follow_the_gifts(table: &mut OpenTable<'_>) -> Result {

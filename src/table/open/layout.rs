@@ -1,12 +1,16 @@
 //! Which post tells each of a command's events: a new one, the message of a turn under way, or none.
 
 use super::card::Card;
-use super::entries;
+use super::{OpenTable, entries};
+use crate::ids::{LogNumber, PostNumber};
+use crate::report;
 use crate::report::picture;
+use crate::rules::model::fact::{Audience, Entry, Event, Speech, TurnOf, Validity, Voice};
+use crate::table::error::Result;
 use crate::table::output::pages::fits_in_a_message;
+use crate::table::output::post::Post;
 use crate::table::output::prompt::offer_conflict;
 use crate::table::output::retelling::{NumberedEntry, entries_of, post_from_entries};
-use crate::table::prelude::*;
 
 /// Each has an embed for their prose and one for their lines, and a message holds ten.
 const MOST_NPCS_IN_A_MESSAGE: usize = 5;

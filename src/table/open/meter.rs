@@ -5,9 +5,24 @@
 
 use jiff::Timestamp;
 
-use super::entries;
+use super::{OpenTable, entries};
+use crate::ids::{ServerId, UserId};
+use crate::report::messages::limit::Limit;
+use crate::rules::model::fact::Event;
 use crate::rules::play::Ruling;
-use crate::table::prelude::*;
+use crate::store::Tx;
+use crate::table::Stored;
+use crate::table::commands::campaigns::CampaignRequest;
+use crate::table::commands::games::GameRequest;
+use crate::table::commands::scenes::SceneRequest;
+use crate::table::commands::speech::Writing;
+use crate::table::commands::tracks::{TrackChange, TrackRequest};
+use crate::table::error::Result;
+use crate::table::input::form::Intent;
+use crate::table::input::press::Press;
+use crate::table::input::request::{
+    CharacterRequest, ConflictRequest, GmRequest, OrdersRequest, Request,
+};
 
 // All of these are in bytes.
 const MOST_IN_A_DAY: i64 = 2_000_000;

@@ -42,20 +42,28 @@ use std::collections::BTreeSet;
 
 use self::access::note_regulars;
 use self::forwarding::ForwardedCommand;
+pub use self::playing::PendingStep;
+use self::record::Record;
+pub use self::reply::{PUBLIC, Reply};
+pub use self::{PendingStep as Ran, forwarding as errands};
+use super::Stored;
+use super::error::Result;
+use super::input::caller::Caller;
+use super::output::controls::Button;
+use super::output::post::Alert;
 use crate::clock::Now;
 use crate::dice::Dice;
-use crate::rules::game::Rules;
-use crate::store::{Away, Loaded};
+use crate::ids::{LogNumber, PostNumber, RollNumber, Ticket, UserId};
+use crate::rules::game::{Games, House, Rules, Situation};
+use crate::rules::model::character::{Actor, ActorId};
+use crate::rules::model::fact::{Entry, Event, Fact, Refusal, Summary};
+use crate::rules::model::spec::{GameId, Settings};
+use crate::rules::model::state::{Campaign, Conflict, Debt, State};
+use crate::store::{Away, Loaded, Tx};
 use crate::table::commands::settings::Layers;
 use crate::table::library::Library;
-use crate::table::prelude::*;
 use crate::table::time::away::keep_the_absences_here;
-
-pub use self::playing::PendingStep;
-pub use self::reply::{PUBLIC, Reply};
-
-pub use self::PendingStep as Ran;
-pub use self::forwarding as errands;
+use crate::text::Typed;
 
 /// One table, for as long as one command is being decided there.
 pub struct OpenTable<'a> {

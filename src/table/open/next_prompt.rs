@@ -1,11 +1,16 @@
 //! Who hears what is next after a command: the table, whoever must be pinged, or only its sender.
 
+use super::OpenTable;
 use super::pings::users_to_ping;
 use super::receipt::receipt_for;
 use super::telling::NewPosts;
+use crate::ids::{PostNumber, Ticket};
+use crate::report::markdown;
+use crate::report::messages::post::PostText;
+use crate::rules::model::state::Debt;
 use crate::table::output::controls::details_button;
+use crate::table::output::post::{Alert, Post, Tone};
 use crate::table::output::prompt;
-use crate::table::prelude::*;
 use crate::table::time::timers::{drop_idle_timers, note_the_ping, start_timers};
 
 /// Ends the posts with a prompt, where that is news, and starts the deadlines that it announces.

@@ -3,11 +3,18 @@
 //! A step cannot be taken back over a later healing, a later edit to the same part of a sheet, or a
 //! later change to one of its tracks. And if something else has been said since, the GM may mean that.
 
+use super::OpenTable;
 use super::saved_sheets::{first_changed, first_healed};
 use super::steps::UndoStep;
-use crate::store::Logged;
+use crate::ids::{HealingId, Identity, LogNumber, UserId};
+use crate::report;
+use crate::report::messages::Markdown;
+use crate::report::messages::news::News;
+use crate::rules::model::character::Edit;
+use crate::rules::model::spec::Detail;
+use crate::store::{LogFilter, Logged};
 use crate::table::commands::tracks::track_in_the_way;
-use crate::table::prelude::*;
+use crate::table::error::Result;
 use crate::text::opening;
 
 /// How far back to look for something that was said since the step.

@@ -1,6 +1,11 @@
 //! Who is notified after a command: pinged for a new debt, or alerted to news of their character.
 
-use crate::table::prelude::*;
+use super::OpenTable;
+use crate::ids::{Ticket, UserId};
+use crate::rules::game::Situation;
+use crate::rules::model::character::ActorId;
+use crate::rules::model::state::{Conflict, Debt, Seat, State};
+use crate::table::output::post::Alert;
 
 /// Those who must answer a debt that is new, has stopped waiting on someone else, or has a new deadline.
 pub fn users_to_ping(table: &OpenTable, debts: &[Debt], newly_timed: &[Ticket]) -> Vec<UserId> {

@@ -10,10 +10,14 @@ use super::access::Touch;
 use super::pings::alerts_since;
 use super::saved_sheets::{note_healings, save_edits};
 use super::steps::{UndoStep, remember_step};
-use crate::rules::game::{Context, Traces};
-use crate::rules::play::{Source, Stepped, step};
+use super::{OpenTable, PUBLIC, Reply};
+use crate::ids::{LogNumber, RollNumber};
+use crate::rules::game::{Context, House, Traces};
+use crate::rules::model::fact::Refusal;
+use crate::rules::model::state::{Recount, State};
+use crate::rules::play::{Command, Source, Stepped, step};
 use crate::table::commands::orders::{drop_the_copies_orders, fetch_orders};
-use crate::table::prelude::*;
+use crate::table::error::Result;
 
 /// What the rules made of one command. Its events have been said, and its state is not yet the table's.
 pub struct PendingStep {

@@ -1,6 +1,11 @@
 //! The private receipt for what a command put into an older message, or into none.
 
-use crate::table::prelude::*;
+use crate::ids::UserId;
+use crate::report;
+use crate::report::markdown;
+use crate::report::messages::post::PostText;
+use crate::rules::model::fact::{Audience, Entry, Validity, Voice};
+use crate::table::output::post::Post;
 
 /// A receipt is one message, and **Details** has the rest.
 const MOST_ENTRIES: usize = 4;

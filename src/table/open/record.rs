@@ -4,11 +4,19 @@ use std::collections::BTreeMap;
 
 use super::access::Regular;
 use super::card::Card;
+use crate::ids::{
+    CampaignId, ChannelId, Fingerprint, GiftId, LogNumber, PostNumber, Ticket, UserId,
+};
+use crate::rules::model::character::OrderBook;
+use crate::rules::model::fact::{Keepers, Tenure};
+use crate::rules::model::roll::Counters;
+use crate::rules::model::state::{Debt, Seat, State};
+use crate::rules::model::{apply, stored};
 use crate::store::Wait;
 use crate::table::commands::orders::Offer;
 use crate::table::input::draft::Draft;
-use crate::table::prelude::*;
 use crate::table::time::timers::Timer;
+use crate::text::{Name, Typed, same};
 
 /// One table's row in the database. An undo restores `state`, and leaves the rest.
 #[apply(stored!)]

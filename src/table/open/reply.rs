@@ -1,6 +1,9 @@
 //! What a command gives back for its sender, before anything is committed.
 
-use crate::table::prelude::*;
+use crate::table::error::Result;
+use crate::table::input::request::Request;
+use crate::table::output::controls::{Menu, Modal};
+use crate::table::output::post::Post;
 
 pub enum Reply {
     /// What the command said to the table is the reply.

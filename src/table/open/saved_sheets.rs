@@ -5,9 +5,14 @@
 
 use std::collections::BTreeMap;
 
+use super::OpenTable;
+use crate::ids::{CharacterId, HealingId, Identity};
+use crate::rules::model::character::{Edit, Sheet};
+use crate::rules::model::state::Conflict;
 use crate::store::Healing;
+use crate::table::Stored;
 use crate::table::commands::characters::require_a_free_name;
-use crate::table::prelude::*;
+use crate::table::error::{Result, TableError};
 
 /// Returns the edits that would undo these, in the order for that.
 pub fn save_edits(table: &mut OpenTable<'_>, edits: &[Edit]) -> Result<Vec<Edit>> {

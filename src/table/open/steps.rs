@@ -7,11 +7,15 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::conflict_and_round;
-use crate::rules::play::Source;
-use crate::table::prelude::*;
-
 pub use self::UndoStep as Step;
+use super::{OpenTable, conflict_and_round};
+use crate::ids::{HealingId, LogNumber, RollNumber, UserId};
+use crate::rules::model::character::Edit;
+use crate::rules::model::is_default;
+use crate::rules::model::roll::Thrown;
+use crate::rules::model::state::{Mending, Recount, Seat, State};
+use crate::rules::play::Source;
+use crate::table::error::Result;
 
 pub const FEWEST_STEPS_KEPT: u32 = 30;
 /// Up to this many, all the steps of this round and the last are kept, so that any of their rolls can

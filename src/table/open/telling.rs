@@ -1,12 +1,15 @@
 //! Logging a command's entries, each with the post that tells it, and making the new posts.
 
-use super::layout::{Layout, lay_out};
-use super::{conflict_and_round, scene_ticket};
-use crate::store::Stamp;
-use crate::table::output::retelling::NumberedEntry;
-use crate::table::prelude::*;
-
 pub use super::card::Card;
+use super::layout::{Layout, lay_out};
+use super::{OpenTable, conflict_and_round, scene_ticket};
+use crate::ids::PostNumber;
+use crate::rules::model::fact::{Audience, Entry, Lurkers};
+use crate::store::Stamp;
+use crate::table::error::Result;
+use crate::table::input::caller::Caller;
+use crate::table::output::post::Post;
+use crate::table::output::retelling::NumberedEntry;
 
 /// What a command has said.
 #[derive(Default)]

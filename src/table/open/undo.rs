@@ -7,18 +7,27 @@
 //! A request to join is no step, and is carried over. Nor are words taken back: those that were mended
 //! after the step are mended again in the state that comes back.
 
-use super::conflict_and_round;
 use super::obstacles::Obstacles;
 use super::saved_sheets::{healed_by, save_edits};
 use super::steps::{FEWEST_STEPS_KEPT, UndoStep, mend_in_play};
+use super::{OpenTable, PUBLIC, Reply, conflict_and_round};
 use crate::dice::Random;
+use crate::ids::{LogNumber, Ticket};
+use crate::report;
+use crate::report::messages::Markdown;
+use crate::report::messages::denial::Denial;
+use crate::report::messages::news::News;
 use crate::rules::game::Context;
+use crate::rules::model::fact::{Audience, Entry, Fact, Phrase, Value};
+use crate::rules::model::roll::Counters;
+use crate::rules::model::spec::Detail;
+use crate::rules::model::state::{Seat, State};
 use crate::rules::play::Source;
 use crate::rules::play::prose::give_back_the_unused;
 use crate::rules::play::view::glance::outlook_in_mid_turn;
 use crate::store::Logged;
 use crate::table::commands::tracks::take_back;
-use crate::table::prelude::*;
+use crate::table::error::{Result, TableError};
 
 /// How many of a step's entries are searched for one that names it.
 const MOST_ENTRIES_SEARCHED: usize = 100;

@@ -5,17 +5,28 @@
 //! and posted again.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
 use serde::de::IgnoredAny;
 
 use super::controls::status_button;
+use super::post::Post;
 use super::prompt;
 use crate::clock::{Now, PlayTime};
+use crate::ids::MessageId;
+use crate::report::markdown;
+use crate::report::messages::Markdown;
+use crate::report::messages::post::PostText;
+use crate::rules::game::House;
+use crate::rules::model::fact::Audience;
+use crate::rules::model::state::{Conflict, Scene};
 use crate::rules::play::view::summary::scoreboard;
-use crate::store::{Board, Writer, unless_it_panics};
+use crate::store::{Board, Tx, Writer, unless_it_panics};
 use crate::table::commands::settings::Layers;
+use crate::table::input::caller::Caller;
 use crate::table::library::Library;
-use crate::table::prelude::*;
+use crate::table::open::record::Record;
+use crate::table::{Stored, Tables};
 
 /// Seconds for which changes gather after a summary, before one edit shows them all.
 pub const BOARD_DELAY: i64 = 3;

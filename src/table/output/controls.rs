@@ -2,7 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::table::prelude::*;
+use crate::ids::{PostNumber, Ticket};
+use crate::report::messages::post::PostText;
+use crate::rules::model::action::Choice;
+use crate::table::input::draft::DraftStep;
+use crate::table::input::press::Press;
+use crate::text::Typed;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Button {

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::report::messages::post::PostText;
-use crate::rules::model::Audience;
+use crate::rules::model::fact::Audience;
 use crate::store::Logged;
 use crate::table::open::OpenTable;
 

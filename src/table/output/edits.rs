@@ -7,11 +7,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::board::{BOARD_DELAY, BOARD_DELAY_IN_MID_TURN};
+use super::outbox::Postbox;
+use super::post::Post;
 use super::retelling::{entries_of, post_from_entries};
 use crate::clock::Now;
-use crate::store::{OwedEdit, Writer};
-use crate::table::prelude::*;
+use crate::store::{OwedEdit, Owing, Tx, Writer};
 use crate::table::time::timekeeper;
+use crate::table::{Stored, Tables};
 
 /// Seconds for which a post's changes gather before one edit shows them all.
 pub const EDIT_DELAY: i64 = 2;

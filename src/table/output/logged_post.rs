@@ -1,10 +1,10 @@
 //! Log entries gathered into the posts that told them, for reading the story back.
 
-use crate::report::{Medium, Passage};
-use crate::store::Logged;
-use crate::table::prelude::*;
-
 pub use self::LoggedPost as Gathered;
+use crate::report;
+use crate::report::{Medium, Passage};
+use crate::rules::model::fact::{Audience, Entry};
+use crate::store::Logged;
 
 /// A turn's message gains entries while at most this many other posts are made.
 const MOST_OPEN_POSTS: usize = 80;

@@ -10,9 +10,12 @@ use jiff::SignedDuration;
 use tokio::sync::oneshot;
 
 use super::board::{BOARD_DELAY, BOARD_DELAY_IN_MID_TURN};
+use super::post::Post;
 use crate::clock::Now;
-use crate::store::Delivery;
-use crate::table::prelude::*;
+use crate::ids::{ChannelId, MessageId, PortraitId};
+use crate::store::{Delivery, Owing, Tx};
+use crate::table::input::caller::Caller;
+use crate::table::{Stored, Tables};
 
 /// Discord repeats an interaction only when a connection resumes, which it must within minutes.
 const INTERACTIONS_KEPT_FOR: SignedDuration = SignedDuration::from_hours(1);

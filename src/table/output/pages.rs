@@ -8,7 +8,7 @@ use super::post::Post;
 use crate::report::messages::Markdown;
 use crate::report::messages::post::PostText;
 use crate::report::{Panel, Passage, markdown};
-use crate::rules::model::Avatar;
+use crate::rules::model::character::Avatar;
 use crate::text::Escaped;
 
 const LONGEST_DESCRIPTION: usize = 4096;

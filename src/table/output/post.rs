@@ -5,10 +5,17 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-use super::controls::status_button;
-use crate::report::{Chart, Document, Passage};
-use crate::table::prelude::*;
-use crate::text::verbatim;
+use super::controls::{Button, status_button};
+use crate::ids::{PortraitId, UserId};
+use crate::report;
+use crate::report::messages::Markdown;
+use crate::report::messages::post::PostText;
+use crate::report::{Chart, Document, Panel, Passage, markdown};
+use crate::rules::model::character::Avatar;
+use crate::rules::model::fact::{Audience, Summary};
+use crate::rules::model::map::MapView;
+use crate::rules::model::{apply, stored};
+use crate::text::{Typed, verbatim};
 
 /// In one run of lines. More would take over ten messages or so.
 const MOST_CHARACTERS: usize = 40_000;

@@ -3,11 +3,16 @@
 //! Apart from a summary, a post is a function of its log entries. That is how it is first sent, and how
 //! it is edited once entries have been added, undone, corrected or reworded.
 
-use super::controls::details_button;
-use crate::store::Logged;
-use crate::table::prelude::*;
-
 pub use self::post_from_entries as told;
+use super::controls::{Button, details_button};
+use super::post::Post;
+use crate::ids::{ChannelId, LogNumber, PostNumber};
+use crate::report;
+use crate::report::messages::post::PostText;
+use crate::rules::model::fact::{Audience, Entry, Validity, Voice};
+use crate::store::{LogFilter, Logged, Tx};
+use crate::table::Stored;
+use crate::table::input::press::Press;
 
 /// More than one message can tell.
 const MOST_ENTRIES: u32 = 1000;

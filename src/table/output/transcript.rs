@@ -6,11 +6,18 @@ use std::io::{self, Cursor, Write};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::discord_markup::{in_utc, paragraphs, without_discord_tags};
-use crate::store::{Logged, PastConflict};
-use crate::table::prelude::*;
-
 pub use self::entry_as_json as entry;
+use super::discord_markup::{in_utc, paragraphs, without_discord_tags};
+use super::post::Attachment;
+use crate::ids::{ServerId, UserId};
+use crate::report;
+use crate::report::markdown;
+use crate::report::messages::Markdown;
+use crate::report::messages::post::PostText;
+use crate::rules::model::fact::{Audience, Validity};
+use crate::rules::model::spec::Detail;
+use crate::store::{Logged, PastConflict};
+use crate::table::error::Result;
 
 const JSON_VERSION: u32 = 1;
 

@@ -5,7 +5,14 @@ use proptest::prelude::*;
 use super::random_play::{CommandChooser, marker_of};
 use super::*;
 use crate::dice::KeptDie;
+use crate::ids::UserId;
+use crate::rules::model::spec::ModeId;
+use crate::store::{LogFilter, Tx};
+use crate::table::handling::Handled;
+use crate::table::input::press::Press;
+use crate::table::input::request::{ConflictRequest, GmRequest, Request};
 use crate::table::open::steps::UndoStep;
+use crate::table::open::undo::Undoing;
 use crate::testing::seeded;
 
 const MOST_COMMANDS: usize = 60;

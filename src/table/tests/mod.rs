@@ -5,18 +5,31 @@ mod invariants;
 mod random_play;
 mod transactions;
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use tempfile::TempDir;
 
+use super::Tables;
+use super::commands::additions::Addition;
+use super::commands::conflicts::NewConflict;
 use super::commands::erasure::NoCourier;
-use super::prelude::*;
+use super::handling::Handled;
+use super::input::caller::Caller;
+use super::input::request::{CharacterRequest, ConflictRequest, Request, SheetDetails};
+use super::open::record::Record;
+use super::output::post::Post;
 use crate::clock::Clock;
 use crate::dice::Dice;
 use crate::game_file::bundled;
-use crate::store::{Delivery, Store};
+use crate::ids::{ChannelId, InteractionId, PostNumber, ServerId, UserId};
+use crate::rules::game::Games;
+use crate::rules::model::character::Sheet;
+use crate::rules::model::spec::ModeId;
+use crate::rules::model::state::{Opening, State};
+use crate::store::{Delivery, Store, Tx};
+use crate::text::Typed;
 
 // As long as Discord's, so that a search of the database finds nothing else.
 const GM: UserId = UserId(910_000_000_000_000_001);

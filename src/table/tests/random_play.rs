@@ -5,9 +5,25 @@ use std::sync::LazyLock;
 use rand::seq::IndexedRandom;
 
 use super::*;
+use crate::ids::UserId;
+use crate::rules::game::{Games, House, Situation};
+use crate::rules::model::action::{Action, ActionInput, Field, Question};
+use crate::rules::model::character::{Actor, Duty};
+use crate::rules::model::fact::Refusal;
+use crate::rules::model::spec::{Settings, Term};
+use crate::rules::model::state::{Debt, Owed, Seat};
 use crate::rules::play::turn::declare::{foreseen, read_action};
 use crate::rules::play::turn::defend::{owed_exchange, read_defence};
 use crate::rules::play::{Correction, Ruling, Summons};
+use crate::table::commands::rolls::RollCommand;
+use crate::table::error::Result;
+use crate::table::input::form::{Form, Intent};
+use crate::table::input::press::{Press, Span};
+use crate::table::input::request::{
+    CharacterRequest, ConflictRequest, GmRequest, OrdersRequest, Request, SheetDetails,
+};
+use crate::table::open::record::Record;
+use crate::text::{Authored, Typed};
 
 static GAMES: LazyLock<Games> = LazyLock::new(bundled);
 

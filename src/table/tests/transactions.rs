@@ -1,12 +1,19 @@
 //! Repeated interactions, commands that share a transaction, and when a deadline starts.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serenity::futures::future::join_all;
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Executor};
 
 use super::*;
+use crate::ids::{ChannelId, InteractionId, UserId};
+use crate::rules::model::spec::ModeId;
+use crate::store::Tx;
+use crate::table::handling::Handled;
+use crate::table::input::caller::Caller;
+use crate::table::input::request::{GmRequest, Request, SettingsRequest};
 
 async fn social_conflict() -> TestTable {
     TestTable::in_a_conflict("Crossroads SF", ModeId::Social, 0).await

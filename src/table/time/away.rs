@@ -6,8 +6,18 @@
 use super::period::Tense;
 use super::time_options::read_period_or_moment;
 use crate::clock::for_each_reader;
+use crate::ids::UserId;
+use crate::report::markdown;
+use crate::report::messages::Markdown;
+use crate::report::messages::denial::Denial;
+use crate::report::messages::news::News;
+use crate::report::messages::post::PostText;
+use crate::rules::model::state::Seat;
 use crate::store::Away;
-use crate::table::prelude::*;
+use crate::table::error::Result;
+use crate::table::open::{OpenTable, PUBLIC, Reply};
+use crate::table::output::post::Post;
+use crate::text::Typed;
 
 #[derive(Clone, Debug, Default)]
 pub struct AwayRequest {

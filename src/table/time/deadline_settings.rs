@@ -5,7 +5,10 @@ use std::fmt::{self, Display};
 use jiff::tz::{Offset, TimeZone};
 
 use super::period::Period;
-use crate::table::prelude::*;
+use crate::report::messages::news::News;
+use crate::rules::model::fact::Remark;
+use crate::rules::model::spec::{Setting, SettingValue, vocabulary};
+use crate::text::{Typed, fold};
 
 pub const DEADLINE: Setting<Deadline> = Setting { name: "deadline", default: Deadline(None) };
 

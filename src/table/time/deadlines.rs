@@ -8,14 +8,22 @@ use std::collections::BTreeSet;
 
 use super::deadline_settings::{AT_DEADLINE, Lapse};
 use super::time_options::read_period;
+pub use super::time_options::read_period_or_moment as span;
 use super::timers::{
     RungTimers, allow_for_delivery, drop_idle_timers, period_in_force, rearm_timers, ring_timers,
 };
+use crate::ids::Ticket;
+use crate::report::messages::denial::Denial;
+use crate::report::messages::news::News;
 use crate::rules::game::MOST_DICE_AT_ONCE;
+use crate::rules::model::fact::{Phrase, Value};
+use crate::rules::model::state::{Debt, Owed, Seat};
+use crate::rules::play::Command;
+use crate::table::error::Result;
 use crate::table::open::campaign::finish_entering;
-use crate::table::prelude::*;
-
-pub use super::time_options::read_period_or_moment as span;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::post::Alert;
+use crate::text::Typed;
 
 pub fn do_what_is_due(table: &mut OpenTable<'_>) -> Result {
     finish_entering(table)?;

@@ -2,8 +2,9 @@
 
 use jiff::SignedDuration;
 
-use crate::store::Writer;
-use crate::table::prelude::*;
+use crate::ids::{ChannelId, ServerId};
+use crate::store::{Tx, Writer};
+use crate::table::{Stored, Tables};
 
 /// Time for whoever removed the bot by mistake to bring it back.
 const KEPT_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);

@@ -6,7 +6,12 @@ use jiff::tz::TimeZone;
 use super::deadline_settings::SKIP_WEEKENDS;
 use super::moment::{MomentReading, readings};
 use super::period::{Period, Tense};
-use crate::table::prelude::*;
+use crate::report::messages::Markdown;
+use crate::report::messages::denial::Denial;
+use crate::report::messages::news::News;
+use crate::table::error::{Result, TableError};
+use crate::table::open::OpenTable;
+use crate::text::{Typed, fold};
 
 pub fn read_period(option: &'static str, typed: Typed) -> Result<Period> {
     Period::read(&typed).ok_or_else(|| bad_value(option, typed, News::APeriod { or_off: false }))

@@ -3,17 +3,24 @@
 //! Each table's earliest timer is in the store's index of waits, and the earliest of all is kept in
 //! memory. So a second in which nothing is due reads no table.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use jiff::{SignedDuration, Timestamp};
 
 use super::deadlines::do_what_is_due;
 use crate::clock::{Now, PlayTime};
-use crate::store::{Heartbeat, Writer, unless_it_panics};
+use crate::ids::{ChannelId, InteractionId, ServerId};
+use crate::store::{Heartbeat, Tx, Writer, unless_it_panics};
 use crate::sync::lock;
+use crate::table::error::Result;
+use crate::table::input::caller::Caller;
+use crate::table::open::OpenTable;
 use crate::table::open::commit::{Committed, commit};
 use crate::table::open::meter::Meter;
-use crate::table::prelude::*;
+use crate::table::open::record::Record;
+use crate::table::output::outbox::Postbox;
+use crate::table::{Stored, Tables};
 
 /// Seconds for which a table that could not be served waits, so that it holds up no other.
 const RETRY_DELAY: i64 = 600;

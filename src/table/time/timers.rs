@@ -11,7 +11,15 @@ use serde::{Deserialize, Serialize};
 use super::deadline_settings::{DEADLINE, SKIP_WEEKENDS};
 use super::period::Period;
 use crate::clock::{Now, PlayTime, for_each_reader};
-use crate::table::prelude::*;
+use crate::ids::{PostNumber, Ticket};
+use crate::report::markdown;
+use crate::report::messages::Markdown;
+use crate::report::messages::post::PostText;
+use crate::rules::model::state::Debt;
+use crate::table::error::Result;
+use crate::table::open::OpenTable;
+use crate::table::open::record::Record;
+use crate::text::Name;
 
 /// Deadlines that are within this many seconds of each other are told as one, the earlier.
 const SECONDS_TOLD_AS_ONE: i64 = 60;

@@ -2,10 +2,10 @@
 
 use super::Invocation;
 use crate::dice::Mods;
-use crate::rules::model::{
-    Change, Clause, Coverage, Damage, Deed, Effect, Impact, Lasts, Plan, Rolls, Shared,
-    UnsaidModifiers, Until, Vocabulary, What, Whom,
-};
+use crate::rules::model::ability::{Clause, Coverage, Deed, Lasts, Shared, UnsaidModifiers, Whom};
+use crate::rules::model::action::Plan;
+use crate::rules::model::character::{Change, Damage, Effect, Impact, Rolls, Until, What};
+use crate::rules::model::spec::Vocabulary;
 
 impl Invocation<'_> {
     /// Adds each clause's change to a plan, for whoever it falls on. A clause that names nobody is

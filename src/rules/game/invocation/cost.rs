@@ -1,7 +1,10 @@
 //! What using an ability costs, and whether its user can pay.
 
 use super::Invocation;
-use crate::rules::model::{AbilityCost, Change, Gloss, Spend, Value};
+use crate::rules::model::ability::{AbilityCost, Gloss};
+use crate::rules::model::action::Spend;
+use crate::rules::model::character::Change;
+use crate::rules::model::fact::Value;
 
 const MOST_X: u8 = 99;
 

@@ -7,10 +7,13 @@ mod cost;
 
 use super::Situation;
 use crate::dice::Mods;
-use crate::rules::model::{
-    Ability, Action, ActorId, Change, Clause, Conditions, Gloss, MOST_ACTORS, Modifier,
-    OpposedAbilities, Reading, Refusal, Remark, Requirement, Result, Term, Value, Verb, Whom,
-};
+use crate::rules::model::ability::{Ability, Clause, Gloss, OpposedAbilities, Reading, Whom};
+use crate::rules::model::action::{Action, Verb};
+use crate::rules::model::character::{ActorId, Change, MOST_ACTORS};
+use crate::rules::model::fact::{Refusal, Remark, Result, Value};
+use crate::rules::model::requirement::{Conditions, Requirement};
+use crate::rules::model::roll::Modifier;
+use crate::rules::model::spec::Term;
 
 /// One use of an ability, or one effect that the GM gives.
 #[derive(Clone, Copy)]

@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use crate::rules::game::lexeme::{Lexeme, Punctuation};
-use crate::rules::model::{Result, StatSpec, Term};
+use crate::rules::model::fact::Result;
+use crate::rules::model::spec::{StatSpec, Term};
 use crate::text::{Typed, fold};
 
 /// A game's words, numbers and dice. It fills in only the kinds that it has.

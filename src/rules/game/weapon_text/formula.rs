@@ -6,7 +6,9 @@
 
 use super::WeaponError;
 use super::form::FormulaField;
-use crate::rules::model::{Refusal, Term, Weapon};
+use crate::rules::model::character::Weapon;
+use crate::rules::model::fact::Refusal;
+use crate::rules::model::spec::Term;
 use crate::text::fold;
 
 /// A formula that has yet to be checked.

@@ -9,7 +9,7 @@ use winnow::token::any;
 use super::form::{LabelField, NamedNumberField, WeaponForm};
 use super::property::{Property, TypedDice};
 use crate::rules::game::lexeme::Lexeme;
-use crate::rules::model::{StatSpec, Term};
+use crate::rules::model::spec::{StatSpec, Term};
 
 /// The lexemes that are left. Its `state` is the game's form.
 type Input<'a> = Stateful<TokenSlice<'a, Lexeme>, &'a WeaponForm>;

@@ -22,7 +22,9 @@ pub use self::form::{
     WordField,
 };
 pub use self::formula::stored_formula;
-use crate::rules::model::{Refusal, Result, Term, Weapon};
+use crate::rules::model::character::Weapon;
+use crate::rules::model::fact::{Refusal, Result};
+use crate::rules::model::spec::Term;
 use crate::text::{Typed, fold, plain_sign};
 
 /// Why a text is no weapon.

@@ -2,7 +2,9 @@
 
 use super::form::{DiceField, LabelField, NameReader, NamedNumberField};
 use crate::rules::game::lexeme::{Lexeme, capitalised_name};
-use crate::rules::model::{Refusal, Result, StatSpec, Term, Weapon};
+use crate::rules::model::character::Weapon;
+use crate::rules::model::fact::{Refusal, Result};
+use crate::rules::model::spec::{StatSpec, Term};
 
 pub enum Property<'a> {
     Word(&'a Term),

@@ -1,12 +1,11 @@
 //! An ability's speed, and the game's words for what it does.
 
-use super::SPEC;
 use super::affliction::{Affliction, Stance};
 use super::boon::Boon;
-use super::combat;
 use super::gear::{DamageType, Reach};
 use super::said::Said;
 use super::statistic::Pool;
+use super::{SPEC, combat};
 use crate::rules::game::prelude::*;
 
 vocabulary! {

@@ -3,10 +3,9 @@
 //! In a conflict, each pool's track holds what is left of it. On a sheet, its harm is how far it is
 //! below its maximum. A *mark* is a track that counts a lasting affliction, or death.
 
-use super::SPEC;
 use super::affliction::Affliction;
-use super::damage;
 use super::statistic::Pool;
+use super::{SPEC, damage};
 use crate::rules::game::prelude::*;
 
 pub fn lasting_marks() -> Vec<Term> {

@@ -1,9 +1,9 @@
 //! Abilities and spells: how long they take, and the game's words for what they do.
 
-use super::SPEC;
-use super::combat::{self, wounds::Wound};
+use super::combat::wounds::Wound;
+use super::combat::{self};
 use super::said::Said;
-use super::{passive, social};
+use super::{SPEC, passive, social};
 use crate::rules::game::prelude::*;
 
 /// How long an ability takes to use.

@@ -10,10 +10,10 @@ use super::overload::DamageKind;
 use super::said::Said;
 use super::setback::Setback;
 use super::statistic::YzyrraStatistic;
-use crate::rules::model::{
-    Ability, AddedDamage, Lasts, Lexicon, Phrase, Refusal, Result, Status, StatusForm, Until,
-    Value, Vocabulary,
-};
+use crate::rules::model::ability::{Ability, AddedDamage, Lasts, Lexicon, Status, StatusForm};
+use crate::rules::model::character::Until;
+use crate::rules::model::fact::{Phrase, Refusal, Result, Value};
+use crate::rules::model::spec::Vocabulary;
 use crate::text::{fold, same};
 
 pub fn lexicon() -> Lexicon {

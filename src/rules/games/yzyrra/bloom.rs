@@ -3,7 +3,9 @@
 //! It travels among a roll's modifiers as Advantage, which this game has no other use for.
 
 use crate::dice::Mods;
-use crate::rules::model::{ActorId, Condition, Effect, Modifier, Term, What, vocabulary};
+use crate::rules::model::character::{ActorId, Condition, Effect, What};
+use crate::rules::model::roll::Modifier;
+use crate::rules::model::spec::{Term, vocabulary};
 
 vocabulary! {
     pub enum Bloom { Single = "Bloom", Double = "Double Bloom" }

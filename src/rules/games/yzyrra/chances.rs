@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::bloom::Bloom;
 use super::first_roll::{CRITICAL_FAILURE, DicePair, MINIMUM_CRITICAL, SIDES};
 use crate::dice::{Mods, Spread};
-use crate::rules::model::{Chances, Facing, Modifier, Throw};
+use crate::rules::model::roll::{Chances, Facing, Modifier, Throw};
 
 const CHANCE_OF_A_PAIR: f64 = 1.0 / (SIDES * SIDES) as f64;
 

@@ -5,7 +5,8 @@
 
 use super::SPEC;
 use super::said::Said;
-use crate::rules::model::{Phrase, Stats, Term, Value};
+use crate::rules::model::fact::{Phrase, Value};
+use crate::rules::model::spec::{Stats, Term};
 use crate::text::same;
 
 /// One skill, affinity or immunity.

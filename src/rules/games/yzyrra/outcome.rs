@@ -4,7 +4,9 @@ use std::cmp::Ordering;
 
 use super::first_roll::{MINIMUM_CRITICAL, critical_tier, is_a_critical_failure};
 use super::said::Said;
-use crate::rules::model::{Grade, Outcome, Phrase, Throw, Value, Vocabulary, vocabulary};
+use crate::rules::model::fact::{Phrase, Value};
+use crate::rules::model::roll::{Grade, Throw};
+use crate::rules::model::spec::{Outcome, Vocabulary, vocabulary};
 
 vocabulary! {
     /// Best first. A contested strain's outcome is the active side's.

@@ -4,7 +4,8 @@
 use super::SPEC;
 use super::said::Said;
 use super::statistic::YzyrraStatistic;
-use crate::rules::model::{Actor, Vocabulary, vocabulary};
+use crate::rules::model::character::Actor;
+use crate::rules::model::spec::{Vocabulary, vocabulary};
 
 vocabulary! {
     /// Any other kind of damage is an element, and so is magical.

@@ -6,7 +6,10 @@ use super::equipment::Equipment;
 use super::said::Said;
 use super::statistic::YzyrraStatistic;
 use crate::rules::game::{Invocation, Situation, plain_move, require_at_most, use_extra_damage};
-use crate::rules::model::{Action, ActorId, Gait, Heading, Nature, Phrase, Plan, Result, Value};
+use crate::rules::model::action::{Action, Heading, Nature, Plan};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::{Phrase, Result, Value};
+use crate::rules::model::map::Gait;
 
 pub fn plan_action(situation: &Situation, id: ActorId, action: &mut Action) -> Result {
     action.plan = Plan::default();

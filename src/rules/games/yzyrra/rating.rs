@@ -5,7 +5,9 @@ use super::entry::EntryKind;
 use super::equipment::{Equipment, affinity};
 use super::settings::EVASION_BASE;
 use super::statistic::YzyrraStatistic;
-use crate::rules::model::{Actor, Modifier, Settings, Term, Vocabulary};
+use crate::rules::model::character::Actor;
+use crate::rules::model::roll::Modifier;
+use crate::rules::model::spec::{Settings, Term, Vocabulary};
 
 /// With the weapon's own bonus.
 pub fn accuracy(attacker: &Actor, weapon: &Equipment) -> Modifier {

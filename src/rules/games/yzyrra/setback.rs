@@ -3,7 +3,9 @@
 use super::actions::ACTION_POINTS;
 use super::first_roll::is_a_critical_failure;
 use super::outcome::StrainOutcome;
-use crate::rules::model::{Condition, Effect, Roll, Ruled, Until, What, vocabulary};
+use crate::rules::model::character::{Condition, Effect, Until, What};
+use crate::rules::model::roll::{Roll, Ruled};
+use crate::rules::model::spec::vocabulary;
 use crate::text::same;
 
 vocabulary! {

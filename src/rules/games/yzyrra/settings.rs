@@ -1,6 +1,6 @@
 //! The choices that the rulebook leaves to a table.
 
-use crate::rules::model::{Between, Setting, vocabulary};
+use crate::rules::model::spec::{Between, Setting, vocabulary};
 
 /// What an uncontested strain must reach, unless the GM says.
 pub const TARGET_NUMBER: Setting<Between<0, 99>> =

@@ -10,9 +10,10 @@ use super::rating::accuracy;
 use super::settings::EVASION_BASE;
 use super::statistic::YzyrraStatistic;
 use crate::rules::game::{Invocation, Situation};
-use crate::rules::model::{
-    Action, Actor, ActorId, Condition, Modifier, Nature, Settings, Sheet, Term, Vocabulary,
-};
+use crate::rules::model::action::{Action, Nature};
+use crate::rules::model::character::{Actor, ActorId, Condition, Sheet};
+use crate::rules::model::roll::Modifier;
+use crate::rules::model::spec::{Settings, Term, Vocabulary};
 use crate::text::{fold, same};
 
 /// What a name adds: one of the sheet's skills, a statistic, an affinity, or else a skill that the

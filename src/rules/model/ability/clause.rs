@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Lasts, Magnitude, Status};
 use crate::dice::Mods;
-use crate::rules::model::{Rolls, Term};
+use crate::rules::model::character::Rolls;
+use crate::rules::model::spec::Term;
 use crate::text::Typed;
 
 /// One of an ability's effects, such as `Daze self, 2 rounds`.

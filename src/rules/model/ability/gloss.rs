@@ -2,7 +2,10 @@
 
 use super::{Clause, Coverage, Deed, Magnitude, Reading, UnsaidModifiers, Whom};
 use crate::dice::Mods;
-use crate::rules::model::{Damage, Phrase, Requirement, Rolls, Spec, Term, Value, worded};
+use crate::rules::model::character::{Damage, Rolls};
+use crate::rules::model::fact::{Phrase, Value, worded};
+use crate::rules::model::requirement::Requirement;
+use crate::rules::model::spec::{Spec, Term};
 
 worded! {
     /// What can be said of an ability or a requirement.

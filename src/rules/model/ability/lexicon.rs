@@ -1,6 +1,7 @@
 //! The words that one game brings to the language of abilities, and the rules that it reads them by.
 
-use crate::rules::model::*;
+use crate::rules::model::character::{Condition, Sheet, Until};
+use crate::rules::model::spec::{Term, vocabulary};
 
 /// A game's words for what abilities do. It leaves empty whatever it does not have.
 #[derive(Default)]

@@ -22,7 +22,8 @@ pub use self::lexicon::{
 };
 pub use self::magnitude::Magnitude;
 pub use self::reading::{AbilityCost, Reading};
-use crate::rules::model::{Rolls, Spec, Term};
+use super::character::Rolls;
+use super::spec::{Spec, Term};
 use crate::text::{Prose, Typed, pick_word};
 
 /// An ability as it stands on a sheet.

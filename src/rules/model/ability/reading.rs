@@ -2,7 +2,8 @@
 
 use super::{Clause, Deed, Magnitude, Whom};
 use crate::dice::Mods;
-use crate::rules::model::{Requirement, Term};
+use crate::rules::model::requirement::Requirement;
+use crate::rules::model::spec::Term;
 
 /// An ability's text, once it has been read.
 #[derive(Clone, Debug, Default, PartialEq)]

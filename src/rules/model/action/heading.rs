@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{ActorId, Cast, Refusal, Result, Square};
+use crate::rules::model::character::{ActorId, Cast};
+use crate::rules::model::fact::{Refusal, Result};
+use crate::rules::model::map::Square;
 use crate::text::{Typed, fold};
 
 /// The most squares that `via` can name.

@@ -1,9 +1,10 @@
 //! An action or a defence, as it was typed.
 
+use super::{Action, Heading, Pick, Trigger, Verb};
 use crate::ids::Identity;
-use crate::rules::model::{
-    Action, ActorId, Cast, Heading, Pick, Refusal, Result, Trigger, Verb, apply, stored,
-};
+use crate::rules::model::character::{ActorId, Cast};
+use crate::rules::model::fact::{Refusal, Result};
+use crate::rules::model::{apply, stored};
 use crate::text::{Authored, Typed};
 
 /// The options of `/declare` or `/defend`, not yet checked. Whatever is kept to be done later, such

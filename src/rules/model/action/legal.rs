@@ -3,9 +3,9 @@
 //! A game gives one list of these for each character. That list feeds the checks, the suggestions
 //! and the menus, so the three cannot disagree.
 
-use crate::rules::model::{
-    Choice, Field, Nature, Phrase, Question, Refusal, Remark, Result, Targets, Term, Value, Verb,
-};
+use super::{Choice, Field, Nature, Question, Targets, Verb};
+use crate::rules::model::fact::{Phrase, Refusal, Remark, Result, Value};
+use crate::rules::model::spec::Term;
 use crate::text::{Typed, pick_word};
 
 /// One action or defence that a character has, with the choices that it takes.

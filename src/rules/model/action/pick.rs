@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use crate::rules::model::Cast;
+use crate::rules::model::character::Cast;
 use crate::text::{Typed, fold, same};
 
 /// A rule for choosing a target, which is typed in place of a name.

@@ -6,7 +6,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{Change, Cue, Impact, Modifier, Place, Term, Value, apply, stored};
+use super::Cue;
+use crate::rules::model::character::{Change, Impact};
+use crate::rules::model::fact::Value;
+use crate::rules::model::map::Place;
+use crate::rules::model::roll::Modifier;
+use crate::rules::model::spec::Term;
+use crate::rules::model::{apply, stored};
 
 /// What a game has worked out that an action will do.
 #[apply(stored!)]

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ids::Identity;
-use crate::rules::model::{Refusal, Value, apply, stored};
+use crate::rules::model::fact::{Refusal, Value};
+use crate::rules::model::{apply, stored};
 use crate::text::Typed;
 
 /// What the rules ask when a command leaves a choice open. The table shows it as a menu or a form.

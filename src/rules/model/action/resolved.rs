@@ -2,10 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{
-    Ability, ActorId, Cast, Cue, Heading, Modifier, Phrase, Plan, Sheet, Spec, Term, Told, Trigger,
-    Value, Verb, apply, is_default, stored,
-};
+use super::{Cue, Heading, Plan, Trigger, Verb};
+use crate::rules::model::ability::Ability;
+use crate::rules::model::character::{ActorId, Cast, Sheet};
+use crate::rules::model::fact::{Phrase, Told, Value};
+use crate::rules::model::roll::Modifier;
+use crate::rules::model::spec::{Spec, Term};
+use crate::rules::model::{apply, is_default, stored};
 use crate::text::Authored;
 
 /// What a character is to do, with every choice made and every name matched. A defence is one too.

@@ -1,6 +1,8 @@
 //! Whom an action may be done to.
 
-use crate::rules::model::{ActorId, Conflict, Remark};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::Remark;
+use crate::rules::model::state::Conflict;
 
 /// The choice of targets for one legal action.
 #[derive(Clone, Debug)]

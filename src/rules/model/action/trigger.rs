@@ -6,7 +6,9 @@
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use crate::rules::model::{ActorId, Cast, Phrase, Result, Term};
+use crate::rules::model::character::{ActorId, Cast};
+use crate::rules::model::fact::{Phrase, Result};
+use crate::rules::model::spec::Term;
 use crate::text::{Authored, fold};
 
 /// What sets a held action off.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{Term, Vocabulary, vocabulary};
+use crate::rules::model::spec::{Term, Vocabulary, vocabulary};
 
 /// What kind of action something is: Attack, Pass, the use of an ability. Two verbs can be spelled
 /// alike and still be different things, as when an ability is called "Pass".

@@ -7,10 +7,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Avatar, Condition, Sheet, TeamId};
 use crate::ids::UserId;
-use crate::rules::model::{
-    Avatar, Condition, Named, Seat, Sheet, TeamId, Term, Verb, apply, stored,
-};
+use crate::rules::model::action::Verb;
+use crate::rules::model::fact::Named;
+use crate::rules::model::spec::Term;
+use crate::rules::model::state::Seat;
+use crate::rules::model::{apply, stored};
 use crate::text::Name;
 
 /// A character in a conflict, with the conflict's own copy of the sheet.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use url::{Position, Url};
 
 use crate::ids::PortraitId;
-use crate::rules::model::{Refusal, Result};
+use crate::rules::model::fact::{Refusal, Result};
 use crate::text::Typed;
 
 const PORTRAIT_PREFIX: &str = "attachment://portrait-";

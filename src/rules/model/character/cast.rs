@@ -5,8 +5,10 @@ use std::ops::{Index, IndexMut};
 use serde::{Deserialize, Serialize};
 
 use super::team::TeamId;
+use super::{Actor, ActorId, Team};
 use crate::ids::Identity;
-use crate::rules::model::{Actor, ActorId, Refusal, Result, Slot, Team};
+use crate::rules::model::fact::{Refusal, Result};
+use crate::rules::model::state::Slot;
 use crate::text::{Name, look_alike};
 
 /// Present at one time.

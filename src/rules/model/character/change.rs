@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{ActorId, Condition, Damage, Effect, Place, Term, Value};
+use super::{ActorId, Condition, Damage, Effect};
+use crate::rules::model::fact::Value;
+use crate::rules::model::map::Place;
+use crate::rules::model::spec::Term;
 
 /// One thing that happens to a character. Their game applies those that concern tracks, and
 /// [`Condition::take`] applies the others.

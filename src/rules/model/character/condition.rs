@@ -5,10 +5,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::rules::model::{
-    ActorId, Change, Effect, Modifier, Place, Rolls, Shared, Term, Until, Vocabulary, What, apply,
-    stored,
-};
+use super::{ActorId, Change, Effect, Rolls, Until, What};
+use crate::rules::model::ability::Shared;
+use crate::rules::model::map::Place;
+use crate::rules::model::roll::Modifier;
+use crate::rules::model::spec::{Term, Vocabulary};
+use crate::rules::model::{apply, stored};
 use crate::text::same;
 
 /// All that changes about a character in the course of a conflict.

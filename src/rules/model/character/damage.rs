@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{Term, is_default};
+use crate::rules::model::is_default;
+use crate::rules::model::spec::Term;
 
 /// Points of damage, with all that stands between them and the target. The game works out what
 /// gets through as the damage reaches them.

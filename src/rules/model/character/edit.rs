@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::Sheet;
 use super::condition::remove_one;
-use crate::rules::model::{Sheet, Term};
+use crate::rules::model::spec::Term;
 
 /// A change to a saved sheet, as the sheet before and after. Applying it touches only what
 /// differs between the two, so other edits to the sheet survive.

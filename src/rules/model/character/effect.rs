@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{ActorId, Change};
 use crate::dice::Mods;
-use crate::rules::model::{
-    Action, ActorId, Change, DeclaredAction, Moment, Shared, Spec, Term, Vocabulary,
-};
+use crate::rules::model::ability::Shared;
+use crate::rules::model::action::Action;
+use crate::rules::model::spec::{Spec, Term, Vocabulary};
+use crate::rules::model::state::{DeclaredAction, Moment};
 use crate::text::{Authored, Name};
 
 /// Something that holds for a character until it ends.

@@ -1,6 +1,8 @@
 //! Naming several characters at once: by a list of names, a team, or a word such as `all NPCs`.
 
-use crate::rules::model::{Actor, ActorId, Cast, Refusal, Result, Seat, TeamId};
+use super::{Actor, ActorId, Cast, TeamId};
+use crate::rules::model::fact::{Refusal, Result};
+use crate::rules::model::state::Seat;
 use crate::text::{Miss, Typed, pick_many, same};
 
 pub const ALL_NPCS: &str = "all NPCs";

@@ -1,6 +1,7 @@
 //! Finding a character or a team of a cast by name. A player's search never finds a lurker.
 
-use crate::rules::model::{ActorId, Cast, Result, TeamId};
+use super::{ActorId, Cast, TeamId};
+use crate::rules::model::fact::Result;
 use crate::text::{Miss, Name, Typed, look_alike, pick, pick_many, same};
 
 impl Cast {

@@ -6,10 +6,14 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
+use super::Actor;
 use crate::ids::Identity;
-use crate::rules::model::{
-    ActionInput, Actor, ModeId, Refusal, Requirement, Result, Seat, apply, stored,
-};
+use crate::rules::model::action::ActionInput;
+use crate::rules::model::fact::{Refusal, Result};
+use crate::rules::model::requirement::Requirement;
+use crate::rules::model::spec::ModeId;
+use crate::rules::model::state::Seat;
+use crate::rules::model::{apply, stored};
 use crate::text::Typed;
 
 /// Of defences, and of fallbacks, for one character in one kind of conflict.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Notation;
-use crate::rules::model::Term;
+use crate::rules::model::spec::Term;
 use crate::text::{Name, Typed, fold};
 
 /// No name is longer, since a character takes at most four bytes.

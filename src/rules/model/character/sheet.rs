@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Avatar, Effect, SavedRolls};
 use crate::ids::{Identity, UserId};
-use crate::rules::model::{
-    Ability, Avatar, Effect, GameId, Phrase, Result, SavedRolls, Stats, Term, Vocabulary,
-};
+use crate::rules::model::ability::Ability;
+use crate::rules::model::fact::{Phrase, Result};
+use crate::rules::model::spec::{GameId, Stats, Term, Vocabulary};
 use crate::text::{Name, Typed, pick, same};
 
 /// A character sheet. A conflict plays from a copy of its own.

@@ -6,12 +6,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::secret_filter::has_a_secret;
+use super::{Fact, Keepers, Manner, Named, Speech, Tenure, Told, Voice};
 use crate::dice::KeptDie;
 use crate::ids::{Identity, RollNumber, Ticket, UserId};
-use crate::rules::model::{
-    Avatar, Fact, GameId, Grade, Keepers, Manner, Named, Roll, Sheet, Speech, Tenure, Term, Throw,
-    Told, Verb, Voice, apply, is_default, stored,
-};
+use crate::rules::model::action::Verb;
+use crate::rules::model::character::{Avatar, Sheet};
+use crate::rules::model::roll::{Grade, Roll, Throw};
+use crate::rules::model::spec::{GameId, Term};
+use crate::rules::model::{apply, is_default, stored};
 use crate::text::{Authored, Name, Typed};
 
 /// One fact, as it is kept in a table's log.

@@ -1,7 +1,7 @@
 //! Erasing a user's part in a log entry, when they ask for their data to be deleted.
 
+use super::{Entry, Fact, Notice};
 use crate::ids::UserId;
-use crate::rules::model::{Entry, Fact, Notice};
 
 impl Entry {
     /// Erases a user's own rolls and their characters' acts, unless that would take somebody

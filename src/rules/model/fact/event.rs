@@ -1,7 +1,8 @@
 //! What a command leaves for its table to log and to post.
 
+use super::{Entry, Picture, Speech, Summary};
 use crate::ids::Ticket;
-use crate::rules::model::{Entry, ModeId, Picture, Speech, Summary};
+use crate::rules::model::spec::ModeId;
 
 /// One thing for the table to post. A command leaves a list of them, in order.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,6 +1,8 @@
 //! The changes to one character, as a fact has them.
 
-use crate::rules::model::{Change, Named, apply, stored};
+use super::Named;
+use crate::rules::model::character::Change;
+use crate::rules::model::{apply, stored};
 
 /// The changes that fall on one character at one time.
 #[apply(stored!)]

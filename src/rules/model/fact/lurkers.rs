@@ -18,10 +18,9 @@
 
 use super::entry::Secret;
 use super::secret_filter::has_a_secret;
+use super::{Entry, Event, Fact, Landing, Named, Remark, Summary, Value, Voice};
 use crate::ids::Identity;
-use crate::rules::model::{
-    Conflict, Entry, Event, Fact, Landing, Named, Remark, Slot, Summary, Value, Voice,
-};
+use crate::rules::model::state::{Conflict, Slot};
 use crate::text::Name;
 
 /// The characters and teams of a conflict of whom the players do not know.

@@ -42,16 +42,15 @@ pub use refusal::{Refusal, Result};
 pub(crate) use remark::worded;
 pub use remark::{Remark, Signature};
 pub use seen::{Audience, Seen};
+use serde::{Deserialize, Serialize};
 pub use side_roll::SideRoll;
 pub use speech::{Speech, Voice};
 pub use summary::{Picture, Section, Summary};
 pub use told_action::{Manner, Told};
 pub use value::Value;
 
-use serde::{Deserialize, Serialize};
-
+use super::action::Verb;
 use crate::ids::{Identity, UserId};
-use crate::rules::model::Verb;
 use crate::text::Name;
 
 /// Something that happened. It is made of ids, terms and numbers, with the names of the moment, so

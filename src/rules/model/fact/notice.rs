@@ -1,9 +1,10 @@
 //! What the engine tells a table in a line or two. The words are in `report/wording/notice.toml`.
 
+use super::{Phrase, Refusal, Remark, Value, worded};
 use crate::ids::{RollNumber, UserId};
-use crate::rules::model::{
-    Effect, GameId, ModeId, Phrase, Refusal, Remark, Term, Value, Verb, worded,
-};
+use crate::rules::model::action::Verb;
+use crate::rules::model::character::Effect;
+use crate::rules::model::spec::{GameId, ModeId, Term};
 use crate::text::{Authored, Name, Typed};
 
 worded! {

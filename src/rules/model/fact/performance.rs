@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{Grade, Landing, Named, Roll, Told, Value, apply, stored};
+use super::{Landing, Named, Told, Value};
+use crate::rules::model::roll::{Grade, Roll};
+use crate::rules::model::{apply, stored};
 
 /// How far an action or a defence has got, and what has come of it.
 #[apply(stored!)]

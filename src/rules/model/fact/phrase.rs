@@ -1,9 +1,14 @@
 //! The parts that notices, summaries and menus are made of. Any game may use them. The words are in
 //! `report/wording/phrase.toml`.
 
+use super::{Remark, Told, Value, worded};
 use crate::dice::Mods;
 use crate::ids::{RollNumber, UserId};
-use crate::rules::model::{Effect, Grade, Remark, Square, Term, Throw, Told, Value, Verb, worded};
+use crate::rules::model::action::Verb;
+use crate::rules::model::character::Effect;
+use crate::rules::model::map::Square;
+use crate::rules::model::roll::{Grade, Throw};
+use crate::rules::model::spec::Term;
 use crate::text::{Authored, Name, Typed};
 
 worded! {

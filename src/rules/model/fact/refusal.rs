@@ -2,9 +2,12 @@
 
 use std::ops::RangeInclusive;
 
+use super::{Remark, Value, worded};
 use crate::dice::DiceError;
 use crate::ids::RollNumber;
-use crate::rules::model::{GameId, ModeId, Question, Remark, Square, Term, Value, Verb, worded};
+use crate::rules::model::action::{Question, Verb};
+use crate::rules::model::map::Square;
+use crate::rules::model::spec::{GameId, ModeId, Term};
 use crate::text::{Miss, Name, TextError, Typed};
 
 /// The rules' own result: unless it says otherwise, nothing or a [`Refusal`].

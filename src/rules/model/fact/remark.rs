@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{Term, Value};
+use super::Value;
+use crate::rules::model::spec::Term;
 
 /// A key such as `notice.Leaves`, and the values that its wording asks for. It is made from a
 /// variant of a [`worded!`] enum. The key is stored, so such a variant keeps its name.
@@ -41,26 +42,26 @@ macro_rules! worded {
         }
 
         impl $name {
-            pub const SIGNATURES: &[$crate::rules::model::Signature] = &[$(
-                $crate::rules::model::Signature {
+            pub const SIGNATURES: &[$crate::rules::model::fact::Signature] = &[$(
+                $crate::rules::model::fact::Signature {
                     key: concat!($page, ".", stringify!($variant)),
                     value_names: &[$(stringify!($only_field))? $($(stringify!($field)),+)?],
                 }
             ),+];
         }
 
-        impl From<$name> for $crate::rules::model::Remark {
+        impl From<$name> for $crate::rules::model::fact::Remark {
             fn from(said: $name) -> Self {
                 match said {$(
                     $name::$variant $(($only_field))? $({ $($field),+ })? => Self(
-                        $crate::rules::model::Term::fixed(concat!($page, ".", stringify!($variant))),
+                        $crate::rules::model::spec::Term::fixed(concat!($page, ".", stringify!($variant))),
                         vec![$($only_field.into())? $($($field.into()),+)?],
                     )
                 ),+}
             }
         }
 
-        impl From<$name> for $crate::rules::model::Value {
+        impl From<$name> for $crate::rules::model::fact::Value {
             fn from(said: $name) -> Self {
                 Self::Remark(said.into())
             }

@@ -5,10 +5,9 @@
 //! is behind it. `report` shows nothing that is still marked, so a field that is missed here leaks
 //! nothing.
 
-use crate::rules::model::{
-    Audience, Change, Fact, Grade, Landing, Notice, Performance, Remark, SideRoll, Summary, Throw,
-    Told, Value,
-};
+use super::{Audience, Fact, Landing, Notice, Performance, Remark, SideRoll, Summary, Told, Value};
+use crate::rules::model::character::Change;
+use crate::rules::model::roll::{Grade, Throw};
 use crate::text::Typed;
 
 /// Whether there is anything in a fact that the table may not read.

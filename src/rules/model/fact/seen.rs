@@ -6,10 +6,9 @@
 use std::borrow::Cow;
 
 use super::secret_filter::SecretFilter;
+use super::{Entry, Fact, Keepers, Notice, Phrase, Rolled, Summary, Tenure, Value};
 use crate::ids::UserId;
-use crate::rules::model::{
-    Entry, Fact, Keepers, Notice, Phrase, Rolled, Sheet, Summary, Tenure, Value,
-};
+use crate::rules::model::character::Sheet;
 
 /// Who is reading.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,7 +1,9 @@
 //! A roll outside the turns, as a fact has it.
 
+use super::{Remark, Value};
 use crate::ids::{RollNumber, UserId};
-use crate::rules::model::{Grade, Remark, Throw, Value, apply, stored};
+use crate::rules::model::roll::{Grade, Throw};
+use crate::rules::model::{apply, stored};
 
 /// A roll that is no action or defence: one of `/roll`, an inline roll, or one that was called for.
 #[apply(stored!)]

@@ -5,8 +5,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Named;
 use crate::ids::UserId;
-use crate::rules::model::{Named, apply, stored};
+use crate::rules::model::{apply, stored};
 use crate::text::{Authored, Name};
 
 /// What someone has written in character.

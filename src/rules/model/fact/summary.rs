@@ -1,6 +1,7 @@
 //! Where a conflict stands. A summary is posted, but is no part of the log.
 
-use crate::rules::model::{Fact, Landing, Lurkers, MapView, Remark, Value};
+use super::{Fact, Landing, Lurkers, Remark, Value};
+use crate::rules::model::map::MapView;
 use crate::text::Name;
 
 /// Where a conflict stands, for someone who has read nothing before it.

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{Named, Nature, Term, Value, Verb, apply, stored};
+use super::{Named, Value};
+use crate::rules::model::action::{Nature, Verb};
+use crate::rules::model::spec::Term;
+use crate::rules::model::{apply, stored};
 use crate::text::Authored;
 
 /// An action or a defence as the table hears of it: with names in place of ids.

@@ -2,11 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Phrase, Remark, Told};
 use crate::dice::{DiceError, Mods, Working};
 use crate::ids::{RollNumber, UserId};
-use crate::rules::model::{
-    Effect, GameId, Grade, ModeId, Phrase, Question, Remark, Square, Term, Throw, Told, Verb,
-};
+use crate::rules::model::action::{Question, Verb};
+use crate::rules::model::character::Effect;
+use crate::rules::model::map::Square;
+use crate::rules::model::roll::{Grade, Throw};
+use crate::rules::model::spec::{GameId, ModeId, Term};
 use crate::text::{Authored, Miss, Name, TextError, Typed};
 
 /// One value in a remark. It may be another remark, so values nest.

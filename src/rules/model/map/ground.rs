@@ -8,7 +8,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use pathfinding::directed::dijkstra::dijkstra_all;
 
-use crate::rules::model::{Map, Place, Result, Square, Terrain};
+use super::{Map, Place, Square, Terrain};
+use crate::rules::model::fact::Result;
 
 const ORDINARY_COST: i32 = 1;
 const DIFFICULT_COST: i32 = 2;

@@ -11,12 +11,11 @@ mod view;
 
 pub use ground::{Gait, Ground};
 pub use place::Place;
+use serde::{Deserialize, Serialize};
 pub use square::Square;
 pub use view::{MapView, Terrain, Token, column_name};
 
-use serde::{Deserialize, Serialize};
-
-use crate::rules::model::{Refusal, Result};
+use super::fact::{Refusal, Result};
 
 const FEWEST_SQUARES_A_SIDE: i32 = 2;
 const MOST_SQUARES_A_SIDE: i32 = 52;

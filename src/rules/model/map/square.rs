@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{Refusal, Result, column_name};
+use super::column_name;
+use crate::rules::model::fact::{Refusal, Result};
 use crate::text::{Typed, fold};
 
 /// A column and a row, each counted from 0 at the top left. It is displayed as `C4`.

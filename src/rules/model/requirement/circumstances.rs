@@ -1,7 +1,12 @@
 //! What a requirement or a formula is checked against.
 
+use super::Requirement;
 use crate::dice::DiceError;
-use crate::rules::model::{Condition, Lexicon, Quantity, Requirement, Result, Spec, Term, Whom};
+use crate::rules::model::ability::{Lexicon, Whom};
+use crate::rules::model::character::Condition;
+use crate::rules::model::fact::Result;
+use crate::rules::model::formula::Quantity;
+use crate::rules::model::spec::{Spec, Term};
 
 /// Answers all that a requirement or a formula can ask.
 pub trait Circumstances {

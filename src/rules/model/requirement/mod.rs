@@ -5,13 +5,14 @@ mod circumstances;
 mod typed;
 
 pub use circumstances::{Circumstances, Conditions};
-
 use serde::{Deserialize, Serialize};
 
+use super::ability::{Gloss, Whom};
+use super::character::{Condition, What};
+use super::fact::{Phrase, Result, Value};
+use super::formula::{Formula, Quantity};
+use super::spec::Term;
 use crate::dice::DiceError;
-use crate::rules::model::{
-    Condition, Formula, Gloss, Phrase, Quantity, Result, Term, Value, What, Whom,
-};
 use crate::text::{Typed, same};
 
 /// Something that holds or does not.

@@ -1,6 +1,8 @@
 //! Reading a requirement as a player types it, in an order's `if` or in an ability.
 
-use crate::rules::model::*;
+use super::Requirement;
+use crate::rules::model::fact::{Refusal, Result};
+use crate::rules::model::spec::{ModeSpec, Spec, Term};
 use crate::text::{Typed, fold, pick_word};
 
 /// One way to compare a track with a number.

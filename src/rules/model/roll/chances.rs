@@ -3,8 +3,10 @@
 //! A game gives the chance of each throw, and the code that judges its real rolls then sorts those
 //! throws into outcomes. So the odds cannot disagree with the rules.
 
+use super::{Grade, Throw};
 use crate::dice::{Dice, DiceError, Spread};
-use crate::rules::model::{Grade, Outcome, Result, Spec, Term, Throw};
+use crate::rules::model::fact::Result;
+use crate::rules::model::spec::{Outcome, Spec, Term};
 
 /// The most totals that either side of a contest may have.
 const MOST_TOTALS: usize = 2000;

@@ -7,9 +7,10 @@
 //! **Undone dice.** An undo hands its step's dice to the counters. The same roller gets them again
 //! in that turn, for dice of the same size, so nobody can undo their way to a better roll.
 
+use super::{Occasion, Purpose, Thrown};
 use crate::dice::KeptDie;
 use crate::ids::{RollNumber, Ticket};
-use crate::rules::model::{Occasion, Purpose, Thrown, apply, stored};
+use crate::rules::model::{apply, stored};
 
 /// The part of a table's game that an undo must not take back.
 #[apply(stored!)]

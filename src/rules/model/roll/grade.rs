@@ -1,6 +1,10 @@
 //! How a throw went.
 
-use crate::rules::model::{Impact, Ruled, Term, Throw, Value, apply, stored};
+use super::{Ruled, Throw};
+use crate::rules::model::character::Impact;
+use crate::rules::model::fact::Value;
+use crate::rules::model::spec::Term;
+use crate::rules::model::{apply, stored};
 
 /// The judgement of a throw: its outcome, and what it was set against.
 #[apply(stored!)]

@@ -30,9 +30,9 @@ pub use recorded_dice::{Amendment, Ruled, Thrown};
 pub use request::{RollKind, RollRequest, RollValue, RollValues};
 pub use throw::Throw;
 
+use super::{apply, stored};
 use crate::dice::KeptDie;
 use crate::ids::RollNumber;
-use crate::rules::model::{apply, stored};
 
 /// A throw that has been made at the table, with its number in the log.
 #[apply(stored!)]

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Mods;
-use crate::rules::model::{Phrase, Term, Value, is_default};
+use crate::rules::model::fact::{Phrase, Value};
+use crate::rules::model::is_default;
+use crate::rules::model::spec::Term;
 
 /// One thing that goes into a roll, with where it came from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

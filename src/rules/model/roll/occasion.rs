@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{Fingerprint, Identity};
-use crate::rules::model::{Moment, is_default};
+use crate::rules::model::is_default;
+use crate::rules::model::state::Moment;
 
 /// Who rolled, when, and for what.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,7 +1,8 @@
 //! What `/odds` answers with.
 
 use crate::dice::Spread;
-use crate::rules::model::{Outcome, Remark, Value};
+use crate::rules::model::fact::{Remark, Value};
+use crate::rules::model::spec::Outcome;
 
 /// An answer to `/odds`.
 #[derive(Debug, Default)]

@@ -3,9 +3,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Occasion;
 use crate::dice::{KeptDie, Mods};
 use crate::ids::{RollNumber, Ticket};
-use crate::rules::model::{Occasion, Term, apply, is_default, stored};
+use crate::rules::model::spec::Term;
+use crate::rules::model::{apply, is_default, stored};
 
 /// The dice of one roll, or of something that has no roll number, such as a tie-break.
 #[apply(stored!)]

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{Modifier, Quantity, Term};
+use super::Modifier;
+use crate::rules::model::formula::Quantity;
+use crate::rules::model::spec::Term;
 use crate::text::Typed;
 
 /// All that decides a roll but the dice. A game throws it, or gives its chances, from this alone.

@@ -1,8 +1,8 @@
 //! What the dice and the modifiers come to.
 
-use crate::rules::model::{
-    Modifier, Phrase, Remark, RollKind, RollValues, Value, apply, is_default, stored,
-};
+use super::{Modifier, RollKind, RollValues};
+use crate::rules::model::fact::{Phrase, Remark, Value};
+use crate::rules::model::{apply, is_default, stored};
 
 /// Dice and modifiers, added up. It has yet to be judged against anything.
 #[apply(stored!)]

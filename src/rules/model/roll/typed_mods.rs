@@ -3,8 +3,10 @@
 //! Each part between commas may name one of the game's reasons for a modifier. A reason alone has
 //! its usual size, and a number with no sign beside it gives it another.
 
+use super::Modifier;
 use crate::dice::{DiceError, Mods};
-use crate::rules::model::{Modifier, Refusal, Result, Spec, Term};
+use crate::rules::model::fact::{Refusal, Result};
+use crate::rules::model::spec::{Spec, Term};
 use crate::text::{Typed, fold};
 
 impl Modifier {

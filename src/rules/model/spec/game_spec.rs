@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::{AnySetting, Between, Chosen, Outcome, Setting, StatSpec, Term, Visibility};
 use crate::dice::Mods;
 use crate::ids::GameVersion;
-use crate::rules::model::{
-    Actor, Amount, AnySetting, Between, Chosen, Condition, Lexicon, Modifier, Outcome, Phrase,
-    Remark, Result, Setting, Sheet, StatSpec, Term, Value, Visibility,
-};
+use crate::rules::model::ability::Lexicon;
+use crate::rules::model::character::{Actor, Condition, Sheet};
+use crate::rules::model::fact::{Phrase, Remark, Result, Value};
+use crate::rules::model::roll::{Amount, Modifier};
 use crate::text::Typed;
 
 /// All that is constant about one game, in any kind of conflict and outside them.

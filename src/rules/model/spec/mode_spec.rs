@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{Chosen, Term, Timing};
+use super::{Chosen, Term, Timing};
 
 /// All that is constant about one kind of conflict in one game.
 #[derive(Default)]

@@ -1,7 +1,8 @@
 //! The results that a game's rolls can have.
 
+use super::Term;
 use crate::dice::Mods;
-use crate::rules::model::{Remark, Term};
+use crate::rules::model::fact::Remark;
 
 /// One of the ways in which a game's rolls can turn out, such as a Partial Success.
 #[derive(Clone, Debug, PartialEq)]

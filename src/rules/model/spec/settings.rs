@@ -7,7 +7,8 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{Phrase, Remark, Result, Value, Vocabulary, vocabulary};
+use super::{Vocabulary, vocabulary};
+use crate::rules::model::fact::{Phrase, Remark, Result, Value};
 use crate::text::{Typed, fold, pick_word};
 
 /// One rule that a table may choose, whose values are of type `T`.

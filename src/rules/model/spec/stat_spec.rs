@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use crate::rules::model::{Result, Sheet, Term};
+use super::Term;
+use crate::rules::model::character::Sheet;
+use crate::rules::model::fact::Result;
 use crate::text::{Miss, Typed, same};
 
 /// The values that a statistic can have, unless its game says otherwise.

@@ -9,7 +9,8 @@ use winnow::combinator::{alt, not, opt, preceded, terminated};
 use winnow::error::EmptyError;
 use winnow::token::{one_of, take_while};
 
-use crate::rules::model::{Refusal, Result, StatSpec, Term};
+use super::{StatSpec, Term};
+use crate::rules::model::fact::{Refusal, Result};
 use crate::text::{Typed, fold};
 
 /// The numbers of a sheet or a weapon, by name. One that was never given is not here.

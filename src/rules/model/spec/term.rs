@@ -9,7 +9,7 @@ use derive_more::Display;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use crate::rules::model::Result;
+use crate::rules::model::fact::Result;
 use crate::text::{Escaped, Miss, Name, Typed, is_a_slip_for, pick_word};
 
 /// One of a game's own words: an action, an aim, a statistic, a track or an outcome.
@@ -128,13 +128,13 @@ macro_rules! vocabulary {
             $($(#[$doc])* $(#[strum(serialize = $spelling)])? $word),+
         }
 
-        impl From<$name> for $crate::rules::model::Term {
+        impl From<$name> for $crate::rules::model::spec::Term {
             fn from(word: $name) -> Self {
                 Self::fixed(word.into())
             }
         }
 
-        impl From<$name> for $crate::rules::model::Value {
+        impl From<$name> for $crate::rules::model::fact::Value {
             fn from(word: $name) -> Self {
                 Self::Word(word.into())
             }

@@ -5,11 +5,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Debt, Owed, Seat, State};
 use crate::dice::Mods;
 use crate::ids::{Identity, Ticket, UserId};
-use crate::rules::model::{
-    Debt, Modifier, Owed, Ruled, Seat, Sheet, State, Term, Throw, apply, stored,
-};
+use crate::rules::model::character::Sheet;
+use crate::rules::model::roll::{Modifier, Ruled, Throw};
+use crate::rules::model::spec::Term;
+use crate::rules::model::{apply, stored};
 use crate::text::{Name, same};
 
 /// A request for one or more characters to roll, outside the turns.

@@ -2,8 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Scene, State, Substitution};
 use crate::ids::{CampaignId, ChannelId, CharacterId, Fingerprint, UserId};
-use crate::rules::model::{Scene, Sheet, State, Substitution, Tenure, apply, stored};
+use crate::rules::model::character::Sheet;
+use crate::rules::model::fact::Tenure;
+use crate::rules::model::{apply, stored};
 use crate::text::Name;
 
 /// Several channels and threads that have the same GMs and the same party.

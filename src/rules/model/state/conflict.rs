@@ -4,8 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Goal, Ledger, Moment, Petition, Slot, Turn, Verdict};
 use crate::ids::{GameVersion, Identity, Ticket};
-use crate::rules::model::*;
+use crate::rules::model::action::{Action, ActionInput};
+use crate::rules::model::character::{ActorId, Cast, Condition, Sheet};
+use crate::rules::model::fact::{Phrase, Refusal, Result};
+use crate::rules::model::map::Map;
+use crate::rules::model::spec::{GameId, ModeId, ModeSpec, Pace};
+use crate::rules::model::{apply, stored};
 use crate::text::{Name, Typed, same};
 
 #[apply(stored!)]

@@ -5,10 +5,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Answer, Conflict, DeclaredAction, Exchange, Petition, Stage, Undeclared};
 use crate::ids::{Identity, Ticket, UserId};
-use crate::rules::model::{
-    ActorId, Answer, Conflict, DeclaredAction, Exchange, Notice, Petition, Stage, Undeclared,
-};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::Notice;
 use crate::text::Name;
 
 /// Something that play is waiting for from one seat.

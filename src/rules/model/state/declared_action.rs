@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Exchange;
 use crate::ids::Ticket;
-use crate::rules::model::{
-    Action, ActorId, Branch, Exchange, Grade, Modifier, Roll, Verb, apply, stored,
-};
+use crate::rules::model::action::{Action, Branch, Verb};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::roll::{Grade, Modifier, Roll};
+use crate::rules::model::{apply, stored};
 
 /// An action that a character has declared in this turn, with all that has come of it so far.
 #[apply(stored!)]

@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{
-    ActorId, Cast, Entrant, GameId, Goal, Map, ModeId, Place, Result, Sheet, TeamId,
-};
+use super::{Entrant, Goal};
+use crate::rules::model::character::{ActorId, Cast, Sheet, TeamId};
+use crate::rules::model::fact::Result;
+use crate::rules::model::map::{Map, Place};
+use crate::rules::model::spec::{GameId, ModeId};
 use crate::text::Name;
 
 /// The GM's side of a conflict, prepared ahead of time.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ids::UserId;
-use crate::rules::model::Sheet;
+use crate::rules::model::character::Sheet;
 use crate::text::Name;
 
 /// A character who is to join a conflict, and how.

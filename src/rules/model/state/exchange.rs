@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::dice::Mods;
 use crate::ids::Ticket;
-use crate::rules::model::{Action, ActorId, Grade, Roll, apply, stored};
+use crate::rules::model::action::Action;
+use crate::rules::model::character::ActorId;
+use crate::rules::model::roll::{Grade, Roll};
+use crate::rules::model::{apply, stored};
 
 /// What passes between an attack and one of its targets.
 #[apply(stored!)]

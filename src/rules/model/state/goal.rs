@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{ActorId, Cast, Refusal, Result, TeamId};
+use crate::rules::model::character::{ActorId, Cast, TeamId};
+use crate::rules::model::fact::{Refusal, Result};
 use crate::text::{Typed, fold, pick};
 
 /// The ways to win that the GM has set. With none, the game's own rule decides.

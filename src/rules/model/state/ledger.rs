@@ -12,9 +12,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::Ticket;
-use crate::rules::model::{
-    Actor, ActorId, Cast, Change, Condition, Effect, Impact, Sheet, apply, stored,
+use crate::rules::model::character::{
+    Actor, ActorId, Cast, Change, Condition, Effect, Impact, Sheet,
 };
+use crate::rules::model::{apply, stored};
 
 /// One turn's record of impacts.
 #[apply(stored!)]

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Answer, Conflict, Plea, State};
 use crate::ids::Identity;
-use crate::rules::model::{ActorId, Answer, Conflict, Plea, State};
+use crate::rules::model::character::ActorId;
 use crate::text::Authored;
 
 /// A change to some prose. It is no step of play, so it is made again on any state that an undo or

@@ -31,7 +31,7 @@ mod verdict;
 
 pub use call::{Asked, Call, CallKind, Help, Party, Quarrel};
 pub use campaign::{Campaign, Member};
-pub use conflict::*;
+pub use conflict::{Attendance, Conflict, Held, Opening, Pause, Phase, Routine};
 pub use debt::{Debt, Matter, Owed, Seat};
 pub use declared_action::{DeclaredAction, Reaction, Stage};
 pub use encounter::Encounter;
@@ -48,8 +48,9 @@ pub use turn::{Turn, Undeclared};
 pub use turn_order::{Moment, Slot, TurnOrder};
 pub use verdict::{Ending, Verdict};
 
+use super::fact::{Refusal, Result};
+use super::{apply, stored};
 use crate::ids::{Ticket, UserId};
-use crate::rules::model::{Refusal, Result, apply, stored};
 use crate::text::Name;
 
 /// Everything about the game at one table. Each command works on a copy, and an undo puts the

@@ -3,8 +3,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Debt, Entrant, Matter, Owed, Seat};
 use crate::ids::{Identity, Ticket, UserId};
-use crate::rules::model::{Action, ActorId, Debt, Entrant, Matter, Owed, Seat, Sheet, Value};
+use crate::rules::model::action::Action;
+use crate::rules::model::character::{ActorId, Sheet};
+use crate::rules::model::fact::Value;
 use crate::text::Name;
 
 /// Something about one character on which the GM has yet to rule.

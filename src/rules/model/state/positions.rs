@@ -1,6 +1,10 @@
 //! Where each character is: on the map, or else in range bands from each other.
 
-use crate::rules::model::{ActorId, Conflict, Place, Refusal, Result, Term};
+use super::Conflict;
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::{Refusal, Result};
+use crate::rules::model::map::Place;
+use crate::rules::model::spec::Term;
 
 impl Conflict {
     /// Everyone present who is on the map.

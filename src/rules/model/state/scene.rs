@@ -4,8 +4,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Debt, Owed, Seat};
 use crate::ids::{CharacterId, Identity, Ticket, UserId};
-use crate::rules::model::{Debt, Owed, Seat};
 use crate::text::Name;
 
 /// A stretch of play with no turns, which keeps track only of who owes a post.

@@ -1,7 +1,9 @@
 //! One saved sheet in the place of another, wherever a table knows it.
 
+use super::{CallKind, Conflict, Plea, State};
 use crate::ids::{CharacterId, Identity};
-use crate::rules::model::{ActionInput, CallKind, Conflict, Plea, State, Thrown};
+use crate::rules::model::action::ActionInput;
+use crate::rules::model::roll::Thrown;
 
 /// Replaces the id of one saved sheet with another. Each method does so in one kind of place.
 #[derive(Clone, Copy)]

@@ -9,7 +9,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{CharacterId, Ticket};
-use crate::rules::model::{Audience, Keepers, Phrase, apply, is_default, stored};
+use crate::rules::model::fact::{Audience, Keepers, Phrase};
+use crate::rules::model::{apply, is_default, stored};
 use crate::text::{Name, same};
 
 /// One number that a campaign keeps, for a character or for everyone.

@@ -6,10 +6,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{DeclaredAction, Exchange, ExchangeAt, Moment, Stage};
 use crate::ids::Ticket;
-use crate::rules::model::{
-    ActorId, DeclaredAction, Exchange, ExchangeAt, Moment, Stage, Term, Verb, apply, stored,
-};
+use crate::rules::model::action::Verb;
+use crate::rules::model::character::ActorId;
+use crate::rules::model::spec::Term;
+use crate::rules::model::{apply, stored};
 
 /// The turn that is being played.
 #[apply(stored!)]

@@ -6,7 +6,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{ActorId, Cast, Conflict, Impact, Phrase, TeamId, Until, Value};
+use super::Conflict;
+use crate::rules::model::character::{ActorId, Cast, Impact, TeamId, Until};
+use crate::rules::model::fact::{Phrase, Value};
 use crate::text::Name;
 
 /// The order that a game gives as a conflict begins.

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::model::{Cast, Phrase, Remark, TeamId, Value};
+use crate::rules::model::character::{Cast, TeamId};
+use crate::rules::model::fact::{Phrase, Remark, Value};
 
 /// Who won a conflict, and why.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

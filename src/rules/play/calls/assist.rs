@@ -2,8 +2,16 @@
 
 use super::roller::Roller;
 use super::{Attempt, push_and_drop_the_oldest};
-use crate::rules::game::prelude::*;
+use crate::dice::Mods;
+use crate::rules::game::{Context, House};
+use crate::rules::model::action::{Action, Legal};
+use crate::rules::model::character::Sheet;
+use crate::rules::model::fact::{Notice, Phrase, Refusal, Result};
+use crate::rules::model::roll::Modifier;
+use crate::rules::model::spec::Term;
+use crate::rules::model::state::{Help, State};
 use crate::rules::play::turn::resolve::resolve_alone;
+use crate::text::same;
 
 const ASSIST: Term = Term::fixed("Assist");
 const MOST_HELP_WAITING: usize = 60;

@@ -6,8 +6,15 @@ use super::ready_roll::ReadyRoll;
 use super::roller::rolls_out_of_sight;
 pub use super::saved_roll::save_roll;
 use super::world_line;
-use crate::dice::Notation;
-use crate::rules::game::prelude::*;
+use crate::dice::{Dice, Notation};
+use crate::ids::UserId;
+use crate::rules::game::Context;
+use crate::rules::model::character::Sheet;
+use crate::rules::model::fact::{Entry, Fact, Phrase, Refusal, Result, SideRoll, Value};
+use crate::rules::model::roll::{Amendment, Grade, Occasion, Purpose, Roll, Ruled, Showing, Throw};
+use crate::rules::model::spec::GameId;
+use crate::rules::model::state::State;
+use crate::text::{Authored, Typed};
 
 /// A roll that nobody has asked for, as it was typed.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]

@@ -12,7 +12,12 @@ mod saved_roll;
 pub mod summons;
 
 use self::roller::Roller;
-use crate::rules::game::prelude::*;
+use crate::ids::UserId;
+use crate::rules::game::House;
+use crate::rules::model::action::ActionInput;
+use crate::rules::model::fact::{Phrase, Refusal, Result, Value};
+use crate::rules::model::roll::Throw;
+use crate::rules::model::state::{Asked, CallKind, Party, State};
 
 const MOST_CALLS: usize = 20;
 

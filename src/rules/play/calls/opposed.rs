@@ -4,11 +4,21 @@
 
 use super::roller::Roller;
 use super::{Attempt, push_and_drop_the_oldest, require_room_for_a_call};
-use crate::rules::game::prelude::*;
+use crate::ids::{Ticket, UserId};
+use crate::rules::game::{Context, House, Rules};
+use crate::rules::model::action::{Action, ActionInput, Legal, Verb};
+use crate::rules::model::character::Sheet;
+use crate::rules::model::fact::{Event, Notice, Phrase, Refusal, Result};
+use crate::rules::model::roll::{Grade, Modifier, Occasion, Purpose, Roll, Ruled, Throw};
+use crate::rules::model::spec::ModeId;
+use crate::rules::model::state::{
+    Asked, Call, CallKind, Entrant, GoalInput, Party, Quarrel, State,
+};
 use crate::rules::play::cast::join::admit;
 use crate::rules::play::cast::life::{Start, start};
 use crate::rules::play::turn::onward::within;
 use crate::rules::play::turn::resolve::resolve_alone;
+use crate::text::Name;
 
 const MOST_QUARRELS: usize = 5;
 

@@ -8,8 +8,14 @@ use std::cell::RefCell;
 
 use super::free_roll::{FreeRoll, Thrower};
 use super::roller::Roller;
-use crate::dice::Notation;
-use crate::rules::game::prelude::*;
+use crate::dice::{Dice, DiceError, Mods, Notation};
+use crate::rules::game::{House, Rules};
+use crate::rules::model::character::Sheet;
+use crate::rules::model::fact::{Phrase, Refusal, Result, Value};
+use crate::rules::model::roll::{Modifier, Origin, RollRequest, Throw};
+use crate::rules::model::spec::{Between, Spec, Term};
+use crate::rules::model::state::State;
+use crate::text::{Typed, fold};
 
 pub struct ReadyRoll<'a> {
     pub rules: Rules<'a>,

@@ -1,6 +1,12 @@
 //! A character who is to roll outside the turns.
 
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, House, Opposition, Rules};
+use crate::rules::model::action::Legal;
+use crate::rules::model::character::{ActorId, Condition, Edit, Rolls, Sheet, Until};
+use crate::rules::model::fact::{Fact, Phrase, Result, SideRoll, Value};
+use crate::rules::model::roll::{Grade, Modifier, Occasion, Purpose, Roll, RollRequest};
+use crate::rules::model::spec::Term;
+use crate::rules::model::state::{Conflict, State};
 use crate::rules::play::turn::onward::unattended;
 use crate::rules::play::turn::perform::{aftermath, spend};
 use crate::rules::play::view::landings::expected_landings;

@@ -1,7 +1,12 @@
 //! Saving dice on a sheet under a name, for free rolls to use.
 
 use super::free_roll::{FreeRoll, Thrower};
-use crate::rules::game::prelude::*;
+use crate::rules::game::{House, Rules};
+use crate::rules::model::character::{SavedRolls, Sheet};
+use crate::rules::model::fact::{Refusal, Result};
+use crate::rules::model::spec::Term;
+use crate::rules::model::state::State;
+use crate::text::{Name, Typed, same};
 
 /// The dice take the place of any of that name.
 pub fn save_roll(sheet: &mut Sheet, name: &Name, dice: Option<Typed>, house: House) -> Result {

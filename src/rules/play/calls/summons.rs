@@ -5,7 +5,14 @@ use std::collections::BTreeSet;
 use super::opposed::answer_opposed;
 use super::roller::Roller;
 use super::{require_room_for_a_call, world_line};
-use crate::rules::game::prelude::*;
+use crate::ids::{Identity, Ticket};
+use crate::rules::game::{Context, GroupGrade, House, Rules};
+use crate::rules::model::character::{MOST_ACTORS, Sheet};
+use crate::rules::model::fact::{Notice, Phrase, Refusal, Result, Value};
+use crate::rules::model::roll::{Modifier, Occasion, Purpose};
+use crate::rules::model::spec::Term;
+use crate::rules::model::state::{Asked, Call, CallKind, Debt, Party, State};
+use crate::text::{Authored, Typed, pick};
 
 /// The roll that the GM asks for with `/gm call`, as it was typed.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]

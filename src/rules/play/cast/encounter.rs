@@ -1,7 +1,14 @@
 //! Saving an encounter, and starting from one.
 
+use std::collections::BTreeMap;
+
 use super::membership::seat_and_conceal;
-use crate::rules::game::prelude::*;
+use crate::ids::{Identity, UserId};
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::character::{ActorId, Change, Impact, Sheet};
+use crate::rules::model::fact::{Phrase, Result};
+use crate::rules::model::state::{Conflict, Encounter, Entrant, Goal, Scorer};
+use crate::text::Name;
 
 /// The GM's characters, unharmed and where they now stand, with a line that says what was kept.
 pub fn encounter_of(conflict: &Conflict, name: Name, owner: UserId) -> (Encounter, Phrase) {

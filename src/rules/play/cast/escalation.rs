@@ -2,7 +2,12 @@
 
 use super::lifecycle::{announce_conflict, finish, new_conflict};
 use super::membership::take_seat;
-use crate::rules::game::prelude::*;
+use crate::ids::Ticket;
+use crate::rules::game::{Context, Situation, teams_in_action};
+use crate::rules::model::character::{Actor, ActorId, Effect, Sheet, Until};
+use crate::rules::model::fact::{Event, Notice, Phrase, Refusal, Result};
+use crate::rules::model::spec::ModeId;
+use crate::rules::model::state::{Ending, Entrant, Moment, Opening, State, Verdict};
 use crate::rules::play::turn::beginning::{begin, set_range};
 use crate::rules::play::turn::play_loop::act_and_play_on;
 use crate::rules::play::view::glance::outlook;

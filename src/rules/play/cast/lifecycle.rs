@@ -1,9 +1,17 @@
 //! Opening a conflict, setting its goal, and ending it.
 
+use std::borrow::Cow;
+
 use super::encounter::set_up_encounter;
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::fact::{Event, Notice, Phrase, Refusal, Result};
+use crate::rules::model::spec::{GameId, ModeId};
+use crate::rules::model::state::{
+    Conflict, Encounter, Ending, GoalInput, Ledger, Phase, State, Turn, Verdict,
+};
 use crate::rules::play::scene::suspend;
 use crate::rules::play::view::glance::outlook;
+use crate::text::{Name, Typed};
 
 /// The options of `/conflict start`.
 #[derive(Clone, Debug)]

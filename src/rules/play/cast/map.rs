@@ -2,8 +2,13 @@
 
 use std::collections::HashSet;
 
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::character::{ActorId, Change, Impact, TeamId};
+use crate::rules::model::fact::{Event, Notice, Phrase, Refusal, Result, Value};
+use crate::rules::model::map::{Map, Place, Square, Terrain};
+use crate::rules::model::state::Conflict;
 use crate::rules::play::view::tokens::map_view;
+use crate::text::Typed;
 
 /// Starts a blank map, on which everyone is placed afresh.
 pub fn create_map(

@@ -2,10 +2,17 @@
 
 use super::map::place_newcomers;
 use super::sheets::bring;
-use crate::rules::game::prelude::*;
+use crate::ids::{Identity, Ticket};
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::character::{
+    Actor, ActorId, Cast, Change, Impact, MOST_ACTORS, Sheet, TeamId,
+};
+use crate::rules::model::fact::{Notice, Phrase, Refusal, Remark, Result, Value};
+use crate::rules::model::spec::Term;
+use crate::rules::model::state::{Conflict, Entrant, Slot};
 use crate::rules::play::turn::reordering::join_the_order;
 use crate::rules::play::turn::sight::conceal;
-use crate::text::closest;
+use crate::text::{Name, Typed, closest, same};
 
 /// Lets some characters in together, and says so in one notice.
 pub fn admit(situation: &mut Situation, entrants: &[Entrant], context: &mut Context) -> Result {

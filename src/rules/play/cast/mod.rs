@@ -10,4 +10,7 @@ pub mod requests;
 pub mod sheets;
 
 // Former paths, which other modules still import.
-pub use {escalation as escalate, lifecycle as life, membership as join, orphans as forget};
+pub use escalation as escalate;
+pub use lifecycle as life;
+pub use membership as join;
+pub use orphans as forget;

@@ -1,6 +1,13 @@
 //! Taking a user out of a conflict at their request, and leaving it playable.
 
-use crate::rules::game::prelude::*;
+use std::collections::BTreeMap;
+
+use crate::ids::{Identity, UserId};
+use crate::rules::model::action::ActionInput;
+use crate::rules::model::character::{Actor, ActorId, Holder};
+use crate::rules::model::roll::Counters;
+use crate::rules::model::state::State;
+use crate::text::Name;
 
 /// The characters of a user who has been forgotten.
 #[derive(Default)]

@@ -4,7 +4,11 @@
 //! an undo or a correction.
 
 use super::membership::{introduce_team, remove_actor, take_seat};
-use crate::rules::game::prelude::*;
+use crate::ids::{Ticket, UserId};
+use crate::rules::game::{Context, Situation, sheet_changes};
+use crate::rules::model::character::{ActorId, MOST_ACTORS, MOST_TEAMS, Sheet};
+use crate::rules::model::fact::{Notice, Refusal, Result};
+use crate::rules::model::state::{Conflict, Entrant, Petition, Plea, State};
 use crate::rules::play::gm::ruling::lodge_petition;
 use crate::rules::play::turn::play_loop::act_and_play_on;
 use crate::text::look_alike;

@@ -3,7 +3,14 @@
 //! The rules never write to a saved sheet. They leave an `Edit` in the command's traces, which the
 //! table applies as a difference.
 
-use crate::rules::game::prelude::*;
+use std::collections::BTreeMap;
+
+use crate::rules::game::{Context, Situation, sheet_changes};
+use crate::rules::model::ability::Shared;
+use crate::rules::model::character::{Actor, ActorId, Change, Edit, Effect, Impact, Sheet};
+use crate::rules::model::fact::{Notice, Refusal, Result};
+use crate::rules::model::spec::{Term, Vocabulary};
+use crate::rules::model::state::{Conflict, Plea};
 use crate::rules::play::gm::ruling::{lodge_petition, requested_sheet};
 
 /// Once the conflict has begun, a player's new sheet waits for the GM.

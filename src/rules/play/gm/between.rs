@@ -3,9 +3,16 @@
 
 use std::borrow::Cow;
 
-use crate::rules::game::prelude::*;
+use crate::ids::Ticket;
+use crate::rules::game::{Context, House, Situation};
+use crate::rules::model::ability::Shared;
+use crate::rules::model::character::{Actor, Edit, Effect, Sheet, What};
+use crate::rules::model::fact::{Refusal, Result};
+use crate::rules::model::spec::ModeId;
+use crate::rules::model::state::{Conflict, Entrant, Phase};
 use crate::rules::play::cast::sheets::record_harm;
 use crate::rules::play::turn::onward::Act;
+use crate::text::Name;
 
 /// Does `act` to these characters. It is refused if it leaves nothing on their sheets.
 pub fn between_fights(sheets: &[Sheet], context: &mut Context, act: impl Act) -> Result {

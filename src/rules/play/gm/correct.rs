@@ -5,12 +5,19 @@
 //! facts are what is told. So nothing needs to know how to take itself back.
 
 use super::replay::{Played, Replay, Replayed, StepSource};
-use crate::dice::Random;
-use crate::rules::game::prelude::*;
+use crate::dice::{Mods, Random};
+use crate::ids::{RollNumber, Ticket};
+use crate::rules::game::{Context, House, Rules};
+use crate::rules::model::character::{Actor, Edit, Sheet};
+use crate::rules::model::fact::{Entry, Event, Named, Notice, Phrase, Refusal, Result, Value};
+use crate::rules::model::roll::{Modifier, Occasion, Purpose, Ruled, Thrown};
+use crate::rules::model::spec::{Spec, Term};
+use crate::rules::model::state::{Conflict, State};
 use crate::rules::play::Stepped;
 use crate::rules::play::prose::give_back_the_unused;
 use crate::rules::play::view::changes::changes_since;
 use crate::rules::play::view::glance::outlook_in_mid_turn;
+use crate::text::{Typed, pick_word};
 
 /// What the GM wants changed about a roll, as it was typed.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,8 +1,15 @@
 //! The GM's direct changes: moving a track, giving or removing an effect, and landing what waits.
 
-use crate::rules::game::prelude::*;
+use crate::dice::Mods;
+use crate::rules::game::{Context, Invocation, Situation};
+use crate::rules::model::ability::{Deed, Magnitude, Reading};
+use crate::rules::model::action::Plan;
+use crate::rules::model::character::{ActorId, Change, Effect, Impact, Implied, Until, What};
+use crate::rules::model::fact::{Notice, Refusal, Result};
+use crate::rules::model::roll::Modifier;
 use crate::rules::play::turn::perform::land_the_settled;
 use crate::rules::play::view::changes::{changes_in, changes_since};
+use crate::text::{Authored, Typed, fold};
 
 /// On one character.
 const MOST_EFFECTS: usize = 20;

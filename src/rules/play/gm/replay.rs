@@ -16,7 +16,14 @@
 use std::ops::Range;
 
 pub use self::{RecordedCommand as Given, StepSource as Source};
-use crate::rules::game::prelude::*;
+use crate::dice::Dice;
+use crate::ids::{RollNumber, Ticket};
+use crate::rules::game::{Again, Context, Games, House};
+use crate::rules::model::character::{MOST_ACTORS, OrderBook};
+use crate::rules::model::fact::{Entry, Event, Refusal, Result};
+use crate::rules::model::roll::{Counters, Thrown};
+use crate::rules::model::spec::Settings;
+use crate::rules::model::state::{Debt, Mending, Moment, Seat, State};
 use crate::rules::play::command::played;
 use crate::rules::play::{Command, Move};
 

@@ -1,6 +1,11 @@
 //! `/gm rest`, in a conflict or out of one.
 
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::ability::Shared;
+use crate::rules::model::character::{ActorId, Edit, Impact, Sheet};
+use crate::rules::model::fact::{Notice, Refusal, Result, Value};
+use crate::rules::model::spec::Vocabulary;
+use crate::rules::model::state::State;
 use crate::rules::play::cast::sheets::{hurt_here, moves};
 use crate::rules::play::turn::onward::within;
 use crate::rules::play::view::changes::changes_in;

@@ -2,7 +2,17 @@
 //!
 //! Each is a debt of the GM's, and is answered by its ticket.
 
-use crate::rules::game::prelude::*;
+use crate::dice::Mods;
+use crate::ids::{Identity, Ticket};
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::action::Action;
+use crate::rules::model::character::{ActorId, Impact, Sheet};
+use crate::rules::model::fact::{Manner, Named, Notice, Phrase, Refusal, Result, Value};
+use crate::rules::model::roll::{Modifier, Origin};
+use crate::rules::model::spec::Spec;
+use crate::rules::model::state::{
+    Answer, Conflict, Debt, DeclaredAction, ExchangeAt, Matter, Owed, Petition, Plea, Stage,
+};
 use crate::rules::play::cast::join::admit;
 use crate::rules::play::cast::sheets::replace_sheet;
 use crate::rules::play::turn::declare::{CHANGED_PLAN, changed_plan, file_action};
@@ -10,6 +20,7 @@ use crate::rules::play::turn::defend::{attacks_on, give_answer, owed_exchange};
 use crate::rules::play::turn::hand_back::hand_back;
 use crate::rules::play::turn::waiting::check_waiting;
 use crate::rules::play::view::story::{in_turn, tell_declared};
+use crate::text::{Name, Typed, pick};
 
 /// Whether the GM permits something, and with what modifiers.
 #[derive(Clone, Copy)]

@@ -1,6 +1,11 @@
 //! A conflict as far as one audience knows it.
 
-use crate::rules::game::prelude::*;
+use crate::rules::game::Situation;
+use crate::rules::model::action::Plan;
+use crate::rules::model::character::{Sheet, What};
+use crate::rules::model::fact::Audience;
+use crate::rules::model::spec::Stats;
+use crate::rules::model::state::{DeclaredAction, Ledger, Stage};
 
 /// A copy to reckon odds from, with no number in it that the audience may not know.
 pub fn known_to<'a>(situation: &Situation<'a>, audience: Audience) -> Situation<'a> {

@@ -1,11 +1,17 @@
 //! The odds of a roll outside the turns: its totals, or its outcomes against a number or a roll.
 
 use super::known::known_to;
-use crate::dice::Notation;
-use crate::rules::game::prelude::*;
+use crate::dice::{DiceError, Notation};
+use crate::rules::game::{House, Opposition, Rules};
+use crate::rules::model::character::Sheet;
+use crate::rules::model::fact::{Audience, Phrase, Result, Value};
+use crate::rules::model::roll::{Chances, Facing, Modifier, Odds, RollRequest, Tally};
+use crate::rules::model::spec::Outcome;
+use crate::rules::model::state::State;
 use crate::rules::play::calls::free_roll::{FreeRoll, Thrower};
 use crate::rules::play::calls::ready_roll::ReadyRoll;
 use crate::rules::play::calls::roller::{Roller, actor_playing};
+use crate::text::{Name, Typed};
 
 /// The other side of an opposed roll.
 pub enum Opponent {

@@ -4,7 +4,14 @@
 //! in which their dice could fall.
 
 use super::known::known_to;
-use crate::rules::game::prelude::*;
+use crate::dice::{Dice, Mods};
+use crate::ids::Ticket;
+use crate::rules::game::Situation;
+use crate::rules::model::action::{Action, ActionInput, Nature};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::{Audience, Phrase, Refusal, Result};
+use crate::rules::model::roll::{Chances, Facing, Odds, Roll, Tally, Throw};
+use crate::rules::model::state::{Answer, DeclaredAction, Exchange, ExchangeAt};
 use crate::rules::play::orders::absence::complete;
 use crate::rules::play::turn::ahead::{filed_roll, on_their_turn};
 use crate::rules::play::turn::declare::{foreseen, read_action, starts_over};
@@ -12,6 +19,7 @@ use crate::rules::play::turn::defend::{
     attacks_on, can_defend, defence_request, owed_exchange, read_defence,
 };
 use crate::rules::play::turn::proceed::declared_request;
+use crate::text::Typed;
 
 /// One action whose odds are wanted.
 struct SupposedAction<'a> {

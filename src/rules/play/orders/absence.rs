@@ -6,7 +6,10 @@
 // A former path, which other modules still import.
 pub use super::completion::complete;
 use super::standing_orders::{follow_standing_orders, ordered_defence};
-use crate::rules::game::prelude::*;
+use crate::ids::Ticket;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::fact::{Entry, Event, Notice, Result};
+use crate::rules::model::state::{Call, Conflict, Debt, Matter, Owed, Phase, State};
 use crate::rules::play::calls::summons::{answer_call, lapse_calls};
 use crate::rules::play::gm::ruling::let_stand;
 use crate::rules::play::scene::{call_the_beat, go_on_without};

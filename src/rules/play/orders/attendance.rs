@@ -1,6 +1,8 @@
 //! Whether anyone is still playing, and pausing when nobody is.
 
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::fact::{Notice, Refusal, Result};
+use crate::rules::model::state::{Attendance, Conflict, Moment, Pause};
 
 pub fn pause(situation: &mut Situation, context: &mut Context) -> Result {
     if situation.paused() == Some(Pause::ByTheGm) {

@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use crate::rules::game::prelude::*;
+use crate::rules::model::action::{Action, ActionInput, Choice, Field, Question};
+use crate::rules::model::fact::{Refusal, Result, Value};
 
 /// Answers each question that `read` asks about the target or the means, with the likeliest choice
 /// that works. Returns the completed input and what it comes to.

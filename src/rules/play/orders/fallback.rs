@@ -1,7 +1,9 @@
 //! Choosing a character's next action from their fallback orders, or from a routine's step.
 
 use super::completion::complete;
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Distance, Situation};
+use crate::rules::model::action::{ActionInput, Legal, Nature, Need};
+use crate::rules::model::character::ActorId;
 use crate::rules::play::turn::declarations::{priced_actions, read_action};
 use crate::rules::play::turn::inputs::resolve_action;
 use crate::rules::play::turn::target_rules::distance;

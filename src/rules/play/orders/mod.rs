@@ -15,7 +15,7 @@ pub use new_orders as ordering;
 
 use self::absence::cover_for_someone_away;
 use self::standing_orders::follow_standing_orders;
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, Situation};
 use crate::rules::play::turn::lurkers::pass_for_a_lurker;
 use crate::rules::play::turn::play_loop::advance;
 use crate::rules::play::turn::routines::follow_a_routine;

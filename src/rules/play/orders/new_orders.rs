@@ -1,8 +1,15 @@
 //! Taking down a new standing order.
 
-use crate::rules::game::prelude::*;
+use crate::rules::game::Situation;
+use crate::rules::model::action::{Action, ActionInput, Field, Legal, Verb};
+use crate::rules::model::character::{ActorId, Duty, StandingOrder};
+use crate::rules::model::fact::{Refusal, Result};
+use crate::rules::model::requirement::Requirement;
+use crate::rules::model::spec::Term;
+use crate::rules::model::state::{DeclaredAction, Stage};
 use crate::rules::play::turn::forecasts::next_turn_afresh;
 use crate::rules::play::turn::inputs::{find_means, read_aim, resolve_action};
+use crate::text::{Authored, Typed};
 
 /// Checks what can be checked of an order before its time, and spells its words out in full.
 pub fn read_order(

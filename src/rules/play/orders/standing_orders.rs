@@ -3,7 +3,14 @@
 
 use super::completion::complete;
 use super::fallback::choose_fallback;
-use crate::rules::game::prelude::*;
+use crate::ids::Ticket;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::action::{Action, ActionInput, Verb};
+use crate::rules::model::character::{ActorId, Duty, OrderBook, StandingOrder};
+use crate::rules::model::fact::{Fact, Notice};
+use crate::rules::model::requirement::Conditions;
+use crate::rules::model::spec::Term;
+use crate::rules::model::state::{Conflict, Debt, DeclaredAction, ExchangeAt, Owed, Seat};
 use crate::rules::play::turn::declarations::{MOST_ACTIONS, declare, pass_or_excuse};
 use crate::rules::play::turn::defences::{offer_defence, owed_exchange, read_defence};
 use crate::rules::play::turn::forecasts::as_planned;

@@ -3,10 +3,13 @@
 //! They are made as a command ends, and logged just after their speech. What was typed for one is
 //! never shown in the prose, since it may be a hidden number.
 
-use crate::dice::Notation;
-use crate::rules::game::prelude::*;
+use crate::dice::{Mods, Notation};
+use crate::rules::game::{Context, House, MOST_DICE_AT_ONCE};
+use crate::rules::model::character::Sheet;
+use crate::rules::model::fact::{Event, Notice, Refusal, Result, Speech, Value};
+use crate::rules::model::state::State;
 use crate::rules::play::calls::free_roll::{FreeRoll, Thrower, roll_freely};
-use crate::text::{excerpt, spoilered_rolls};
+use crate::text::{Authored, Typed, excerpt, spoilered_rolls};
 
 /// What can stand before a modifier. The last is Unicode's minus.
 const SIGNS: [char; 3] = ['+', '-', '−'];

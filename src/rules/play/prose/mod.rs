@@ -15,7 +15,11 @@ pub use self::unused_words::give_back_the_unused;
 use super::calls::free_roll::Thrower;
 use super::scene::{go_on_without, note_a_post};
 use super::view::story::in_turn;
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, MOST_DICE_AT_ONCE};
+use crate::rules::model::character::Sheet;
+use crate::rules::model::fact::{Entry, Refusal, Result, Voice};
+use crate::rules::model::state::State;
+use crate::text::{Authored, Name};
 
 /// Words that go with no action.
 #[derive(Clone, Debug, Serialize, Deserialize)]

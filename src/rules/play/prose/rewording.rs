@@ -1,6 +1,9 @@
 //! Telling a second action from the same one sent again with new words.
 
-use crate::rules::game::prelude::*;
+use crate::rules::game::Situation;
+use crate::rules::model::action::{Action, ActionInput, Verb};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::Result;
 use crate::rules::play::turn::declarations::starts_over;
 use crate::rules::play::turn::filed_actions::must_file_ahead;
 use crate::rules::play::turn::forecasts::{

@@ -1,6 +1,10 @@
 //! Giving back to its author the prose of an action that never came.
 
-use crate::rules::game::prelude::*;
+use crate::rules::game::Context;
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::{Entry, Event, Voice};
+use crate::rules::model::state::{Answer, Conflict, State};
+use crate::text::Authored;
 
 /// The words of an action or an answer that waits for its time.
 struct WaitingWords<'a> {

@@ -1,6 +1,6 @@
 //! Keeping a command's posts few when many turns pass at once.
 
-use crate::rules::game::prelude::*;
+use crate::rules::model::fact::{Entry, Event, Fact, Summary};
 
 /// From one command.
 const MOST_SUMMARIES: usize = 10;

@@ -4,7 +4,11 @@ use super::consequences::post_consequences;
 use super::defences::settle_exchange;
 use super::roll_requests::declared_request;
 use super::sight::note_what_a_roll_shows;
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::action::Nature;
+use crate::rules::model::character::{ActorId, Impact};
+use crate::rules::model::roll::{Grade, Purpose};
+use crate::rules::model::state::{Answer, DeclaredAction, Exchange, ExchangeAt, Stage};
 use crate::rules::play::view::story::tell_acted;
 
 /// Makes the action at `index`, and opens an exchange with each of its targets. In an individual's

@@ -1,9 +1,13 @@
 //! Beginning a conflict that has gathered.
 
 use super::turn_start::start_turn;
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::character::Sheet;
+use crate::rules::model::fact::{Event, Notice, Phrase, Refusal, Result, Value};
+use crate::rules::model::state::{Moment, Opening, Phase, Slot};
 use crate::rules::play::cast::sheets::refresh_sheets;
 use crate::rules::play::view::glance::outlook;
+use crate::text::{Typed, pick_word};
 
 /// Sets the order and starts the first turn. `saved_sheets` are the entrants' as they now stand.
 pub fn begin(

@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use crate::rules::game::prelude::*;
+use crate::rules::game::Situation;
+use crate::rules::model::action::{Choice, Field, Legal, Need, Spend, Targets, Trigger};
+use crate::rules::model::character::{ActorId, Cast};
 
 pub fn choices_for(
     legal: &Legal,

@@ -1,6 +1,10 @@
 //! Entering what follows from an action in the ledger, and landing what need not wait.
 
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::character::{ActorId, Impact};
+use crate::rules::model::roll::Roll;
+use crate::rules::model::spec::Timing;
+use crate::rules::model::state::{Cause, DeclaredAction};
 use crate::rules::play::gm::ruling::owe_the_unread;
 
 /// What follows from one cause.

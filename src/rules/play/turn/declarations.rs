@@ -12,7 +12,15 @@ use super::lurkers::give_away_any_lurker;
 use super::target_rules::with_target_chosen;
 use super::waits::{check_waiting, is_interrupted};
 use super::withdrawals::start_over;
-use crate::rules::game::prelude::*;
+use crate::dice::Mods;
+use crate::ids::Ticket;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::action::{Action, ActionInput, Choice, Field, Legal, Question, Verb};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::{Manner, Phrase, Refusal, Result, Value};
+use crate::rules::model::roll::{Modifier, Origin};
+use crate::rules::model::spec::{APPROVE_ACTIONS, Term};
+use crate::rules::model::state::{Conflict, DeclaredAction, Plea, Stage};
 use crate::rules::play::gm::ruling::lodge_petition;
 use crate::rules::play::view::story::{in_turn, tell_declared};
 

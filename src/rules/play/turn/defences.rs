@@ -11,7 +11,14 @@ use super::inputs::{require_unbarred, resolve_action};
 use super::instant_abilities::set_off_instants;
 use super::roll_requests::defence_request;
 use super::sight::note_what_a_roll_shows;
-use crate::rules::game::prelude::*;
+use crate::ids::Ticket;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::action::{Action, ActionInput, Choice, Legal, Verb};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::{Manner, Phrase, Refusal, Result};
+use crate::rules::model::roll::Roll;
+use crate::rules::model::spec::APPROVE_ACTIONS;
+use crate::rules::model::state::{Answer, Conflict, DeclaredAction, ExchangeAt, Stage};
 use crate::rules::play::view::story::{in_turn, tell_answered, tell_declared};
 
 /// Answers the attack whose debt has this ticket.

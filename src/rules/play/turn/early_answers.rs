@@ -3,7 +3,11 @@
 use super::defences::{can_defend, give_answer, narrate_defence};
 use super::filed_actions::log_a_filing;
 use super::inputs::require_verb_unbarred;
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::action::{Action, Nature};
+use crate::rules::model::character::{ActorId, Duty};
+use crate::rules::model::fact::{Notice, Result};
+use crate::rules::model::state::{Answer, DeclaredAction, Exchange, ExchangeAt, Stage};
 
 /// Asks the targets of the attacks that are queued in an individual's turn.
 pub fn ask_early(situation: &mut Situation, context: &mut Context) {

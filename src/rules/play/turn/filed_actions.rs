@@ -5,7 +5,12 @@
 
 use super::declarations::{MOST_ACTIONS, read_action, starts_over};
 use super::forecasts::{next_turn_as_filed, on_their_turn};
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::action::{Action, ActionInput, Verb};
+use crate::rules::model::character::{ActorId, Cast, Sheet};
+use crate::rules::model::fact::{Entry, Fact, Notice, Phrase, Refusal, Result, Told, Value};
+use crate::rules::model::state::{Conflict, Routine};
+use crate::text::Typed;
 
 /// Whether what a character declares now would be for their next turn.
 pub fn must_file_ahead(situation: &Situation, id: ActorId) -> bool {

@@ -1,7 +1,10 @@
 //! Copies of the conflict as it is expected to be, against which an action is read before its time.
 
 use super::withdrawals::start_over;
-use crate::rules::game::prelude::*;
+use crate::ids::Ticket;
+use crate::rules::game::Situation;
+use crate::rules::model::character::{ActorId, Impact};
+use crate::rules::model::state::{Cause, DeclaredAction, Ledger, Moment, Phase, Slot, Stage, Turn};
 
 /// The conflict in which a character's next declaration of this turn will be carried out.
 pub fn foreseen<'a>(situation: &'a Situation, id: ActorId, starts_over: bool) -> Situation<'a> {

@@ -3,7 +3,14 @@
 use super::held_actions::{fire, legal_out_of_turn, ready_to_fire};
 use super::inputs::resolve_action;
 use super::instant_abilities::{SetOffBy, go_off};
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, Invocation, Situation};
+use crate::rules::model::ability::Gloss;
+use crate::rules::model::action::{Action, ActionInput, Legal, Trigger, Verb};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::{Refusal, Result};
+use crate::rules::model::spec::Term;
+use crate::rules::model::state::Held;
+use crate::text::{Typed, pick};
 
 /// Fires a character's held action, or else what their game does with an opportunity.
 pub fn fire_by_hand(

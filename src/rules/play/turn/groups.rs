@@ -3,7 +3,10 @@
 //! Where it is refused for one of them, it goes ahead for the rest, and the sender is told why.
 //! The whole command is refused only if it works for none.
 
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::{Fact, Notice, Refusal, Result};
+use crate::text::Typed;
 
 /// A character for whom the command was refused.
 struct LeftOut {

@@ -1,6 +1,8 @@
 //! A character's habit: what they declared in their latest turn, kept for doing it again.
 
-use crate::rules::game::prelude::*;
+use crate::rules::model::action::{Action, ActionInput, Verb};
+use crate::rules::model::character::{ActorId, Cast};
+use crate::rules::model::state::{Conflict, Routine};
 
 impl Routine {
     /// A character's last turn over again, if they have yet to begin this one.

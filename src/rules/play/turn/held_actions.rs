@@ -6,7 +6,11 @@ use super::inputs::require_verb_unbarred;
 use super::lurkers::give_away_any_lurker;
 use super::stages::{finish_unrolled, land_the_sure_part};
 use super::withdrawals::lost_targets;
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, Distance, Invocation, Situation};
+use crate::rules::model::action::{Action, Cue, Legal, Trigger};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::{Notice, Phrase, Refusal, Result};
+use crate::rules::model::state::{DeclaredAction, Held, Reaction};
 
 /// The two points at which an action can set off a held one. Its sure part is what needs no roll,
 /// such as its movement.

@@ -1,8 +1,14 @@
 //! Nothing is owed by someone who has left, is Out of Action, or has no defence to make.
 
+use std::collections::BTreeMap;
+
 use super::defences::{can_defend, roll_the_attack_if_it_waited, settle_exchange};
 use super::stages::stop_action;
-use crate::rules::game::prelude::*;
+use crate::ids::Ticket;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::Phrase;
+use crate::rules::model::state::{Answer, DeclaredAction, ExchangeAt, Stage};
 use crate::rules::play::gm::ruling::drop_change_of;
 
 /// Clears the turn of all that waits for someone who cannot do it.

@@ -4,8 +4,17 @@
 
 use super::choices::choices_for;
 use super::questions::settle_open_choices;
-use crate::rules::game::prelude::*;
-use crate::text::pieces;
+use crate::rules::game::{Situation, require_at_most};
+use crate::rules::model::action::{
+    Action, ActionInput, Destination, Field, Heading, Legal, Nature, Need, Question, Spend,
+    Trigger, Verb,
+};
+use crate::rules::model::character::{ActorId, Cast, MOST_ACTORS};
+use crate::rules::model::fact::{Phrase, Refusal, Result};
+use crate::rules::model::roll::Modifier;
+use crate::rules::model::spec::{Spec, Term};
+use crate::rules::model::state::Conflict;
+use crate::text::{Authored, Name, Typed, pick_word, pieces, same};
 
 /// The legal action that an input names.
 pub fn choose_action<'a>(

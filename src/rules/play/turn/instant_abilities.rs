@@ -3,7 +3,16 @@
 //! An Instant ability goes off as its conditions come true, and not again while they stay true.
 //! `Actor::met` keeps how many times over they held at the last look.
 
-use crate::rules::game::prelude::*;
+use std::collections::BTreeMap;
+
+use crate::rules::game::{Context, Invocation, Situation};
+use crate::rules::model::ability::{Shared, Whom};
+use crate::rules::model::action::Plan;
+use crate::rules::model::character::{ActorId, Impact};
+use crate::rules::model::fact::{Notice, Phrase, Value};
+use crate::rules::model::requirement::Requirement;
+use crate::rules::model::spec::Term;
+use crate::rules::model::state::Conflict;
 use crate::rules::play::gm::ruling::owe_the_unread;
 use crate::rules::play::view::changes::{changes_since, tell_the_blows};
 

@@ -5,7 +5,11 @@
 
 use super::declarations::declare_done;
 use super::filed_actions::has_filed;
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::action::Action;
+use crate::rules::model::character::{Actor, ActorId};
+use crate::rules::model::fact::Lurkers;
+use crate::rules::model::state::{Conflict, Moment, Seat, Slot};
 
 /// Whether a character lets their turn at `moment` go by.
 ///

@@ -89,7 +89,10 @@ pub mod withdrawals;
 // Former paths, which other modules still import.
 #[cfg(test)]
 pub use beginning as flow;
-pub use {inputs as resolve, order as reorder, roll_requests as proceed, withdrawals as hand_back};
+pub use inputs as resolve;
+pub use order as reorder;
+pub use roll_requests as proceed;
+pub use withdrawals as hand_back;
 pub mod ahead {
     pub use super::filed_actions::{filed_lines, filed_roll, has_filed, must_file_ahead};
     pub use super::forecasts::on_their_turn;

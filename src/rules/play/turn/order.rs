@@ -1,7 +1,12 @@
 //! Questions about the turn order: whose turn is next, who shares it, and how the order is shown.
 
 use super::lurkers::lies_in_wait;
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Situation, is_unopposed, once_all_are_back};
+use crate::rules::model::action::Trigger;
+use crate::rules::model::character::{ActorId, Effect, Until, What};
+use crate::rules::model::fact::{Phrase, Result, Value};
+use crate::rules::model::spec::{TURNS, Turns};
+use crate::rules::model::state::{Conflict, Moment, Slot};
 
 /// A turn that is still to come.
 #[derive(Clone, Copy)]

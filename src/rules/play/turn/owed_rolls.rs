@@ -5,7 +5,11 @@ use super::defences::{give_answer, owed_exchange};
 use super::held_actions::{TriggerTiming, fire_triggers};
 use super::play_loop::{act_and_play_on, advance};
 use super::stages::{next_action, obstacle, stop_action};
-use crate::rules::game::prelude::*;
+use crate::ids::Ticket;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::fact::Result;
+use crate::rules::model::roll::Purpose;
+use crate::rules::model::state::{Conflict, Debt, Seat, Stage, State};
 use crate::rules::play::calls::summons::answer_call;
 use crate::rules::play::orders::play_for_people;
 

@@ -1,7 +1,12 @@
 //! The parts of passive abilities that the bot cannot play. Nobody declares them, so the GM would
 //! otherwise never hear of them.
 
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, Invocation, Situation};
+use crate::rules::model::ability::Whom;
+use crate::rules::model::fact::{Notice, Value};
+use crate::rules::model::requirement::Requirement;
+use crate::rules::model::spec::Term;
+use crate::rules::model::state::Plea;
 use crate::rules::play::gm::ruling::lodge_petition;
 
 /// What the bot cannot play of one ability.

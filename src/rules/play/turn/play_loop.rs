@@ -1,5 +1,7 @@
 //! Making a change to a conflict, and then playing on for as long as nobody need be asked.
 
+use std::borrow::Cow;
+
 use super::abridgement::abridge;
 use super::defences::{answer_for_those_with_no_choice, give_answer};
 use super::early_answers::ask_early;
@@ -11,7 +13,10 @@ use super::stages::{advance_one_action, lock_declarations};
 use super::turn_end::{end_turn, turn_is_finished};
 use super::turn_start::call_on_those_up;
 use super::withdrawals::{drop_lost_targets, withdraw_openly};
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, MOST_DICE_AT_ONCE, Situation, is_unopposed};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::{Event, Notice, Refusal, Result};
+use crate::rules::model::state::{Conflict, ExchangeAt, Stage, State};
 use crate::rules::play::cast::map::separate_tokens;
 use crate::rules::play::cast::sheets::record_harm;
 use crate::rules::play::orders::attendance::note_a_human_act;

@@ -4,7 +4,12 @@
 //! button, so it is asked about choices for which a typed command would take the default.
 
 use super::choices::choices_for;
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Invocation, Situation};
+use crate::rules::model::action::{
+    Action, ActionInput, Asks, Choice, Field, Legal, Nature, Need, Question, Spend, Targets,
+};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::{Phrase, Refusal, Result};
 
 /// Completes an action, or returns the next question about it. Words are asked for last.
 pub fn settle_open_choices(

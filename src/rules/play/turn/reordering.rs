@@ -5,7 +5,11 @@
 
 use super::order::{is_occupied, turn_order};
 use super::turn_start::start_turn;
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, Situation, roll_initiative};
+use crate::rules::model::character::{ActorId, Effect, Until};
+use crate::rules::model::fact::{Notice, Refusal, Result};
+use crate::rules::model::state::{Conflict, Slot};
+use crate::text::Typed;
 
 /// Where places are rolled for, a latecomer rolls too. Otherwise they, or their new team, go last.
 pub fn join_the_order(situation: &mut Situation, id: ActorId, context: &mut Context) {

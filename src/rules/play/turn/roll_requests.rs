@@ -1,6 +1,10 @@
 //! Asking for the roll of an action or a defence, with all of its modifiers.
 
-use crate::rules::game::prelude::*;
+use crate::rules::game::Situation;
+use crate::rules::model::action::Action;
+use crate::rules::model::character::{ActorId, Rolls};
+use crate::rules::model::roll::{Modifier, RollRequest};
+use crate::rules::model::state::{DeclaredAction, ExchangeAt};
 
 /// The roll for a declared action, with what the GM has added since it was declared.
 pub fn declared_request(situation: &Situation, declared: &DeclaredAction) -> RollRequest {

@@ -10,8 +10,13 @@ use super::declarations::{
 use super::filed_actions::{drop_all_filed, file_routine, must_file_ahead};
 use super::forecasts::{foreseen, on_their_turn};
 use super::target_rules::with_target_chosen;
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::action::{ActionInput, Pick, Verb};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::{Event, Notice, Refusal, Result};
+use crate::rules::model::state::{Conflict, Routine, Seat, Stage};
 use crate::rules::play::orders::fallback::choose_fallback;
+use crate::text::Authored;
 
 /// How many steps one command takes, so that it holds up no other table. A step counts once for
 /// each target.

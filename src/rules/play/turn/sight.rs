@@ -1,9 +1,15 @@
 //! What the players come to know of NPCs: who they are, and the numbers that open rolls have shown.
 
 use super::lurkers::stop_lurking;
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::ability::Shared;
+use crate::rules::model::character::{Actor, ActorId, Change, Effect, Impact, Until};
+use crate::rules::model::fact::Notice;
+use crate::rules::model::roll::{Amount, Grade, Roll};
+use crate::rules::model::spec::Term;
+use crate::rules::model::state::DeclaredAction;
 use crate::rules::play::cast::membership::copy_names;
-use crate::text::look_alike;
+use crate::text::{Name, look_alike, same};
 
 /// Hides a character, who has no picture and goes by another name until they are seen.
 pub fn conceal(situation: &mut Situation, id: ActorId, context: &mut Context) {

@@ -13,7 +13,11 @@ use super::held_actions::{TriggerTiming, fire_triggers};
 use super::inputs::require_verb_unbarred;
 use super::waits::{end_wait, is_held_up};
 use super::withdrawals::{hand_back_as_refused, withdraw};
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, Distance, Situation};
+use crate::rules::model::action::{Action, Nature, Verb};
+use crate::rules::model::character::{ActorId, Impact};
+use crate::rules::model::fact::{Entry, Fact, Notice, Phrase, Result};
+use crate::rules::model::state::{Cause, Conflict, DeclaredAction, Held, Stage};
 use crate::rules::play::view::story::{in_turn, tell_acted};
 
 /// Takes one action one stage further, and says whether there was one to take.

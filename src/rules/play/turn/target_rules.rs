@@ -5,7 +5,12 @@
 
 use super::declarations::{priced_actions, read_action};
 use super::inputs::find_means;
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, Invocation, Situation};
+use crate::rules::model::action::{Action, ActionInput, Legal, Pick};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::{Refusal, Result};
+use crate::rules::model::roll::Purpose;
+use crate::rules::model::state::{DeclaredAction, Stage};
 use crate::rules::play::orders::fallback::choose_fallback;
 
 /// How many of the nearest are tried for closing in. Each takes a search of the map.

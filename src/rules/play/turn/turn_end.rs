@@ -2,7 +2,12 @@
 
 use super::order::{about_to_lapse, after_this_turn, next_in_sight, round_ends_before};
 use super::turn_start::start_turn;
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, Situation, verdict};
+use crate::rules::model::action::Action;
+use crate::rules::model::character::{Actor, ActorId, Past};
+use crate::rules::model::fact::{Event, Summary, Value};
+use crate::rules::model::spec::AUTO_END_TURN;
+use crate::rules::model::state::{Cause, Conflict, Ledger, Phase, Verdict};
 use crate::rules::play::cast::lifecycle::finish;
 use crate::rules::play::gm::ruling::owe_the_unread;
 use crate::rules::play::orders::attendance::pause_if_idle;

@@ -5,7 +5,10 @@ use super::order::{
     ComingTurn, further_slots_sharing, has_a_slot_among, moments_from, next_turn, postponement,
     slot_after,
 };
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, Situation, is_unopposed, once_all_are_back, verdict};
+use crate::rules::model::character::{Actor, ActorId, Change, Condition, Effect, Until};
+use crate::rules::model::fact::{Notice, Phrase};
+use crate::rules::model::state::{Conflict, DeclaredAction, Ending, Moment, Turn, Verdict};
 use crate::rules::play::cast::lifecycle::finish;
 
 /// Starts the first turn, from `from` onward, in which anyone can act. If nobody ever can, the

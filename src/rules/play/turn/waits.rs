@@ -1,7 +1,12 @@
 //! What an action may have to wait for: an ally's turn, an answer, an interruption or a square.
 
 use super::stages::next_action;
-use crate::rules::game::prelude::*;
+use crate::ids::Ticket;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::action::{Action, Nature};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::{Notice, Refusal, Result};
+use crate::rules::model::state::{Conflict, DeclaredAction, Reaction, Stage};
 use crate::rules::play::view::changes::changes_since;
 
 /// Whether an action cannot go on yet.

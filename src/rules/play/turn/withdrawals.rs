@@ -2,7 +2,12 @@
 
 use super::routines::take_rest_of_the_routine;
 use super::waits::{has_waited, is_behind_a_wait};
-use crate::rules::game::prelude::*;
+use crate::ids::Ticket;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::action::{Action, Verb};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::{Manner, Notice, Refusal};
+use crate::rules::model::state::{Cause, Conflict, DeclaredAction, Petition, Plea, Stage};
 use crate::rules::play::gm::ruling::drop_change_of;
 use crate::rules::play::view::story::{in_turn, tell_declared};
 

@@ -1,7 +1,11 @@
 //! How a character differs from how they were.
 
 pub use super::landings::tell_the_blows;
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Situation, once_all_are_back};
+use crate::rules::model::ability::Shared;
+use crate::rules::model::character::{Actor, ActorId, Cast, Condition, Effect, Until, What};
+use crate::rules::model::fact::{Phrase, Value};
+use crate::rules::model::spec::Term;
 
 /// A line for each character who is no longer as they were.
 pub fn changes_since(situation: &Situation, before: &Cast) -> Vec<Value> {

@@ -9,7 +9,10 @@ use super::standing::{brief_standing, team_score};
 use super::summary::{goal_or_verdict, scoreboard, status, title};
 use super::token_labels::{TokenLabels, token_labels};
 use super::tokens::{MapExtent, map_picture};
-use crate::rules::game::prelude::*;
+use crate::rules::game::Situation;
+use crate::rules::model::character::TeamId;
+use crate::rules::model::fact::{Lurkers, Phrase, Section, Summary, Value};
+use crate::rules::model::state::Slot;
 
 /// Where things stand, at the length that the table has chosen.
 pub fn outlook(situation: &Situation) -> Summary {

@@ -3,10 +3,14 @@
 //! What has landed is found by comparing a character before and after an action's lines of the
 //! ledger, so it is told after armour and limits. What has yet to land is told as it is meant.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::changes::{EffectChanges, TrackMove, effect_changes, track_moves};
-use crate::rules::game::prelude::*;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::character::{Actor, ActorId, Change, Condition, Damage, Impact};
+use crate::rules::model::fact::{Fact, Landing};
+use crate::rules::model::spec::Term;
+use crate::rules::model::state::Cause;
 
 /// What the ledger's landed lines with a wanted cause have really done to each whom they touch.
 pub(super) fn actual_landings(

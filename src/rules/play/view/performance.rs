@@ -1,7 +1,12 @@
 //! One action or one answer as the table hears of it: how far it has got, and how it went.
 
 use super::landings::{actors_with_tracks_moved, actual_landings, waiting_landings};
-use crate::rules::game::prelude::*;
+use crate::rules::game::Situation;
+use crate::rules::model::action::{Action, Nature};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::{Performance, Phrase, Progress, Told, Value};
+use crate::rules::model::roll::{Grade, Roll};
+use crate::rules::model::state::{Answer, Cause, DeclaredAction, Exchange, Stage};
 
 /// A character's action. An NPC keeps its trigger to itself and, while it is Hidden, where it goes.
 pub fn told_action(situation: &Situation, id: ActorId, action: &Action) -> Told {

@@ -1,7 +1,10 @@
 //! Who stands together and how far apart the groups are, in a conflict that has range bands and no
 //! map.
 
-use crate::rules::game::prelude::*;
+use crate::rules::game::Situation;
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::{Phrase, Remark, Section, Value};
+use crate::rules::model::spec::Term;
 
 /// A group's line gives its range to so many others, and one bound for the rest.
 const MOST_RANGES_IN_FULL: usize = 5;

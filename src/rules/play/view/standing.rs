@@ -1,9 +1,15 @@
 //! How one character stands: their line in a scoreboard, and their shorter one in a glance.
 
+use std::collections::BTreeMap;
+
 use super::changes::{counted_effects, out_of_action};
 use super::performance::told_action;
 use super::token_labels::TokenLabels;
-use crate::rules::game::prelude::*;
+use crate::rules::game::Situation;
+use crate::rules::model::ability::Shared;
+use crate::rules::model::character::{Actor, ActorId, Sheet, TeamId};
+use crate::rules::model::fact::{Phrase, Remark, Value};
+use crate::rules::model::spec::Term;
 
 /// With all of their numbers.
 pub fn full_standing(situation: &Situation, id: ActorId, labels: &TokenLabels) -> Phrase {

@@ -5,7 +5,14 @@ use super::performance::{
     add_consequences, performance_of_action, performance_of_answer, told_action, verdict_on_action,
     verdict_on_exchange,
 };
-use crate::rules::game::prelude::*;
+use crate::ids::Ticket;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::action::{Action, Verb};
+use crate::rules::model::character::{ActorId, Condition, Effect};
+use crate::rules::model::fact::{Entry, Fact, Manner, Performance, Phrase, Progress, Told, TurnOf};
+use crate::rules::model::state::{
+    Cause, Conflict, DeclaredAction, Exchange, ExchangeAt, Reaction, Seat,
+};
 
 /// Logs a declaration. `place` gives the entry its place in a turn, if it has one.
 pub fn tell_declared(

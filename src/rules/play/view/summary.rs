@@ -7,7 +7,11 @@ use super::standing::{full_standing, team_score};
 use super::story::story_of_the_turn;
 use super::token_labels::{TokenLabels, token_labels};
 use super::tokens::{MapExtent, map_picture};
-use crate::rules::game::prelude::*;
+use crate::rules::game::Situation;
+use crate::rules::model::character::TeamId;
+use crate::rules::model::fact::{Lurkers, Phrase, Remark, Section, Summary, Value};
+use crate::rules::model::state::{Conflict, Phase};
+use crate::text::Name;
 
 /// Every team's numbers, the ranges, the order and the goal.
 pub fn scoreboard(situation: &Situation) -> Summary {

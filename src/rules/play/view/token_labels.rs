@@ -3,7 +3,11 @@
 //! An Elf is `El`. Numbered Orcs are `O·1` and `O·2`, and a numbered Ogre is `Og·1` once the Orcs
 //! have the O. No label reads as a square.
 
-use crate::rules::game::prelude::*;
+use std::collections::BTreeMap;
+
+use crate::rules::game::Situation;
+use crate::rules::model::character::ActorId;
+use crate::text::fold;
 
 /// The map's font has the Latin, Greek and Cyrillic alphabets, which end here.
 const END_OF_THE_FONT: char = '\u{500}';

@@ -4,7 +4,12 @@ use std::ops::Range;
 
 use super::summary::scoreboard;
 use super::token_labels::token_labels;
-use crate::rules::game::prelude::*;
+use crate::rules::game::Situation;
+use crate::rules::model::character::{ActorId, Cast, What};
+use crate::rules::model::fact::{Phrase, Picture, Refusal, Result, Summary, Value};
+use crate::rules::model::map::{Map, MapView, Place, Square, Token};
+use crate::rules::model::spec::Term;
+use crate::rules::model::state::Slot;
 
 /// A summary's picture shows at least this many squares a side.
 const LEAST_WINDOW: i32 = 20;

@@ -1,7 +1,7 @@
 //! The afflictions, and how long each lasts.
 
 use super::{HIT, beast_and_wren, fight};
-use crate::rules::model::Refusal;
+use crate::rules::model::fact::Refusal;
 
 #[test]
 fn three_afflictions_lower_a_maximum_until_a_full_rest() {

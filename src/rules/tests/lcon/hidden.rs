@@ -4,7 +4,8 @@ use proptest::prelude::*;
 
 use super::Play;
 use crate::rules::game::sheet_card;
-use crate::rules::model::{Audience, Field};
+use crate::rules::model::action::Field;
+use crate::rules::model::fact::Audience;
 use crate::rules::play::turn::choices::choices_for;
 use crate::rules::play::turn::declare::legal_actions;
 use crate::rules::play::turn::defend::{attacks_on, legal_defences};

@@ -1,7 +1,7 @@
 //! Abilities as tables word them. The book gives a notation and no examples.
 
 use super::{HIT, Play, STOPPED, fight};
-use crate::rules::model::{Matter, Owed};
+use crate::rules::model::state::{Matter, Owed};
 
 /// Wren is up, with a sword and an ability called It.
 fn knowing(speed: &str, text: &str) -> Play {

@@ -3,7 +3,8 @@
 use super::{
     COMPENSATING_FAILURE, FAILURE, GREAT_SUCCESS, PARTIAL_SUCCESS, Play, SUCCESS, combat_at, faces,
 };
-use crate::rules::model::{ModeId, Opening};
+use crate::rules::model::spec::ModeId;
+use crate::rules::model::state::Opening;
 
 fn melee(cast: &[&str]) -> Play {
     combat_at("Adjacent", cast)

@@ -8,7 +8,8 @@ mod social;
 mod victory;
 
 use super::Play;
-use crate::rules::model::{ModeId, Opening};
+use crate::rules::model::spec::ModeId;
+use crate::rules::model::state::Opening;
 
 /// A total for each outcome against the usual difficulty of 10.
 const GREAT_SUCCESS: u32 = 16;

@@ -1,7 +1,10 @@
 //! Combat on a map: moving, running, charging, leaping and climbing.
 
 use super::{Play, faces};
-use crate::rules::model::{MapView, ModeId, Opening, Summary, Terrain};
+use crate::rules::model::fact::Summary;
+use crate::rules::model::map::{MapView, Terrain};
+use crate::rules::model::spec::ModeId;
+use crate::rules::model::state::Opening;
 use crate::rules::play::view::summary::scoreboard;
 use crate::rules::play::view::tokens::whole_map;
 

@@ -4,7 +4,8 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 
 use super::{Play, faces, social};
-use crate::rules::model::{ActorId, Debt, Owed};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::state::{Debt, Owed};
 use crate::rules::play::Move;
 use crate::rules::tests::input;
 use crate::testing::seeded;

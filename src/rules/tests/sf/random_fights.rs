@@ -3,7 +3,9 @@
 use proptest::prelude::*;
 
 use super::Play;
-use crate::rules::model::{ModeId, Owed, Terrain};
+use crate::rules::model::map::Terrain;
+use crate::rules::model::spec::ModeId;
+use crate::rules::model::state::Owed;
 use crate::rules::play::gm::ruling::give_ruling;
 use crate::rules::play::turn::perform::roll_owed;
 use crate::testing::seeded;

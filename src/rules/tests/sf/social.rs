@@ -3,7 +3,8 @@
 use super::{
     COMPENSATING_FAILURE, FAILURE, GREAT_SUCCESS, PARTIAL_SUCCESS, Play, SUCCESS, faces, social,
 };
-use crate::rules::model::{ModeId, Refusal};
+use crate::rules::model::fact::Refusal;
+use crate::rules::model::spec::ModeId;
 
 #[test]
 fn each_outcome_of_an_offensive_action_against_two_targets() {

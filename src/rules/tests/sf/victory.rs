@@ -2,7 +2,8 @@
 
 use super::{Play, faces};
 use crate::report;
-use crate::rules::model::{GoalInput, ModeId};
+use crate::rules::model::spec::ModeId;
+use crate::rules::model::state::GoalInput;
 use crate::rules::play::cast::join::ally_teams;
 use crate::rules::play::cast::life::set_goal;
 use crate::rules::play::view::summary::scoreboard;

@@ -1,7 +1,7 @@
 //! Attacks, Action Points, Stun and Heat.
 
 use super::{ashoq_against_a_skeleton, fight};
-use crate::rules::model::Terrain;
+use crate::rules::model::map::Terrain;
 use crate::rules::play::cast::map::paint;
 use crate::rules::play::turn::waiting::fire_by_hand;
 

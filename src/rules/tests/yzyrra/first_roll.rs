@@ -2,7 +2,8 @@
 
 use super::{ashoq_against_a_skeleton, fight, yzyrra};
 use crate::dice::{Dice, Loaded};
-use crate::rules::model::{Grade, Modifier, RollRequest, Settings, Throw};
+use crate::rules::model::roll::{Grade, Modifier, RollRequest, Throw};
+use crate::rules::model::spec::Settings;
 
 fn judge(throw: &Throw, against: i64) -> Grade {
     yzyrra().grade_against_number(throw, against, &Settings::default())

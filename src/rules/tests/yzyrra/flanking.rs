@@ -1,7 +1,7 @@
 //! Who has Bloom from flanking, in the positions that the rulebook pictures.
 
 use super::fight;
-use crate::rules::model::Square;
+use crate::rules::model::map::Square;
 
 /// Across and down from the enemy's top left square.
 type Offset = (i32, i32);

@@ -3,7 +3,10 @@
 use super::yzyrra;
 use crate::dice::Mods;
 use crate::ids::UserId;
-use crate::rules::model::{Condition, Modifier, Refusal, Settings, Sheet, Term};
+use crate::rules::model::character::{Condition, Sheet};
+use crate::rules::model::fact::Refusal;
+use crate::rules::model::roll::Modifier;
+use crate::rules::model::spec::{Settings, Term};
 use crate::text::Name;
 
 /// A sheet on which each of these has been typed in turn.

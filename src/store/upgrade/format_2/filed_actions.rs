@@ -28,7 +28,9 @@ fn routine_of_one_step(filed: &Value) -> Value {
 mod tests {
     use serde_json::{Value, json};
 
-    use crate::rules::model::{Action, ActionInput, ActorId, Routine, Verb};
+    use crate::rules::model::action::{Action, ActionInput, Verb};
+    use crate::rules::model::character::ActorId;
+    use crate::rules::model::state::Routine;
     use crate::rules::play::Move;
     use crate::store::upgrade::format_2::{ServerGames, upgrade};
 

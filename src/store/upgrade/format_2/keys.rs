@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use crate::game_file::FileGame;
 use crate::game_file::ruleset::{ActionRule, Consequence, RollRule, Ruleset, quantities_in};
-use crate::rules::model::{Quantity, RollKind, RollValue, RollValues};
+use crate::rules::model::formula::Quantity;
+use crate::rules::model::roll::{RollKind, RollValue, RollValues};
 
 /// Its value says which roll it was: its place in the file, or one of the codes in [`OldKeys::kind`].
 const WHICH_ROLL: u16 = u16::MAX;

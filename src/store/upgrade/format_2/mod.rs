@@ -15,7 +15,8 @@ use super::json::{change_at, set, take};
 use crate::game_file::FileGame;
 use crate::ids::GameVersion;
 use crate::rules::game::Game;
-use crate::rules::model::{Difficulty, Throw};
+use crate::rules::model::roll::Throw;
+use crate::rules::model::spec::Difficulty;
 use crate::store::{Result, Tx};
 
 /// The game files that one server keeps.

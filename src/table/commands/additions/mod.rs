@@ -3,11 +3,20 @@
 mod name_list;
 
 use self::name_list::{CountedName, read_name_list};
+use crate::ids::{Identity, UserId};
+use crate::report::markdown;
+use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
+use crate::rules::model::character::{MOST_ACTORS, Sheet};
+use crate::rules::model::fact::Refusal;
+use crate::rules::model::state::Entrant;
+use crate::rules::play::Move;
 use crate::rules::play::cast::join::copy_names;
+use crate::table::error::Result;
 use crate::table::input::finding::{Nearness, candidates_in_private, owned_by, sheet_of};
-use crate::table::prelude::*;
-use crate::text::closest;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::post::Post;
+use crate::text::{Name, Typed, closest};
 
 /// The options of `/conflict add`.
 #[derive(Clone, Debug, Default)]

@@ -3,8 +3,9 @@
 //! A comma or an "and" may part two names or stand inside one, so what could be either is asked
 //! about. Semicolons always part names, and quotation marks always make one.
 
-use crate::table::prelude::*;
-use crate::text::pieces;
+use crate::report::messages::denial::Denial;
+use crate::table::error::Result;
+use crate::text::{Typed, pieces, same};
 
 const TIMES_SIGNS: [char; 4] = ['x', 'X', '×', '*'];
 /// After a comma, each of these goes on with the name before: `Ash, the Bold`.
@@ -142,6 +143,7 @@ fn split_off_bare_number(text: &str) -> Option<(&str, u8)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::table::error::TableError;
 
     /// Each name that is read, as `name:count`.
     fn read(text: &str) -> Result<String> {

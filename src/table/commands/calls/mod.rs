@@ -7,11 +7,17 @@ mod participants;
 pub use self::opposed::{answer_opposition, oppose_or_assist, opposition_meant, take_up_quarrel};
 pub use self::participants::{find_opposer, parties_named, parties_within};
 use super::between::were_all_passed_on;
-use crate::rules::play::Summons;
+use crate::report::messages::denial::Denial;
+use crate::rules::model::character::Sheet;
+use crate::rules::model::state::Party;
 use crate::rules::play::cast::sheets::hurt_here;
+use crate::rules::play::{Command, Summons};
+use crate::table::error::Result;
+use crate::table::input::request::{GmRequest, Request};
 use crate::table::open::access::Touch;
 use crate::table::open::errands::{pass_on, play_the_rest};
-use crate::table::prelude::*;
+use crate::table::open::{OpenTable, PUBLIC, Reply};
+use crate::text::Typed;
 
 pub fn call_for(table: &mut OpenTable<'_>, who: &Typed, summons: Summons) -> Result<Reply> {
     table.require_gm()?;

@@ -1,13 +1,24 @@
 //! Opposed Actions and Assists: making one, answering one, and the quarrel that may follow.
 
 use super::participants::{find_opposer, gms_saved_npc, party_known_as, party_with_sheet};
-use crate::rules::play::Attempt;
+use crate::ids::{Identity, Ticket};
+use crate::report::messages::denial::Denial;
+use crate::report::messages::news::News;
+use crate::rules::model::action::{ActionInput, Choice, Field, Question};
+use crate::rules::model::character::Sheet;
+use crate::rules::model::spec::ModeId;
+use crate::rules::model::state::{Debt, Owed, Party};
 use crate::rules::play::prose::check_prose;
+use crate::rules::play::{Attempt, Command};
 use crate::table::commands::acting_sheet::{sheet_to_roll_as, usual_sheet};
 use crate::table::commands::conflicts::open_conflict;
+use crate::table::error::Result;
 use crate::table::input::finding::{Nearness, candidates_for};
+use crate::table::input::form::{Form, Intent};
+use crate::table::input::press::Span;
 use crate::table::open::access::bring_the_called;
-use crate::table::prelude::*;
+use crate::table::open::{OpenTable, Reply};
+use crate::text::{Name, Typed, pick};
 
 pub fn oppose_or_assist(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
     if table.is_an_onlooker() {

@@ -1,11 +1,16 @@
 //! Finding those who take part in a call, who need not be in any conflict. Each is a [`Party`]: a
 //! sheet, and the player who answers for it.
 
+use crate::report::messages::denial::Denial;
+use crate::rules::model::character::Sheet;
+use crate::rules::model::state::{Conflict, Party};
+use crate::store::Listed;
 use crate::table::commands::party::{means_the_party, party_sheets};
+use crate::table::error::{Result, TableError};
 use crate::table::input::finding::{Candidates, Known, Nearness, candidates_for, sheet_of};
+use crate::table::open::OpenTable;
 use crate::table::open::access::Touch;
-use crate::table::prelude::*;
-use crate::text::{closest, pieces};
+use crate::text::{Name, Typed, closest, fold, pieces, same};
 
 /// Everyone whom a list names, of all who have been at this table.
 pub fn parties_named(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Vec<Party>> {

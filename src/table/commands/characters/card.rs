@@ -1,11 +1,18 @@
 //! `/character show`: a sheet as a card, with as much of it as the caller may read.
 
+use crate::ids::UserId;
+use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
-use crate::report::panel;
+use crate::report::{markdown, panel};
 use crate::rules::game::sheet_card;
+use crate::rules::model::character::Sheet;
+use crate::rules::model::fact::Remark;
 use crate::table::commands::acting_sheet::{as_played_here, usual_sheet};
+use crate::table::error::{Result, TableError};
 use crate::table::input::finding::{Nearness, candidates_in_private, owned_by, sheet_of};
-use crate::table::prelude::*;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::post::Post;
+use crate::text::Typed;
 
 pub fn show_sheet(
     table: &mut OpenTable<'_>,

@@ -5,14 +5,22 @@
 
 use super::card::card_post;
 use super::owned::{own_characters, require_a_free_name};
+use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
 use crate::rules::game::{set_ability, set_weapon};
+use crate::rules::model::character::{ActorId, Avatar, Edit, Sheet};
+use crate::rules::model::state::{Conflict, Seat};
+use crate::rules::play::Move;
 use crate::rules::play::calls::free_roll::save_roll;
+use crate::store::Listed;
 use crate::table::commands::acting_sheet::usual_sheet;
+use crate::table::error::{Result, TableError};
 use crate::table::input::finding::{Known, sheet_of};
 use crate::table::open::access::Touch;
 use crate::table::open::saved_sheets::save_edits;
-use crate::table::prelude::*;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::{Item, Particulars};
+use crate::text::{Name, Typed, pick, same};
 
 /// A weapon, an ability or a saved roll, to be set on a sheet or removed from it.
 pub struct ItemChange {

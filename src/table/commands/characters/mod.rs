@@ -4,19 +4,27 @@ mod card;
 mod editing;
 mod owned;
 
+use self::card::{card_post, show_sheet};
 pub use self::editing::sheet_to_equip;
+use self::editing::{ItemChange, edit, equip, set_particulars};
+use self::owned::{make_active, own_listing};
 pub use self::owned::{
     namesake_of, own_character, own_characters, require_a_free_name, require_room_to_own,
     save_new_character,
 };
-
-use self::card::{card_post, show_sheet};
-use self::editing::{ItemChange, edit, equip, set_particulars};
-use self::owned::{make_active, own_listing};
 use super::party::offer_character;
 use super::rosters::{export_roster, plan_import, propose_import};
+use crate::report::markdown;
+use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
-use crate::table::prelude::*;
+use crate::rules::model::character::Sheet;
+use crate::store::Listed;
+use crate::table::Particulars;
+use crate::table::error::Result;
+use crate::table::input::request::CharacterRequest;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::post::Post;
+use crate::text::{Name, Typed};
 
 pub fn character_command(table: &mut OpenTable<'_>, request: CharacterRequest) -> Result<Reply> {
     match request {

@@ -1,8 +1,13 @@
 //! The characters that a user owns on a server: finding one, and what a new one must satisfy.
 
 use crate::files::MOST_CHARACTERS;
-use crate::table::prelude::*;
-use crate::text::look_alike;
+use crate::ids::{CharacterId, Identity};
+use crate::report::messages::denial::Denial;
+use crate::rules::model::character::Sheet;
+use crate::store::Listed;
+use crate::table::error::Result;
+use crate::table::open::OpenTable;
+use crate::text::{Typed, look_alike, pick, same};
 
 pub fn own_characters(table: &mut OpenTable<'_>) -> Result<Vec<Listed>> {
     Ok(table.tx.characters_of(table.caller.server, table.caller.user)?)

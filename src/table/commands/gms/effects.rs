@@ -1,9 +1,14 @@
 //! Removing an effect with `/gm effect`. An effect is named by its label, as suggestions show it.
 
 use crate::report::label;
+use crate::rules::game::Situation;
+use crate::rules::model::character::{ActorId, Effect, Implied};
+use crate::rules::play::Move;
 use crate::rules::play::gm::overrule::removable;
 use crate::table::commands::between;
-use crate::table::prelude::*;
+use crate::table::error::Result;
+use crate::table::open::{OpenTable, Reply};
+use crate::text::{Typed, pick_word};
 
 struct LabelledEffect {
     label: String,

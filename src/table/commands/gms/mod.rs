@@ -3,15 +3,22 @@
 mod effects;
 
 pub use self::effects::effect_removals;
-
 use self::effects::remove_effect;
 use super::calls::{call_for, let_rest};
 use super::settings::{GM_ROLE, GmRole};
+use crate::ids::{RoleId, UserId};
+use crate::report::messages::denial::Denial;
+use crate::report::messages::news::News;
+use crate::rules::model::fact::Value;
+use crate::rules::play::{Command, Move};
+use crate::table::error::Result;
+use crate::table::input::request::GmRequest;
 use crate::table::open::access::{bring_the_called, take_the_table};
 use crate::table::open::correction::correct_roll;
 use crate::table::open::undo::undo;
-use crate::table::prelude::*;
+use crate::table::open::{OpenTable, PUBLIC, Reply};
 use crate::table::time::deadlines::extend_deadlines;
+use crate::text::Name;
 
 const MOST_GMS: usize = 10;
 const MOST_BARRED: usize = 100;

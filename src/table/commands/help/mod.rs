@@ -3,13 +3,16 @@
 mod manual;
 
 pub use self::manual::{Contents, contents, topic_names};
-
 use self::manual::{ManualSection, sections, sections_about};
 use super::settings::all_settings;
+use crate::report::messages::Markdown;
 use crate::report::messages::reply::ReplyText;
-use crate::rules::game::Game;
-use crate::table::prelude::*;
-use crate::text::listed;
+use crate::report::{Panel, markdown};
+use crate::rules::game::{Game, Games};
+use crate::table::error::Result;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::post::Post;
+use crate::text::{Typed, fold, listed, pick_word};
 
 /// For a word, which many sections may speak of.
 const MOST_SECTIONS: usize = 3;

@@ -7,15 +7,27 @@
 mod offers;
 
 pub use self::offers::{Offer, adopt, offer_order, offers_to};
-
 use super::turns::group_named;
+use crate::ids::{CharacterId, Identity};
+use crate::report;
+use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
+use crate::report::{Panel, markdown};
+use crate::rules::game::Situation;
+use crate::rules::model::character::{ALL_NPCS, ActorId, Cast, Duty, Holder, Orders};
+use crate::rules::model::fact::Refusal;
+use crate::rules::model::state::{Seat, State};
+use crate::rules::play::Move;
 use crate::rules::play::orders::ordering::read_order;
 use crate::rules::play::prose::check_prose;
 use crate::rules::play::turn::ahead::filed_lines;
+use crate::table::error::{Result, TableError};
+use crate::table::input::request::OrdersRequest;
 use crate::table::open::access::{Touch, bring_own};
-use crate::table::prelude::*;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::post::Post;
 use crate::table::time::deadline_settings::DEADLINE;
+use crate::text::{Typed, same};
 
 /// Whose orders a command is about.
 pub struct OrdersSubject {

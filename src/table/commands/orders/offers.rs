@@ -3,9 +3,19 @@
 use serde::{Deserialize, Serialize};
 
 use super::{OrdersSubject, give_orders, orders_of};
+use crate::ids::Ticket;
+use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
+use crate::rules::game::Situation;
+use crate::rules::model::action::{ActionInput, Verb};
+use crate::rules::model::character::{ActorId, Duty, Holder, StandingOrder};
+use crate::rules::model::spec::ModeId;
+use crate::rules::model::state::Seat;
 use crate::rules::play::orders::ordering::read_order;
-use crate::table::prelude::*;
+use crate::table::error::Result;
+use crate::table::input::press::Press;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::controls::Button;
 
 /// A character's first declaration or defence, kept for the button beside it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,11 +4,20 @@
 //! which takes the character's place everywhere else.
 
 use super::{campaign_to_change, member_meant, require_a_say_over, say_about, sheets_of};
+use crate::ids::{CharacterId, UserId};
+use crate::report::messages::denial::Denial;
+use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
+use crate::rules::model::character::{Avatar, Sheet};
+use crate::rules::model::state::{Member, Substitution};
 use crate::store::Gift;
 use crate::table::commands::characters::require_room_to_own;
+use crate::table::error::Result;
+use crate::table::input::press::Press;
 use crate::table::open::campaign::campaign_here;
-use crate::table::prelude::*;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::controls::Button;
+use crate::text::{Typed, same};
 
 pub fn offer_character(
     table: &mut OpenTable<'_>,

@@ -2,16 +2,25 @@
 
 mod handover;
 
-pub use self::handover::{accept, offer_character};
-
 use self::handover::offered_to_the_caller;
+pub use self::handover::{accept, offer_character};
 use super::acting_sheet::usual_saved_sheet;
 use super::characters::own_character;
 use super::ready_made::offer_characters;
+use crate::ids::CharacterId;
+use crate::report::messages::denial::Denial;
+use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
+use crate::rules::model::character::Sheet;
+use crate::rules::model::fact::{Entry, Event, Refusal};
+use crate::rules::model::spec::APPROVE_JOINS;
+use crate::rules::model::state::{Campaign, Member};
+use crate::table::error::Result;
+use crate::table::input::press::Press;
 use crate::table::open::campaign::campaign_here;
-use crate::table::prelude::*;
-use crate::text::look_alike;
+use crate::table::open::{OpenTable, PUBLIC, Reply};
+use crate::table::output::controls::Button;
+use crate::text::{Typed, look_alike, pick, same};
 
 /// Any more of one player's characters wait for the GM, so that nobody fills the party.
 const MOST_JOINED_UNASKED: usize = 3;

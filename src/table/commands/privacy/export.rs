@@ -11,10 +11,18 @@ use serde::Serialize;
 use serde_json::json;
 use serde_json::value::{RawValue, to_raw_value};
 
+use crate::ids::{ChannelId, CharacterId, ServerId, UserId};
+use crate::report::markdown;
 use crate::report::messages::reply::ReplyText;
-use crate::store::Belongings;
+use crate::rules::model::character::Orders;
+use crate::rules::model::fact::{Audience, Keepers};
+use crate::rules::model::state::{Campaign, Counter};
+use crate::store::{Belongings, LogFilter, Tx};
+use crate::table::Stored;
+use crate::table::open::record::Record;
+use crate::table::output::post::{Attachment, Post};
 use crate::table::output::transcript;
-use crate::table::prelude::*;
+use crate::text::Name;
 
 const MOST_ENTRIES_OF_A_TABLE: u32 = 20_000;
 

@@ -3,9 +3,15 @@
 mod export;
 
 use self::export::export_post;
+use crate::ids::UserId;
+use crate::report::markdown;
 use crate::report::messages::reply::ReplyText;
 use crate::store::Belongings;
-use crate::table::prelude::*;
+use crate::table::handling::Handled;
+use crate::table::input::press::Press;
+use crate::table::output::controls::Button;
+use crate::table::output::post::Post;
+use crate::table::{Stored, Tables};
 
 #[derive(Clone, Copy, Debug)]
 pub enum PrivacyRequest {

@@ -7,8 +7,13 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 pub use self::newcomers::{Newcomer, join_as_new, offer_characters};
-use crate::rules::game::set_weapon;
-use crate::table::prelude::*;
+use crate::rules::game::{Games, set_weapon};
+use crate::rules::model::character::Sheet;
+use crate::rules::model::spec::GameId;
+use crate::rules::model::state::Encounter;
+use crate::table::error::Result;
+use crate::table::open::OpenTable;
+use crate::text::{Name, Typed};
 
 /// In an example that is made from a game's defaults.
 const MOST_EXAMPLE_STATS: usize = 12;

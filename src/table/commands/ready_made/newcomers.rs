@@ -7,12 +7,20 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use super::{StarterCharacter, StarterSet, example_stats};
+use crate::ids::Ticket;
+use crate::report::markdown;
+use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
+use crate::rules::model::character::Sheet;
 use crate::table::commands::characters::{namesake_of, own_character, save_new_character};
 use crate::table::commands::conflicts::join_as;
 use crate::table::commands::party::{join_the_party_as, party_sheets};
-use crate::table::prelude::*;
-use crate::text::look_alike;
+use crate::table::error::Result;
+use crate::table::input::press::Press;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::controls::{Button, Modal};
+use crate::table::output::post::Post;
+use crate::text::{Name, Typed, look_alike};
 
 static FORM_LABEL: LazyLock<String> = LazyLock::new(|| ReplyText::NewCharacterFormLabel.plain());
 

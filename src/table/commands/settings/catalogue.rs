@@ -3,8 +3,17 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 
-use crate::table::prelude::*;
+use crate::ids::RoleId;
+use crate::report::messages::news::News;
+use crate::rules::game::Games;
+use crate::rules::model::fact::Remark;
+use crate::rules::model::spec::{
+    APPROVE_ACTIONS, APPROVE_JOINS, AUTO_END_TURN, AnySetting, DETAIL, Setting, SettingValue, Spec,
+};
+use crate::table::error::Result;
+use crate::table::open::OpenTable;
 use crate::table::time::deadline_settings::{AT_DEADLINE, DEADLINE, SKIP_WEEKENDS};
+use crate::text::{Typed, fold, pick_word};
 
 /// The shared settings, then those of `only_game` or of every game, and then the table's own.
 /// Of several with one name, only the first is given.

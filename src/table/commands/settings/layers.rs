@@ -7,8 +7,16 @@
 
 use std::collections::BTreeMap;
 
+use crate::ids::{ChannelId, UserId};
+use crate::report::messages::Markdown;
+use crate::report::messages::news::News;
+use crate::rules::game::Games;
+use crate::rules::model::fact::{Remark, Value};
+use crate::rules::model::spec::{AnySetting, Settings};
+use crate::rules::model::state::Campaign;
 use crate::store::{Author, Set};
-use crate::table::prelude::*;
+use crate::table::input::caller::Caller;
+use crate::table::open::record::Record;
 
 /// What a value is set for, widest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]

@@ -6,14 +6,23 @@ mod layers;
 use serde::de::IgnoredAny;
 
 pub use self::catalogue::{GM_ROLE, GmRole, all_settings, find_setting};
-pub use self::layers::{Layers, SettingScope as Scope};
-
 use self::layers::SettingScope;
-use crate::report::about_setting;
+pub use self::layers::{Layers, SettingScope as Scope};
+use crate::ids::ChannelId;
+use crate::report::messages::Markdown;
+use crate::report::messages::denial::Denial;
+use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
+use crate::report::{about_setting, markdown};
+use crate::rules::model::spec::AnySetting;
 use crate::store::Set;
+use crate::table::error::Result;
+use crate::table::input::request::SettingsRequest;
 use crate::table::open::campaign::{campaign_here, wake_the_campaign};
-use crate::table::prelude::*;
+use crate::table::open::record::Record;
+use crate::table::open::{OpenTable, Reply};
+use crate::table::output::post::Post;
+use crate::text::Typed;
 
 pub fn settings_command(table: &mut OpenTable<'_>, request: SettingsRequest) -> Result<Reply> {
     match request {

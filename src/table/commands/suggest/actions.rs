@@ -4,6 +4,11 @@
 use strum::VariantArray;
 
 use super::{FilledOptions, choices, term_choices};
+use crate::ids::Ticket;
+use crate::rules::game::Situation;
+use crate::rules::model::action::{ActionInput, Choice, Field, Legal, Pick, Verb};
+use crate::rules::model::character::{ActorId, Duty};
+use crate::rules::model::fact::Refusal;
 use crate::rules::play::calls::opposed::oppositions;
 use crate::rules::play::orders::ordering::orderable;
 use crate::rules::play::turn::choices::choices_for;
@@ -13,8 +18,11 @@ use crate::table::commands::calls::opposition_meant;
 use crate::table::commands::orders::OrdersSubject;
 use crate::table::commands::play::attack_meant;
 use crate::table::commands::turns::group_named;
+use crate::table::error::{Result, TableError};
+use crate::table::input::form::{Form, Intent};
+use crate::table::open::OpenTable;
 use crate::table::open::acting::{declarer, defender};
-use crate::table::prelude::*;
+use crate::text::Typed;
 
 pub fn for_field(
     table: &OpenTable,

@@ -1,13 +1,20 @@
 //! Choices of characters and teams. None is offered whom the caller could not know of.
 
 use super::choices;
+use crate::ids::UserId;
 use crate::report::messages::reply::ReplyText;
+use crate::rules::model::action::Choice;
+use crate::rules::model::character::ALL_NPCS;
+use crate::rules::model::state::{Entrant, Scorer};
+use crate::store::Listed;
 use crate::table::commands::characters::own_characters;
 use crate::table::commands::hearers::GM;
 use crate::table::commands::party::party_sheets;
 use crate::table::commands::speaker::NARRATOR;
+use crate::table::error::Result;
 use crate::table::input::finding::{characters_of, players_here, regulars_here};
-use crate::table::prelude::*;
+use crate::table::open::OpenTable;
+use crate::text::Name;
 
 pub fn own_saved(table: &mut OpenTable<'_>) -> Result<Vec<Choice>> {
     Ok(saved(own_characters(table)?))

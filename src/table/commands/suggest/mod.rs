@@ -8,8 +8,9 @@ mod characters;
 mod narrowing;
 mod vocabulary;
 
-pub use self::FilledOptions as Filled;
+use std::sync::Arc;
 
+pub use self::FilledOptions as Filled;
 use self::narrowing::{narrow, narrow_the_last_of_a_list};
 use super::campaigns::own_campaigns;
 use super::encounters::{encounter_names, startable_encounters};
@@ -17,9 +18,18 @@ use super::help::topic_names;
 use super::log::conflict_choices;
 use super::settings::{all_settings, find_setting};
 use super::tracks::track_names;
+use crate::ids::UserId;
+use crate::rules::model::action::{Choice, Field};
+use crate::rules::model::character::Duty;
+use crate::rules::model::spec::{AnySetting, Term};
+use crate::table::error::{Result, TableError};
+use crate::table::input::caller::Caller;
+use crate::table::input::form::Intent;
+use crate::table::open::OpenTable;
 use crate::table::open::access::bring_the_called;
 use crate::table::open::correction::correctable_rolls;
-use crate::table::prelude::*;
+use crate::table::{Stored, Tables};
+use crate::text::{Name, Typed};
 
 /// What kind of thing an option takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::report;
-use crate::rules::model::Choice;
+use crate::rules::model::action::Choice;
 use crate::text::{Typed, fold};
 
 /// Discord cuts a suggestion off after so many UTF-16 units, and sends what is left.

@@ -4,6 +4,10 @@ use super::narrowing::fits_in_a_suggestion;
 use super::{choices, term_choices};
 use crate::dice::Notation;
 use crate::report::label;
+use crate::rules::model::ability::StatusForm;
+use crate::rules::model::action::Choice;
+use crate::rules::model::fact::Value;
+use crate::rules::model::spec::{ModeId, Term};
 use crate::rules::play::FreeRoll;
 use crate::rules::play::gm::between::interlude;
 use crate::rules::play::gm::overrule::removable;
@@ -11,7 +15,9 @@ use crate::table::commands::acting_sheet::{sheet_to_roll_as, usual_sheet};
 use crate::table::commands::characters::sheet_to_equip;
 use crate::table::commands::rolls::thrower_of;
 use crate::table::commands::scenes::entrusted_sheets;
-use crate::table::prelude::*;
+use crate::table::error::Result;
+use crate::table::open::OpenTable;
+use crate::text::Typed;
 
 /// One Advantage and one Disadvantage, as they are typed.
 const USUAL_MODS: [&str; 2] = ["a1", "d1"];

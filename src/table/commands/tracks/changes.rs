@@ -1,7 +1,15 @@
 //! What each of `/track`'s commands would do to one holder's track. Nothing is saved here.
 
+use super::TrackChange;
 use super::visible::{TrackHolder, VisibleTracks};
-use crate::table::prelude::*;
+use crate::ids::Ticket;
+use crate::report::messages::denial::Denial;
+use crate::report::messages::news::News;
+use crate::rules::model::fact::{Keepers, Refusal};
+use crate::rules::model::state::{Counter, Recount};
+use crate::table::error::Result;
+use crate::table::open::OpenTable;
+use crate::text::{Name, Typed};
 
 /// A change to a track, with whose track it is.
 pub struct HeldRecount {

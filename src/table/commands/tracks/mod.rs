@@ -8,15 +8,23 @@ mod room;
 mod undo;
 mod visible;
 
-pub use self::undo::{take_back, track_in_the_way};
-
 use self::changes::{HeldRecount, recounts_for};
 use self::room::{drop_those_of_the_deleted, require_room_for};
+pub use self::undo::{take_back, track_in_the_way};
 use self::visible::{TrackHolder, VisibleTracks};
 use super::acting_sheet::usual_saved_sheet;
+use crate::report::markdown;
+use crate::report::messages::denial::Denial;
+use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
+use crate::rules::model::fact::{Fact, Remark, Value};
+use crate::rules::model::state::{Counter, Recount, Seat};
+use crate::rules::play::Command;
+use crate::table::error::Result;
 use crate::table::open::campaign::campaign_here;
-use crate::table::prelude::*;
+use crate::table::open::{OpenTable, PUBLIC, Reply};
+use crate::table::output::post::Post;
+use crate::text::{Authored, Name, Typed};
 
 #[derive(Clone, Debug)]
 pub enum TrackRequest {

@@ -1,9 +1,13 @@
 //! How many tracks there is room for. Those who have left keep theirs for when they come back, in
 //! their own player's share and not in the campaign's.
 
+use crate::ids::CharacterId;
+use crate::report::messages::denial::Denial;
+use crate::rules::model::state::{Campaign, Counter};
 use crate::table::commands::characters::own_characters;
+use crate::table::error::Result;
+use crate::table::open::OpenTable;
 use crate::table::open::campaign::campaign_here;
-use crate::table::prelude::*;
 
 const MOST_IN_PLAY: usize = 200;
 /// That a player can give to one character.

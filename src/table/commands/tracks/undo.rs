@@ -3,8 +3,12 @@
 use super::changes::last_form_of;
 use super::save_recounts;
 use super::visible::VisibleTracks;
+use crate::report::messages::news::News;
+use crate::rules::model::fact::Value;
+use crate::rules::model::state::{Counter, Recount};
+use crate::table::error::Result;
+use crate::table::open::OpenTable;
 use crate::table::open::campaign::campaign_here;
-use crate::table::prelude::*;
 
 /// Tells of the first track that has moved too far, since these changes, for them to be taken back.
 pub fn track_in_the_way(table: &mut OpenTable<'_>, recounts: &[Recount]) -> Result<Option<News>> {

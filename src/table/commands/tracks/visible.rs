@@ -1,11 +1,18 @@
 //! The tracks that the caller may see, and finding one by its name and its holder. To anyone else a
 //! secret track is not there at all, so that no refusal gives it away.
 
+use crate::ids::{CharacterId, Ticket};
+use crate::report::messages::Markdown;
+use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
+use crate::rules::model::character::Sheet;
+use crate::rules::model::fact::Audience;
+use crate::rules::model::state::Counter;
 use crate::table::commands::party::{means_the_party, party_sheets};
+use crate::table::error::{Result, TableError};
+use crate::table::open::OpenTable;
 use crate::table::open::campaign::campaign_here;
-use crate::table::prelude::*;
-use crate::text::pick_many;
+use crate::text::{Name, Typed, fold, pick, pick_many, same};
 
 pub struct VisibleTracks {
     /// The secret ones come first.

@@ -2,12 +2,14 @@
 
 use maud::{Markup, html};
 
+use crate::ids::PortraitId;
 use crate::report::html::html as markdown_to_html;
+use crate::report::messages::post::PostText;
 use crate::report::{Medium, Passage};
+use crate::rules::model::fact::{Audience, Entry, Voice};
 use crate::table::output::discord_markup::{paragraphs, without_discord_tags};
 use crate::table::output::logged_post::LoggedPost;
 use crate::table::output::transcript::marked_text;
-use crate::table::prelude::*;
 
 pub struct HtmlPost {
     pub html: Box<str>,

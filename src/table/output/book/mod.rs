@@ -12,13 +12,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
+pub use self::BookDetails as Binding;
 use self::html_post::HtmlPost;
 use self::volume::{BYTES_FOR_A_CHAPTER, BYTES_FOR_A_PORTRAIT, MOST_BYTES_IN_A_VOLUME, Volume};
 use super::logged_post::{LoggedPost, OpenPosts};
+use crate::ids::{ChannelId, LogNumber, PortraitId, Ticket};
+use crate::report::messages::post::PostText;
+use crate::rules::model::fact::Audience;
 use crate::store::Logged;
-use crate::table::prelude::*;
-
-pub use self::BookDetails as Binding;
+use crate::text::Typed;
 
 /// A table, and the scene or conflict that was on there, if any was.
 pub type ChapterKey = (ChannelId, Option<Ticket>);

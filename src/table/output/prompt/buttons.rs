@@ -1,8 +1,20 @@
 //! The buttons of a prompt, and which of them stay in view.
 
 use super::waiting::matter_of;
+use crate::ids::Ticket;
+use crate::report::messages::post::PostText;
+use crate::rules::game::Situation;
+use crate::rules::model::action::{Trigger, Verb};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::{Audience, Value};
+use crate::rules::model::spec::{ModeId, Term};
+use crate::rules::model::state::{Debt, Held, Owed, Routine, Seat};
 use crate::rules::play::turn::declare::legal_actions;
-use crate::table::prelude::*;
+use crate::table::commands::speech::Writing;
+use crate::table::input::press::{Press, Span};
+use crate::table::output::controls::Button;
+use crate::table::output::post::Post;
+use crate::text::Typed;
 
 // A message holds 25 buttons, so only so many of each kind can have a name on them.
 const MOST_NAMED_ROLLS: usize = 5;

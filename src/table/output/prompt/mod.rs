@@ -7,14 +7,22 @@ mod buttons;
 mod waiting;
 
 use self::buttons::{debt_buttons, fold_buttons, turn_buttons};
-use super::controls::status_button;
-use crate::clock::Now;
-use crate::rules::play::cast::escalate::invites_escalation;
-use crate::table::prelude::*;
-use crate::table::time::timers::deadline_lines;
-
 pub use self::buttons::{is_an_npcs_roll, offer_conflict, write_button};
 pub use self::waiting::{names, waiting_on, what_is_awaited};
+use super::controls::{Button, status_button};
+use super::post::Post;
+use crate::clock::Now;
+use crate::report::messages::post::PostText;
+use crate::report::{Panel, markdown};
+use crate::rules::game::Situation;
+use crate::rules::model::action::Verb;
+use crate::rules::model::fact::{Audience, Phrase};
+use crate::rules::model::state::{Conflict, Debt};
+use crate::rules::play::cast::escalate::invites_escalation;
+use crate::table::input::press::Press;
+use crate::table::open::OpenTable;
+use crate::table::open::record::Record;
+use crate::table::time::timers::deadline_lines;
 
 /// Adds a prompt that anyone may read. In a brief channel it has one row of buttons.
 pub fn add_for_the_table(post: &mut Post, table: &OpenTable, debts: &[Debt]) {

@@ -3,9 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::known_to;
+use crate::report::markdown;
+use crate::report::messages::post::PostText;
+use crate::rules::game::Situation;
+use crate::rules::model::fact::Audience;
+use crate::rules::model::state::{Debt, Owed, Seat};
 use crate::rules::play::turn::declare::rest_of_turn;
 use crate::rules::play::turn::order::about_to_lapse;
-use crate::table::prelude::*;
+use crate::table::open::OpenTable;
+use crate::text::Name;
 
 /// The sentence for all of a table's debts, as the caller may read it.
 pub fn what_is_awaited(table: &OpenTable) -> String {

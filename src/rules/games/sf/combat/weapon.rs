@@ -6,7 +6,7 @@ use crate::rules::game::prelude::*;
 use crate::rules::game::weapon_text::{ExclusiveGroup, WeaponForm, WordField};
 use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::{Statistic, initial};
-use crate::rules::model;
+use crate::rules::model::character;
 
 pub const UNARMED: Term = Term::fixed("Unarmed");
 
@@ -41,7 +41,7 @@ pub struct Weapon {
 }
 
 /// Reads `Agility, 2 Minor, 1 Major, Medium range, reload 2, p1`.
-pub fn parse(typed: &Typed) -> Result<model::Weapon> {
+pub fn parse(typed: &Typed) -> Result<character::Weapon> {
     const EXAMPLE: &str = "Agility, 1 Major, Medium range, reload 2, p1";
 
     let (text, mods) = take_mods(&fold(typed.as_str()));
@@ -143,8 +143,8 @@ fn mods_in_letters(word: &str) -> Option<Mods> {
     Mods::parse(&word.trim_end_matches('.').into()).ok()?.if_any()
 }
 
-impl From<&model::Weapon> for Weapon {
-    fn from(stored: &model::Weapon) -> Self {
+impl From<&character::Weapon> for Weapon {
+    fn from(stored: &character::Weapon) -> Self {
         let number = |name: SfWeaponNumber| stored.stats.get(&name.term());
 
         let reach = stored.word::<Reach>();
@@ -178,7 +178,7 @@ impl From<&model::Weapon> for Weapon {
     }
 }
 
-fn wounds_dealt(stored: &model::Weapon) -> Vec<(Wound, i32)> {
+fn wounds_dealt(stored: &character::Weapon) -> Vec<(Wound, i32)> {
     let mut wounds = Vec::new();
     for &wound in Wound::VARIANTS {
         if let Some(count) = stored.stats.get(&wound.boxes().term()) {
@@ -193,7 +193,7 @@ impl Weapon {
     pub fn of(actor: &Actor, name: Option<&Term>) -> Self {
         match name.and_then(|name| actor.sheet.weapons.get(name)) {
             Some(stored) => Self::from(stored),
-            None => Self::from(&model::Weapon::default()),
+            None => Self::from(&character::Weapon::default()),
         }
     }
 

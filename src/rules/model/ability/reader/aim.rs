@@ -5,7 +5,9 @@ use super::deed::leading_mods;
 use super::names::coined_name;
 use super::words::without;
 use crate::dice::Mods;
-use crate::rules::model::{Clause, Damage, Deed, OpposedAbilities, Reading, Term, Whom};
+use crate::rules::model::ability::{Clause, Deed, OpposedAbilities, Reading, Whom};
+use crate::rules::model::character::Damage;
+use crate::rules::model::spec::Term;
 
 /// What one such phrase says. It holds for the whole ability.
 pub enum AimPhrase {

@@ -2,7 +2,9 @@
 
 use super::AbilityReader;
 use super::words::{BareWords, without};
-use crate::rules::model::{AbilityCost, Magnitude, Reading, Refusal, Requirement, Whom};
+use crate::rules::model::ability::{AbilityCost, Magnitude, Reading, Whom};
+use crate::rules::model::fact::Refusal;
+use crate::rules::model::requirement::Requirement;
 use crate::text::Typed;
 
 pub const PAYING_VERBS: [&str; 5] = ["spend", "spends", "pay", "cost", "costs"];

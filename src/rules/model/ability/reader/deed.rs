@@ -4,9 +4,9 @@ use super::AbilityReader;
 use super::names::coined_name;
 use super::words::{BareWords, without};
 use crate::dice::Mods;
-use crate::rules::model::{
-    AddedDamage, Coverage, Deed, Magnitude, Rolls, StatSpec, Stats, Status, StatusForm, Term,
-};
+use crate::rules::model::ability::{AddedDamage, Coverage, Deed, Magnitude, Status, StatusForm};
+use crate::rules::model::character::Rolls;
+use crate::rules::model::spec::{StatSpec, Stats, Term};
 use crate::text::Typed;
 
 const DEALING_VERBS: [&str; 6] = ["deal", "deals", "strike", "take", "takes", "does"];

@@ -6,7 +6,7 @@
 use super::condition::{PAYING_VERBS, starts_a_condition};
 use super::words::BareWords;
 use super::{AbilityReader, split_at_joints};
-use crate::rules::model::{Clause, Deed, Magnitude, Reading, Whom};
+use crate::rules::model::ability::{Clause, Deed, Magnitude, Reading, Whom};
 use crate::text::Typed;
 
 /// An effect, as far as its phrases have been read.

@@ -17,7 +17,7 @@ mod names;
 mod words;
 
 use super::{Clause, Reading};
-use crate::rules::model::{Spec, Term};
+use crate::rules::model::spec::{Spec, Term};
 use crate::text::Typed;
 
 /// The names that a text can use.

@@ -1,7 +1,8 @@
 //! Finds which of a game's terms some bare words name.
 
 use super::AbilityReader;
-use crate::rules::model::{Status, Term};
+use crate::rules::model::ability::Status;
+use crate::rules::model::spec::Term;
 use crate::text::fold;
 
 impl AbilityReader<'_> {

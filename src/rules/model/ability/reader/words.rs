@@ -1,6 +1,7 @@
 //! Reduces a phrase to bare words, in one spelling.
 
-use crate::rules::model::{Spec, Whom};
+use crate::rules::model::ability::Whom;
+use crate::rules::model::spec::Spec;
 use crate::text::fold;
 
 const FILLERS: [&str; 32] = [
