@@ -32,11 +32,11 @@ pub use error::DiceError;
 pub use mods::Mods;
 pub use names::{Names, Operand, is_notation, leading_name};
 pub use notation::Notation;
-pub use pool::DicePool as Pool;
+pub use pool::DicePool;
 #[cfg(fuzzing)]
 pub use source::CyclingDice;
 #[cfg(any(test, feature = "practice"))]
-pub use source::LoadedDice as Loaded;
+pub use source::LoadedDice;
 pub use source::{Dice, KeptDie, Ones, Random, Tape};
 pub use spread::Spread;
 pub use working::Working;

@@ -23,8 +23,8 @@ use super::{Services, render, wording};
 use crate::ids::InteractionId;
 use crate::store::StoreError;
 use crate::table::{
-    Attachment, Button, Caller, Clearance, Handled, Modal, Post, Postbox, Receipt, Request,
-    TableError, Tables,
+    Attachment, Button, Caller, DeliveredReply, Handled, Modal, Post, Postbox, ReplyPermit,
+    Request, TableError, Tables,
 };
 
 /// How long a decision may take before the interaction is deferred.
@@ -186,7 +186,7 @@ impl Responder<'_> {
     async fn reply(
         &self,
         services: &Services,
-        clearance: Clearance,
+        clearance: ReplyPermit,
         post: &Post,
         messages: Vec<OutgoingMessage>,
         aside: Option<Post>,
@@ -205,7 +205,7 @@ impl Responder<'_> {
         {
             services.courier.remember_reply_token(message, self.token);
         }
-        clearance.send(Some(Receipt { message, is_whole })).ok();
+        clearance.send(Some(DeliveredReply { message, is_whole })).ok();
         if let Some(aside) = aside {
             self.follow_up(aside).await;
         }
@@ -294,7 +294,7 @@ async fn acknowledgement(
             panels: post.panels.clone(),
             ..Post::default()
         };
-        notes.push(preview.warning(delay));
+        notes.push(preview.with_delay_warning(delay));
     }
     notes.extend(aside);
     if notes.is_empty() {

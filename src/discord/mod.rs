@@ -32,7 +32,7 @@ use serenity::all::Http;
 use tokio_util::task::TaskTracker;
 
 #[cfg(feature = "practice")]
-pub use self::background::BackgroundTasks as Chores;
+pub use self::background::BackgroundTasks;
 pub use self::bot::{Bot, check_token};
 use self::courier::Courier;
 #[cfg(all(test, feature = "practice"))]

@@ -22,9 +22,8 @@ mod tests;
 
 pub use self::error::RosterError;
 pub use self::import::Import;
-pub use self::planning::{ImportPlan as Plan, plan};
-pub use self::row::RosterRow as Row;
-use self::row::RosterRow;
+pub use self::planning::{ImportPlan, plan};
+pub use self::row::RosterRow;
 use crate::rules::game::{Game, Games};
 use crate::rules::model::character::Sheet;
 

@@ -3,7 +3,7 @@
 use super::play::{Subject, of_one_roll};
 use super::read::{Known, requirement};
 use super::{BUNDLED, FileGame, bundled};
-use crate::dice::{Loaded, Mods};
+use crate::dice::{LoadedDice, Mods};
 use crate::report::odds_of_each_roll;
 use crate::rules::game::Game;
 use crate::rules::model::character::{Condition, Sheet};
@@ -152,7 +152,7 @@ fn a_name_means_what_the_file_says_wherever_it_stands() {
              \"Hit dice\" = 3\n[weapons]\ndie = \"d6\"\ndamage = \"1d4+1\"\n[rolls.r]\ndice = \"{dice}\""
         );
         let game = FileGame::read(file.as_bytes()).unwrap();
-        let mut dice = Loaded(faces.iter().copied().collect());
+        let mut dice = LoadedDice(faces.iter().copied().collect());
         let throw = game.throw(&RollRequest::default(), &Settings::default(), &mut dice);
         assert!(dice.0.is_empty() && throw.fault.is_none());
         throw.total
@@ -189,7 +189,7 @@ fn a_bonus_is_dice_where_the_roll_says_so_and_otherwise_is_added() {
     ] {
         let game = game(name);
         let settings = Settings::default();
-        let mut dice = Loaded(faces.into());
+        let mut dice = LoadedDice(faces.into());
         let mut request =
             game.request(&Sheet::default(), &Condition::default(), Some(&stat.into()), &settings);
         request.modifiers.extend(Modifier::unexplained(Mods { bonus: 1, ..Mods::NONE }));

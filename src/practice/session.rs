@@ -17,8 +17,8 @@ use super::stand_in::world::SentInteraction;
 use super::stand_in::{LabelMatch, Message, Seat, StandIn, World, id_of, list, press_data, text};
 use crate::clock::Clock;
 use crate::config::{Config, LogFormat};
-use crate::dice::Loaded;
-use crate::discord::{Bot, Chores};
+use crate::dice::LoadedDice;
+use crate::discord::{BackgroundTasks, Bot};
 
 /// The real bot on a throwaway database, played a line at a time.
 pub struct PracticeSession {
@@ -28,7 +28,7 @@ pub struct PracticeSession {
     pub stand_in: StandIn,
     /// Holds the database.
     pub folder: TempDir,
-    dice: Arc<Mutex<Loaded>>,
+    dice: Arc<Mutex<LoadedDice>>,
     clock: Clock,
     pub screen: Screen,
     roles_by_user: BTreeMap<String, Vec<String>>,
@@ -44,7 +44,7 @@ struct RunningBot {
     /// The bot has a runtime of its own, so that dropping it is as abrupt as a crash.
     runtime: Runtime,
     /// The session runs these after each line, so that a transcript does not depend on timing.
-    chores: Chores,
+    chores: BackgroundTasks,
 }
 
 /// One entry of the list that Discord shows while an option is being typed.

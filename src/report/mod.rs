@@ -32,6 +32,6 @@ pub use odds::{Chart, charts};
 pub use orders::orders;
 pub use passage::{Medium, Passage};
 pub use story::{story, story_in};
-pub use summary::{Panel, SummaryText as Document, panel, picture, summary};
+pub use summary::{Panel, SummaryText, panel, picture, summary};
 pub use wording::about_setting;
 pub use writer::{markdown, plain};

@@ -48,7 +48,7 @@ pub use self::commands::additions::Addition;
 pub use self::commands::book::BookRequest;
 pub use self::commands::campaigns::CampaignRequest;
 pub use self::commands::conflicts::NewConflict;
-pub use self::commands::games::{GameRequest, Upload};
+pub use self::commands::games::{CheckedGameFile, GameRequest};
 pub use self::commands::guide::HelpPage;
 pub use self::commands::holdings::Holding;
 pub use self::commands::log::{LogFile, LogRequest};
@@ -58,9 +58,9 @@ pub use self::commands::ready_made::Newcomer;
 pub use self::commands::reset::STORED_TYPES;
 pub use self::commands::rolls::RollCommand;
 pub use self::commands::scenes::SceneRequest;
-pub use self::commands::settings::Scope;
+pub use self::commands::settings::SettingScope;
 pub use self::commands::speech::{SpeechRequest, Writing};
-pub use self::commands::suggest::{Filled, Wanted};
+pub use self::commands::suggest::{FilledOptions, Wanted};
 pub use self::commands::tracks::{TrackChange, TrackRequest};
 pub use self::error::TableError;
 pub use self::handling::Handled;
@@ -85,10 +85,6 @@ pub use self::output::pages::{Embed, pages};
 pub use self::output::post::{Alert, Attachment, Post, Tone};
 pub use self::output::transcript::LogFormat;
 pub use self::time::away::AwayRequest;
-pub use self::{
-    DeliveredReply as Receipt, EditOutcome as Retold, Equipment as Item, ReplyPermit as Clearance,
-    SheetDetails as Particulars,
-};
 use crate::clock::{Clock, PlayClock};
 use crate::dice::{Dice, Random};
 use crate::rules::game::Games;
@@ -167,13 +163,6 @@ impl Tables {
     ) -> Stored<T> {
         let _permit = self.long_work_permits.acquire().await;
         in_a_thread(work).await
-    }
-
-    pub async fn in_the_workshop<T: Send + 'static>(
-        &self,
-        work: impl FnOnce() -> T + Send + 'static,
-    ) -> Stored<T> {
-        self.run_long_work(work).await
     }
 
     /// Does `work` on the writer's thread, after whatever is already waiting there.

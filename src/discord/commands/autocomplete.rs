@@ -9,7 +9,7 @@ use crate::discord::render;
 use crate::ids::UserId;
 use crate::rules::model::action::Field;
 use crate::rules::model::character::Duty;
-use crate::table::{Filled, Intent, Wanted};
+use crate::table::{FilledOptions, Intent, Wanted};
 use crate::text::Typed;
 
 /// Defines a function for each kind of suggestion, which options name in `#[autocomplete = "…"]`.
@@ -111,8 +111,8 @@ async fn suggest(
 }
 
 /// The options that the user has filled in already, as far as they bear on suggestions.
-fn filled_options(options: &[ResolvedOption<'_>]) -> Filled {
-    Filled {
+fn filled_options(options: &[ResolvedOption<'_>]) -> FilledOptions {
+    FilledOptions {
         character: text_option(options, "as").or_else(|| text_option(options, "character")),
         action: text_option(options, "action"),
         against: text_option(options, "against"),

@@ -9,7 +9,7 @@ use crate::discord::picture::portrait;
 use crate::files::{self, Format, MOST_BYTES, RosterError};
 use crate::report::messages::denial::Denial;
 use crate::report::messages::limit::Limit;
-use crate::table::{CharacterRequest, Item, Particulars, Request, TableError};
+use crate::table::{CharacterRequest, Equipment, Request, SheetDetails, TableError};
 use crate::text::Typed;
 
 /// Your characters on this server
@@ -50,7 +50,7 @@ async fn fetch_portrait(services: &Services, file: &Attachment) -> Result<Vec<u8
     let bytes = bytes.ok_or(Limit::LargePortrait)?;
 
     let _one_at_a_time = services.tables.much_memory.lock().await;
-    let shrunk = services.tables.in_the_workshop(move || portrait::shrink(&bytes)).await;
+    let shrunk = services.tables.run_long_work(move || portrait::shrink(&bytes)).await;
     // The work itself fails only if a decoder panics.
     shrunk.unwrap_or(Err(Denial::NoPicture.into()))
 }
@@ -73,7 +73,7 @@ async fn create(
         name,
         system,
         npc,
-        with: Particulars { stats, avatar, portrait },
+        with: SheetDetails { stats, avatar, portrait },
     };
     serve_with_portrait(context, portrait, make_request).await
 }
@@ -123,7 +123,7 @@ async fn edit(
     let make_request = move |portrait| CharacterRequest::Edit {
         name,
         rename,
-        with: Particulars { stats, avatar, portrait },
+        with: SheetDetails { stats, avatar, portrait },
     };
     serve_with_portrait(context, portrait, make_request).await
 }
@@ -154,7 +154,7 @@ async fn weapon(
     #[autocomplete = "autocomplete::editable_character"]
     character: Option<Typed>,
 ) -> CommandResult {
-    let item = Item::Weapon { stats };
+    let item = Equipment::Weapon { stats };
     let remove = remove.unwrap_or(false);
     serve_character(context, CharacterRequest::Equip { character, name, item, remove }).await
 }
@@ -177,7 +177,7 @@ async fn ability(
     #[autocomplete = "autocomplete::editable_character"]
     character: Option<Typed>,
 ) -> CommandResult {
-    let item = Item::Ability { text, speed };
+    let item = Equipment::Ability { text, speed };
     let remove = remove.unwrap_or(false);
     serve_character(context, CharacterRequest::Equip { character, name, item, remove }).await
 }
@@ -196,7 +196,7 @@ async fn roll(
     #[autocomplete = "autocomplete::editable_character"]
     character: Option<Typed>,
 ) -> CommandResult {
-    let item = Item::Roll { dice };
+    let item = Equipment::Roll { dice };
     let remove = remove.unwrap_or(false);
     serve_character(context, CharacterRequest::Equip { character, name, item, remove }).await
 }
@@ -235,7 +235,7 @@ async fn import_request(
     let bytes = download(&services.download_client, &file, MOST_BYTES).await?;
     let bytes = bytes.ok_or(RosterError::TooLarge)?;
 
-    let read = services.tables.in_the_workshop(move || files::read(&file.filename, &bytes)).await;
+    let read = services.tables.run_long_work(move || files::read(&file.filename, &bytes)).await;
     // The work itself fails only if a parser panics.
     let rows = read.unwrap_or(Err(RosterError::NotText))?;
     Ok(Request::Character(CharacterRequest::Import { rows, system }))

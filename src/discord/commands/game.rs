@@ -6,7 +6,7 @@ use super::download::download;
 use super::{CommandContext, CommandResult, autocomplete, serve, serve_when_ready};
 use crate::discord::Services;
 use crate::game_file::MOST_BYTES;
-use crate::table::{GameRequest, Request, TableError, Upload};
+use crate::table::{CheckedGameFile, GameRequest, Request, TableError};
 use crate::text::Typed;
 
 /// Play any game that is written as one file
@@ -34,7 +34,7 @@ async fn add_request(services: Services, file: Attachment) -> Result<Request, Ta
         // A stand-in that is also too large, so that the game's own check words the refusal.
         None => vec![0; MOST_BYTES as usize + 1],
     };
-    let upload = services.tables.in_the_workshop(move || Upload::of(&bytes)).await?;
+    let upload = services.tables.run_long_work(move || CheckedGameFile::of(&bytes)).await?;
     Ok(Request::Game(GameRequest::Add(upload)))
 }
 

@@ -4,7 +4,7 @@ use serenity::all::Role;
 
 use super::{CommandContext, CommandResult, autocomplete, serve};
 use crate::ids::RoleId;
-use crate::table::{Request, Scope, SettingsRequest};
+use crate::table::{Request, SettingScope, SettingsRequest};
 use crate::text::Typed;
 
 /// House rules for a server, a channel or a thread
@@ -24,7 +24,7 @@ enum ScopeChoice {
     Thread,
 }
 
-impl From<ScopeChoice> for Scope {
+impl From<ScopeChoice> for SettingScope {
     fn from(choice: ScopeChoice) -> Self {
         match choice {
             ScopeChoice::Server => Self::Server,
@@ -57,7 +57,7 @@ async fn set(
         Some(role) => Typed::from(RoleId(role.id.get()).to_string()),
         None => value.unwrap_or_default(),
     };
-    let scope = scope.map(Scope::from);
+    let scope = scope.map(SettingScope::from);
     serve_settings(context, SettingsRequest::Set { name, value, scope }).await
 }
 
@@ -70,5 +70,6 @@ async fn reset(
     name: Typed,
     #[description = "Where it holds; by default, here"] scope: Option<ScopeChoice>,
 ) -> CommandResult {
-    serve_settings(context, SettingsRequest::Reset { name, scope: scope.map(Scope::from) }).await
+    serve_settings(context, SettingsRequest::Reset { name, scope: scope.map(SettingScope::from) })
+        .await
 }

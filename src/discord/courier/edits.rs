@@ -24,7 +24,7 @@ use crate::discord::rest::{RestError, code};
 use crate::ids::{ChannelId, MessageId};
 use crate::store::{OwedEdit, StoreError};
 use crate::sync::lock;
-use crate::table::{Post, Retold};
+use crate::table::{EditOutcome, Post};
 
 /// An interaction's token lasts 15 minutes.
 const TOKEN_LIFETIME: Duration = Duration::from_secs(14 * 60);
@@ -70,7 +70,7 @@ impl Courier {
         self.tables.save_edits(outcomes, self.postbox()).await
     }
 
-    async fn edit_post(&self, edit: &OwedEdit, mut post: Post) -> Retold {
+    async fn edit_post(&self, edit: &OwedEdit, mut post: Post) -> EditOutcome {
         let mut sent = self.send_edit(edit, &post).await;
         if sent == Err(RestError::Blocked(code::THREAD_ARCHIVED))
             && self.rest.unarchive(edit.channel).await.is_ok()
@@ -83,16 +83,16 @@ impl Courier {
         }
 
         match sent {
-            Ok(()) => Retold::Shown,
+            Ok(()) => EditOutcome::Shown,
             Err(RestError::Gone(code::UNKNOWN_MESSAGE) | RestError::Rejected(_)) => {
-                Retold::Lost(Box::new(post))
+                EditOutcome::Lost(Box::new(post))
             }
             // The channel or the server is gone, so nothing more is owed.
             Err(RestError::Gone(code)) => {
                 self.note_if_channel_deleted(edit.channel, code).await;
-                Retold::Shown
+                EditOutcome::Shown
             }
-            Err(RestError::RateLimited(wait)) => Retold::Behind(seconds_until_retry(wait)),
+            Err(RestError::RateLimited(wait)) => EditOutcome::Behind(seconds_until_retry(wait)),
             Err(failure) => {
                 tracing::warn!(
                     channel = edit.channel.0,
@@ -100,7 +100,7 @@ impl Courier {
                     ?failure,
                     "an edit waits"
                 );
-                Retold::Behind(None)
+                EditOutcome::Behind(None)
             }
         }
     }

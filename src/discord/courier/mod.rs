@@ -36,7 +36,7 @@ use super::rest::{Rest, RestError, code};
 use crate::ids::{ChannelId, MessageId};
 use crate::store::{Delivery, Owing};
 use crate::sync::lock;
-use crate::table::{Caller, Clearance, Post, Postbox, Receipt, Tables, Tone};
+use crate::table::{Caller, DeliveredReply, Post, Postbox, ReplyPermit, Tables, Tone};
 
 /// How long sent posts gather before they are cleared from the outbox. After a crash in that time,
 /// the channel's history shows that they were sent.
@@ -202,22 +202,22 @@ impl Courier {
     }
 
     /// Clears a reply to go at once. Whatever of the post is not sent that way joins the queue.
-    async fn let_reply_pass(self, owing: OutboxPost, command: oneshot::Sender<Clearance>) {
+    async fn let_reply_pass(self, owing: OutboxPost, command: oneshot::Sender<ReplyPermit>) {
         let (clearance, receipt) = oneshot::channel();
         command.send(clearance).ok();
         let origin = match receipt.await {
-            Ok(Some(Receipt { message, is_whole: true })) => {
+            Ok(Some(DeliveredReply { message, is_whole: true })) => {
                 return self.note_sent(&owing, message);
             }
             Ok(None) => PostOrigin::New,
-            Ok(Some(Receipt { is_whole: false, .. })) | Err(_) => PostOrigin::PerhapsSent,
+            Ok(Some(DeliveredReply { is_whole: false, .. })) | Err(_) => PostOrigin::PerhapsSent,
         };
         self.enqueue(QueuedPost { owing, origin, owed_since: Timestamp::now() });
     }
 }
 
 impl Postbox for Courier {
-    fn accept(&self, owing: OutboxPost, reply: Option<oneshot::Sender<Clearance>>) {
+    fn accept(&self, owing: OutboxPost, reply: Option<oneshot::Sender<ReplyPermit>>) {
         let origin = match reply {
             Some(command) if self.may_a_reply_pass(owing.channel) => {
                 self.work.spawn(self.clone().let_reply_pass(owing, command));

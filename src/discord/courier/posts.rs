@@ -27,7 +27,7 @@ use super::{Courier, OutboxPost};
 use crate::discord::render::{self, OutgoingMessage};
 use crate::discord::rest::{History, RestError, code};
 use crate::ids::MessageId;
-use crate::table::Receipt;
+use crate::table::DeliveredReply;
 
 const FIRST_WAIT_WHEN_UNSURE: Duration = Duration::from_millis(500);
 const FIRST_WAIT_WHEN_BLOCKED: Duration = Duration::from_secs(5);
@@ -68,8 +68,10 @@ impl Courier {
                 let (clearance, receipt) = oneshot::channel();
                 let was_command_waiting = command.send(clearance).is_ok();
                 match receipt.await {
-                    Ok(Some(Receipt { message, is_whole: true })) => return message,
-                    Ok(Some(Receipt { message, is_whole: false })) => post.sent_parts.push(message),
+                    Ok(Some(DeliveredReply { message, is_whole: true })) => return message,
+                    Ok(Some(DeliveredReply { message, is_whole: false })) => {
+                        post.sent_parts.push(message)
+                    }
                     Ok(None) => {}
                     // A reply that failed may still have arrived, with only its answer lost.
                     Err(_) => post.is_in_doubt = was_command_waiting,

@@ -16,7 +16,7 @@ use crate::discord::rest::{History, code};
 use crate::discord::wording;
 use crate::ids::ChannelId;
 use crate::sync::lock;
-use crate::table::{Caller, Clearance, Tone};
+use crate::table::{Caller, ReplyPermit, Tone};
 
 /// However many commands come, a stuck channel is tried no more often than this.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(500);
@@ -46,7 +46,7 @@ pub enum PostOrigin {
     /// Nobody has tried to send it.
     New,
     /// It goes as this command's reply, if the command is still waiting when its turn comes.
-    Reply(oneshot::Sender<Clearance>),
+    Reply(oneshot::Sender<ReplyPermit>),
     /// Some or all of it may have been sent already, as by an earlier run.
     PerhapsSent,
 }

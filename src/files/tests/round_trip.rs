@@ -14,7 +14,7 @@ use crate::rules::game::{Game, Games, House, set_ability, set_weapon};
 use crate::rules::model::character::{Avatar, Effect, Rolls, Sheet, Until, What};
 use crate::rules::model::spec::{Settings, Term};
 use crate::rules::model::state::Moment;
-use crate::rules::play::calls::free_roll::save_roll;
+use crate::rules::play::calls::saved_roll::save_roll;
 use crate::text::{Authored, Name, Typed};
 
 static GAMES: LazyLock<Games> = LazyLock::new(crate::game_file::bundled);

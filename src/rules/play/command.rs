@@ -19,7 +19,7 @@ use super::cast::sheets::{ask_to_edit, bring_copies, replace_sheet};
 use super::gm::between::between_fights;
 use super::gm::field::{deal_damage, put_at_range};
 use super::gm::overrule::{adjust, give_effect, land_waiting, remove_effect};
-use super::gm::replay::{Given, Source};
+use super::gm::replay::{RecordedCommand, StepSource};
 use super::gm::rest::rest;
 use super::gm::ruling::{give_ruling, permit};
 use super::orders::absence::{call_turn, lapse, settle};
@@ -51,7 +51,7 @@ use crate::text::{Authored, Typed};
 pub fn step(state: &State, command: Command, mut context: Context) -> Result<Stepped> {
     let first_ticket = context.counters.tickets + 1;
     let state = played(state, command.clone(), &mut context)?;
-    let given = Given {
+    let given = RecordedCommand {
         command,
         tickets: first_ticket..context.counters.tickets + 1,
         orders: context.orders.clone(),
@@ -62,7 +62,7 @@ pub fn step(state: &State, command: Command, mut context: Context) -> Result<Ste
         state,
         counters: context.counters,
         traces: context.traces,
-        source: Source::Command(Box::new(given)),
+        source: StepSource::Command(Box::new(given)),
     })
 }
 
@@ -72,7 +72,7 @@ pub struct Stepped {
     pub counters: Counters,
     pub traces: Traces,
     /// What it takes to play it again.
-    pub source: Source,
+    pub source: StepSource,
 }
 
 /// Something that is asked of the rules, with or without a conflict.

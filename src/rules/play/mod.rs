@@ -32,5 +32,5 @@ pub use calls::summons::Summons;
 pub use cast::lifecycle::Start;
 pub use command::{Command, Move, Ruling, Stepped, step};
 pub use gm::correct::Correction;
-pub use gm::replay::{Played, Source};
+pub use gm::replay::{Played, StepSource};
 pub use odds::of_a_roll::Opponent;

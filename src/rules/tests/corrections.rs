@@ -14,7 +14,7 @@ use crate::ids::RollNumber;
 use crate::rules::model::roll::Thrown;
 use crate::rules::model::spec::ModeId;
 use crate::rules::model::state::{Moment, Owed};
-use crate::rules::play::gm::replay::Source;
+use crate::rules::play::gm::replay::StepSource;
 use crate::rules::play::{Command, Move};
 use crate::testing::seeded;
 
@@ -161,7 +161,7 @@ fn play_at_random(play: &mut Play, actions: &[&str], rng: &mut StdRng) -> Vec<Ma
 /// The rolls of each step, as they stand after the correction that was the last command.
 /// `None` if the correction dropped a step.
 fn rolls_after_the_correction(play: &Play, before: &[Vec<Thrown>]) -> Option<Vec<Vec<Thrown>>> {
-    let Source::Correction(played_again) = &play.history.last()?.source else {
+    let StepSource::Correction(played_again) = &play.history.last()?.source else {
         panic!("the last command was no correction");
     };
 

@@ -1,7 +1,7 @@
 //! [`Play`], a table for a test to play at. Characters go by their names, and actions by [`input`].
 
 use super::{GAMES, game};
-use crate::dice::Loaded;
+use crate::dice::LoadedDice;
 use crate::ids::{RollNumber, Ticket, UserId};
 use crate::report;
 use crate::rules::game::{Context, Game, House, Situation, set_ability, set_weapon};
@@ -12,18 +12,18 @@ use crate::rules::model::map::Terrain;
 use crate::rules::model::roll::{Counters, Modifier};
 use crate::rules::model::spec::{Detail, ModeId, Settings, Term};
 use crate::rules::model::state::{Conflict, Entrant, GoalInput, Opening, Owed, State};
-use crate::rules::play::cast::join::admit;
-use crate::rules::play::cast::life;
+use crate::rules::play::cast::lifecycle;
 use crate::rules::play::cast::map::{create_map, paint, place_token};
+use crate::rules::play::cast::membership::admit;
 use crate::rules::play::cast::sheets::replace_sheet;
 use crate::rules::play::gm::correct::{Correction, correct};
 use crate::rules::play::gm::overrule::{adjust, give_effect, removable, remove_effect};
 use crate::rules::play::gm::replay::Played;
 use crate::rules::play::gm::rest::rest;
 use crate::rules::play::gm::ruling::permit;
-use crate::rules::play::turn::defend::attacks_on;
-use crate::rules::play::turn::flow::begin;
-use crate::rules::play::turn::onward::within;
+use crate::rules::play::turn::beginning::begin;
+use crate::rules::play::turn::defences::attacks_on;
+use crate::rules::play::turn::play_loop::act_and_play_on;
 use crate::rules::play::{Command, Move, Start, Stepped, step};
 use crate::text::{Authored, Name, Typed};
 
@@ -38,7 +38,7 @@ pub struct Play {
     pub state: State,
     pub counters: Counters,
     pub settings: Settings,
-    pub dice: Loaded,
+    pub dice: LoadedDice,
     /// What the last step said, as the whole table would read it.
     pub said: String,
     /// What the last step logged.
@@ -134,7 +134,7 @@ impl Play {
             goal: GoalInput::default(),
             encounter: None,
         };
-        play.change_state(|state, context| life::start(state, &start, context)).unwrap();
+        play.change_state(|state, context| lifecycle::start(state, &start, context)).unwrap();
 
         for member in cast {
             let entrants = [entrant(member, game)];
@@ -207,7 +207,7 @@ impl Play {
 impl Play {
     /// The next dice show these faces, in place of any that were loaded before.
     pub fn load_dice(&mut self, faces: &[u32]) {
-        self.dice = Loaded(faces.iter().copied().collect());
+        self.dice = LoadedDice(faces.iter().copied().collect());
     }
 
     pub fn try_declare(&mut self, who: &str, action: &str) -> Result<(), Refusal> {
@@ -398,7 +398,7 @@ impl Play {
         &mut self,
         change: impl FnOnce(&mut Situation, &mut Context) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
-        self.change_state(|state, context| within(state, context, change))
+        self.change_state(|state, context| act_and_play_on(state, context, change))
     }
 
     fn run_command(

@@ -5,14 +5,15 @@ use crate::rules::model::character::Sheet;
 use crate::rules::model::state::Seat;
 use crate::table::error::Result;
 use crate::table::input::caller::Caller;
-use crate::table::input::finding::{Known, own_to_play, sheet_of};
+use crate::table::input::candidates::FoundCharacter;
+use crate::table::input::lookup::{own_to_play, sheet_of};
 use crate::table::open::OpenTable;
 use crate::text::{Typed, same};
 
 /// The character that `as` names, if the caller may act for them.
 pub fn sheet_to_roll_as(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
     if let Some(id) = named_in_the_scene(table, typed) {
-        return sheet_of(table, Known::Saved(id));
+        return sheet_of(table, FoundCharacter::Saved(id));
     }
     if let Ok(conflict) = table.conflict()
         && let Some(unseen) = conflict.cast.unseen(typed)

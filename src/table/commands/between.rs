@@ -12,7 +12,7 @@ use crate::rules::play::gm::between::interlude;
 use crate::rules::play::{Command, Move, Ruling};
 use crate::table::error::Result;
 use crate::table::input::request::{GmRequest, Request};
-use crate::table::open::errands::{all_of, pass_on, play_the_rest};
+use crate::table::open::forwarding::{all_of, pass_on, play_the_rest};
 use crate::table::open::{OpenTable, PUBLIC, Reply};
 use crate::text::Typed;
 

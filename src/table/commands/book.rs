@@ -21,7 +21,7 @@ use crate::table::handling::Handled;
 use crate::table::input::caller::Caller;
 use crate::table::open::campaign::whole_log;
 use crate::table::open::{OpenTable, Reply};
-use crate::table::output::book::{Binding, Book};
+use crate::table::output::book::{Book, BookDetails};
 use crate::table::output::edition::Edition;
 use crate::table::output::post::{Attachment, Post};
 use crate::table::{Stored, Tables};
@@ -88,7 +88,7 @@ impl Tables {
         let read_binding =
             move |mut tx: Tx| Ok((binding_for(&mut tx, &book, title, edition)?, book));
         let (binding, book) = self.store.read(read_binding).await?;
-        let mut posts = self.in_the_workshop(move || posts_with_files(book, &binding)).await?;
+        let mut posts = self.run_long_work(move || posts_with_files(book, &binding)).await?;
 
         let last_post = posts.last_mut().ok_or(Denial::NoStory)?;
         if let Some(place) = goes_on_from {
@@ -117,13 +117,13 @@ impl Tables {
                 let last_added = book.add_while_there_is_room(entries);
                 (book, last_added)
             };
-            let (longer_book, last_added) = self.in_the_workshop(add_batch).await?;
+            let (longer_book, last_added) = self.run_long_work(add_batch).await?;
             book = longer_book;
             is_whole = is_last && last_added == end_of_batch;
             last_read = last_added.unwrap_or(last_read);
         }
 
-        let book = self.in_the_workshop(move || book.finished()).await?;
+        let book = self.run_long_work(move || book.finished()).await?;
         let goes_on_from = if is_whole { None } else { Some(LogNumber(last_read.0 + 1)) };
         Ok(FilledBook { book, goes_on_from })
     }
@@ -199,7 +199,7 @@ pub fn log_as_html(
     Ok(Reply::later(move || post_with_one_file(entries, &binding).map(Reply::Private)))
 }
 
-fn post_with_one_file(entries: Vec<(Logged, Audience)>, binding: &Binding) -> Result<Post> {
+fn post_with_one_file(entries: Vec<(Logged, Audience)>, binding: &BookDetails) -> Result<Post> {
     let mut book = Book::of_up_to(Attachment::MOST_BYTES);
     book.add_while_there_is_room(entries);
     let book = book.finished();
@@ -214,11 +214,16 @@ fn post_with_one_file(entries: Vec<(Logged, Audience)>, binding: &Binding) -> Re
     posts.pop().ok_or(Denial::NoStory.into())
 }
 
-fn empty_binding(title: String, edition: Edition) -> Binding {
-    Binding { title, note: edition.note(), names: BTreeMap::new(), portraits: BTreeMap::new() }
+fn empty_binding(title: String, edition: Edition) -> BookDetails {
+    BookDetails { title, note: edition.note(), names: BTreeMap::new(), portraits: BTreeMap::new() }
 }
 
-fn binding_for(tx: &mut Tx<'_>, book: &Book, title: String, edition: Edition) -> Stored<Binding> {
+fn binding_for(
+    tx: &mut Tx<'_>,
+    book: &Book,
+    title: String,
+    edition: Edition,
+) -> Stored<BookDetails> {
     let mut binding = empty_binding(title, edition);
     for channel in book.channels() {
         add_conflict_names(tx, &mut binding, channel)?;
@@ -229,14 +234,18 @@ fn binding_for(tx: &mut Tx<'_>, book: &Book, title: String, edition: Edition) ->
     Ok(binding)
 }
 
-fn add_conflict_names(tx: &mut Tx<'_>, binding: &mut Binding, channel: ChannelId) -> Stored<()> {
+fn add_conflict_names(
+    tx: &mut Tx<'_>,
+    binding: &mut BookDetails,
+    channel: ChannelId,
+) -> Stored<()> {
     for conflict in tx.conflicts(channel)? {
         binding.names.insert((channel, Some(conflict.ticket)), conflict.name);
     }
     Ok(())
 }
 
-fn add_portrait(tx: &mut Tx<'_>, binding: &mut Binding, id: PortraitId) -> Stored<()> {
+fn add_portrait(tx: &mut Tx<'_>, binding: &mut BookDetails, id: PortraitId) -> Stored<()> {
     if !binding.portraits.contains_key(&id)
         && let Some(jpeg) = tx.portrait(id)?
     {
@@ -245,7 +254,7 @@ fn add_portrait(tx: &mut Tx<'_>, binding: &mut Binding, id: PortraitId) -> Store
     Ok(())
 }
 
-fn posts_with_files(book: Book, binding: &Binding) -> Vec<Post> {
+fn posts_with_files(book: Book, binding: &BookDetails) -> Vec<Post> {
     let volumes = book.bind(binding);
     let parts = volumes.len();
     let title = Typed::from(&binding.title).to_string();

@@ -14,7 +14,7 @@ use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
 use crate::rules::model::character::Holder;
 use crate::rules::model::fact::Phrase;
-use crate::rules::play::cast::forget::{Orphans, forget};
+use crate::rules::play::cast::orphans::{Orphans, forget};
 use crate::store::{Belongings, Owing, StoreError, Tx, unless_it_panics, without_words_of};
 use crate::sync::lock;
 use crate::table::error::{Result, TableError};
@@ -27,13 +27,13 @@ use crate::table::open::steps::{forget_steps, forget_steps_of};
 use crate::table::output::outbox::Postbox;
 use crate::table::output::post::Post;
 use crate::table::time::timekeeper;
-use crate::table::{Clearance, Stored, Tables};
+use crate::table::{ReplyPermit, Stored, Tables};
 
 /// Leaves posts in the outbox, for the courier to find when it starts.
 pub struct NoCourier;
 
 impl Postbox for NoCourier {
-    fn accept(&self, _: Owing<Arc<Post>>, _: Option<oneshot::Sender<Clearance>>) {}
+    fn accept(&self, _: Owing<Arc<Post>>, _: Option<oneshot::Sender<ReplyPermit>>) {}
 }
 
 /// One table, and who is to be erased from it.

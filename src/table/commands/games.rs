@@ -1,6 +1,5 @@
 //! `/game`: the game files that a server's members add, and who may change them.
 
-pub use self::CheckedGameFile as Upload;
 use super::gms::require_gm_role;
 use super::help::manual_of;
 use super::holdings::Holding;

@@ -9,7 +9,8 @@ use crate::rules::model::character::MOST_ACTORS;
 use crate::rules::model::fact::{Refusal, Voice};
 use crate::rules::model::state::Seat;
 use crate::table::error::Result;
-use crate::table::input::finding::{Nearness, candidates_for, members_here};
+use crate::table::input::candidates::Nearness;
+use crate::table::input::lookup::{candidates_for, members_here};
 use crate::table::open::OpenTable;
 use crate::text::{Name, Typed, pieces, same};
 

@@ -17,7 +17,7 @@ use crate::table::open::{OpenTable, Reply};
 use crate::table::output::controls::{Button, Modal};
 use crate::table::output::pages::fits_in_a_message;
 use crate::table::output::post::Post;
-use crate::table::output::retelling::{entries_of, told};
+use crate::table::output::retelling::{entries_of, post_from_entries};
 use crate::text::{Authored, Typed, fold, opening, spoilered_rolls};
 
 /// How far back a post is looked for when nothing says which it is.
@@ -133,7 +133,7 @@ fn mend(table: &mut OpenTable<'_>, logged: Logged, text: Typed) -> Result {
 
     if let Some(post) = post {
         let entries = entries_of(&mut table.tx, channel, post)?;
-        if !fits_in_a_message(&told(post, &entries)) {
+        if !fits_in_a_message(&post_from_entries(post, &entries)) {
             return Err(Denial::TooLongToMend.into());
         }
         table.retold.insert(post);

@@ -16,10 +16,10 @@ use crate::table::error::Result;
 use crate::table::input::caller::Caller;
 use crate::table::open::campaign::whole_log;
 use crate::table::open::{OpenTable, Reply};
+use crate::table::output::logged_post::{LoggedPost, gather_all};
 use crate::table::output::post::Post;
-use crate::table::output::reading::{Gathered, gather_all};
-use crate::table::time::deadlines::span;
 use crate::table::time::period::Tense;
+use crate::table::time::time_options::read_period_or_moment;
 use crate::text::{Escaped, Typed, opening};
 
 /// How far back a recap looks, so that its cost does not grow with the log.
@@ -42,9 +42,10 @@ struct RecappedPost {
 pub fn show_recap(table: &mut OpenTable<'_>, since: Option<Typed>) -> Result<Reply> {
     let Caller { channel, user, .. } = *table.caller;
     let earliest_second = match since {
-        Some(typed) => {
-            Some(table.now.wall.as_second() - span(table, "since", typed, Tense::Past)?.0)
-        }
+        Some(typed) => Some(
+            table.now.wall.as_second()
+                - read_period_or_moment(table, "since", typed, Tense::Past)?.0,
+        ),
         None => None,
     };
 
@@ -124,7 +125,7 @@ fn is_worth_retelling(table: &OpenTable, logged: &Logged) -> bool {
 }
 
 /// `None` for a post that has nothing to show to the caller.
-fn recap_of(table: &OpenTable, post: &Gathered) -> Option<RecappedPost> {
+fn recap_of(table: &OpenTable, post: &LoggedPost) -> Option<RecappedPost> {
     let first = post.first();
     let passages = post.passages(table.audience_during(&first.stamp), Medium::Page, |_| true);
     let has_a_name = passages.iter().any(|passage| passage.name.is_some());

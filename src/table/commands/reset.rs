@@ -12,7 +12,7 @@ use crate::table::handling::Handled;
 use crate::table::input::caller::Caller;
 use crate::table::input::press::Press;
 use crate::table::open::record::Record;
-use crate::table::open::steps::{Step, forget_steps};
+use crate::table::open::steps::{UndoStep, forget_steps};
 use crate::table::open::{OpenTable, Reply};
 use crate::table::output::controls::Button;
 use crate::table::output::post::Post;
@@ -22,7 +22,7 @@ use crate::table::{Stored, Tables};
 /// one.
 pub const STORED_TYPES: Types = Types {
     record: Readable::json::<Record>(),
-    step: Readable::json::<Step>(),
+    step: Readable::json::<UndoStep>(),
     post: Readable::json::<Post>(),
     import: Readable::json::<Vec<Import>>(),
 };

@@ -17,7 +17,7 @@ use crate::rules::model::state::{Debt, Owed, Seat};
 use crate::rules::play::{Command, FreeRoll, Thrower};
 use crate::table::error::Result;
 use crate::table::input::form::{Form, Intent};
-use crate::table::open::{OpenTable, Ran, Reply, entries};
+use crate::table::open::{OpenTable, PendingStep, Reply, entries};
 use crate::table::output::post::Post;
 use crate::table::output::prompt;
 use crate::text::{Name, Typed, fold, pick};
@@ -97,7 +97,11 @@ fn roll_on_the_side(
 
 /// Makes a step of a roll or a speech that changed something. One that changed nothing is a step
 /// only if it is part of play and there is a GM, since nobody else could undo or correct it.
-pub fn keep_if_in_play(table: &mut OpenTable<'_>, ran: Ran, is_part_of_play: bool) -> Result {
+pub fn keep_if_in_play(
+    table: &mut OpenTable<'_>,
+    ran: PendingStep,
+    is_part_of_play: bool,
+) -> Result {
     let changes_the_state = ran.state != table.record.state;
     let changes_a_sheet = !ran.traces.edits.is_empty();
     let could_be_corrected = is_part_of_play && !table.record.gms.is_empty();

@@ -6,7 +6,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::files::{self, Format, Import, MOST_BYTES, MOST_CHARACTERS, Row};
+use crate::files;
+use crate::files::{Format, Import, MOST_BYTES, MOST_CHARACTERS, RosterRow};
 use crate::ids::{CharacterId, PortraitId, Ticket};
 use crate::report::markdown;
 use crate::report::messages::Markdown;
@@ -31,7 +32,7 @@ const MOST_PREVIEW_BYTES: usize = 3500;
 
 pub fn plan_import(
     table: &mut OpenTable<'_>,
-    rows: Vec<Row>,
+    rows: Vec<RosterRow>,
     system: Option<Typed>,
 ) -> Result<Reply> {
     let Caller { server, user, .. } = *table.caller;
@@ -52,7 +53,7 @@ fn own_sheets(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
 }
 
 /// A file names a portrait by its number, which must not fetch one of anyone else's.
-fn drop_others_portraits(plan: &mut files::Plan, own_portraits: &[PortraitId]) {
+fn drop_others_portraits(plan: &mut files::ImportPlan, own_portraits: &[PortraitId]) {
     for Import { old, new } in &mut plan.imports {
         let old_avatar = old.as_ref().and_then(|old| old.avatar.clone());
         let portrait = new.avatar.as_ref().and_then(Avatar::portrait);
@@ -64,7 +65,7 @@ fn drop_others_portraits(plan: &mut files::Plan, own_portraits: &[PortraitId]) {
 }
 
 /// Says what the plan would change, and asks the writer to store it.
-fn preview(games: &Games, plan: files::Plan, saved: &[Sheet]) -> Result<Reply> {
+fn preview(games: &Games, plan: files::ImportPlan, saved: &[Sheet]) -> Result<Reply> {
     let mut lines = Vec::new();
     let mut imports = Vec::new();
     let mut unchanged = 0;

@@ -6,7 +6,7 @@ use crate::report::messages::denial::Denial;
 use crate::rules::model::character::Sheet;
 use crate::rules::model::state::Seat;
 use crate::table::error::{Result, TableError};
-use crate::table::input::finding::{members_here, regulars_here};
+use crate::table::input::lookup::{members_here, regulars_here};
 use crate::table::open::OpenTable;
 use crate::text::{Name, Typed, look_alike, same};
 

@@ -20,7 +20,7 @@ use crate::rules::play::Command;
 use crate::rules::play::prose::Utterance;
 use crate::table::error::Result;
 use crate::table::input::press::Press;
-use crate::table::open::telling::Card;
+use crate::table::open::card::Card;
 use crate::table::open::{OpenTable, PUBLIC, Reply};
 use crate::table::output::controls::{Button, Modal};
 use crate::table::output::post::Post;

@@ -5,8 +5,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-pub use super::candidates::{Candidates, FoundCharacter as Known, Nearness};
-use super::candidates::{FoundCharacter, NameCandidate};
+use super::candidates::{Candidates, FoundCharacter, NameCandidate, Nearness};
 use crate::ids::{CharacterId, UserId};
 use crate::report::messages::denial::Denial;
 use crate::rules::model::character::Sheet;

@@ -9,5 +9,3 @@ pub mod press;
 pub mod refused_input;
 pub mod request;
 pub mod secrecy;
-
-pub use self::lookup as finding;

@@ -14,7 +14,7 @@ use crate::rules::model::action::{ActionInput, Verb};
 use crate::rules::model::character::ActorId;
 use crate::rules::model::spec::ModeId;
 use crate::rules::model::state::{Conflict, Debt, Opening, Owed};
-use crate::rules::play::cast::escalate::invites_escalation;
+use crate::rules::play::cast::escalation::invites_escalation;
 use crate::rules::play::view::summary::status;
 use crate::rules::play::{Move, Ruling};
 use crate::store::LogFilter;

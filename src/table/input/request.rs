@@ -4,7 +4,7 @@
 
 use super::form::{Form, Intent};
 use super::press::Press;
-use crate::files::{Format, Import, Row};
+use crate::files::{Format, Import, RosterRow};
 use crate::ids::{RoleId, UserId};
 use crate::rules::model::action::ActionInput;
 use crate::rules::model::character::Duty;
@@ -14,13 +14,13 @@ use crate::table::commands::additions::Addition;
 use crate::table::commands::book::BookRequest;
 use crate::table::commands::campaigns::CampaignRequest;
 use crate::table::commands::conflicts::NewConflict;
-use crate::table::commands::games::{GameRequest, Upload};
+use crate::table::commands::games::{CheckedGameFile, GameRequest};
 use crate::table::commands::log::LogRequest;
 use crate::table::commands::odds::OddsRequest;
 use crate::table::commands::privacy::PrivacyRequest;
 use crate::table::commands::rolls::{RollCommand, difficulty};
 use crate::table::commands::scenes::SceneRequest;
-use crate::table::commands::settings::Scope;
+use crate::table::commands::settings::SettingScope;
 use crate::table::commands::speech::SpeechRequest;
 use crate::table::commands::tracks::TrackRequest;
 use crate::table::open::undo::Undoing;
@@ -113,7 +113,7 @@ pub enum CharacterRequest {
     Create { name: Typed, system: Option<Typed>, npc: bool, with: SheetDetails },
     Show { name: Option<Typed>, owner: Option<UserId> },
     List,
-    Import { rows: Vec<Row>, system: Option<Typed> },
+    Import { rows: Vec<RosterRow>, system: Option<Typed> },
     Propose { imports: Vec<Import>, preview: Box<Post> },
     Export { format: Format },
     Use { name: Typed },
@@ -150,8 +150,8 @@ pub enum MapRequest {
 #[derive(Clone, Debug)]
 pub enum SettingsRequest {
     Show,
-    Set { name: Typed, value: Typed, scope: Option<Scope> },
-    Reset { name: Typed, scope: Option<Scope> },
+    Set { name: Typed, value: Typed, scope: Option<SettingScope> },
+    Reset { name: Typed, scope: Option<SettingScope> },
 }
 
 #[derive(Clone, Debug)]
@@ -178,7 +178,7 @@ impl Request {
             Self::Character(request) => {
                 matches!(request, CharacterRequest::Export { .. } | CharacterRequest::Import { .. })
             }
-            Self::Game(GameRequest::Add(upload)) => matches!(upload, Upload::Faulty(_)),
+            Self::Game(GameRequest::Add(upload)) => matches!(upload, CheckedGameFile::Faulty(_)),
             Self::Game(request) => {
                 matches!(request, GameRequest::List | GameRequest::Show(_) | GameRequest::Export(_))
             }

@@ -9,7 +9,7 @@ use crate::rules::model::action::{Choice, Field, Question};
 use crate::rules::model::character::{ActorId, means_everyone};
 use crate::rules::model::fact::Audience;
 use crate::rules::model::state::{Debt, Owed, Seat};
-use crate::rules::play::turn::declare::legal_actions;
+use crate::rules::play::turn::declarations::legal_actions;
 use crate::store::Away;
 use crate::table::error::Result;
 use crate::table::input::press::Span;

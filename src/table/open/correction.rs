@@ -12,7 +12,7 @@ use crate::rules::model::action::Choice;
 use crate::rules::model::fact::{Audience, Event, Phrase, Validity};
 use crate::rules::model::spec::Term;
 use crate::rules::play::gm::correct::correct;
-use crate::rules::play::{Correction, Played, Source};
+use crate::rules::play::{Correction, Played, StepSource};
 use crate::store::{Healing, LogFilter, Logged};
 use crate::table::error::Result;
 use crate::text::Typed;
@@ -131,7 +131,7 @@ fn require_no_later_healing(
     pending: &PendingStep,
     last_healings: &[HealingId],
 ) -> Result {
-    let Source::Correction(replayed_steps) = &pending.source else { return Ok(()) };
+    let StepSource::Correction(replayed_steps) = &pending.source else { return Ok(()) };
     let oldest_replayed = replayed_steps.len().saturating_sub(1);
     let Some(&since) = last_healings.get(oldest_replayed) else { return Ok(()) };
 

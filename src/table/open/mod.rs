@@ -45,7 +45,6 @@ use self::forwarding::ForwardedCommand;
 pub use self::playing::PendingStep;
 use self::record::Record;
 pub use self::reply::{PUBLIC, Reply};
-pub use self::{PendingStep as Ran, forwarding as errands};
 use super::Stored;
 use super::error::Result;
 use super::input::caller::Caller;

@@ -15,14 +15,14 @@ use crate::ids::{LogNumber, RollNumber};
 use crate::rules::game::{Context, House, Traces};
 use crate::rules::model::fact::Refusal;
 use crate::rules::model::state::{Recount, State};
-use crate::rules::play::{Command, Source, Stepped, step};
+use crate::rules::play::{Command, StepSource, Stepped, step};
 use crate::table::commands::orders::{drop_the_copies_orders, fetch_orders};
 use crate::table::error::Result;
 
 /// What the rules made of one command. Its events have been said, and its state is not yet the table's.
 pub struct PendingStep {
     pub state: State,
-    pub source: Source,
+    pub source: StepSource,
     pub traces: Traces,
     pub rolls: Vec<RollNumber>,
     /// The numbers that its entries will have in the log.
@@ -94,7 +94,7 @@ impl OpenTable<'_> {
         edits.retain(|edit| self.may(Touch::Change, &edit.to));
         let undoing_edits = save_edits(self, &edits)?;
         // A correction takes harm back, which is no healing.
-        if matches!(source, Source::Command(_)) {
+        if matches!(source, StepSource::Command(_)) {
             note_healings(self, &undoing_edits, before.conflict().ok())?;
         }
         let last_healing = self.tx.last_healing()?;

@@ -7,14 +7,13 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::UndoStep as Step;
 use super::{OpenTable, conflict_and_round};
 use crate::ids::{HealingId, LogNumber, RollNumber, UserId};
 use crate::rules::model::character::Edit;
 use crate::rules::model::is_default;
 use crate::rules::model::roll::Thrown;
 use crate::rules::model::state::{Mending, Recount, Seat, State};
-use crate::rules::play::Source;
+use crate::rules::play::StepSource;
 use crate::table::error::Result;
 
 pub const FEWEST_STEPS_KEPT: u32 = 30;
@@ -29,7 +28,7 @@ const MOST_BYTES_KEPT: usize = 4_000_000;
 pub struct UndoStep {
     pub before: State,
     /// How to play it again. A step that format 1 stored has none, nor has one from before a gift.
-    pub source: Option<Source>,
+    pub source: Option<StepSource>,
     /// The edits that take back its changes to saved sheets.
     pub edits: Vec<Edit>,
     pub thrown: Vec<Thrown>,
@@ -73,7 +72,9 @@ pub fn remember_step(table: &mut OpenTable<'_>, step: &UndoStep) -> Result {
 
 fn steps_replayed_by(step: &UndoStep) -> u32 {
     match &step.source {
-        Some(Source::Correction(replayed)) => replayed.len().try_into().unwrap_or(MOST_STEPS_KEPT),
+        Some(StepSource::Correction(replayed)) => {
+            replayed.len().try_into().unwrap_or(MOST_STEPS_KEPT)
+        }
         _ => 0,
     }
 }
@@ -87,7 +88,7 @@ pub fn forget_steps(table: &mut OpenTable<'_>) -> Result {
 pub fn forget_steps_of(table: &mut OpenTable<'_>, user: UserId) -> Result {
     let take_them_out = |step: &mut UndoStep| {
         step.before.drop_requests_of(user);
-        if let Some(Source::Command(given)) = &mut step.source {
+        if let Some(StepSource::Command(given)) = &mut step.source {
             given.absent.retain(|seat| *seat != Seat::Player(user));
         }
     };

@@ -1,6 +1,5 @@
 //! Logging a command's entries, each with the post that tells it, and making the new posts.
 
-pub use super::card::Card;
 use super::layout::{Layout, lay_out};
 use super::{OpenTable, conflict_and_round, scene_ticket};
 use crate::ids::PostNumber;

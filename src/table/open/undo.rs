@@ -22,7 +22,7 @@ use crate::rules::model::fact::{Audience, Entry, Fact, Phrase, Value};
 use crate::rules::model::roll::Counters;
 use crate::rules::model::spec::Detail;
 use crate::rules::model::state::{Seat, State};
-use crate::rules::play::Source;
+use crate::rules::play::StepSource;
 use crate::rules::play::prose::give_back_the_unused;
 use crate::rules::play::view::glance::outlook_in_mid_turn;
 use crate::store::Logged;
@@ -164,7 +164,7 @@ fn in_the_way(
 }
 
 fn put_back_the_sheets(table: &mut OpenTable<'_>, step: &UndoStep) -> Result {
-    if matches!(step.source, Some(Source::Command(_))) {
+    if matches!(step.source, Some(StepSource::Command(_))) {
         for id in healed_by(&step.edits) {
             table.tx.drop_last_healing(id, table.caller.channel)?;
         }

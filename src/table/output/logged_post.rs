@@ -1,6 +1,5 @@
 //! Log entries gathered into the posts that told them, for reading the story back.
 
-pub use self::LoggedPost as Gathered;
 use crate::report;
 use crate::report::{Medium, Passage};
 use crate::rules::model::fact::{Audience, Entry};

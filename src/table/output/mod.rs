@@ -14,5 +14,3 @@ pub mod post;
 pub mod prompt;
 pub mod retelling;
 pub mod transcript;
-
-pub use self::logged_post as reading;

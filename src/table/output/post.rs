@@ -10,7 +10,7 @@ use crate::ids::{PortraitId, UserId};
 use crate::report;
 use crate::report::messages::Markdown;
 use crate::report::messages::post::PostText;
-use crate::report::{Chart, Document, Panel, Passage, markdown};
+use crate::report::{Chart, Panel, Passage, SummaryText, markdown};
 use crate::rules::model::character::Avatar;
 use crate::rules::model::fact::{Audience, Summary};
 use crate::rules::model::map::MapView;
@@ -97,7 +97,7 @@ impl Post {
     }
 
     pub fn summary(summary: Summary, audience: Audience) -> Self {
-        let Document { title, story, panels, map } = report::summary(audience.summary(summary));
+        let SummaryText { title, story, panels, map } = report::summary(audience.summary(summary));
         Self { panels, map, tone: Tone::Summary, ..Self::titled(title, story) }
     }
 
@@ -145,10 +145,6 @@ impl Post {
             self.lines.push(markdown(PostText::PostsAreHeldUp(Markdown(advice.to_owned()))));
         }
         self
-    }
-
-    pub fn warning(self, advice: Option<&str>) -> Self {
-        self.with_delay_warning(advice)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -3,7 +3,6 @@
 //! Apart from a summary, a post is a function of its log entries. That is how it is first sent, and how
 //! it is edited once entries have been added, undone, corrected or reworded.
 
-pub use self::post_from_entries as told;
 use super::controls::{Button, details_button};
 use super::post::Post;
 use crate::ids::{ChannelId, LogNumber, PostNumber};

@@ -6,7 +6,6 @@ use std::io::{self, Cursor, Write};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-pub use self::entry_as_json as entry;
 use super::discord_markup::{in_utc, paragraphs, without_discord_tags};
 use super::post::Attachment;
 use crate::ids::{ServerId, UserId};

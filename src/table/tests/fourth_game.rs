@@ -1,7 +1,7 @@
 //! A whole game, made at run time. `docs/adding-a-game.md` walks through it.
 
 use super::{GM, PLAYERS, TestTable};
-use crate::dice::{Loaded, Pool};
+use crate::dice::{DicePool, LoadedDice};
 use crate::rules::game::prelude::*;
 use crate::rules::games::bundled;
 use crate::table::{ConflictRequest, Form, GmRequest, Intent, Request, Undoing};
@@ -41,7 +41,7 @@ impl Game for Snowballs {
     }
 
     fn throw(&self, request: &RollRequest, _: &Settings, dice: &mut dyn Dice) -> Throw {
-        let die = Pool::plain(1, 6, 0, dice);
+        let die = DicePool::plain(1, 6, 0, dice);
         Throw::add_up(die.working(), die.total(), &request.modifiers)
     }
 
@@ -140,7 +140,7 @@ impl Mode for Fight {
 #[tokio::test]
 async fn a_game_made_at_run_time_is_played_to_victory() {
     // Two dice for the order, and then one for each throw.
-    let dice = Loaded([5, 2, 3, 3, 6].into());
+    let dice = LoadedDice([5, 2, 3, 3, 6].into());
     let mut table = TestTable::new(bundled().with(Snowballs::new("Snowballs")), dice).await;
     table.start("snowballs", ModeId::Combat).await;
     table.join(PLAYERS[0], "Gerda", Some("Aim 1")).await;

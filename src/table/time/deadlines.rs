@@ -8,7 +8,6 @@ use std::collections::BTreeSet;
 
 use super::deadline_settings::{AT_DEADLINE, Lapse};
 use super::time_options::read_period;
-pub use super::time_options::read_period_or_moment as span;
 use super::timers::{
     RungTimers, allow_for_delivery, drop_idle_timers, period_in_force, rearm_timers, ring_timers,
 };

@@ -1,9 +1,10 @@
 //! An ability's speed, and the game's words for what it does.
 
-use super::affliction::{Affliction, Stance};
+use super::affliction::Affliction;
 use super::boon::Boon;
 use super::gear::{DamageType, Reach};
 use super::said::Said;
+use super::stance::Stance;
 use super::statistic::Pool;
 use super::{SPEC, combat};
 use crate::rules::game::prelude::*;

@@ -3,7 +3,6 @@
 //! Most are effects that end by themselves. Four are *lasting*: they outlast a conflict, so each is
 //! counted on a track of its own name, which goes back to the sheet.
 
-pub use super::stance::Stance;
 use super::statistic::{Pool, Statistic};
 use crate::rules::game::prelude::*;
 

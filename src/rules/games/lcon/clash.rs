@@ -68,7 +68,7 @@ fn break_a_tie(active: &Throw, reactive: &Throw, dice: &mut dyn Dice) -> Victor 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dice::Loaded;
+    use crate::dice::LoadedDice;
     use crate::rules::games::lcon::roll;
 
     /// A die of so many sides that shows `face`, plus a statistic.
@@ -78,7 +78,7 @@ mod tests {
             Modifier { source: source.clone(), amount: Amount::Die(sides), origin: Origin::Rules },
             Modifier::statistic(source, statistic),
         ];
-        roll::throw(&modifiers, &mut Loaded([face].into()))
+        roll::throw(&modifiers, &mut LoadedDice([face].into()))
     }
 
     fn d12(face: u32, statistic: i32) -> Throw {
@@ -91,7 +91,7 @@ mod tests {
 
     /// Checks that the clash used all of the `tie_breaks`.
     fn outcome(active: Throw, reactive: Throw, tie_breaks: &[u32]) -> String {
-        let mut dice = Loaded(tie_breaks.iter().copied().collect());
+        let mut dice = LoadedDice(tie_breaks.iter().copied().collect());
         let grade = grade(&active, &reactive, &mut dice);
         assert!(dice.0.is_empty());
         grade.outcome.to_string()

@@ -6,7 +6,7 @@
 use super::SPEC;
 use super::affliction::Affliction;
 use super::said::Said;
-use crate::dice::Pool;
+use crate::dice::DicePool;
 use crate::rules::game::prelude::*;
 
 const CHECK_DIE: u32 = 10;
@@ -15,7 +15,7 @@ pub fn throw(modifiers: &[Modifier], dice: &mut dyn Dice) -> Throw {
     match stance_die(modifiers).unwrap_or(CHECK_DIE) {
         0 => throw_showing(0, Said::NoDie, modifiers),
         sides => {
-            let die = Pool::plain(1, sides, advantage(modifiers), dice);
+            let die = DicePool::plain(1, sides, advantage(modifiers), dice);
             throw_showing(die.total(), die.working(), modifiers)
         }
     }
@@ -77,12 +77,12 @@ fn advantage(modifiers: &[Modifier]) -> i8 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dice::Loaded;
+    use crate::dice::LoadedDice;
 
     #[test]
     fn a_check_has_no_crit_and_advantage_is_one_more_die() {
         let advantage = Modifier::mods(Modifier::GM, Mods::advantage(3));
-        let check = throw(&[advantage], &mut Loaded([4, 10].into()));
+        let check = throw(&[advantage], &mut LoadedDice([4, 10].into()));
 
         assert!(!check.is_crit);
         assert_eq!(crate::report::markdown(check.working), "1d10 a1 (~~4~~, 10)");

@@ -44,8 +44,8 @@ pub fn lexicon() -> Lexicon {
     Lexicon {
         statuses: [combat::statuses(), social::statuses()].concat(),
         damage: Wound::VARIANTS.iter().map(|wound| wound.boxes().term()).collect(),
-        healed: [Wound::terms(), social::Track::terms()].concat(),
-        spent: social::Track::terms(),
+        healed: [Wound::terms(), social::SocialTrack::terms()].concat(),
+        spent: social::SocialTrack::terms(),
         passive: vec![Term::fixed("passive"), Term::fixed("constant")],
         passive_shift: Some(passive::shift),
         ..Lexicon::default()

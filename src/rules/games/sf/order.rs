@@ -6,7 +6,7 @@ use super::SPEC;
 use super::fraction::Fraction;
 use super::said::Said;
 use super::statistic::{Statistic, initial};
-use crate::dice::{Pool, Working};
+use crate::dice::{DicePool, Working};
 use crate::rules::game::prelude::*;
 
 /// Loaded dice could tie for ever. Past this, the order in which the teams formed decides.
@@ -215,7 +215,7 @@ impl OrderRoll<'_> {
         let mut gm_bonus = 0;
         let (die, number, faces) = context.throw_numbered(occasion, &[], |dice, amendment| {
             gm_bonus = amendment.mods.bonus;
-            Pool::plain(1, 6, amendment.mods.advantage.signum() as i8, dice)
+            DicePool::plain(1, 6, amendment.mods.advantage.signum() as i8, dice)
         });
 
         let mut score = Fraction::whole(die.total()) + Fraction::whole(gm_bonus);

@@ -3,12 +3,12 @@
 use super::outcome::SkillOutcome;
 use super::said::Said;
 use super::settings::{ADVANTAGE_CAP, DIFFICULTY, OUTCOME_BANDS};
-use crate::dice::Pool;
+use crate::dice::DicePool;
 use crate::rules::game::prelude::*;
 
 pub fn throw(modifiers: &[Modifier], settings: &Settings, dice: &mut dyn Dice) -> Throw {
     let advantage = capped_advantage(modifiers, settings);
-    let pool = Pool::plain(3, 6, advantage, dice);
+    let pool = DicePool::plain(3, 6, advantage, dice);
     let mut throw = Throw::add_up(pool.working(), pool.total(), modifiers);
 
     // This game writes flat modifiers as `b2` and `n1`, and its `n` takes no total below 0.

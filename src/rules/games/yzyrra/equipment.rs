@@ -5,7 +5,7 @@ use super::first_roll::MINIMUM_CRITICAL;
 use super::overload::DamageKind;
 use super::said::Said;
 use super::statistic::YzyrraStatistic;
-use crate::dice::Pool;
+use crate::dice::DicePool;
 use crate::rules::game::prelude::*;
 
 pub const UNARMED: Term = Term::fixed("Unarmed");
@@ -180,7 +180,7 @@ impl DamageDice {
         let mut total = self.bonus + extra;
         let mut workings = Vec::new();
         for group in &self.groups {
-            let pool = Pool::plain(group.count as u8, group.sides, 0, dice);
+            let pool = DicePool::plain(group.count as u8, group.sides, 0, dice);
             total += pool.total() as i32;
             workings.push(pool.working());
         }

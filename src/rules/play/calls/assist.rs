@@ -10,7 +10,7 @@ use crate::rules::model::fact::{Notice, Phrase, Refusal, Result};
 use crate::rules::model::roll::Modifier;
 use crate::rules::model::spec::Term;
 use crate::rules::model::state::{Help, State};
-use crate::rules::play::turn::resolve::resolve_alone;
+use crate::rules::play::turn::inputs::resolve_alone;
 use crate::text::same;
 
 const ASSIST: Term = Term::fixed("Assist");

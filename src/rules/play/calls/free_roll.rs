@@ -4,7 +4,6 @@
 
 use super::ready_roll::ReadyRoll;
 use super::roller::rolls_out_of_sight;
-pub use super::saved_roll::save_roll;
 use super::world_line;
 use crate::dice::{Dice, Notation};
 use crate::ids::UserId;

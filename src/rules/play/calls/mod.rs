@@ -8,7 +8,7 @@ pub mod free_roll;
 pub mod opposed;
 pub mod ready_roll;
 pub mod roller;
-mod saved_roll;
+pub mod saved_roll;
 pub mod summons;
 
 use self::roller::Roller;

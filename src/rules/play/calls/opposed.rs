@@ -14,10 +14,10 @@ use crate::rules::model::spec::ModeId;
 use crate::rules::model::state::{
     Asked, Call, CallKind, Entrant, GoalInput, Party, Quarrel, State,
 };
-use crate::rules::play::cast::join::admit;
-use crate::rules::play::cast::life::{Start, start};
-use crate::rules::play::turn::onward::within;
-use crate::rules::play::turn::resolve::resolve_alone;
+use crate::rules::play::cast::lifecycle::{Start, start};
+use crate::rules::play::cast::membership::admit;
+use crate::rules::play::turn::inputs::resolve_alone;
+use crate::rules::play::turn::play_loop::act_and_play_on;
 use crate::text::Name;
 
 const MOST_QUARRELS: usize = 5;
@@ -223,5 +223,5 @@ fn bring_in(
     let is_the_gms_npc = sheet.npc && player == Some(gm);
     let player = if is_the_gms_npc { None } else { player };
     let entrant = Entrant { is_a_copy, ..Entrant::new(sheet, player, team) };
-    within(state, context, |situation, context| admit(situation, &[entrant], context))
+    act_and_play_on(state, context, |situation, context| admit(situation, &[entrant], context))
 }

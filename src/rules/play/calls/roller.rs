@@ -7,8 +7,9 @@ use crate::rules::model::fact::{Fact, Phrase, Result, SideRoll, Value};
 use crate::rules::model::roll::{Grade, Modifier, Occasion, Purpose, Roll, RollRequest};
 use crate::rules::model::spec::Term;
 use crate::rules::model::state::{Conflict, State};
-use crate::rules::play::turn::onward::unattended;
-use crate::rules::play::turn::perform::{aftermath, spend};
+use crate::rules::play::turn::action_rolls::spend_modifiers;
+use crate::rules::play::turn::consequences::aftermath;
+use crate::rules::play::turn::play_loop::change_and_play_on;
 use crate::rules::play::view::landings::expected_landings;
 
 /// A character who is to roll outside the turns, as they are doing in this table's conflict.
@@ -145,9 +146,9 @@ impl<'a> Roller<'a> {
             return Ok(());
         }
 
-        unattended(state, context, |situation, context| {
+        change_and_play_on(state, context, |situation, context| {
             if uses_up_effects {
-                spend(situation, id, context);
+                spend_modifiers(situation, id, context);
             }
             let landings = expected_landings(situation, &impacts);
             if !landings.is_empty() {

@@ -8,9 +8,3 @@ pub mod membership;
 pub mod orphans;
 pub mod requests;
 pub mod sheets;
-
-// Former paths, which other modules still import.
-pub use escalation as escalate;
-pub use lifecycle as life;
-pub use membership as join;
-pub use orphans as forget;

@@ -11,11 +11,11 @@ use crate::rules::model::fact::{Refusal, Result};
 use crate::rules::model::spec::ModeId;
 use crate::rules::model::state::{Conflict, Entrant, Phase};
 use crate::rules::play::cast::sheets::record_harm;
-use crate::rules::play::turn::onward::Act;
+use crate::rules::play::turn::play_loop::ConflictChange;
 use crate::text::Name;
 
 /// Does `act` to these characters. It is refused if it leaves nothing on their sheets.
-pub fn between_fights(sheets: &[Sheet], context: &mut Context, act: impl Act) -> Result {
+pub fn between_fights(sheets: &[Sheet], context: &mut Context, act: impl ConflictChange) -> Result {
     let mut situation = interlude(sheets, context.house)?;
     act(&mut situation, context)?;
 

@@ -6,7 +6,8 @@ use crate::rules::game::{Context, Situation};
 use crate::rules::model::character::{ActorId, Change, Damage, Impact};
 use crate::rules::model::fact::{Notice, Refusal, Result, Value};
 use crate::rules::model::spec::{Spec, Term};
-use crate::rules::play::view::changes::{changes_since, tell_the_blows};
+use crate::rules::play::view::changes::changes_since;
+use crate::rules::play::view::landings::tell_the_blows;
 use crate::text::{Typed, pick_word};
 
 /// Puts two groups of characters so many range bands apart, in a conflict without a map. No other

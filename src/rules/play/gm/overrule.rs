@@ -7,7 +7,7 @@ use crate::rules::model::action::Plan;
 use crate::rules::model::character::{ActorId, Change, Effect, Impact, Implied, Until, What};
 use crate::rules::model::fact::{Notice, Refusal, Result};
 use crate::rules::model::roll::Modifier;
-use crate::rules::play::turn::perform::land_the_settled;
+use crate::rules::play::turn::consequences::land_the_settled;
 use crate::rules::play::view::changes::{changes_in, changes_since};
 use crate::text::{Authored, Typed, fold};
 

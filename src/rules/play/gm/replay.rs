@@ -15,7 +15,6 @@
 
 use std::ops::Range;
 
-pub use self::{RecordedCommand as Given, StepSource as Source};
 use crate::dice::Dice;
 use crate::ids::{RollNumber, Ticket};
 use crate::rules::game::{Again, Context, Games, House};

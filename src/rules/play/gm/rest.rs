@@ -7,7 +7,7 @@ use crate::rules::model::fact::{Notice, Refusal, Result, Value};
 use crate::rules::model::spec::Vocabulary;
 use crate::rules::model::state::State;
 use crate::rules::play::cast::sheets::{hurt_here, moves};
-use crate::rules::play::turn::onward::within;
+use crate::rules::play::turn::play_loop::act_and_play_on;
 use crate::rules::play::view::changes::changes_in;
 
 /// Heals `amount` of each character's lasting harm, or all of it. Someone whose harm is in this
@@ -33,7 +33,7 @@ pub fn rest(
     }
 
     if !fighters.is_empty() {
-        within(state, context, |situation, context| {
+        act_and_play_on(state, context, |situation, context| {
             for &id in &fighters {
                 has_healed_anyone |= rest_in_the_conflict(situation, id, amount, context);
             }

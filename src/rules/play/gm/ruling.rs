@@ -13,12 +13,12 @@ use crate::rules::model::spec::Spec;
 use crate::rules::model::state::{
     Answer, Conflict, Debt, DeclaredAction, ExchangeAt, Matter, Owed, Petition, Plea, Stage,
 };
-use crate::rules::play::cast::join::admit;
+use crate::rules::play::cast::membership::admit;
 use crate::rules::play::cast::sheets::replace_sheet;
-use crate::rules::play::turn::declare::{CHANGED_PLAN, changed_plan, file_action};
-use crate::rules::play::turn::defend::{attacks_on, give_answer, owed_exchange};
-use crate::rules::play::turn::hand_back::hand_back;
-use crate::rules::play::turn::waiting::check_waiting;
+use crate::rules::play::turn::declarations::{CHANGED_PLAN, add_to_the_turn, changed_plan};
+use crate::rules::play::turn::defences::{attacks_on, give_answer, owed_exchange};
+use crate::rules::play::turn::waits::check_waiting;
+use crate::rules::play::turn::withdrawals::hand_back;
 use crate::rules::play::view::story::{in_turn, tell_declared};
 use crate::text::{Name, Typed, pick};
 
@@ -250,7 +250,7 @@ fn change_action(
 
     let mut declared = DeclaredAction::new(ticket, id, action);
     declared.modifiers.extend(changed_plan(cost));
-    file_action(situation, declared, true, context);
+    add_to_the_turn(situation, declared, true, context);
     Ok(())
 }
 

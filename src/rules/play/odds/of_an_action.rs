@@ -12,13 +12,12 @@ use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{Audience, Phrase, Refusal, Result};
 use crate::rules::model::roll::{Chances, Facing, Odds, Roll, Tally, Throw};
 use crate::rules::model::state::{Answer, DeclaredAction, Exchange, ExchangeAt};
-use crate::rules::play::orders::absence::complete;
-use crate::rules::play::turn::ahead::{filed_roll, on_their_turn};
-use crate::rules::play::turn::declare::{foreseen, read_action, starts_over};
-use crate::rules::play::turn::defend::{
-    attacks_on, can_defend, defence_request, owed_exchange, read_defence,
-};
-use crate::rules::play::turn::proceed::declared_request;
+use crate::rules::play::orders::completion::complete;
+use crate::rules::play::turn::declarations::{read_action, starts_over};
+use crate::rules::play::turn::defences::{attacks_on, can_defend, owed_exchange, read_defence};
+use crate::rules::play::turn::filed_actions::filed_roll;
+use crate::rules::play::turn::forecasts::{foreseen, on_their_turn};
+use crate::rules::play::turn::roll_requests::{declared_request, defence_request};
 use crate::text::Typed;
 
 /// One action whose odds are wanted.

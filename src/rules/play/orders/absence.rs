@@ -3,8 +3,6 @@
 //! The answer is the same in all three cases: what they have ordered, or else a default that
 //! spends nothing.
 
-// A former path, which other modules still import.
-pub use super::completion::complete;
 use super::standing_orders::{follow_standing_orders, ordered_defence};
 use crate::ids::Ticket;
 use crate::rules::game::{Context, Situation};

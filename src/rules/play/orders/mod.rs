@@ -10,9 +10,6 @@ pub mod fallback;
 pub mod new_orders;
 pub mod standing_orders;
 
-// A former path, which other modules still import.
-pub use new_orders as ordering;
-
 use self::absence::cover_for_someone_away;
 use self::standing_orders::follow_standing_orders;
 use crate::rules::game::{Context, Situation};

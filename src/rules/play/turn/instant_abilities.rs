@@ -14,7 +14,8 @@ use crate::rules::model::requirement::Requirement;
 use crate::rules::model::spec::Term;
 use crate::rules::model::state::Conflict;
 use crate::rules::play::gm::ruling::owe_the_unread;
-use crate::rules::play::view::changes::{changes_since, tell_the_blows};
+use crate::rules::play::view::changes::changes_since;
+use crate::rules::play::view::landings::tell_the_blows;
 
 /// For one ability. Two could otherwise set each other off for ever.
 const MOST_TIMES_IN_A_TURN: usize = 3;

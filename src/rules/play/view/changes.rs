@@ -1,6 +1,5 @@
 //! How a character differs from how they were.
 
-pub use super::landings::tell_the_blows;
 use crate::rules::game::{Situation, once_all_are_back};
 use crate::rules::model::ability::Shared;
 use crate::rules::model::character::{Actor, ActorId, Cast, Condition, Effect, Until, What};

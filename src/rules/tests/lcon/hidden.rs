@@ -7,8 +7,8 @@ use crate::rules::game::sheet_card;
 use crate::rules::model::action::Field;
 use crate::rules::model::fact::Audience;
 use crate::rules::play::turn::choices::choices_for;
-use crate::rules::play::turn::declare::legal_actions;
-use crate::rules::play::turn::defend::{attacks_on, legal_defences};
+use crate::rules::play::turn::declarations::legal_actions;
+use crate::rules::play::turn::defences::{attacks_on, legal_defences};
 use crate::rules::play::view::summary::status;
 use crate::testing::seeded;
 

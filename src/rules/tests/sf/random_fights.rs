@@ -7,7 +7,7 @@ use crate::rules::model::map::Terrain;
 use crate::rules::model::spec::ModeId;
 use crate::rules::model::state::Owed;
 use crate::rules::play::gm::ruling::give_ruling;
-use crate::rules::play::turn::perform::roll_owed;
+use crate::rules::play::turn::owed_rolls::roll_owed;
 use crate::testing::seeded;
 
 #[derive(Clone, Debug)]

@@ -4,8 +4,8 @@ use super::{Play, faces};
 use crate::report;
 use crate::rules::model::spec::ModeId;
 use crate::rules::model::state::GoalInput;
-use crate::rules::play::cast::join::ally_teams;
-use crate::rules::play::cast::life::set_goal;
+use crate::rules::play::cast::lifecycle::set_goal;
+use crate::rules::play::cast::membership::ally_teams;
 use crate::rules::play::view::summary::scoreboard;
 
 const CAST: [&str; 5] = ["Elf, A", "Dwarf, A", "Noble, B", "Page, B", "Priest, C"];

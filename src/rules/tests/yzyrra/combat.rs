@@ -3,7 +3,7 @@
 use super::{ashoq_against_a_skeleton, fight};
 use crate::rules::model::map::Terrain;
 use crate::rules::play::cast::map::paint;
-use crate::rules::play::turn::waiting::fire_by_hand;
+use crate::rules::play::turn::gm_triggers::fire_by_hand;
 
 #[test]
 fn a_minimum_critical_of_17_gives_two_to_five_times_the_damage() {

@@ -1,7 +1,7 @@
 //! Doubles, Bloom and criticals.
 
 use super::{ashoq_against_a_skeleton, fight, yzyrra};
-use crate::dice::{Dice, Loaded};
+use crate::dice::{Dice, LoadedDice};
 use crate::rules::model::roll::{Grade, Modifier, RollRequest, Throw};
 use crate::rules::model::spec::Settings;
 
@@ -14,7 +14,7 @@ fn throw(mods: &str, faces: &[u32]) -> Throw {
     yzyrra().throw(
         &RollRequest::usual(modifiers),
         &Settings::default(),
-        &mut Loaded(faces.iter().copied().collect()),
+        &mut LoadedDice(faces.iter().copied().collect()),
     )
 }
 

@@ -15,7 +15,7 @@ use crate::rules::play::{Command, Summons};
 use crate::table::error::Result;
 use crate::table::input::request::{GmRequest, Request};
 use crate::table::open::access::Touch;
-use crate::table::open::errands::{pass_on, play_the_rest};
+use crate::table::open::forwarding::{pass_on, play_the_rest};
 use crate::table::open::{OpenTable, PUBLIC, Reply};
 use crate::text::Typed;
 

@@ -7,7 +7,8 @@ use crate::rules::model::state::{Conflict, Party};
 use crate::store::Listed;
 use crate::table::commands::party::{means_the_party, party_sheets};
 use crate::table::error::{Result, TableError};
-use crate::table::input::finding::{Candidates, Known, Nearness, candidates_for, sheet_of};
+use crate::table::input::candidates::{Candidates, FoundCharacter, Nearness};
+use crate::table::input::lookup::{candidates_for, sheet_of};
 use crate::table::open::OpenTable;
 use crate::table::open::access::Touch;
 use crate::text::{Name, Typed, closest, fold, pieces, same};
@@ -40,7 +41,7 @@ fn characters_or_groups(
     conflict: &Conflict,
     mut candidates: Candidates,
     typed: &Typed,
-) -> Result<Vec<Known>> {
+) -> Result<Vec<FoundCharacter>> {
     // Nobody outside the conflict can take a word that means a group in it.
     let groups: Vec<String> =
         pieces(typed.as_str()).filter(|piece| conflict.cast.is_a_group(piece)).map(fold).collect();
@@ -53,13 +54,13 @@ fn characters_or_groups(
     match candidates.several(typed) {
         Err(TableError::Miss(miss)) if !miss.is_ambiguous() => {
             let ids = conflict.cast.find_characters(typed).map_err(|_| miss)?;
-            Ok(ids.into_iter().map(Known::Here).collect())
+            Ok(ids.into_iter().map(FoundCharacter::Here).collect())
         }
         named => named,
     }
 }
 
-pub fn party_known_as(table: &mut OpenTable<'_>, known: Known) -> Result<Party> {
+pub fn party_known_as(table: &mut OpenTable<'_>, known: FoundCharacter) -> Result<Party> {
     let sheet = sheet_of(table, known)?;
     Ok(party_with_sheet(table, sheet))
 }
@@ -129,7 +130,7 @@ pub fn gms_saved_npc(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Option<
         let characters = table.tx.characters_of(table.caller.server, gm)?;
         let Some(npc) = characters.iter().find(is_meant) else { continue };
 
-        let mut sheet = sheet_of(table, Known::Saved(npc.id))?;
+        let mut sheet = sheet_of(table, FoundCharacter::Saved(npc.id))?;
         if !table.may(Touch::Change, &sheet) {
             sheet = Sheet::new(gm, sheet.name, sheet.system, true);
         }

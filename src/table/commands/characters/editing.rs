@@ -11,26 +11,27 @@ use crate::rules::game::{set_ability, set_weapon};
 use crate::rules::model::character::{ActorId, Avatar, Edit, Sheet};
 use crate::rules::model::state::{Conflict, Seat};
 use crate::rules::play::Move;
-use crate::rules::play::calls::free_roll::save_roll;
+use crate::rules::play::calls::saved_roll::save_roll;
 use crate::store::Listed;
 use crate::table::commands::acting_sheet::usual_sheet;
 use crate::table::error::{Result, TableError};
-use crate::table::input::finding::{Known, sheet_of};
+use crate::table::input::candidates::FoundCharacter;
+use crate::table::input::lookup::sheet_of;
 use crate::table::open::access::Touch;
 use crate::table::open::saved_sheets::save_edits;
 use crate::table::open::{OpenTable, Reply};
-use crate::table::{Item, Particulars};
+use crate::table::{Equipment, SheetDetails};
 use crate::text::{Name, Typed, pick, same};
 
 /// A weapon, an ability or a saved roll, to be set on a sheet or removed from it.
 pub struct ItemChange {
     pub name: Typed,
-    pub item: Item,
+    pub item: Equipment,
     pub is_a_removal: bool,
 }
 
 struct EditableCharacter {
-    known: Known,
+    known: FoundCharacter,
     name: Typed,
 }
 
@@ -38,7 +39,7 @@ pub fn edit(
     table: &mut OpenTable<'_>,
     typed: &Typed,
     new_name: Option<Typed>,
-    particulars: Particulars,
+    particulars: SheetDetails,
 ) -> Result<Reply> {
     let old = editable_sheet(table, typed)?;
     let mut new = old.clone();
@@ -53,7 +54,7 @@ pub fn edit(
 pub fn set_particulars(
     table: &mut OpenTable<'_>,
     sheet: &mut Sheet,
-    particulars: Particulars,
+    particulars: SheetDetails,
 ) -> Result {
     let game = table.games.get(&sheet.system)?;
     if let Some(stats) = &particulars.stats {
@@ -116,20 +117,20 @@ fn with_item_changed(table: &OpenTable, old: &Sheet, change: &ItemChange) -> Res
     let mut sheet = old.clone();
     if change.is_a_removal {
         match change.item {
-            Item::Weapon { .. } => sheet.remove_weapon(&change.name)?,
-            Item::Ability { .. } => sheet.remove_ability(&change.name)?,
-            Item::Roll { .. } => sheet.remove_roll(&change.name)?,
+            Equipment::Weapon { .. } => sheet.remove_weapon(&change.name)?,
+            Equipment::Ability { .. } => sheet.remove_ability(&change.name)?,
+            Equipment::Roll { .. } => sheet.remove_roll(&change.name)?,
         }
         return Ok(sheet);
     }
 
     let name = Name::new(&change.name)?;
     match change.item.clone() {
-        Item::Weapon { stats } => set_weapon(game, &mut sheet, &name, stats.as_ref())?,
-        Item::Ability { text, speed } => {
+        Equipment::Weapon { stats } => set_weapon(game, &mut sheet, &name, stats.as_ref())?,
+        Equipment::Ability { text, speed } => {
             set_ability(game, &mut sheet, &name, text.as_ref(), speed)?
         }
-        Item::Roll { dice } => save_roll(&mut sheet, &name, dice, table.house())?,
+        Equipment::Roll { dice } => save_roll(&mut sheet, &name, dice, table.house())?,
     }
     Ok(sheet)
 }
@@ -159,7 +160,7 @@ fn editable_sheet(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
     }
 
     match pick("character", typed, editable, |character| character.name.as_str())?.known {
-        Known::Here(id) => Ok(table.conflict()?.cast[id].true_sheet()),
+        FoundCharacter::Here(id) => Ok(table.conflict()?.cast[id].true_sheet()),
         saved => sheet_of(table, saved),
     }
 }
@@ -170,14 +171,14 @@ fn editable_characters(table: &mut OpenTable<'_>) -> Result<Vec<EditableCharacte
     for (id, actor) in table.present() {
         if actor.sheet.id.saved().is_none() && table.sits(actor.seat()) {
             let name = actor.true_name().as_str().into();
-            made_here.push(EditableCharacter { known: Known::Here(id), name });
+            made_here.push(EditableCharacter { known: FoundCharacter::Here(id), name });
         }
     }
 
     let mut saved = Vec::new();
     for Listed { id, name, .. } in own_characters(table)? {
         if !made_here.iter().any(|other| same(other.name.as_str(), name.as_str())) {
-            saved.push(EditableCharacter { known: Known::Saved(id), name });
+            saved.push(EditableCharacter { known: FoundCharacter::Saved(id), name });
         }
     }
     Ok(made_here.into_iter().chain(saved).collect())

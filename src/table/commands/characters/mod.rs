@@ -19,7 +19,7 @@ use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
 use crate::rules::model::character::Sheet;
 use crate::store::Listed;
-use crate::table::Particulars;
+use crate::table::SheetDetails;
 use crate::table::error::Result;
 use crate::table::input::request::CharacterRequest;
 use crate::table::open::{OpenTable, Reply};
@@ -48,7 +48,7 @@ pub fn character_command(table: &mut OpenTable<'_>, request: CharacterRequest) -
     }
 }
 
-fn create(table: &mut OpenTable<'_>, mut sheet: Sheet, particulars: Particulars) -> Result<Reply> {
+fn create(table: &mut OpenTable<'_>, mut sheet: Sheet, particulars: SheetDetails) -> Result<Reply> {
     set_particulars(table, &mut sheet, particulars)?;
     let sheet = save_new_character(table, sheet)?;
     let note = if sheet.npc { ReplyText::NpcSaved } else { ReplyText::CharacterSaved };

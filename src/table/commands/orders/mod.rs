@@ -18,9 +18,9 @@ use crate::rules::model::character::{ALL_NPCS, ActorId, Cast, Duty, Holder, Orde
 use crate::rules::model::fact::Refusal;
 use crate::rules::model::state::{Seat, State};
 use crate::rules::play::Move;
-use crate::rules::play::orders::ordering::read_order;
+use crate::rules::play::orders::new_orders::read_order;
 use crate::rules::play::prose::check_prose;
-use crate::rules::play::turn::ahead::filed_lines;
+use crate::rules::play::turn::filed_actions::filed_lines;
 use crate::table::error::{Result, TableError};
 use crate::table::input::request::OrdersRequest;
 use crate::table::open::access::{Touch, bring_own};

@@ -11,7 +11,7 @@ use crate::rules::model::action::{ActionInput, Verb};
 use crate::rules::model::character::{ActorId, Duty, Holder, StandingOrder};
 use crate::rules::model::spec::ModeId;
 use crate::rules::model::state::Seat;
-use crate::rules::play::orders::ordering::read_order;
+use crate::rules::play::orders::new_orders::read_order;
 use crate::table::error::Result;
 use crate::table::input::press::Press;
 use crate::table::open::{OpenTable, Reply};

@@ -224,7 +224,7 @@ impl Exporter<'_, '_> {
 
         let mut log = Vec::new();
         for logged in &newest_first {
-            let entry = to_raw_value(&transcript::entry(server, logged, audience))?;
+            let entry = to_raw_value(&transcript::entry_as_json(server, logged, audience))?;
             self.room = self.room.saturating_sub(entry.get().len());
             if self.room == 0 {
                 break;

@@ -6,8 +6,7 @@ mod layers;
 use serde::de::IgnoredAny;
 
 pub use self::catalogue::{GM_ROLE, GmRole, all_settings, find_setting};
-use self::layers::SettingScope;
-pub use self::layers::{Layers, SettingScope as Scope};
+pub use self::layers::{Layers, SettingScope};
 use crate::ids::ChannelId;
 use crate::report::messages::Markdown;
 use crate::report::messages::denial::Denial;

@@ -10,10 +10,10 @@ use crate::rules::model::action::{ActionInput, Choice, Field, Legal, Pick, Verb}
 use crate::rules::model::character::{ActorId, Duty};
 use crate::rules::model::fact::Refusal;
 use crate::rules::play::calls::opposed::oppositions;
-use crate::rules::play::orders::ordering::orderable;
+use crate::rules::play::orders::new_orders::orderable;
 use crate::rules::play::turn::choices::choices_for;
-use crate::rules::play::turn::declare::legal_actions;
-use crate::rules::play::turn::defend::{attacks_on, legal_defences};
+use crate::rules::play::turn::declarations::legal_actions;
+use crate::rules::play::turn::defences::{attacks_on, legal_defences};
 use crate::table::commands::calls::opposition_meant;
 use crate::table::commands::orders::OrdersSubject;
 use crate::table::commands::play::attack_meant;

@@ -12,7 +12,7 @@ use crate::table::commands::hearers::GM;
 use crate::table::commands::party::party_sheets;
 use crate::table::commands::speaker::NARRATOR;
 use crate::table::error::Result;
-use crate::table::input::finding::{characters_of, players_here, regulars_here};
+use crate::table::input::lookup::{characters_of, players_here, regulars_here};
 use crate::table::open::OpenTable;
 use crate::text::Name;
 

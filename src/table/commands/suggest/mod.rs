@@ -10,7 +10,6 @@ mod vocabulary;
 
 use std::sync::Arc;
 
-pub use self::FilledOptions as Filled;
 use self::narrowing::{narrow, narrow_the_last_of_a_list};
 use super::campaigns::own_campaigns;
 use super::encounters::{encounter_names, startable_encounters};

@@ -12,7 +12,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
-pub use self::BookDetails as Binding;
 use self::html_post::HtmlPost;
 use self::volume::{BYTES_FOR_A_CHAPTER, BYTES_FOR_A_PORTRAIT, MOST_BYTES_IN_A_VOLUME, Volume};
 use super::logged_post::{LoggedPost, OpenPosts};

@@ -9,7 +9,7 @@ use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{Audience, Value};
 use crate::rules::model::spec::{ModeId, Term};
 use crate::rules::model::state::{Debt, Held, Owed, Routine, Seat};
-use crate::rules::play::turn::declare::legal_actions;
+use crate::rules::play::turn::declarations::legal_actions;
 use crate::table::commands::speech::Writing;
 use crate::table::input::press::{Press, Span};
 use crate::table::output::controls::Button;

@@ -18,7 +18,7 @@ use crate::rules::game::Situation;
 use crate::rules::model::action::Verb;
 use crate::rules::model::fact::{Audience, Phrase};
 use crate::rules::model::state::{Conflict, Debt};
-use crate::rules::play::cast::escalate::invites_escalation;
+use crate::rules::play::cast::escalation::invites_escalation;
 use crate::table::input::press::Press;
 use crate::table::open::OpenTable;
 use crate::table::open::record::Record;

@@ -8,7 +8,7 @@ use crate::report::messages::post::PostText;
 use crate::rules::game::Situation;
 use crate::rules::model::fact::Audience;
 use crate::rules::model::state::{Debt, Owed, Seat};
-use crate::rules::play::turn::declare::rest_of_turn;
+use crate::rules::play::turn::declarations::rest_of_turn;
 use crate::rules::play::turn::order::about_to_lapse;
 use crate::table::open::OpenTable;
 use crate::text::Name;

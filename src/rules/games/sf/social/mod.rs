@@ -12,7 +12,7 @@ mod victory;
 
 use self::actions::SocialAction;
 pub use self::actions::SocialAim;
-pub use self::tracks::{SocialTrack, SocialTrack as Track};
+pub use self::tracks::SocialTrack;
 use super::settings::EFFECTS;
 use super::{order, passive, skill_roll};
 use crate::rules::game::prelude::*;
