@@ -18,7 +18,7 @@ use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
 
 use crate::clock::Clock;
-use crate::config::{Config, LogFormat, RawConfig};
+use crate::config::{Config, LogLineFormat, RawConfig};
 use crate::dice::Random;
 use crate::discord::{self, Bot};
 use crate::game_file::FileGame;
@@ -194,7 +194,7 @@ fn without_escapes(markdown: &str) -> String {
 
 #[cfg(feature = "practice")]
 fn practise(script: Option<&Path>) -> CliResult {
-    start_logging(LevelFilter::ERROR, LogFormat::Text);
+    start_logging(LevelFilter::ERROR, LogLineFormat::Text);
     crate::practice::run(script)?;
     Ok(())
 }
@@ -204,14 +204,14 @@ fn single_threaded_runtime() -> std::io::Result<Runtime> {
 }
 
 /// Libraries log whole requests, tokens and all, below `warn`. So only our own level can be raised.
-fn start_logging(level: LevelFilter, format: LogFormat) {
+fn start_logging(level: LevelFilter, format: LogLineFormat) {
     let filter =
         Targets::new().with_default(level.min(LevelFilter::WARN)).with_target("crossroads", level);
     // On a full disk, reporting that a line could not be written would panic.
     let lines = tracing_subscriber::fmt::layer().with_writer(stderr).log_internal_errors(false);
     let lines = match format {
-        LogFormat::Text => lines.with_ansi(stderr().is_terminal()).boxed(),
-        LogFormat::Json => lines.json().flatten_event(true).boxed(),
+        LogLineFormat::Text => lines.with_ansi(stderr().is_terminal()).boxed(),
+        LogLineFormat::Json => lines.json().flatten_event(true).boxed(),
     };
     tracing_subscriber::registry().with(lines).with(filter).init();
 }

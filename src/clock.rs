@@ -35,12 +35,12 @@ pub struct Now {
 
 impl Now {
     /// How many seconds play time is behind Unix time.
-    pub fn lost(self) -> i64 {
+    pub fn seconds_lost(self) -> i64 {
         self.wall.as_second() - self.play.0
     }
 
     /// The time of day at which a play time will come, if the bot stays up.
-    pub fn on_the_wall(self, time: PlayTime) -> Timestamp {
+    pub fn wall_time_of(self, time: PlayTime) -> Timestamp {
         let seconds_to_go = time.0 - self.play.0;
         Timestamp::from_second(self.wall.as_second() + seconds_to_go).unwrap_or(Timestamp::MAX)
     }
@@ -107,15 +107,15 @@ impl PlayClock {
     }
 
     /// Notes that players can reach the bot now.
-    pub fn beat(&mut self, reading: ClockReading) {
+    pub fn note_reachable(&mut self, reading: ClockReading) {
         let gap = reading.monotonic - self.last_beat.monotonic;
         let played = if gap <= LONGEST_GAP { gap } else { SignedDuration::ZERO };
         let now = self.after_playing(played, reading.wall);
-        *self = Self::start(reading, now.lost());
+        *self = Self::start(reading, now.seconds_lost());
     }
 
     /// Notes that players cannot reach the bot, and may not have been able to since the last beat.
-    pub fn stop(&mut self) {
+    pub fn note_unreachable(&mut self) {
         self.is_stopped = true;
     }
 
@@ -139,7 +139,7 @@ impl PlayClock {
 }
 
 /// Markup for a time, which Discord shows in each reader's own zone.
-pub fn for_each_reader(time: Timestamp) -> String {
+pub fn timestamp_markup(time: Timestamp) -> String {
     format!("<t:{0}:f> (<t:{0}:R>)", time.as_second())
 }
 
@@ -160,18 +160,18 @@ mod tests {
         for step in [-15, 0, 40, 100_000] {
             assert_eq!(clock.at(reading(1010 + step, 10)).play, PlayTime(1010));
         }
-        clock.beat(reading(995, 10));
+        clock.note_reachable(reading(995, 10));
         assert_eq!(clock.at(reading(1000, 15)).play, PlayTime(1015));
     }
 
     #[test]
     fn time_out_of_reach_does_not_count() {
         let mut clock = PlayClock::start(reading(1000, 0), 0);
-        clock.stop();
+        clock.note_unreachable();
         assert_eq!(clock.at(reading(1050, 50)).play, PlayTime(1000));
-        clock.beat(reading(1050, 50));
+        clock.note_reachable(reading(1050, 50));
         assert_eq!(clock.at(reading(1053, 53)).play, PlayTime(1003));
-        clock.beat(reading(1650, 650));
+        clock.note_reachable(reading(1650, 650));
         assert_eq!(clock.at(reading(1651, 651)).play, PlayTime(1001));
     }
 }

@@ -21,7 +21,7 @@ pub struct Config {
     /// Where all traffic goes in place of Discord.
     pub api_url: Option<Url>,
     pub log_level: LevelFilter,
-    pub log_format: LogFormat,
+    pub log_format: LogLineFormat,
     pub health_address: Option<SocketAddr>,
     /// The most commands that one user may send in ten seconds.
     pub flood_limit: NonZeroU32,
@@ -31,7 +31,7 @@ pub struct Config {
 
 #[derive(Clone, Copy, strum::EnumString)]
 #[strum(ascii_case_insensitive)]
-pub enum LogFormat {
+pub enum LogLineFormat {
     Text,
     Json,
 }
@@ -140,7 +140,7 @@ impl RawConfig {
             database_url: self.database_url().to_owned(),
             api_url,
             log_level: log_level.unwrap_or(LevelFilter::INFO),
-            log_format: log_format.unwrap_or(LogFormat::Text),
+            log_format: log_format.unwrap_or(LogLineFormat::Text),
             health_address,
             flood_limit: flood_limit.unwrap_or(DEFAULT_FLOOD_LIMIT),
             request_limit: request_limit.unwrap_or(DEFAULT_REQUEST_LIMIT),

@@ -121,7 +121,7 @@ impl UserId {
     }
 
     /// The text, with each mention of this user replaced by the words for an erased one.
-    pub fn unnamed_in(self, text: &str) -> String {
+    pub fn without_mentions_in(self, text: &str) -> String {
         text.replace(&self.to_string(), &Self::ERASED.to_string())
     }
 }

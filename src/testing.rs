@@ -29,7 +29,7 @@ pub fn assert_alike<T: Ord + Debug>(
 
 /// Runs `throw` on every sequence of faces that it can draw, and adds up the chance of each result.
 /// A sequence less likely than `least_chance` is not followed further.
-pub fn enumerate<T: Ord>(
+pub fn exact_chances<T: Ord>(
     least_chance: f64,
     throw: impl Fn(&mut dyn Dice) -> T,
 ) -> BTreeMap<T, f64> {

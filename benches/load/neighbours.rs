@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use serenity::futures::future::join_all;
 
 use crate::heavy::{self, Heavy};
-use crate::stand_in::{Seat, World};
+use crate::stand_in::{ChannelMember, World};
 use crate::subject::Subject;
 
 /// As many commands as the flood limit lets one user send at once.
@@ -64,7 +64,7 @@ async fn measure(heavy: Heavy) {
 /// Waits, however long it takes, for a reply that is more than a deferral.
 async fn until_answered(bot: &Subject, interaction: u64) {
     let is_answered = |world: &World| {
-        let reply = world.message(world.exchanges[&interaction].reply?)?;
+        let reply = world.message(world.interactions[&interaction].reply?)?;
         if reply.body["content"] == "Thinking…" { None } else { Some(()) }
     };
     while bot.process.discord.until(is_answered).await.is_none() {}
@@ -81,7 +81,7 @@ async fn keystrokes() {
         process.play(&format!("u{user} /character import file:r.csv\nu{user} press Import")).await;
     }
 
-    let seat = Seat { user: "u0", channel: "general", roles: &Default::default() };
+    let seat = ChannelMember { user: "u0", channel: "general", roles: &Default::default() };
     let start = Instant::now();
     for _ in 0..KEYSTROKES {
         let interaction = process.discord.command(seat, "/character show name:H", true).unwrap();

@@ -146,7 +146,7 @@ impl Subject {
         let discord = &self.process.discord;
         let start = Instant::now();
         let interaction = self.process.send_in(channel, line);
-        let reply_id = discord.until(|world| world.exchanges[&interaction].reply).await.unwrap();
+        let reply_id = discord.until(|world| world.interactions[&interaction].reply).await.unwrap();
         let wait = start.elapsed();
 
         let mut world = discord.world();
@@ -157,7 +157,7 @@ impl Subject {
         // A turn's message stays, since it is yet to be edited.
         let is_a_turn = reply.controls().any(|control| control["label"] == "Details");
         if !is_a_turn {
-            world.exchanges.remove(&interaction);
+            world.interactions.remove(&interaction);
             world.messages.retain(|message| message.id != reply_id);
         }
         forget_the_oldest(&mut world);
@@ -210,8 +210,8 @@ impl Subject {
 /// The stand-in would otherwise slow down with all that it remembers.
 fn forget_the_oldest(world: &mut World) {
     world.requests.clear();
-    while world.exchanges.len() > MOST_MESSAGES {
-        world.exchanges.pop_first();
+    while world.interactions.len() > MOST_MESSAGES {
+        world.interactions.pop_first();
     }
     let surplus = world.messages.len().saturating_sub(MOST_MESSAGES);
     world

@@ -108,7 +108,7 @@ impl<'a> Leftover<'a> {
             return self.as_a_list();
         }
         let could_be_a_value = self.first_word.is_empty()
-            || Notation::plain(self.typed).is_ok()
+            || Notation::parse_without_statistics(self.typed).is_ok()
             || statistics(&self.first_word.into()).is_ok();
         if could_be_a_value {
             return self.as_another_value();
@@ -166,7 +166,7 @@ impl<'a> Leftover<'a> {
     fn as_another_value(&self) -> Vec<Respelling> {
         let Self { roll, typed, .. } = self;
         let mut respellings = Vec::new();
-        if Notation::plain(typed).is_ok_and(|notation| notation.has_dice()) {
+        if Notation::parse_without_statistics(typed).is_ok_and(|notation| notation.has_dice()) {
             respellings.push(if self.follows_a_bare_number() {
                 Respelling::new(format!("{roll}x {typed}"), "to repeat it")
             } else {

@@ -92,7 +92,7 @@ mod tests {
     use crate::dice::Random;
 
     fn read(text: &str, value_of_any_name: i64) -> Notation {
-        Notation::formula(text, &|name| Ok((name.clone(), value_of_any_name))).unwrap()
+        Notation::parse_formula(text, &|name| Ok((name.clone(), value_of_any_name))).unwrap()
     }
 
     #[test]
@@ -108,6 +108,6 @@ mod tests {
 
     #[test]
     fn dice_are_not_arithmetic() {
-        assert!(Arithmetic::of(&Notation::plain("1+d6").unwrap()).is_none());
+        assert!(Arithmetic::of(&Notation::parse_without_statistics("1+d6").unwrap()).is_none());
     }
 }

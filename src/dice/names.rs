@@ -57,7 +57,7 @@ fn leading_word(text: &str) -> &str {
 
 /// Whether a word is the dice notation's own, by itself (`d6`) or after dice (`adv`).
 pub fn is_notation(word: &str) -> bool {
-    Notation::plain(word).is_ok()
-        || Notation::plain(&format!("d6 {word}")).is_ok()
+    Notation::parse_without_statistics(word).is_ok()
+        || Notation::parse_without_statistics(&format!("d6 {word}")).is_ok()
         || matches!(fold(word).as_str(), "min" | "max")
 }

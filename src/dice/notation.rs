@@ -84,7 +84,7 @@ impl Notation {
     }
 
     /// Adds a named number to the total.
-    pub fn add(&mut self, name: Typed, value: i64) {
+    pub fn add_statistic(&mut self, name: Typed, value: i64) {
         let statistic = Expression::Statistic { name, value };
         self.expression = Expression::binary(self.expression.clone(), Operator::Add, statistic);
     }

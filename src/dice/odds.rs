@@ -167,10 +167,10 @@ fn is_an_explosion(operation: &DiceOperation) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{assert_alike, enumerate};
+    use crate::testing::{assert_alike, exact_chances};
 
     fn notation(text: &str) -> Notation {
-        Notation::plain(text).unwrap()
+        Notation::parse_without_statistics(text).unwrap()
     }
 
     #[test]
@@ -212,7 +212,7 @@ mod tests {
             "d6-3 min 1",
         ] {
             let notation = notation(text);
-            let rolled = enumerate(1e-9, |dice| notation.roll(dice).unwrap()[0].total);
+            let rolled = exact_chances(1e-9, |dice| notation.roll(dice).unwrap()[0].total);
             assert_alike(&notation.spread().expect(text).iter().collect(), &rolled, 1e-6);
         }
     }
@@ -230,7 +230,8 @@ mod tests {
             ("d6rr<7", DiceError::Endless),
             ("6/(d2-1)", DiceError::DivisionByZero),
         ] {
-            let spread = Notation::plain(text).and_then(|notation| notation.spread());
+            let spread =
+                Notation::parse_without_statistics(text).and_then(|notation| notation.spread());
             assert_eq!(spread.unwrap_err().to_string(), why.to_string(), "{text}");
         }
         assert!((notation("100d6").spread().unwrap().mean() - 350.0).abs() < 1e-9);

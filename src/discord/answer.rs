@@ -141,15 +141,15 @@ impl Responder<'_> {
             Handled::Public { post, mut turn, is_secret, aside, .. } => {
                 if !is_secret
                     && !is_deferred
-                    && let Ok(Ok(clearance)) = timeout(LONGEST_WAIT_TO_REPLY, &mut turn).await
+                    && let Ok(Ok(reply_permit)) = timeout(LONGEST_WAIT_TO_REPLY, &mut turn).await
                 {
-                    return self.reply(services, clearance, &post, messages, aside).await;
+                    return self.reply(services, reply_permit, &post, messages, aside).await;
                 }
-                let delay = services.courier.trouble(caller);
+                let delay = services.courier.delay_advice(caller);
                 self.send_all(privately, acknowledgement(&post, aside, delay).await).await;
                 // If the post's turn came meanwhile, the courier is told that it was not sent.
-                if let Ok(clearance) = turn.try_recv() {
-                    clearance.send(None).ok();
+                if let Ok(reply_permit) = turn.try_recv() {
+                    reply_permit.send(None).ok();
                 }
             }
             Handled::Files(posts) => {
@@ -186,7 +186,7 @@ impl Responder<'_> {
     async fn reply(
         &self,
         services: &Services,
-        clearance: ReplyPermit,
+        reply_permit: ReplyPermit,
         post: &Post,
         messages: Vec<OutgoingMessage>,
         aside: Option<Post>,
@@ -205,7 +205,7 @@ impl Responder<'_> {
         {
             services.courier.remember_reply_token(message, self.token);
         }
-        clearance.send(Some(DeliveredReply { message, is_whole })).ok();
+        reply_permit.send(Some(DeliveredReply { message, is_whole })).ok();
         if let Some(aside) = aside {
             self.follow_up(aside).await;
         }

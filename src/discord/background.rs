@@ -43,7 +43,8 @@ impl BackgroundTasks {
         let mut ticks_connected = 0;
         let mut previous_ack = None;
         loop {
-            let may_serve_deadlines = tables.may_ring() && gateway.confirm_connection().await;
+            let may_serve_deadlines =
+                tables.may_have_a_deadline_due() && gateway.confirm_connection().await;
 
             if let Some(ack) = gateway.recent_ack() {
                 if previous_ack != Some(ack) {
@@ -69,7 +70,7 @@ impl BackgroundTasks {
     /// This write is also the test of the database that `/health` reports.
     async fn save_play_time(&self) {
         let Services { tables, metrics, .. } = &self.services;
-        let is_saved = log_failure("heartbeat", tables.beat().await).is_some();
+        let is_saved = log_failure("heartbeat", tables.save_play_time().await).is_some();
         metrics.can_write.store(is_saved, Ordering::Relaxed);
     }
 
@@ -78,7 +79,8 @@ impl BackgroundTasks {
         let Services { tables, courier, .. } = &self.services;
         let end_of_tick = Instant::now() + TICK;
         loop {
-            let was_one_due = log_failure("deadlines", tables.ring(courier.postbox()).await);
+            let was_one_due =
+                log_failure("deadlines", tables.serve_a_deadline(courier.postbox()).await);
             if was_one_due != Some(true) || Instant::now() >= end_of_tick {
                 return;
             }
@@ -111,18 +113,22 @@ impl BackgroundTasks {
 #[cfg(feature = "practice")]
 impl BackgroundTasks {
     /// Closes the database. The writer may still be finishing its work after the runtime has gone.
-    pub async fn let_go(self) {
+    pub async fn close_database(self) {
         self.services.tables.close().await.ok();
     }
 
     /// Lets so many seconds pass with the bot up, and does each task as it falls due. `on_skip` is
     /// told the length of each stretch of time that is skipped.
-    pub async fn pass(&self, mut seconds: i64, on_skip: impl Fn(i64)) -> Result<(), StoreError> {
+    pub async fn pass_time(
+        &self,
+        mut seconds: i64,
+        on_skip: impl Fn(i64),
+    ) -> Result<(), StoreError> {
         let Services { tables, courier, work, .. } = &self.services;
         loop {
             work.wait().await;
             courier.clear_sent_posts().await;
-            let was_anything_due = tables.ring(courier.postbox()).await?
+            let was_anything_due = tables.serve_a_deadline(courier.postbox()).await?
                 || courier.start_edits(Urgency::Early).await?
                 || courier.refresh_boards(Urgency::Early).await?;
             if was_anything_due {

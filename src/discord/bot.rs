@@ -95,7 +95,7 @@ impl Bot {
 
     /// From now on the background tasks run only when the caller asks.
     #[cfg(feature = "practice")]
-    pub fn hand_over_chores(&mut self) -> Option<BackgroundTasks> {
+    pub fn take_background_tasks(&mut self) -> Option<BackgroundTasks> {
         self.background_tasks.take()
     }
 
@@ -276,7 +276,7 @@ async fn shut_down(services: &Services) {
     courier.clear_sent_posts().await;
 
     let close_database = async {
-        tables.beat().await?;
+        tables.save_play_time().await?;
         tables.close().await
     };
     if let Err(error) = close_database.await {

@@ -9,7 +9,7 @@ use std::str::FromStr;
 use crate::ids::{CharacterId, GameVersion, LogNumber, PostNumber, Ticket, UserId};
 use crate::rules::model::character::ActorId;
 use crate::rules::model::spec::ModeId;
-use crate::table::{DraftStep, HelpPage, Holding, LogFilter, Newcomer, Press, Span, Writing};
+use crate::table::{DraftStep, HelpPage, Holding, LogFilter, Newcomer, Press, TicketSpan, Writing};
 use crate::text::Typed;
 
 const FORMAT_PREFIX: &str = "1:";
@@ -79,7 +79,7 @@ pub fn encode(press: &Press) -> String {
     format!("{FORMAT_PREFIX}{id}")
 }
 
-fn encode_span(kind: &str, Span(first, last): &Span) -> String {
+fn encode_span(kind: &str, TicketSpan(first, last): &TicketSpan) -> String {
     format!("{kind}:{}:{}", first.0, last.0)
 }
 
@@ -111,7 +111,7 @@ pub fn decode(id: &str) -> Option<Press> {
     let argument = parts.next();
 
     let ticket = number.map(Ticket);
-    let span = || Some(Span(ticket?, Ticket(parse(argument)?)));
+    let span = || Some(TicketSpan(ticket?, Ticket(parse(argument)?)));
     let write = |writing| Press::Write { writing, words: Typed::default() };
     let press = match kind {
         "status" => Press::Status,
@@ -204,7 +204,7 @@ mod tests {
     #[test]
     fn posted_ids_keep_their_meaning() {
         let ticket = Ticket(7);
-        let span = Span(Ticket(7), Ticket(9));
+        let span = TicketSpan(Ticket(7), Ticket(9));
         for (id, press) in [
             ("1:status", Press::Status),
             ("1:more", Press::More),

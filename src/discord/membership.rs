@@ -44,7 +44,7 @@ impl Services {
             servers.retain(|&server| !is_on_this_shard(server));
             servers.extend(&present);
         }
-        self.tables.roll_call(present, is_on_this_shard).await
+        self.tables.note_servers_present(present, is_on_this_shard).await
     }
 
     /// Discord announces every server again at each login, so only a new one is stored.

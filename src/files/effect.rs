@@ -3,9 +3,9 @@
 use super::error::RosterProblem;
 use crate::dice::Mods;
 use crate::ids::UserId;
-use crate::rules::model::character::{Effect, Until, What};
+use crate::rules::model::character::{Effect, EffectKind, Until};
 use crate::rules::model::spec::Term;
-use crate::text::{Name, Prose};
+use crate::text::{AbilityText, Name};
 
 /// As many as the GM can give.
 pub const MOST_EFFECTS: usize = 20;
@@ -33,23 +33,25 @@ pub fn read(text: &str, on_the_sheet: &[Effect], owner: UserId) -> Result<Effect
 
 /// Only a note has an author.
 fn with_author(mut effect: Effect, author: UserId) -> Effect {
-    if let What::Note(words) = &mut effect.what {
+    if let EffectKind::Note(words) = &mut effect.kind {
         words.by = author;
     }
     effect
 }
 
-fn could_be_given(Effect { what, source, until, spelling }: &Effect) -> bool {
+fn could_be_given(Effect { kind: what, source, until, spelling }: &Effect) -> bool {
     let is_within_limits = match what {
-        What::Mods(mods, _) => are_small(mods),
-        What::ModsWith(mods, statistic) => are_small(mods) && could_be_a_name(statistic),
-        What::Stat(name, number) | What::Valued(name, number) => {
+        EffectKind::Mods(mods, _) => are_small(mods),
+        EffectKind::ModsWith(mods, statistic) => are_small(mods) && could_be_a_name(statistic),
+        EffectKind::Stat(name, number) | EffectKind::Valued(name, number) => {
             could_be_a_name(name) && is_small(*number)
         }
-        What::Named(name) => could_be_a_name(name),
-        What::Note(words) => words.text.as_str().chars().count() <= Prose::MOST,
+        EffectKind::Named(name) => could_be_a_name(name),
+        EffectKind::Note(words) => {
+            words.text.as_str().chars().count() <= AbilityText::MOST_CHARACTERS
+        }
         // These mean something only within one conflict.
-        What::Against { .. } | What::Progress { .. } => false,
+        EffectKind::Against { .. } | EffectKind::Progress { .. } => false,
     };
     let ends_within_limits = match until {
         Until::Moment(moment) => {

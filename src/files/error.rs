@@ -12,7 +12,7 @@ use super::{
 use crate::dice::DiceError;
 use crate::rules::model::fact::Refusal;
 use crate::rules::model::spec::{GameId, Term};
-use crate::text::{Miss, Name, TextError, Typed, excerpt};
+use crate::text::{Name, PickError, TextError, Typed, excerpt};
 
 /// How many faults one refusal names.
 const MOST_LISTED: usize = 10;
@@ -131,7 +131,7 @@ pub enum RosterProblem {
     #[error(transparent)]
     Text(#[from] TextError),
     #[error(transparent)]
-    NoMatch(#[from] Miss),
+    NoMatch(#[from] PickError),
     #[error(transparent)]
     Dice(#[from] DiceError),
 }

@@ -13,10 +13,10 @@ use crate::rules::game::{Game, Games, set_ability, set_weapon};
 use crate::rules::model::character::{SavedRolls, Sheet};
 use crate::rules::model::fact::Refusal;
 use crate::rules::model::spec::{Stats, Term};
-use crate::text::{Name, Prose, Typed, fold, pick_word, same};
+use crate::text::{AbilityText, Name, Typed, fold, pick_word, same_name};
 
 /// In bytes. An effect's note is the longest, where JSON has escaped all of it.
-const LONGEST_CELL: usize = 7 * Prose::MOST;
+const LONGEST_CELL: usize = 7 * AbilityText::MOST_CHARACTERS;
 /// A game file's track can fall this far.
 const MOST_HARM: i32 = 19_998;
 
@@ -153,12 +153,12 @@ impl RowMerge<'_> {
 
         // Harm that the sheet has already stays, even on a track that the game does not list.
         if let Ok(amount) = amount
-            && harm.iter().any(|(known, &had)| same(known.as_str(), track) && had == amount)
+            && harm.iter().any(|(known, &had)| same_name(known.as_str(), track) && had == amount)
         {
             return Ok(());
         }
 
-        let tracks = &game.spec().harms;
+        let tracks = &game.spec().lasting_tracks;
         let track = pick_word("lasting harm", &track.into(), tracks, |track| track.as_str())?;
         match amount? {
             0 => harm.remove(track),
@@ -180,7 +180,7 @@ impl RowMerge<'_> {
             ItemKind::Weapon => {
                 let name = self.claim_item_name(name)?;
                 let mut known_names = self.sheet.weapons.keys();
-                let is_known = known_names.any(|known| same(known.as_str(), name.as_str()));
+                let is_known = known_names.any(|known| same_name(known.as_str(), name.as_str()));
                 // With no stats, a weapon that the sheet has stays as it is, as for any blank cell.
                 if text.is_some() || !is_known {
                     set_weapon(game, &mut self.sheet, &name, text)?;
@@ -240,7 +240,7 @@ fn set_saved_roll(
     name: &Name,
     dice: Option<&Typed>,
 ) -> Result<(), RosterProblem> {
-    let old_name = rolls.keys().find(|old| same(old.as_str(), name.as_str())).cloned();
+    let old_name = rolls.keys().find(|old| same_name(old.as_str(), name.as_str())).cloned();
     let Some(dice) = dice else {
         return if old_name.is_some() { Ok(()) } else { Err(Refusal::NoDiceToSave.into()) };
     };

@@ -22,7 +22,7 @@ mod tests;
 
 pub use self::error::RosterError;
 pub use self::import::Import;
-pub use self::planning::{ImportPlan, plan};
+pub use self::planning::{ImportPlan, plan_import};
 pub use self::row::RosterRow;
 use crate::rules::game::{Game, Games};
 use crate::rules::model::character::Sheet;

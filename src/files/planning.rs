@@ -26,7 +26,7 @@ pub struct ImportPlan {
 }
 
 /// `usual_game` is that of a new character whose row names none.
-pub fn plan(
+pub fn plan_import(
     games: &Games,
     rows: &[RosterRow],
     saved: &[Sheet],

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use strum::VariantArray;
 
 use super::planning::ImportPlan;
-use super::{Format, MOST_CHARACTERS, plan, read, write};
+use super::{Format, MOST_CHARACTERS, plan_import, read, write};
 use crate::ids::UserId;
 use crate::rules::game::{Game, set_ability, sheet_card, sheet_changes};
 use crate::rules::model::character::Sheet;
@@ -22,7 +22,7 @@ fn sf() -> &'static dyn Game {
 /// Fails with what the user would be told.
 fn plan_of(file_name: &str, bytes: &[u8], saved: &[Sheet]) -> Result<ImportPlan, String> {
     let rows = read(file_name, bytes).map_err(|why| why.to_string())?;
-    plan(&GAMES, &rows, saved, UserId(1), &sf().spec().id).map_err(|why| why.to_string())
+    plan_import(&GAMES, &rows, saved, UserId(1), &sf().spec().id).map_err(|why| why.to_string())
 }
 
 fn import(file_name: &str, bytes: &[u8], saved: &[Sheet]) -> Result<Vec<Sheet>, String> {

@@ -5,7 +5,7 @@ use super::ruleset::{
     WeaponField, WrittenRequirement,
 };
 use crate::dice::Mods;
-use crate::rules::model::ability::Gloss;
+use crate::rules::model::ability::AbilityPhrase;
 use crate::rules::model::fact::{Phrase, Value, worded};
 use crate::rules::model::formula::Formula;
 use crate::rules::model::spec::Term;
@@ -123,7 +123,7 @@ fn statistics(ruleset: &Ruleset) -> Vec<ManualPart> {
         name: field.name.clone(),
         value: field.usual.to_string().into(),
     };
-    parts.push(ManualPart::Weapon(Value::all(ruleset.weapon_fields.iter().map(unarmed))));
+    parts.push(ManualPart::Weapon(Value::list(ruleset.weapon_fields.iter().map(unarmed))));
     parts
 }
 
@@ -138,10 +138,10 @@ fn roll(rule: &RollRule) -> ManualPart {
     });
     ManualPart::Roll {
         name: rule.name.clone(),
-        dice: Value::all(dice),
+        dice: Value::list(dice),
         against: formula(&rule.against),
         is_under: rule.is_under,
-        outcomes: Value::all(outcomes),
+        outcomes: Value::list(outcomes),
     }
 }
 
@@ -161,7 +161,7 @@ fn actions(ruleset: &Ruleset) -> Vec<ManualPart> {
 }
 
 fn action(rule: &ActionRule, ruleset: &Ruleset) -> ManualPart {
-    let payments = rule.payments.iter().map(|payment| Gloss::Amount {
+    let payments = rule.payments.iter().map(|payment| AbilityPhrase::Amount {
         amount: one_line(&payment.amount.text),
         of: payment.track.clone(),
     });
@@ -177,10 +177,10 @@ fn action(rule: &ActionRule, ruleset: &Ruleset) -> ManualPart {
         about: prose(&rule.about),
         rolls: what_it_rolls(rule),
         needs: requirement(&rule.needs),
-        pays: Value::all(payments),
+        pays: Value::list(payments),
         range: formula(&rule.range),
         defences: rule.defences.clone(),
-        then: Value::all(sequels),
+        then: Value::list(sequels),
     }
 }
 
@@ -218,7 +218,7 @@ fn cost(count: u8, ruleset: &Ruleset) -> Value {
 }
 
 fn changes(consequences: &[Consequence]) -> Value {
-    Value::all(consequences.iter().map(|consequence| one_line(consequence.text.as_str())))
+    Value::list(consequences.iter().map(|consequence| one_line(consequence.text.as_str())))
 }
 
 fn formula(formula: &Option<Formula>) -> Value {

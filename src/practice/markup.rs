@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::stand_in::snowflake::unix_second_of;
-use super::stand_in::{Message, World};
+use super::stand_in::{BotMessage, World};
 
 /// A line of a message, with its times and links in words that are the same on every run.
-pub fn in_words(line: &str, message: &Message, world: &World) -> String {
+pub fn in_words(line: &str, message: &BotMessage, world: &World) -> String {
     let line = replace_between(line, "<t:", '>', |time| time_in_words(time, message));
     replace_between(&line, "(https://discord.com/channels/", ')', |path| link_in_words(path, world))
 }
@@ -33,7 +33,7 @@ fn replace_between(
 }
 
 /// `time` is `SECONDS:STYLE`. A relative one is told from when the message was last written.
-fn time_in_words(time: &str, message: &Message) -> Option<String> {
+fn time_in_words(time: &str, message: &BotMessage) -> Option<String> {
     let (unix_second, style) = time.split_once(':')?;
     if style != "R" {
         return Some("‹local time›".to_owned());

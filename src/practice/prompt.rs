@@ -10,7 +10,7 @@ use rustyline::{CompletionType, Config, Editor};
 use super::PracticeError;
 use super::script_line::USAGE;
 use super::session::PracticeSession;
-use super::stand_in::{Message, entries_of, next_words, text};
+use super::stand_in::{BotMessage, entries_of, next_words, text};
 
 const GREETING: &str =
     "Crossroads practice. Nothing is kept. Tab completes, Ctrl-D leaves, and /help starts you off.";
@@ -106,7 +106,7 @@ impl PracticeSession {
     fn newest_labels(&self, user: &str) -> Vec<String> {
         let world = self.stand_in.world();
         let member = self.member(user);
-        let offers_labels = |message: &&Message| {
+        let offers_labels = |message: &&BotMessage| {
             member.sees(message) && !message.is_a_board() && message.has_controls()
         };
         let Some(newest) = world.messages.iter().rfind(offers_labels) else { return Vec::new() };

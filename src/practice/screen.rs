@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use super::markup;
-use super::stand_in::{Message, World, id_of, list, text, text_boxes};
+use super::stand_in::{BotMessage, World, id_of, list, text, text_boxes};
 
 /// The colour of the embed in which the bot refuses something.
 const REFUSAL_COLOUR: u32 = 0xE6_7E_22;
@@ -78,7 +78,7 @@ impl Screen {
         format!("  form “{}”: {}\n", text(&form["title"]), boxes.join(" | "))
     }
 
-    pub fn show_message(&self, world: &World, message: &Message) -> String {
+    pub fn show_message(&self, world: &World, message: &BotMessage) -> String {
         let mut lines = notes_on(message);
         for line in text(&message.body["content"]).lines() {
             lines.push(self.show_line(line));
@@ -118,7 +118,7 @@ impl Screen {
     }
 
     /// Names the file, by the path at which it has been saved if there is a folder for that.
-    fn show_file(&self, message: &Message, name: &str, bytes: &[u8]) -> String {
+    fn show_file(&self, message: &BotMessage, name: &str, bytes: &[u8]) -> String {
         let mut location = name.to_owned();
         if let Some(folder) = &self.folder {
             let path = folder.join(format!("{}-{name}", message.id));
@@ -138,7 +138,7 @@ pub fn is_a_refusal(message_body: &Value) -> bool {
 }
 
 /// What Discord's client says about a message, around its text.
-fn notes_on(message: &Message) -> Vec<String> {
+fn notes_on(message: &BotMessage) -> Vec<String> {
     let mut notes = Vec::new();
     if let Some(user) = &message.only_for {
         notes.push(format!("(only {user} sees this)"));
@@ -174,7 +174,7 @@ fn bold(heading: &str) -> String {
     if heading.is_empty() { String::new() } else { format!("**{heading}**") }
 }
 
-fn alt_text<'a>(message: &'a Message, filename: &str) -> Option<&'a str> {
+fn alt_text<'a>(message: &'a BotMessage, filename: &str) -> Option<&'a str> {
     let attachments = list(&message.body["attachments"]);
     let attachment = attachments.iter().find(|attachment| attachment["filename"] == filename)?;
     attachment["description"].as_str()

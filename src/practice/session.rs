@@ -14,9 +14,11 @@ use super::PracticeError;
 use super::screen::{Screen, Shown};
 use super::script_line::{ScriptLine, UserAction};
 use super::stand_in::world::SentInteraction;
-use super::stand_in::{LabelMatch, Message, Seat, StandIn, World, id_of, list, press_data, text};
+use super::stand_in::{
+    BotMessage, ChannelMember, LabelMatch, StandIn, World, id_of, list, press_data, text,
+};
 use crate::clock::Clock;
-use crate::config::{Config, LogFormat};
+use crate::config::{Config, LogLineFormat};
 use crate::dice::LoadedDice;
 use crate::discord::{BackgroundTasks, Bot};
 
@@ -44,7 +46,7 @@ struct RunningBot {
     /// The bot has a runtime of its own, so that dropping it is as abrupt as a crash.
     runtime: Runtime,
     /// The session runs these after each line, so that a transcript does not depend on timing.
-    chores: BackgroundTasks,
+    background_tasks: BackgroundTasks,
 }
 
 /// One entry of the list that Discord shows while an option is being typed.
@@ -126,8 +128,8 @@ impl PracticeSession {
     }
 
     /// The user, as a member who is in the present channel.
-    pub fn member<'a>(&'a self, user: &'a str) -> Seat<'a> {
-        Seat { user, channel: &self.channel, roles: &self.roles_by_user }
+    pub fn member<'a>(&'a self, user: &'a str) -> ChannelMember<'a> {
+        ChannelMember { user, channel: &self.channel, roles: &self.roles_by_user }
     }
 
     /// What the bot suggests for the command's last option.
@@ -157,9 +159,10 @@ impl PracticeSession {
         self.check_for_violations()?;
         let mut bot = started.map_err(PracticeError::bot)?;
 
-        let chores = bot.hand_over_chores();
+        let background_tasks = bot.take_background_tasks();
         runtime.spawn(bot.run(std::future::pending()));
-        self.bot = chores.map(|chores| RunningBot { runtime, chores });
+        self.bot =
+            background_tasks.map(|background_tasks| RunningBot { runtime, background_tasks });
 
         let first_shard = self.stand_in.until(|world| world.sessions.get(&0).cloned());
         match self.runtime.block_on(first_shard) {
@@ -174,7 +177,7 @@ impl PracticeSession {
             database_url: self.folder.path().join("practice.db").to_string_lossy().into_owned(),
             api_url: Some(self.stand_in.url.parse().map_err(PracticeError::bot)?),
             log_level: LevelFilter::ERROR,
-            log_format: LogFormat::Text,
+            log_format: LogLineFormat::Text,
             health_address: None,
             // A script types faster than any person.
             flood_limit: NonZeroU32::MAX,
@@ -185,7 +188,7 @@ impl PracticeSession {
     fn restart_bot(&mut self, downtime: SignedDuration) -> Result<(), PracticeError> {
         if let Some(bot) = self.bot.take() {
             drop(bot.runtime);
-            self.runtime.block_on(bot.chores.let_go());
+            self.runtime.block_on(bot.background_tasks.close_database());
         }
         self.clock.skip(downtime);
         self.stand_in.world().seconds_ahead += downtime.as_secs().unsigned_abs();
@@ -196,8 +199,8 @@ impl PracticeSession {
     fn run_chores(&self, time_to_pass: SignedDuration) -> Result<(), PracticeError> {
         let Some(bot) = &self.bot else { return Ok(()) };
         let keep_up = |seconds: i64| self.stand_in.world().seconds_ahead += seconds.unsigned_abs();
-        let chores = bot.chores.pass(time_to_pass.as_secs(), keep_up);
-        bot.runtime.block_on(chores).map_err(PracticeError::bot)
+        let background_tasks = bot.background_tasks.pass_time(time_to_pass.as_secs(), keep_up);
+        bot.runtime.block_on(background_tasks).map_err(PracticeError::bot)
     }
 
     /// Returns what the user sees besides messages.
@@ -207,10 +210,10 @@ impl PracticeSession {
             UserAction::Command(command) => self.stand_in.send_command(member, command)?,
             UserAction::Press { labels, skip } => self.press(member, &labels, skip)?,
             UserAction::MenuOnNewMessage { command, text, proxy_name } => {
-                self.stand_in.on_new_message(member, command, text, proxy_name)?
+                self.stand_in.use_command_on_new_message(member, command, text, proxy_name)?
             }
             UserAction::MenuOnPost { command, skip } => {
-                self.stand_in.on_post(member, command, skip)?
+                self.stand_in.use_command_on_post(member, command, skip)?
             }
             UserAction::Submit(words) => {
                 self.stand_in.submit(member, &words.replace("\\n", "\n"))?
@@ -229,7 +232,12 @@ impl PracticeSession {
         Ok(answered?.form().map(Screen::show_form).unwrap_or_default())
     }
 
-    fn press(&self, member: Seat<'_>, labels: &[&str], skip: usize) -> Result<u64, PracticeError> {
+    fn press(
+        &self,
+        member: ChannelMember<'_>,
+        labels: &[&str],
+        skip: usize,
+    ) -> Result<u64, PracticeError> {
         if skip == 0 && is_under_more(&self.stand_in.world(), member, labels) {
             let more = self.stand_in.press(member, &["More"], 0)?;
             self.wait_for_answer(more)?;
@@ -263,7 +271,8 @@ impl PracticeSession {
 
     fn index_of_board(&self, world: &World) -> Result<usize, PracticeError> {
         let channel = id_of(&self.channel);
-        let is_the_board = |message: &Message| message.channel == channel && message.is_a_board();
+        let is_the_board =
+            |message: &BotMessage| message.channel == channel && message.is_a_board();
         let index = world.messages.iter().rposition(is_the_board);
         index.ok_or_else(|| PracticeError::usage("there is no board here"))
     }
@@ -286,8 +295,8 @@ impl PracticeSession {
 
 /// Whether a person would look for the labels under **More**: a prompt has that button, and the
 /// labels are on nothing since, nor on an older public message.
-fn is_under_more(world: &World, member: Seat<'_>, labels: &[&str]) -> bool {
-    let seen: Vec<&Message> =
+fn is_under_more(world: &World, member: ChannelMember<'_>, labels: &[&str]) -> bool {
+    let seen: Vec<&BotMessage> =
         world.messages.iter().filter(|message| member.sees(message)).collect();
     let Some(prompt_index) = seen.iter().rposition(|message| has_a_more_button(message)) else {
         return false;
@@ -308,7 +317,7 @@ fn is_under_more(world: &World, member: Seat<'_>, labels: &[&str]) -> bool {
     true
 }
 
-fn has_a_more_button(message: &Message) -> bool {
+fn has_a_more_button(message: &BotMessage) -> bool {
     message.controls().any(|control| control["custom_id"] == "1:more")
 }
 
@@ -328,7 +337,7 @@ mod tests {
 
     fn last_permissions(session: &PracticeSession) -> u64 {
         let world = session.stand_in.world();
-        let (_, interaction) = world.exchanges.last_key_value().unwrap();
+        let (_, interaction) = world.interactions.last_key_value().unwrap();
         text(&interaction.payload["member"]["permissions"]).parse().unwrap()
     }
 

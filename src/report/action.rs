@@ -3,17 +3,17 @@
 use super::template::ValueForm;
 use super::value::{prefixed, quoted_prose};
 use super::writer::ValueWriter;
-use crate::rules::model::action::{Nature, Verb};
-use crate::rules::model::fact::{Named, Told};
+use crate::rules::model::action::{ActionNature, Verb};
+use crate::rules::model::fact::{Named, ToldAction};
 use crate::text::{Name, listed};
 
 /// `Offensive against Elf and Dwarf (lower their Decorum)`
-pub fn headline(action: &Told) -> String {
+pub fn headline(action: &ToldAction) -> String {
     format!("{}{}{}", action.verb, targets_after(preposition(action), action), course(action))
 }
 
 /// The headline with the statistic, the stated mods and the whole description.
-pub fn action_in_full(action: &Told) -> String {
+pub fn action_in_full(action: &ToldAction) -> String {
     let mut text = headline(action);
     text += &prefixed(", with ", &action.with.clone().into());
     text += &ValueWriter::Markdown.value(&action.numbers);
@@ -24,7 +24,7 @@ pub fn action_in_full(action: &Told) -> String {
 }
 
 /// How an action's line opens: `Sword at Wolf`, `Charge at Wolf from A1 to C3, with Sword`.
-pub fn line_heading(action: &Told) -> String {
+pub fn line_heading(action: &ToldAction) -> String {
     let verb = &action.verb;
     let at_targets = targets_after("at", action);
     let course = course(action);
@@ -36,7 +36,7 @@ pub fn line_heading(action: &Told) -> String {
         return format!("{weapon}{at_targets}{course}");
     }
     let with_means = prefixed(", with ", &means.into());
-    if action.nature.is_an_attack() {
+    if action.nature.is_rolled_against_a_target() {
         format!("{verb}{at_targets}{course}{with_means}")
     } else {
         headline(action) + &with_means
@@ -44,16 +44,16 @@ pub fn line_heading(action: &Told) -> String {
 }
 
 /// ` · “Keeps calm.”`: the start of its description, if it has one.
-pub fn gist(action: &Told) -> String {
+pub fn gist(action: &ToldAction) -> String {
     let Some(description) = &action.words else { return String::new() };
     format!(" · “{}”", ValueWriter::Markdown.users_words(description, &ValueForm::Opening))
 }
 
-fn preposition(action: &Told) -> &'static str {
+fn preposition(action: &ToldAction) -> &'static str {
     let uses_an_ability = action.with.is_some() || matches!(action.verb, Verb::Ability(_));
-    if action.nature.is_an_attack() || action.nature == Nature::Guarding {
+    if action.nature.is_rolled_against_a_target() || action.nature == ActionNature::Guarding {
         "against"
-    } else if action.nature == Nature::Unrolled && uses_an_ability {
+    } else if action.nature == ActionNature::Unrolled && uses_an_ability {
         // An ability may help or harm.
         "on"
     } else {
@@ -62,7 +62,7 @@ fn preposition(action: &Told) -> &'static str {
 }
 
 /// ` against Elf and Dwarf`, or nothing if there are no targets.
-fn targets_after(preposition: &str, action: &Told) -> String {
+fn targets_after(preposition: &str, action: &ToldAction) -> String {
     let names = listed(action.targets.iter().map(name_of));
     if names.is_empty() { names } else { format!(" {preposition} {names}") }
 }
@@ -72,6 +72,6 @@ pub fn name_of(Named(_, name): &Named) -> &Name {
 }
 
 /// Its aim, its plan and its trigger, each of which brings its own space or comma.
-fn course(action: &Told) -> String {
+fn course(action: &ToldAction) -> String {
     ValueWriter::Markdown.lines(&action.course).concat()
 }

@@ -13,7 +13,8 @@ use super::performance_result::{LinePart, PerformanceResult, dice_part};
 use super::validity::struck_out;
 use crate::ids::{Identity, Ticket};
 use crate::rules::model::fact::{
-    Fact, Manner, Named, Performance, Phrase, Progress, Remark, Told, Validity, Value,
+    DeclarationKind, Fact, Named, Performance, Phrase, Progress, Remark, ToldAction, Validity,
+    Value,
 };
 
 /// All that has been told of one declared action.
@@ -88,18 +89,23 @@ impl ActionLine {
         Some(line)
     }
 
-    fn add_declaration(&mut self, manner: &Manner, action: &Told, validity: Validity) {
-        if *manner == Manner::Withdraws {
+    fn add_declaration(
+        &mut self,
+        manner: &DeclarationKind,
+        action: &ToldAction,
+        validity: Validity,
+    ) {
+        if *manner == DeclarationKind::Withdraws {
             self.is_dropped |= validity == Validity::Stands;
             return;
         }
 
         self.describe(action);
-        self.is_a_request = *manner == Manner::AsksToChange;
+        self.is_a_request = *manner == DeclarationKind::AsksToChange;
         match manner {
-            Manner::Passes => self.set_heading("Passes".to_owned()),
-            Manner::PassesTheRest => self.set_heading(String::new()),
-            Manner::AsksToChange => {
+            DeclarationKind::Passes => self.set_heading("Passes".to_owned()),
+            DeclarationKind::PassesTheRest => self.set_heading(String::new()),
+            DeclarationKind::AsksToChange => {
                 self.set_heading(format!("Asks the GM for a change, to {}", self.heading));
             }
             _ => {}
@@ -123,7 +129,7 @@ impl ActionLine {
     }
 
     /// Takes the headings and the targets from an action.
-    fn describe(&mut self, action: &Told) {
+    fn describe(&mut self, action: &ToldAction) {
         let mut while_open = action.clone();
         let mut once_settled = action.clone();
         if action.is_plain {

@@ -3,7 +3,7 @@
 use super::template::ValueForm;
 use super::writer::ValueWriter;
 use crate::dice::Mods;
-use crate::rules::model::character::{Effect, Until, What};
+use crate::rules::model::character::{Effect, EffectKind, Until};
 use crate::text::{Escaped, listed, signed};
 
 /// Raw text that names an effect, for picking it from a list.
@@ -15,7 +15,7 @@ impl ValueWriter {
     /// `Stun 3 until round 4`
     pub fn effect(self, effect: &Effect) -> String {
         let mut name = Escaped(&self.effect_label(effect)).to_string();
-        if matches!(effect.what, What::Note(_)) {
+        if matches!(effect.kind, EffectKind::Note(_)) {
             name = format!("“{name}”");
         }
         match effect.until {
@@ -27,27 +27,27 @@ impl ValueWriter {
 
     /// Raw text, which has yet to be escaped.
     pub fn effect_label(self, effect: &Effect) -> String {
-        match &effect.what {
-            What::Mods(mods, _) if effect.until == Until::NextAction => {
+        match &effect.kind {
+            EffectKind::Mods(mods, _) if effect.until == Until::NextAction => {
                 format!("{} on next action", self.mods_of(effect, *mods))
             }
-            What::Mods(mods, rolls) => format!("{} on {rolls}", self.mods_of(effect, *mods)),
-            What::ModsWith(mods, statistic) => {
+            EffectKind::Mods(mods, rolls) => format!("{} on {rolls}", self.mods_of(effect, *mods)),
+            EffectKind::ModsWith(mods, statistic) => {
                 format!("{} on {}", self.mods_of(effect, *mods), statistic.as_str())
             }
-            What::Stat(statistic, by) => format!("{} {}", statistic.as_str(), signed(*by)),
-            What::Named(name) => name.as_str().to_owned(),
-            What::Valued(name, value) => format!("{} {value}", name.as_str()),
-            What::Against { status: name, opponent_name: opponent, .. } => {
+            EffectKind::Stat(statistic, by) => format!("{} {}", statistic.as_str(), signed(*by)),
+            EffectKind::Named(name) => name.as_str().to_owned(),
+            EffectKind::Valued(name, value) => format!("{} {value}", name.as_str()),
+            EffectKind::Against { status: name, opponent_name: opponent, .. } => {
                 format!("{} against {}", name.as_str(), opponent.as_str())
             }
-            What::Progress { task, item: Some(item), done, needed } => {
+            EffectKind::Progress { task, item: Some(item), done, needed } => {
                 format!("{} {} {done}/{needed}", item.as_str(), task.as_str())
             }
-            What::Progress { task, item: None, done, needed } => {
+            EffectKind::Progress { task, item: None, done, needed } => {
                 format!("{} {done}/{needed}", task.as_str())
             }
-            What::Note(note) => Self::Plain.users_words(note, &ValueForm::Usual),
+            EffectKind::Note(note) => Self::Plain.users_words(note, &ValueForm::Usual),
         }
     }
 

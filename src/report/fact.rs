@@ -10,10 +10,10 @@ use super::throw::throw_in_full;
 use super::value::{prefixed, quoted_prose};
 use super::writer::{ValueWriter, markdown};
 use crate::rules::model::fact::{
-    Fact, Manner, Notice, Phrase, Remark, Seen, SideRoll, Speech, Told, Value, Voice,
+    DeclarationKind, Fact, Notice, Phrase, Remark, Seen, SideRoll, Speech, ToldAction, Value, Voice,
 };
 use crate::rules::model::spec::Detail;
-use crate::text::{Name, behind_bars, listed, quoted};
+use crate::text::{Name, as_spoilers, listed, quoted};
 
 /// An undone notice can be a line for each of several characters.
 const MOST_LINES_OF_AN_UNDONE_NOTICE: usize = 8;
@@ -85,20 +85,29 @@ pub(super) fn introduction(speech: &Speech) -> String {
     }
 }
 
-fn declaration(name: &Name, manner: &Manner, action: &Told, detail: Detail) -> String {
+fn declaration(
+    name: &Name,
+    manner: &DeclarationKind,
+    action: &ToldAction,
+    detail: Detail,
+) -> String {
     let gist = if detail == Detail::Brief { gist(action) } else { String::new() };
     let what = match detail {
         Detail::Brief => headline(action) + &gist,
         Detail::Full => action_in_full(action),
     };
     match manner {
-        Manner::Declares => format!("**{name}** declares {what}"),
-        Manner::Changes => format!("**{name}** changes their action to {what}"),
-        Manner::AsksToChange => format!("**{name}** asks to change their locked action to {what}"),
-        Manner::Withdraws => format!("**{name}** does not go on with {}.", headline(action)),
-        Manner::Passes => format!("**{name}** passes.{gist}"),
-        Manner::PassesTheRest => format!("**{name}** declares nothing more.{gist}"),
-        Manner::ProposesToAnswer(attacker) => {
+        DeclarationKind::Declares => format!("**{name}** declares {what}"),
+        DeclarationKind::Changes => format!("**{name}** changes their action to {what}"),
+        DeclarationKind::AsksToChange => {
+            format!("**{name}** asks to change their locked action to {what}")
+        }
+        DeclarationKind::Withdraws => {
+            format!("**{name}** does not go on with {}.", headline(action))
+        }
+        DeclarationKind::Passes => format!("**{name}** passes.{gist}"),
+        DeclarationKind::PassesTheRest => format!("**{name}** declares nothing more.{gist}"),
+        DeclarationKind::ProposesToAnswer(attacker) => {
             format!("**{name}** proposes to answer {}: {what}", name_of(attacker))
         }
     }
@@ -119,7 +128,7 @@ fn side_roll(roll: &SideRoll, detail: Detail) -> String {
         }
     };
     if roll.is_a_spoiler {
-        text = behind_bars(&text);
+        text = as_spoilers(&text);
     }
     format!("Roll {} · {text}", roll.number)
 }
@@ -138,7 +147,7 @@ fn totals_and_outcomes(roll: &SideRoll) -> Value {
         };
         results.push(Phrase::Commas(Value::List(vec![total.into(), outcome.into()])));
     }
-    Value::all(results)
+    Value::list(results)
 }
 
 /// One of many turns that passed at once.

@@ -2,7 +2,7 @@
 
 use super::action::name_of;
 use super::writer::{ValueWriter, markdown};
-use crate::rules::model::ability::Gloss;
+use crate::rules::model::ability::AbilityPhrase;
 use crate::rules::model::character::{Change, Damage};
 use crate::rules::model::fact::{Landing, Phrase};
 use crate::rules::model::spec::Term;
@@ -60,7 +60,7 @@ impl ValueWriter {
             Change::Harm { track, piercing } => self.harm(1, track, *piercing),
             Change::Damage(damage) => self.damage(damage, landing),
             Change::Cure(name) => format!("no longer {name}"),
-            Change::Unread(what) => markdown(Gloss::GmRulesOn(what.clone())),
+            Change::Unread(what) => markdown(AbilityPhrase::GmRulesOn(what.clone())),
             Change::Place(Some(place)) => format!("at {}", place.square),
             Change::Place(None) | Change::Gap(..) => "moves".to_owned(),
         }

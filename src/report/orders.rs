@@ -2,7 +2,7 @@
 
 use super::writer::markdown;
 use crate::ids::Identity;
-use crate::rules::model::character::{Cast, Duty, Orders, StandingOrder};
+use crate::rules::model::character::{Cast, OrderKind, Orders, StandingOrder};
 use crate::rules::model::requirement::Requirement;
 use crate::rules::model::spec::ModeId;
 use crate::text::{Typed, listed};
@@ -52,7 +52,7 @@ fn instructions(order: &StandingOrder, cast: &Cast) -> Vec<String> {
         parts.push(aim.to_string());
     }
 
-    let means: Vec<String> = order.means().iter().map(Typed::to_string).collect();
+    let means: Vec<String> = order.with_choices().iter().map(Typed::to_string).collect();
     if !means.is_empty() {
         parts.push(format!("with {}", means.join(", then ")));
     }
@@ -63,7 +63,7 @@ fn instructions(order: &StandingOrder, cast: &Cast) -> Vec<String> {
         parts.push(format!("absorbing up to {most}"));
     }
 
-    let when = if order.duty == Duty::Defence { "at once" } else { "at the deadline" };
+    let when = if order.duty == OrderKind::Defence { "at once" } else { "at the deadline" };
     parts.push(when.to_owned());
     if let Some(description) = &input.description {
         parts.push(format!("“{}”", description.text));
@@ -72,7 +72,7 @@ fn instructions(order: &StandingOrder, cast: &Cast) -> Vec<String> {
 }
 
 fn names_in_the_cast(characters: &[Identity], cast: &Cast) -> Vec<String> {
-    let actors = characters.iter().filter_map(|&character| cast.seat_of(character));
+    let actors = characters.iter().filter_map(|&character| cast.id_of(character));
     actors.map(|id| markdown(cast[id].name())).collect()
 }
 

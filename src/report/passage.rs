@@ -11,10 +11,12 @@ use super::value::further_lines;
 use super::writer::ValueWriter;
 use crate::ids::Ticket;
 use crate::rules::model::character::Avatar;
-use crate::rules::model::fact::{Fact, Manner, Named, Remark, SideRoll, Speech, Validity, Voice};
+use crate::rules::model::fact::{
+    DeclarationKind, Fact, Named, Remark, SideRoll, Speech, Validity, Voice,
+};
 use crate::rules::model::spec::Detail;
 use crate::rules::model::{apply, stored};
-use crate::text::{Minus, behind_bars, unmasked, verbatim, with_results};
+use crate::text::{Minus, as_spoilers, in_a_code_block, unmasked, with_results};
 
 #[apply(stored!)]
 #[derive(Default)]
@@ -149,7 +151,8 @@ impl OpenPassage {
     }
 
     fn add_to_action_line(&mut self, fact: &Fact, action: Ticket, validity: Validity) {
-        let is_a_change_of_plan = matches!(fact, Fact::Declared { kind: Manner::Changes, .. });
+        let is_a_change_of_plan =
+            matches!(fact, Fact::Declared { kind: DeclarationKind::Changes, .. });
         if is_a_change_of_plan && validity == Validity::Stands {
             self.adopt_request_as(action);
             self.drop_plans_replaced_by(action);
@@ -214,7 +217,7 @@ impl ProseBlock {
     fn markdown(&self) -> String {
         match &self.results {
             Some(results) => unmasked(&with_results(&self.text, results)),
-            None => verbatim(&self.text),
+            None => in_a_code_block(&self.text),
         }
     }
 }
@@ -246,7 +249,7 @@ fn inline_roll_line(roll: &SideRoll, validity: Validity) -> String {
     }
     let mut text = if labels.is_empty() { dice } else { format!("{labels}: {dice}") };
     if roll.is_a_spoiler {
-        text = behind_bars(&text);
+        text = as_spoilers(&text);
     }
     format!("🎲 {number} {text}")
 }

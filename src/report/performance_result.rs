@@ -10,7 +10,7 @@ use super::value::{public_side, without_a_full_stop};
 use super::wording::{TEXTS, stopped_by};
 use super::writer::ValueWriter;
 use crate::ids::{Identity, RollNumber};
-use crate::rules::model::character::{Change, What};
+use crate::rules::model::character::{Change, EffectKind};
 use crate::rules::model::fact::{
     Landing, Named, Performance, Phrase, Progress, Remark, Validity, Value,
 };
@@ -183,7 +183,7 @@ fn is_on(landing: &Landing, target: Option<Identity>) -> bool {
 fn is_a_gain(change: &Change) -> bool {
     match change {
         Change::Move(_, by) => *by > 0,
-        Change::Gain(effect) => matches!(effect.what, What::Mods(..)),
+        Change::Gain(effect) => matches!(effect.kind, EffectKind::Mods(..)),
         _ => false,
     }
 }
@@ -285,7 +285,7 @@ mod tests {
     fn a_remark_is_told_unless_it_is_marked_as_arithmetic() {
         let lines =
             [Phrase::NothingComesOfIt, Phrase::Working("1d6 (4)".into()), Phrase::CannotAct];
-        let remarks = remarks_in(&Phrase::Lines(Value::all(lines)).into());
+        let remarks = remarks_in(&Phrase::Lines(Value::list(lines)).into());
         assert_eq!(remarks, ["Nothing comes of the exchange", "They cannot act"]);
     }
 

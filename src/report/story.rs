@@ -18,7 +18,7 @@ pub fn story_in<'a>(
 ) -> Vec<Passage> {
     let mut story = OpenStory { medium, passages: Vec::new(), latest_speech: 0 };
     for (entry, validity) in entries {
-        let fact = audience.entry(entry).into_inner();
+        let fact = audience.view_entry(entry).into_inner();
         if !matches!(*fact, Fact::Aside(_)) {
             story.add(entry, &fact, validity);
         }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::fact::fact_in_words;
 use super::landing::landings_in_full;
 use super::writer::{ValueWriter, markdown, plain};
-use crate::rules::model::fact::{Picture, Remark, Section, Seen, Summary, Value};
+use crate::rules::model::fact::{DescribedMap, Remark, Section, Seen, Summary, Value};
 use crate::rules::model::map::MapView;
 use crate::rules::model::spec::{Detail, Term};
 use crate::text::excerpt;
@@ -45,11 +45,11 @@ pub fn summary(seen: Seen<Summary>) -> SummaryText {
 
 pub fn panel(section: Section) -> Panel {
     let lines = ValueWriter::Markdown.lines(&section.lines);
-    Panel { heading: markdown(section.heading), lines, narrow: section.narrow }
+    Panel { heading: markdown(section.heading), lines, narrow: section.is_narrow }
 }
 
 /// The map, with its description worded as alt text.
-pub fn picture(Picture(view, description): Picture) -> MapView {
+pub fn picture(DescribedMap(view, description): DescribedMap) -> MapView {
     MapView { alt: excerpt(&plain(&description.into()), MOST_CHARACTERS_OF_ALT_TEXT), ..view }
 }
 
@@ -96,7 +96,7 @@ fn brief_summary(summary: Summary) -> SummaryText {
 fn section_in_one_line(heading: &str, items: &[Value]) -> Option<String> {
     let mut merged_items = Vec::new();
     for run in items.chunk_by(say_the_same) {
-        let subjects = Value::all(run.iter().filter_map(subject_of).cloned());
+        let subjects = Value::list(run.iter().filter_map(subject_of).cloned());
         merged_items.push(with_subject(run.first()?, subjects));
     }
 

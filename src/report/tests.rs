@@ -43,16 +43,16 @@ fn one_fact_is_told_briefly_or_in_full() {
     play.declare("Elf", "Offensive; with:Social; aim:lower their Decorum");
     play.roll("Elf", &[4, 5, 3]);
     let is_the_action =
-        |entry| matches!(*Audience::Table.entry(entry).into_inner(), Fact::Acted(_));
+        |entry| matches!(*Audience::Table.view_entry(entry).into_inner(), Fact::Acted(_));
     let entry = play.entries.iter().find(|&entry| is_the_action(entry)).unwrap();
 
-    let brief = fact(Audience::Table.entry(entry), Detail::Brief);
+    let brief = fact(Audience::Table.view_entry(entry), Detail::Brief);
     assert_eq!(
         brief,
         "**Elf**: Offensive against Noble (lower their Decorum) · Social 14, Success"
     );
 
-    let full = fact(Audience::Table.entry(entry), Detail::Full);
+    let full = fact(Audience::Table.view_entry(entry), Detail::Full);
     let lines = [
         "Roll #1 · **Elf** · Offensive against Noble (lower their Decorum)",
         "3d6 (4, 5, 3) + Social (2) = **14** against 10: **Success**",

@@ -11,7 +11,8 @@ use super::wording::stopped_by;
 use super::writer::ValueWriter;
 use crate::rules::model::fact::Value;
 use crate::text::{
-    Authored, Escaped, Minus, excerpt, listed, listed_or, opening, quoted, signed, with_results,
+    Authored, Escaped, Minus, excerpt, excerpt_without_spoilers, listed, listed_or, quoted, signed,
+    with_results,
 };
 
 /// How much is repeated of words that have already been posted whole.
@@ -73,7 +74,9 @@ impl ValueWriter {
             ValueForm::Quote => quoted(text),
             ValueForm::Prose => quoted(&with_results(text, &[])),
             ValueForm::Brief => Escaped(&excerpt(text, MOST_CHARACTERS_IN_BRIEF)).to_string(),
-            ValueForm::Opening => Escaped(&opening(text, MOST_CHARACTERS_IN_BRIEF)).to_string(),
+            ValueForm::Opening => {
+                Escaped(&excerpt_without_spoilers(text, MOST_CHARACTERS_IN_BRIEF)).to_string()
+            }
             ValueForm::Stopped => stopped_by(text).unwrap_or("misses").to_owned(),
             _ => Escaped(text).to_string(),
         }

@@ -8,7 +8,7 @@ use super::messages;
 use super::template::Template;
 use crate::game_file;
 use crate::rules::games::{lcon, sf, yzyrra};
-use crate::rules::model::ability::Gloss;
+use crate::rules::model::ability::AbilityPhrase;
 use crate::rules::model::fact::{Notice, Phrase, Refusal, Signature};
 
 const PAGES: &[&str] = &[
@@ -29,7 +29,7 @@ const PAGES: &[&str] = &[
 ];
 
 pub(super) const SIGNATURES: &[&[Signature]] = &[
-    Gloss::SIGNATURES,
+    AbilityPhrase::SIGNATURES,
     Notice::SIGNATURES,
     Phrase::SIGNATURES,
     Refusal::SIGNATURES,

@@ -8,7 +8,7 @@ use crate::ids::{ServerId, UserId};
 
 /// One member's absence.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Away {
+pub struct Absence {
     pub user: UserId,
     pub until: Option<Timestamp>,
     /// Who plays for them meanwhile.
@@ -26,7 +26,7 @@ struct AwayRow {
     gm: Option<UserId>,
 }
 
-impl From<AwayRow> for Away {
+impl From<AwayRow> for Absence {
     fn from(row: AwayRow) -> Self {
         let until = row.until.and_then(|second| Timestamp::from_second(second).ok());
         Self { user: row.user, until, cover: row.cover, gm: row.gm }
@@ -35,14 +35,14 @@ impl From<AwayRow> for Away {
 
 impl Tx<'_> {
     /// The absences that have not run out.
-    pub fn away(&mut self, server: ServerId, now: Timestamp) -> Result<Vec<Away>> {
+    pub fn absences(&mut self, server: ServerId, now: Timestamp) -> Result<Vec<Absence>> {
         let sql = "SELECT user, until, cover, nullif(gm, 0) AS gm FROM away
              WHERE server = ? AND (until IS NULL OR until > ?)";
         let rows: Vec<AwayRow> = self.rows(query(sql).bind(server).bind(now.as_second()))?;
-        Ok(rows.into_iter().map(Away::from).collect())
+        Ok(rows.into_iter().map(Absence::from).collect())
     }
 
-    pub fn go_away(&mut self, server: ServerId, away: Away) -> Result<()> {
+    pub fn go_away(&mut self, server: ServerId, away: Absence) -> Result<()> {
         let until = away.until.map(Timestamp::as_second);
         // `gm` is part of the key, so it is 0 in place of NULL.
         let sql = "INSERT OR REPLACE INTO away (server, user, until, cover, gm)

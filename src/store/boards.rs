@@ -71,7 +71,7 @@ impl Tx<'_> {
     }
 
     /// Called before a board is posted, so that after a crash the bot knows to look for it.
-    pub fn note_a_try(&mut self, board: &Board) -> Result<()> {
+    pub fn note_try_to_post(&mut self, board: &Board) -> Result<()> {
         let sql = "UPDATE boards
              SET tried_after = coalesce(
                  tried_after,

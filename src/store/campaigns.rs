@@ -6,15 +6,15 @@
 use sqlx::{FromRow, query};
 
 use super::json::{StoredJson, encode};
-use super::{Author, FORMAT, Result, Tx};
+use super::{Authority, FORMAT, Result, Tx};
 use crate::ids::{CampaignId, ChannelId, ServerId, UserId};
-use crate::rules::model::state::{Campaign, Counter};
+use crate::rules::model::state::{Campaign, CampaignTrack};
 
 /// The campaign that a channel is part of.
-pub struct Link {
+pub struct CampaignLink {
     pub campaign: Campaign,
     /// Who made the channel part of it.
-    pub author: Author,
+    pub author: Authority,
 }
 
 #[derive(FromRow)]
@@ -70,14 +70,14 @@ impl Tx<'_> {
     }
 
     /// The campaign that is being played in a channel.
-    pub(super) fn link_of(&mut self, channel: ChannelId) -> Result<Option<Link>> {
+    pub(super) fn link_of(&mut self, channel: ChannelId) -> Result<Option<CampaignLink>> {
         // `CROSS JOIN` makes the planner begin with the channel's links.
         let sql = "SELECT id, is_over, format, campaigns.campaign AS json, author
              FROM links CROSS JOIN campaigns ON id = links.campaign
              WHERE channel = ? AND NOT is_over";
         let Some(row) = self.row::<LinkRow>(query(sql).bind(channel))? else { return Ok(None) };
-        let author = Author::from_column(row.author);
-        Ok(row.campaign.into_campaign().map(|campaign| Link { campaign, author }))
+        let author = Authority::from_column(row.author);
+        Ok(row.campaign.into_campaign().map(|campaign| CampaignLink { campaign, author }))
     }
 
     /// The campaign that is being played in a channel, and then those that were, newest first.
@@ -93,7 +93,7 @@ impl Tx<'_> {
         &mut self,
         channel: ChannelId,
         id: CampaignId,
-        author: Author,
+        author: Authority,
     ) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO links (channel, campaign, author) VALUES (?, ?, ?)";
         self.run(query(sql).bind(channel).bind(id).bind(author.to_column()))
@@ -108,12 +108,12 @@ impl Tx<'_> {
         self.column(query("SELECT channel FROM links WHERE campaign = ?").bind(id))
     }
 
-    pub fn tracks(&mut self, id: CampaignId) -> Result<Vec<Counter>> {
+    pub fn tracks(&mut self, id: CampaignId) -> Result<Vec<CampaignTrack>> {
         let sql = "SELECT format, tracks AS json FROM campaigns WHERE id = ?";
         self.one::<StoredJson>(query(sql).bind(id))?.decode()
     }
 
-    pub fn save_tracks(&mut self, id: CampaignId, tracks: &[Counter]) -> Result<()> {
+    pub fn save_tracks(&mut self, id: CampaignId, tracks: &[CampaignTrack]) -> Result<()> {
         let sql = "UPDATE campaigns SET tracks = ? WHERE id = ?";
         self.run(query(sql).bind(encode(&tracks)?).bind(id))
     }

@@ -13,7 +13,7 @@ use crate::text::{Typed, fold};
 
 /// Enough of a character to find them by name.
 #[derive(Clone, Debug, FromRow)]
-pub struct Listed {
+pub struct ListedCharacter {
     pub id: CharacterId,
     pub owner: UserId,
     #[sqlx(try_from = "LossyText")]
@@ -97,7 +97,11 @@ impl Tx<'_> {
     }
 
     /// An owner's player characters and then their NPCs, each by name.
-    pub fn characters_of(&mut self, server: ServerId, owner: UserId) -> Result<Vec<Listed>> {
+    pub fn characters_of(
+        &mut self,
+        server: ServerId,
+        owner: UserId,
+    ) -> Result<Vec<ListedCharacter>> {
         let sql = "SELECT id, owner, name, npc FROM characters
              WHERE server = ? AND owner = ? ORDER BY npc, name COLLATE NOCASE";
         self.rows(query(sql).bind(server).bind(owner))
@@ -105,7 +109,10 @@ impl Tx<'_> {
 
     /// The player characters whom their owners last played in either channel, oldest first. Of very
     /// many, it gives the newest.
-    pub fn characters_played_in(&mut self, channels: [ChannelId; 2]) -> Result<Vec<Listed>> {
+    pub fn characters_played_in(
+        &mut self,
+        channels: [ChannelId; 2],
+    ) -> Result<Vec<ListedCharacter>> {
         const MOST: u32 = 300;
         let sql = "SELECT DISTINCT id, owner, name, npc
              FROM last_played JOIN characters ON id = character AND owner = user
@@ -121,7 +128,7 @@ impl Tx<'_> {
         &mut self,
         server: ServerId,
         ids: &[CharacterId],
-    ) -> Result<Vec<Listed>> {
+    ) -> Result<Vec<ListedCharacter>> {
         // The `+` keeps the planner from going through all of the server's characters.
         let sql = "SELECT id, owner, name, npc FROM characters
              WHERE id IN (SELECT value FROM json_each(?)) AND +server = ? AND NOT npc
@@ -139,7 +146,7 @@ impl Tx<'_> {
     pub(super) fn fold_names(&mut self) -> Result<()> {
         let select = "SELECT id, owner, name, npc FROM characters WHERE folded IS NULL";
         let update = "UPDATE characters SET folded = ? WHERE id = ?";
-        for Listed { id, name, .. } in self.rows(query(select))? {
+        for ListedCharacter { id, name, .. } in self.rows(query(select))? {
             self.run(query(update).bind(fold(name.as_str())).bind(id))?;
         }
         Ok(())

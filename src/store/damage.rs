@@ -11,7 +11,7 @@ use super::{FORMAT, Result, Tx};
 use crate::ids::UserId;
 use crate::rules::model::character::{Orders, Sheet};
 use crate::rules::model::fact::Entry;
-use crate::rules::model::state::{Campaign, Counter, Encounter};
+use crate::rules::model::state::{Campaign, CampaignTrack, Encounter};
 
 /// The type of a stored value, as far as the store needs it: for reading the value and writing it again.
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ impl Readable {
 }
 
 /// The types of those stored values that belong to the layer above the store.
-pub struct Types {
+pub struct StoredTypes {
     pub record: Readable,
     pub step: Readable,
     pub post: Readable,
@@ -39,7 +39,7 @@ pub struct Types {
 }
 
 /// A column whose values may be unreadable.
-pub(super) struct JsonColumn {
+pub(super) struct CheckedColumn {
     /// The SQL table.
     pub table: &'static str,
     /// The columns that tell its rows apart.
@@ -53,13 +53,13 @@ const fn column(
     key: &'static [&'static str],
     name: &'static str,
     readable: Readable,
-) -> JsonColumn {
-    JsonColumn { table, key, name, readable }
+) -> CheckedColumn {
+    CheckedColumn { table, key, name, readable }
 }
 
-impl Types {
+impl StoredTypes {
     /// Every column of JSON that has `format` beside it.
-    pub(super) fn columns(&self) -> [JsonColumn; 10] {
+    pub(super) fn columns(&self) -> [CheckedColumn; 10] {
         [
             column("tables", &["channel"], "record", self.record),
             column("undo", &["channel", "id"], "step", self.step),
@@ -68,7 +68,7 @@ impl Types {
             column("log", &["channel", "number"], "entry", Readable::json::<Entry>()),
             column("characters", &["id"], "sheet", Readable::json::<Sheet>()),
             column("campaigns", &["id"], "campaign", Readable::json::<Campaign>()),
-            column("campaigns", &["id"], "tracks", Readable::json::<Vec<Counter>>()),
+            column("campaigns", &["id"], "tracks", Readable::json::<Vec<CampaignTrack>>()),
             column("orders", &["character"], "orders", Readable::json::<Orders>()),
             column("encounters", &["rowid"], "encounter", Readable::json::<Encounter>()),
         ]
@@ -76,7 +76,7 @@ impl Types {
 }
 
 /// The values that are the same in every format.
-const COLUMNS_WITHOUT_A_FORMAT: [JsonColumn; 5] = [
+const COLUMNS_WITHOUT_A_FORMAT: [CheckedColumn; 5] = [
     column("waits", &["channel"], "users", Readable::json::<Vec<UserId>>()),
     column("characters", &["id"], "name", Readable::TEXT),
     column("encounters", &["rowid"], "name", Readable::TEXT),
@@ -97,7 +97,7 @@ struct CheckedValue {
 
 impl CheckedValue {
     /// A value in an older format is sound if the upgrade would make it readable.
-    fn is_sound(&self, column: &JsonColumn) -> bool {
+    fn is_sound(&self, column: &CheckedColumn) -> bool {
         let bytes = match &self.packed {
             Some(packed) => &unpack(packed).unwrap_or_default(),
             None => &self.bytes,
@@ -112,7 +112,7 @@ impl CheckedValue {
 
 impl Tx<'_> {
     /// Names each value that cannot be read. The database may have an older schema, with fewer SQL tables.
-    pub(super) fn damaged_rows(&mut self, types: &Types) -> Result<Vec<String>> {
+    pub(super) fn damaged_rows(&mut self, types: &StoredTypes) -> Result<Vec<String>> {
         let schema = self.names_in_schema()?;
         let exists = |table: &str| schema.iter().any(|name| name == table);
         // The migration that added bundles also gave undo steps their `packed` column.
@@ -139,11 +139,11 @@ impl Tx<'_> {
     /// `format_sql` and `packed_sql` are the expressions that give those fields of a [`CheckedValue`].
     fn damaged_values(
         &mut self,
-        column: &JsonColumn,
+        column: &CheckedColumn,
         format_sql: &str,
         packed_sql: &str,
     ) -> Result<Vec<String>> {
-        let JsonColumn { table, key, name, .. } = column;
+        let CheckedColumn { table, key, name, .. } = column;
         let key_parts: Vec<String> =
             key.iter().map(|part| format!("'{part} ' || {part}")).collect();
         let label_sql = key_parts.join(" || ', ' || ");

@@ -14,7 +14,7 @@ use sqlx::migrate::MigrateError;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
 use sqlx::{ConnectOptions, Connection, SqliteConnection, query, query_scalar};
 
-use super::damage::Types;
+use super::damage::StoredTypes;
 use super::migrations::{self, latest_version};
 use super::{Result, StoreError, Tx};
 
@@ -107,7 +107,7 @@ impl Database {
     }
 
     /// Says what a start would find, and changes nothing.
-    pub fn check(&self, types: &Types) -> Result<String, DatabaseError> {
+    pub fn check(&self, types: &StoredTypes) -> Result<String, DatabaseError> {
         self.try_check(types).map_err(|problem| self.error(problem))
     }
 
@@ -190,7 +190,7 @@ impl Database {
         with_connection(&self.reader_options(), migrations::version_of)
     }
 
-    fn try_check(&self, types: &Types) -> Result<String, DatabaseProblem> {
+    fn try_check(&self, types: &StoredTypes) -> Result<String, DatabaseProblem> {
         let path = self.path();
         if !path.exists() {
             let trial = self.beside(".check");
@@ -292,7 +292,10 @@ fn try_writing(connection: &mut SqliteConnection) -> Result<()> {
     Tx::to_write(connection)?.run(query("CREATE TABLE probe (id INTEGER)"))
 }
 
-fn check_contents(connection: &mut SqliteConnection, types: &Types) -> Result<(), DatabaseProblem> {
+fn check_contents(
+    connection: &mut SqliteConnection,
+    types: &StoredTypes,
+) -> Result<(), DatabaseProblem> {
     let integrity_check = query_scalar("PRAGMA integrity_check(1)").fetch_one(&mut *connection);
     let verdict: String = block_on(integrity_check).map_err(StoreError::Sql)?;
     if verdict != "ok" {

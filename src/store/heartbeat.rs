@@ -19,7 +19,7 @@ impl Tx<'_> {
     }
 
     /// Stores a heartbeat in place of the last.
-    pub fn beat(&mut self, heartbeat: Heartbeat) -> Result<()> {
+    pub fn save_heartbeat(&mut self, heartbeat: Heartbeat) -> Result<()> {
         let sql = "INSERT OR REPLACE INTO heartbeat (id, at, lost) VALUES (1, ?, ?)";
         self.run(query(sql).bind(heartbeat.at).bind(heartbeat.lost))
     }

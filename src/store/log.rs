@@ -16,7 +16,7 @@ use crate::text::Typed;
 
 /// Where and when an entry was made, and on whose command.
 #[derive(Clone, Copy, Debug)]
-pub struct Stamp {
+pub struct EntryStamp {
     pub channel: ChannelId,
     /// The conflict that was on and its round, or else the scene and 0.
     pub during: Option<(Ticket, u32)>,
@@ -37,7 +37,7 @@ pub struct PastConflict {
 impl Tx<'_> {
     pub fn log(
         &mut self,
-        stamp: Stamp,
+        stamp: EntryStamp,
         number: LogNumber,
         post: Option<PostNumber>,
         entry: &Entry,
@@ -94,7 +94,7 @@ impl Tx<'_> {
 
     /// The entries from `since` on that still stand, and that tell either one of these rolls or what it
     /// did to a target who did not roll in answer.
-    pub fn tellings(
+    pub fn entries_telling_rolls(
         &mut self,
         channel: ChannelId,
         since: LogNumber,

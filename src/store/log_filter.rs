@@ -5,7 +5,7 @@ use sqlx::{QueryBuilder, Sqlite};
 
 use super::bundles::{EntryColumns, LINE_SQL};
 use super::json::encode;
-use super::{Logged, Result};
+use super::{LoggedEntry, Result};
 use crate::ids::{CampaignId, ChannelId, Identity, LogNumber, PostNumber, Ticket, UserId};
 use crate::text::Typed;
 
@@ -62,8 +62,8 @@ impl LogFilter {
     }
 
     /// The other tests. `name_bearers` are all who have ever had the name in `character`.
-    pub(super) fn admits_entry(&self, logged: &Logged, name_bearers: &[Identity]) -> bool {
-        let Logged { entry, stamp, .. } = logged;
+    pub(super) fn admits_entry(&self, logged: &LoggedEntry, name_bearers: &[Identity]) -> bool {
+        let LoggedEntry { entry, stamp, .. } = logged;
         let is_about = |wanted: &Typed| {
             entry.character.as_ref().is_some_and(|name| name.as_str() == wanted.as_str())
                 || entry.who.is_some_and(|who| name_bearers.contains(&who))

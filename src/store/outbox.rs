@@ -11,7 +11,7 @@ use crate::ids::{ChannelId, InteractionId, MessageId, PostNumber, ServerId};
 
 /// A post that a channel is owed.
 #[derive(Clone, Debug)]
-pub struct Owing<P> {
+pub struct OwedPost<P> {
     pub channel: ChannelId,
     pub number: PostNumber,
     /// The interaction that led to the post. If the post has been sent, its message comes after this id.
@@ -41,21 +41,21 @@ struct OutboxRow {
 
 impl Tx<'_> {
     /// Puts a post in the outbox.
-    pub fn owe(&mut self, owing: &Owing<impl Serialize>) -> Result<()> {
-        let Owing { channel, number, cause, post } = owing;
+    pub fn owe_post(&mut self, owing: &OwedPost<impl Serialize>) -> Result<()> {
+        let OwedPost { channel, number, cause, post } = owing;
         let sql =
             "INSERT INTO outbox (channel, number, cause, format, post) VALUES (?, ?, ?, ?, ?)";
         self.run(query(sql).bind(channel).bind(number).bind(cause).bind(FORMAT).bind(encode(post)?))
     }
 
     /// Everything owed, each channel's in order. A post that cannot be read is left where it is.
-    pub fn outbox<P: DeserializeOwned>(&mut self) -> Result<Vec<Owing<P>>> {
+    pub fn outbox<P: DeserializeOwned>(&mut self) -> Result<Vec<OwedPost<P>>> {
         let sql = "SELECT channel, number, cause, format, post AS json FROM outbox
              ORDER BY channel, number";
         let mut owed = Vec::new();
         for OutboxRow { channel, number, cause, stored } in self.rows(query(sql))? {
             match stored.decode() {
-                Ok(post) => owed.push(Owing { channel, number, cause, post }),
+                Ok(post) => owed.push(OwedPost { channel, number, cause, post }),
                 Err(_) => tracing::error!(
                     channel = channel.0,
                     post = number.0,
@@ -116,7 +116,7 @@ impl Tx<'_> {
 
     /// Whether `message` could be this post's: the post exists, and the message is not older than it.
     /// After a backup is restored, an old message can bear the number of a new post.
-    pub fn could_tell(
+    pub fn could_be_message_of(
         &mut self,
         channel: ChannelId,
         post: PostNumber,
@@ -132,7 +132,7 @@ impl Tx<'_> {
     }
 
     /// The address of a post's message, once it has one.
-    pub fn link(
+    pub fn link_to_post(
         &mut self,
         server: ServerId,
         channel: ChannelId,

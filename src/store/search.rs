@@ -11,7 +11,7 @@ use sqlx::{FromRow, QueryBuilder, query};
 use super::bundles::{BundleLine, line_for_a_damaged_bundle, read_lines};
 use super::json::decode;
 use super::packing::unpack;
-use super::{LogFilter, Result, Stamp, Tx};
+use super::{EntryStamp, LogFilter, Result, Tx};
 use crate::ids::{ChannelId, Identity, LogNumber, MessageId, PostNumber, RollNumber, UserId};
 use crate::rules::model::fact::{Entry, Notice, Validity};
 
@@ -19,11 +19,11 @@ use crate::rules::model::fact::{Entry, Notice, Validity};
 const MOST_BYTES: usize = 12_000_000;
 
 /// An entry, with where it stands in the log.
-pub struct Logged {
+pub struct LoggedEntry {
     pub number: LogNumber,
     /// In the log that was read, which may be a campaign's.
     pub place: LogNumber,
-    pub stamp: Stamp,
+    pub stamp: EntryStamp,
     pub validity: Validity,
     pub entry: Entry,
     /// The message that told it, once that has been posted.
@@ -38,8 +38,8 @@ impl Tx<'_> {
         channel: ChannelId,
         filter: &LogFilter,
         most: u32,
-    ) -> Result<(Vec<Logged>, bool)> {
-        let (mut entries, is_all) = self.unlinked_entries(channel, filter, most)?;
+    ) -> Result<(Vec<LoggedEntry>, bool)> {
+        let (mut entries, is_all) = self.entries_without_messages(channel, filter, most)?;
         for logged in &mut entries {
             let Some(post) = logged.post else { continue };
             let delivery = self.delivery(logged.stamp.channel, post)?;
@@ -49,12 +49,12 @@ impl Tx<'_> {
     }
 
     /// Like [`entries`](Self::entries), without looking up the message of each.
-    pub fn unlinked_entries(
+    pub fn entries_without_messages(
         &mut self,
         channel: ChannelId,
         filter: &LogFilter,
         most: u32,
-    ) -> Result<(Vec<Logged>, bool)> {
+    ) -> Result<(Vec<LoggedEntry>, bool)> {
         let name_bearers = self.bearers_of_the_name(channel, filter)?;
         let mut search = LogSearch::new(filter, name_bearers, most);
         let mut sql = QueryBuilder::default();
@@ -76,7 +76,7 @@ impl Tx<'_> {
         Ok((entries, is_all))
     }
 
-    pub fn entry(&mut self, channel: ChannelId, number: LogNumber) -> Result<Option<Logged>> {
+    pub fn entry(&mut self, channel: ChannelId, number: LogNumber) -> Result<Option<LoggedEntry>> {
         let next = LogNumber(number.0.saturating_add(1));
         let filter = LogFilter { before: Some(next), ..LogFilter::default() };
         let (entries, _) = self.entries(channel, &filter, 1)?;
@@ -122,7 +122,7 @@ impl Tx<'_> {
         &mut self,
         channel: ChannelId,
     ) -> Result<(LogNumber, PostNumber, RollNumber)> {
-        let (newest, _) = self.unlinked_entries(channel, &LogFilter::default(), 1)?;
+        let (newest, _) = self.entries_without_messages(channel, &LogFilter::default(), 1)?;
         let last_entry = newest.first().map(|logged| logged.number).unwrap_or_default();
 
         let sql = "SELECT coalesce(max(post), 0) FROM (
@@ -139,8 +139,8 @@ impl Tx<'_> {
         const PAGE: u32 = 1000;
         let mut filter = LogFilter::default();
         loop {
-            let (page, _) = self.unlinked_entries(channel, &filter, PAGE)?;
-            if let Some(roll) = page.iter().filter_map(|logged| logged.entry.number()).max() {
+            let (page, _) = self.entries_without_messages(channel, &filter, PAGE)?;
+            if let Some(roll) = page.iter().filter_map(|logged| logged.entry.roll_number()).max() {
                 return Ok(roll);
             }
             let Some(oldest) = page.last() else { return Ok(RollNumber::default()) };
@@ -181,7 +181,7 @@ struct LogSearch<'a> {
 }
 
 struct KeptEntry {
-    logged: Logged,
+    logged: LoggedEntry,
     bytes: usize,
 }
 
@@ -220,7 +220,7 @@ impl<'a> LogSearch<'a> {
             return;
         }
 
-        let logged = Logged::from_line(channel, place, line);
+        let logged = LoggedEntry::from_line(channel, place, line);
         if self.filter.admits_entry(&logged, &self.name_bearers) {
             let bytes = line.json.len();
             self.kept.insert(self.distance(signed_place), KeptEntry { logged, bytes });
@@ -237,11 +237,11 @@ impl<'a> LogSearch<'a> {
     }
 }
 
-impl Logged {
+impl LoggedEntry {
     /// An entry that cannot be read becomes a notice that it is damaged.
     fn from_line(channel: ChannelId, place: LogNumber, line: &BundleLine<'_>) -> Self {
         let columns = &line.columns;
-        let stamp = Stamp {
+        let stamp = EntryStamp {
             channel,
             campaign: columns.campaign,
             during: columns.conflict.zip(columns.round),

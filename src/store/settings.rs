@@ -13,22 +13,22 @@ use crate::ids::{ChannelId, ServerId, UserId};
 const WHOLE_SERVER: ChannelId = ChannelId(0);
 
 /// One setting in one place, as somebody set it or took it away.
-pub struct Set {
+pub struct StoredSetting {
     /// `None` is the whole server.
     pub place: Option<ChannelId>,
     pub name: String,
     pub value: Option<String>,
-    pub author: Author,
+    pub author: Authority,
 }
 
 /// On whose authority a setting, or a channel's link to a campaign, was made.
 #[derive(Clone, Copy)]
-pub enum Author {
+pub enum Authority {
     ManageServer,
     Gm(UserId),
 }
 
-impl Author {
+impl Authority {
     const MANAGE_SERVER_IN_A_COLUMN: UserId = UserId(0);
 
     pub(super) fn to_column(self) -> UserId {
@@ -51,13 +51,13 @@ struct SettingRow {
     author: UserId,
 }
 
-impl From<SettingRow> for Set {
+impl From<SettingRow> for StoredSetting {
     fn from(row: SettingRow) -> Self {
         Self {
             place: row.place,
             name: row.name.0,
             value: row.value.map(|value| value.0),
-            author: Author::from_column(row.author),
+            author: Authority::from_column(row.author),
         }
     }
 }
@@ -68,19 +68,19 @@ impl Tx<'_> {
         &mut self,
         server: ServerId,
         mut channels: BTreeSet<ChannelId>,
-    ) -> Result<Vec<Set>> {
+    ) -> Result<Vec<StoredSetting>> {
         channels.insert(WHOLE_SERVER);
         let sql = "SELECT nullif(channel, 0) AS place, name, nullif(value, '') AS value, author
              FROM settings WHERE server = ? AND channel = ?";
         let mut settings = Vec::new();
         for channel in channels {
             let rows: Vec<SettingRow> = self.rows(query(sql).bind(server).bind(channel))?;
-            settings.extend(rows.into_iter().map(Set::from));
+            settings.extend(rows.into_iter().map(StoredSetting::from));
         }
         Ok(settings)
     }
 
-    pub fn set(&mut self, server: ServerId, setting: Set) -> Result<()> {
+    pub fn save_setting(&mut self, server: ServerId, setting: StoredSetting) -> Result<()> {
         let sql = "INSERT OR REPLACE INTO settings (server, channel, name, value, author)
              VALUES (?, ?, ?, ?, ?)";
         let insert = query(sql)

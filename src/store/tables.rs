@@ -8,12 +8,12 @@ use serde::de::DeserializeOwned;
 use sqlx::query;
 
 use super::json::{StoredJson, encode};
-use super::{Away, FORMAT, Link, Result, Set, StoreError, Tx};
+use super::{Absence, CampaignLink, FORMAT, Result, StoreError, StoredSetting, Tx};
 use crate::ids::{ChannelId, GameVersion, InteractionId, ServerId};
 
 /// Where a table is.
 #[derive(Clone, Copy, Default)]
-pub struct Address {
+pub struct TableAddress {
     pub server: ServerId,
     /// The channel that this thread belongs to.
     pub parent: Option<ChannelId>,
@@ -21,24 +21,24 @@ pub struct Address {
 }
 
 /// All that a command needs from the store before it is decided. `T` is the type of a table's record.
-pub struct Loaded<T> {
+pub struct LoadedTable<T> {
     pub record: Option<T>,
     /// There is a record, and it cannot be read.
     pub is_damaged: bool,
     /// Of the stored record, in bytes.
     pub size: usize,
     /// What is set for the server, the campaign's home, the parent and the channel.
-    pub settings: Vec<Set>,
-    pub away: Vec<Away>,
+    pub settings: Vec<StoredSetting>,
+    pub away: Vec<Absence>,
     /// The games that the server has added.
     pub games: Vec<GameVersion>,
     /// The campaign of this channel, or of the one that this thread belongs to.
-    pub link: Option<Link>,
+    pub link: Option<CampaignLink>,
     /// The interaction has been acted on before.
     pub is_a_repeat: bool,
 }
 
-impl<T> Loaded<T> {
+impl<T> LoadedTable<T> {
     /// Fails if the record is damaged.
     pub fn whole(self) -> Result<Self> {
         if self.is_damaged { Err(StoreError::DamagedTable) } else { Ok(self) }
@@ -48,11 +48,11 @@ impl<T> Loaded<T> {
 impl Tx<'_> {
     pub fn load<T: DeserializeOwned>(
         &mut self,
-        address: Address,
+        address: TableAddress,
         interaction: Option<InteractionId>,
         now: Timestamp,
-    ) -> Result<Loaded<T>> {
-        let Address { server, parent, channel } = address;
+    ) -> Result<LoadedTable<T>> {
+        let TableAddress { server, parent, channel } = address;
 
         let stored = self.stored_record(channel)?;
         let has_a_record = stored.is_some();
@@ -67,12 +67,12 @@ impl Tx<'_> {
             Some(id) => self.has_acted_on(id)?,
             None => false,
         };
-        Ok(Loaded {
+        Ok(LoadedTable {
             is_damaged: has_a_record && record.is_none(),
             record,
             size,
             settings: self.settings(server, [home, root, channel].into())?,
-            away: self.away(server, now)?,
+            away: self.absences(server, now)?,
             games: self.added_games(server)?,
             link,
             is_a_repeat,

@@ -98,7 +98,7 @@ impl Tx<'_> {
 
     /// Erases a user from each step that names them. A step that cannot be read, or that still names
     /// them afterwards, is deleted with all the steps before it.
-    pub fn rewrite_steps<T: Serialize + DeserializeOwned>(
+    pub fn erase_from_steps<T: Serialize + DeserializeOwned>(
         &mut self,
         channel: ChannelId,
         user: UserId,

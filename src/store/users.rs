@@ -84,7 +84,7 @@ impl Tx<'_> {
 
     /// Erases a user from the stretch of a table's log that begins at `start`. Returns where the next
     /// stretch begins, if there is more of the log that may name them.
-    pub fn rewrite_log(
+    pub fn erase_from_log(
         &mut self,
         channel: ChannelId,
         user: UserId,

@@ -11,7 +11,7 @@ use crate::report::messages::limit::Limit;
 use crate::report::messages::post::PostText;
 use crate::rules::model::fact::{Refusal, Remark};
 use crate::store::StoreError;
-use crate::text::{Miss, TextError};
+use crate::text::{PickError, TextError};
 
 pub type Result<T = (), E = TableError> = std::result::Result<T, E>;
 
@@ -23,7 +23,7 @@ pub enum TableError {
     #[error(transparent)]
     Rules(#[from] Refusal),
     #[error(transparent)]
-    Miss(#[from] Miss),
+    Miss(#[from] PickError),
     #[error(transparent)]
     Text(#[from] TextError),
     #[error(transparent)]

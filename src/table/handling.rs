@@ -80,7 +80,7 @@ async fn decide_on_a_reader(
     let IncomingCommand { id, caller, request } = command;
     let (is_gm, mut reply) =
         tables.look_at(&caller, |table| (table.is_gm(), decide(table, request))).await?;
-    let delay_advice = if is_gm { postbox.trouble(&caller) } else { None };
+    let delay_advice = if is_gm { postbox.delay_advice(&caller) } else { None };
 
     if let Ok(Reply::Later(work)) = reply {
         reply = tables.run_long_work(work).await?;

@@ -69,7 +69,7 @@ impl Library {
         }
 
         if let Some(record) = record
-            && let Ok(conflict) = record.state.latest()
+            && let Ok(conflict) = record.state.latest_conflict()
             && let Some(version) = outdated_version(conflict, &games)
             && let Some(game) = self.game(tx, server, version)?
         {

@@ -44,10 +44,10 @@ use std::sync::{Arc, Mutex};
 
 use tokio::sync::Semaphore;
 
-pub use self::commands::additions::Addition;
+pub use self::commands::additions::AddRequest;
 pub use self::commands::book::BookRequest;
 pub use self::commands::campaigns::CampaignRequest;
-pub use self::commands::conflicts::NewConflict;
+pub use self::commands::conflicts::StartRequest;
 pub use self::commands::games::{CheckedGameFile, GameRequest};
 pub use self::commands::guide::HelpPage;
 pub use self::commands::holdings::Holding;
@@ -60,14 +60,14 @@ pub use self::commands::rolls::RollCommand;
 pub use self::commands::scenes::SceneRequest;
 pub use self::commands::settings::SettingScope;
 pub use self::commands::speech::{SpeechRequest, Writing};
-pub use self::commands::suggest::{FilledOptions, Wanted};
+pub use self::commands::suggest::{FilledOptions, OptionKind};
 pub use self::commands::tracks::{TrackChange, TrackRequest};
 pub use self::error::TableError;
 pub use self::handling::Handled;
 pub use self::input::caller::Caller;
 pub use self::input::draft::DraftStep;
 pub use self::input::form::{Form, Intent};
-pub use self::input::press::{Press, Span};
+pub use self::input::press::{Press, TicketSpan};
 pub use self::input::request::{
     CharacterRequest, ConflictRequest, Equipment, GmRequest, MapRequest, OrdersRequest, Request,
     SettingsRequest, SheetDetails,
@@ -75,8 +75,8 @@ pub use self::input::request::{
 use self::library::Library;
 use self::open::OpenTable;
 use self::open::batch::QueuedCommand;
-pub use self::open::undo::Undoing;
-pub use self::output::board::{BoardState, Refresh};
+pub use self::open::undo::UndoMode;
+pub use self::output::board::{BoardRefresh, RefreshOutcome};
 pub use self::output::controls::{Button, Menu, Modal, Style};
 pub use self::output::edition::Edition;
 pub use self::output::edits::EditOutcome;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::typed::check_length;
-use super::{Prose, TextError, Typed, inline_rolls};
+use super::{AbilityText, TextError, Typed, inline_rolls};
 use crate::ids::UserId;
 
 /// A description, reason, label or note, in a fact, an action, an order or a draft. It is never
@@ -22,7 +22,7 @@ impl Authored {
     pub const MOST_ROLLS: usize = 20;
 
     /// Checks the words as a post: what a character says or does.
-    pub fn prose(words: Option<&Self>) -> Result<Option<Self>, TextError> {
+    pub fn checked_as_a_post(words: Option<&Self>) -> Result<Option<Self>, TextError> {
         if let Some(words) = words
             && words.has_an_author()
         {
@@ -36,11 +36,11 @@ impl Authored {
     }
 
     /// Checks the words as a label, a reason or a trigger.
-    pub fn checked(words: Option<&Self>) -> Result<Option<Self>, TextError> {
+    pub fn checked_as_a_label(words: Option<&Self>) -> Result<Option<Self>, TextError> {
         if let Some(words) = words
             && words.has_an_author()
         {
-            Prose::new(&words.text)?;
+            AbilityText::new(&words.text)?;
         }
         Ok(words.cloned())
     }

@@ -35,7 +35,7 @@ pub fn fold(text: &str) -> String {
 }
 
 /// Whether two names are the same once folded.
-pub fn same(first: &str, second: &str) -> bool {
+pub fn same_name(first: &str, second: &str) -> bool {
     fold(first) == fold(second)
 }
 
@@ -91,7 +91,7 @@ mod tests {
     #[test]
     fn names_that_look_alike_are_alike() {
         for double in ["Elf\u{2063}", "E\u{e0041}lf", "\u{3164}Elf", "Elf\u{2800}", "Ｅｌｆ"] {
-            assert!(same("Elf", double), "{double:?}");
+            assert!(same_name("Elf", double), "{double:?}");
         }
         for double in ["EIf", "\u{415}lf", "\u{395}\u{200d}lf", "\u{435}lf"] {
             assert!(look_alike("Elf", double), "{double:?}");

@@ -3,18 +3,18 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::{Miss, Name, Typed, fold, pick};
+use super::{Name, PickError, Typed, fold, pick};
 
 const SEPARATORS: [&str; 6] = [",", ";", "，", "、", " and ", " & "];
 /// A character takes up to four bytes.
-const MOST_BYTES_IN_A_NAME: usize = 4 * Name::MOST;
+const MOST_BYTES_IN_A_NAME: usize = 4 * Name::MOST_CHARACTERS;
 
 /// Picks each name in a list, once. A name may itself hold a comma or an "and".
 pub fn pick_many<T: Copy + PartialEq>(
     what: &'static str,
     typed: &Typed,
     items: &[(T, &str)],
-) -> Result<Vec<T>, Miss> {
+) -> Result<Vec<T>, PickError> {
     let folded_names: HashSet<String> = items.iter().map(|(_, name)| fold(name)).collect();
     let mut picked = Vec::new();
     // A long list may repeat one name, and each pick reads every item.
@@ -38,7 +38,7 @@ pub fn pick_many<T: Copy + PartialEq>(
 }
 
 /// What stands between a list's separators.
-pub fn pieces(list: &str) -> impl Iterator<Item = &str> {
+pub fn list_items(list: &str) -> impl Iterator<Item = &str> {
     let mut pieces = Vec::new();
     let mut start = 0;
     while start < list.len() {

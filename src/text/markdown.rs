@@ -15,7 +15,7 @@ impl Display for Escaped<'_> {
         // The text may open a line, and does until it has something other than digits and spaces.
         let mut is_opening = true;
         for character in self.0.chars() {
-            if is_an_override(character) {
+            if is_a_direction_override(character) {
                 continue;
             }
             if MARKS.contains(character) || (is_opening && OPENING_MARKS.contains(character)) {
@@ -29,7 +29,7 @@ impl Display for Escaped<'_> {
 }
 
 /// Whether a character overrides the direction of text, and so would reorder the rest of its line.
-pub fn is_an_override(character: char) -> bool {
+pub fn is_a_direction_override(character: char) -> bool {
     matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
@@ -55,7 +55,7 @@ pub fn unmasked(text: &str) -> String {
 }
 
 /// The text in a code block, to be copied. Zero-width spaces keep its backticks from closing that.
-pub fn verbatim(text: &str) -> String {
+pub fn in_a_code_block(text: &str) -> String {
     format!("```\n{}\n```", text.replace("``", "`\u{200b}`\u{200b}"))
 }
 

@@ -15,16 +15,16 @@ pub struct Name(String);
 
 impl Name {
     /// In characters.
-    pub const MOST: usize = 40;
+    pub const MOST_CHARACTERS: usize = 40;
     /// A Korean syllable folds into three letters, and one Arabic ligature into 18.
-    pub const MOST_FOLDED: usize = 3 * Self::MOST;
+    pub const MOST_FOLDED: usize = 3 * Self::MOST_CHARACTERS;
 
     pub fn new(typed: &Typed) -> Result<Self, TextError> {
         let is_kept = |character: &char| character.is_whitespace() || !character.is_control();
         let composed: String = typed.as_str().chars().filter(is_kept).nfc().collect();
         let name = with_single_spaces(&composed);
 
-        check_length("name", &name, Self::MOST)?;
+        check_length("name", &name, Self::MOST_CHARACTERS)?;
         if fold(&name).chars().count() > Self::MOST_FOLDED {
             return Err(TextError::TooWide);
         }
@@ -39,7 +39,7 @@ impl Name {
     /// `Guard 2`, shortened if the number would not fit.
     pub fn numbered(&self, number: usize) -> Self {
         let suffix = format!(" {number}");
-        Self(excerpt(&self.0, Self::MOST - suffix.len()) + &suffix)
+        Self(excerpt(&self.0, Self::MOST_CHARACTERS - suffix.len()) + &suffix)
     }
 
     pub fn as_str(&self) -> &str {

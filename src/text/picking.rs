@@ -11,7 +11,7 @@ pub fn pick<T>(
     typed: &Typed,
     items: impl IntoIterator<Item = T>,
     name_of: impl Fn(&T) -> &str,
-) -> Result<T, Miss> {
+) -> Result<T, PickError> {
     NAMES.pick(what, typed, items.into_iter().collect(), name_of)
 }
 
@@ -22,7 +22,7 @@ pub fn pick_word<T>(
     typed: &Typed,
     items: impl IntoIterator<Item = T>,
     name_of: impl Fn(&T) -> &str,
-) -> Result<T, Miss> {
+) -> Result<T, PickError> {
     PHRASES.pick(what, typed, items.into_iter().collect(), name_of)
 }
 
@@ -53,7 +53,7 @@ impl Matcher {
         typed: &Typed,
         mut items: Vec<T>,
         name_of: impl Fn(&T) -> &str,
-    ) -> Result<T, Miss> {
+    ) -> Result<T, PickError> {
         let names: Vec<&str> = items.iter().map(&name_of).collect();
         let meant = self.indices_meant(typed.as_str(), &names);
         if let [only] = meant[..] {
@@ -66,7 +66,7 @@ impl Matcher {
         } else {
             names.iter().map(Typed::from).collect()
         };
-        Err(Miss { what, typed: typed.clone(), is_ambiguous, candidates })
+        Err(PickError { what, typed: typed.clone(), is_ambiguous, candidates })
     }
 
     fn indices_meant(&self, typed: &str, names: &[&str]) -> Vec<usize> {
@@ -141,7 +141,7 @@ fn fold_and_respell(text: &str) -> String {
 
 /// Why typed text named nothing, or more than one thing.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Miss {
+pub struct PickError {
     /// The kind of thing that was looked for, such as "character".
     what: &'static str,
     typed: Typed,
@@ -150,7 +150,7 @@ pub struct Miss {
     candidates: Vec<Typed>,
 }
 
-impl Miss {
+impl PickError {
     const MOST_LISTED: usize = 15;
 
     pub fn is_ambiguous(&self) -> bool {
@@ -172,9 +172,9 @@ impl Miss {
     }
 }
 
-impl std::error::Error for Miss {}
+impl std::error::Error for PickError {}
 
-impl Display for Miss {
+impl Display for PickError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { what, typed, is_ambiguous, candidates } = self;
         if *is_ambiguous {

@@ -27,7 +27,7 @@ pub fn quoted(text: &str) -> String {
 }
 
 /// The start of the prose, as raw text with no spoiler in it.
-pub fn opening(text: &str, most: usize) -> String {
+pub fn excerpt_without_spoilers(text: &str, most: usize) -> String {
     let mut shown = String::new();
     for stretch in stretches(&with_results(text, &[])) {
         shown += if stretch.is_a_spoiler { "(spoiler)" } else { stretch.text };
@@ -45,7 +45,7 @@ pub fn spoilered_rolls(text: &str) -> Vec<bool> {
 }
 
 /// Puts each of the bot's own lines between spoiler bars.
-pub fn behind_bars(lines: &str) -> String {
+pub fn as_spoilers(lines: &str) -> String {
     let mut barred = Vec::new();
     for line in lines.split('\n') {
         barred.push(match line.strip_prefix(SMALL) {
@@ -89,7 +89,7 @@ mod tests {
     fn a_quote_is_escaped_and_gives_no_spoiler_away() {
         assert_eq!(quoted("Bows.\n\n# Shouts"), "\n> Bows.\n> \\# Shouts");
         assert_eq!(quoted("a ||b\nc|| d ||"), "\n> a ||b||\n> ||c|| d \\|\\|");
-        assert_eq!(opening("He is ||her brother||.", 12), "He is (spoi…");
+        assert_eq!(excerpt_without_spoilers("He is ||her brother||.", 12), "He is (spoi…");
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Authored, Escaped, Name, fold, is_an_override};
+use super::{Authored, Escaped, Name, fold, is_a_direction_override};
 
 /// Whatever a user typed, not yet checked.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,7 +24,7 @@ impl Typed {
 impl<T: AsRef<str>> From<T> for Typed {
     /// Trims the text, takes out overrides of its direction, and makes every line break a `\n`.
     fn from(text: T) -> Self {
-        let text = text.as_ref().replace(is_an_override, "");
+        let text = text.as_ref().replace(is_a_direction_override, "");
         Self(text.trim().replace("\r\n", "\n").replace('\r', "\n"))
     }
 }
@@ -37,14 +37,14 @@ impl Display for Typed {
 
 /// An ability's text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Prose(String);
+pub struct AbilityText(String);
 
-impl Prose {
+impl AbilityText {
     /// In characters.
-    pub const MOST: usize = 1000;
+    pub const MOST_CHARACTERS: usize = 1000;
 
     pub fn new(typed: &Typed) -> Result<Self, TextError> {
-        check_length("description", typed.as_str(), Self::MOST)?;
+        check_length("description", typed.as_str(), Self::MOST_CHARACTERS)?;
         Ok(Self(typed.as_str().to_owned()))
     }
 
@@ -57,7 +57,7 @@ impl Prose {
     }
 }
 
-impl Display for Prose {
+impl Display for AbilityText {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         Escaped(&self.0).fmt(f)
     }

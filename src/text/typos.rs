@@ -35,7 +35,7 @@ fn are_worth_comparing(first: &str, second: &str) -> bool {
 
 /// Whether `typed` is one keystroke away from `word`. Different words seldom are, unless they are
 /// very short.
-pub fn is_a_slip_for(typed: &str, word: &str) -> bool {
+pub fn is_a_typo_for(typed: &str, word: &str) -> bool {
     if word.len() <= 3 {
         return false;
     }

@@ -7,7 +7,7 @@ use serenity::futures::future::join_all;
 
 use crate::delivery::mid_turn;
 use crate::process::{Process, eventually, post_number};
-use crate::stand_in::{Message, id_of};
+use crate::stand_in::{BotMessage, id_of};
 
 fn route(method: &str) -> String {
     format!("{method} channels/{}/messages", id_of("general"))
@@ -65,7 +65,7 @@ async fn a_stuck_channel_tells_its_gm_holds_up_no_other_and_catches_up() {
         eventually("the backlog", async || !process.play("gm /todo").await.contains("held up"))
             .await;
         process.until_there_are(0, "outbox").await;
-        let summaries = |message: &&Message| {
+        let summaries = |message: &&BotMessage| {
             message.channel == id_of("general") && message.text().contains("turn ends")
         };
         let numbers: Vec<u32> =

@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::delivery::mid_turn;
 use crate::process::Process;
-use crate::stand_in::Seat;
+use crate::stand_in::ChannelMember;
 
 /// Runs the program with these arguments, and expects it to fail for this cause.
 async fn assert_refused(process: &Process, arguments: &[&str], cause: &str) {
@@ -90,7 +90,7 @@ async fn a_button_posted_after_a_backup_is_stale_after_its_restore() {
     ask_to_join_and_roll_in_secret(&process, "Troll").await;
 
     assert!(process.play("gm press Permit Gnome's joining").await.contains("out of date"));
-    let seat = Seat { user: "gm", channel: "general", roles: &Default::default() };
+    let seat = ChannelMember { user: "gm", channel: "general", roles: &Default::default() };
     let old_reveal = process.discord.press(seat, &["Reveal"], 1).unwrap();
     assert!(process.reply_to(old_reveal).await.text().contains("out of date"));
     assert!(process.play("gm press Reveal").await.contains("Troll"));
@@ -107,10 +107,10 @@ async fn a_post_that_a_restore_lost_is_not_taken_for_the_one_that_has_its_number
     process.restore("old.db").await;
     process.play("cy /say text:New words.").await;
 
-    let seat = Seat { user: "cy", channel: "general", roles: &Default::default() };
-    let lost = process.discord.on_post(seat, "Edit post", 1).unwrap();
+    let seat = ChannelMember { user: "cy", channel: "general", roles: &Default::default() };
+    let lost = process.discord.use_command_on_post(seat, "Edit post", 1).unwrap();
     assert!(process.reply_to(lost).await.text().contains("not in my log"));
-    let new = process.discord.on_post(seat, "Edit post", 0).unwrap();
+    let new = process.discord.use_command_on_post(seat, "Edit post", 0).unwrap();
     let form = process.discord.answer(new).await.unwrap().response.unwrap();
     assert!(form.to_string().contains("New words."));
     process.finish().await;

@@ -1,7 +1,7 @@
 //! Deadlines and boards on the real clock.
 
 use crate::process::Process;
-use crate::stand_in::Message;
+use crate::stand_in::BotMessage;
 
 const READY: &str = "ann /character create name:Elf
 gm /conflict start
@@ -19,7 +19,7 @@ async fn a_deadline_outlasts_a_kill_and_fires_once() {
     process.boot().await;
     process.until_said("Players: turn ends").await;
     let shows_the_next_turn =
-        |m: &&Message| m.is_a_board() && m.is_pinned && m.text().contains("Noble to declare");
+        |m: &&BotMessage| m.is_a_board() && m.is_pinned && m.text().contains("Noble to declare");
     process
         .discord
         .until(|world| world.messages.iter().find(shows_the_next_turn).map(drop))

@@ -3,10 +3,10 @@
 use std::io::Cursor;
 
 use crate::process::{Process, post_number};
-use crate::stand_in::{Message, id_of};
+use crate::stand_in::{BotMessage, id_of};
 
 /// Elf has declared, and so has a message that her roll will edit.
-async fn declared() -> (Process, Message) {
+async fn declared() -> (Process, BotMessage) {
     let mut process = Process::prepare().await;
     process.env.push(("FLOOD_LIMIT", "1000"));
     process.boot().await;
@@ -30,17 +30,17 @@ async fn declared() -> (Process, Message) {
 }
 
 /// The token of her command has run out, so an edit is a request of the bot's own.
-async fn declared_long_ago() -> (Process, Message) {
+async fn declared_long_ago() -> (Process, BotMessage) {
     let (process, card) = declared().await;
     process.discord.world().seconds_ahead += 3600;
     (process, card)
 }
 
-fn edit_of(message: &Message) -> String {
+fn edit_of(message: &BotMessage) -> String {
     format!("PATCH channels/{}/messages/{}", message.channel, message.id)
 }
 
-async fn rolled(process: &Process) -> Message {
+async fn rolled(process: &Process) -> BotMessage {
     let shown = process.until_said("Unarmed at Orc: awaits the defence").await;
     process.until_there_are(0, "edits").await;
     shown

@@ -7,7 +7,7 @@ use crate::process::Process;
 use crate::stand_in::world::Signal;
 
 fn repeat(process: &Process, id: u64) {
-    let payload = process.discord.world().exchanges[&id].payload.clone();
+    let payload = process.discord.world().interactions[&id].payload.clone();
     process.signal(Signal::Dispatch("INTERACTION_CREATE", payload));
 }
 

@@ -6,8 +6,8 @@ use serde_json::json;
 use serenity::futures::future::join_all;
 
 use crate::process::{Process, eventually};
-use crate::stand_in::world::{Heartbeat, Signal};
-use crate::stand_in::{Seat, id_of};
+use crate::stand_in::world::{ReceivedHeartbeat, Signal};
+use crate::stand_in::{ChannelMember, id_of};
 
 #[tokio::test]
 async fn a_passing_fault_at_the_start_is_waited_out() {
@@ -90,7 +90,7 @@ async fn a_heartbeat_carries_the_last_sequence_number_through_a_resume() {
     process.discord.until(|world| (world.connections == 2).then_some(())).await.unwrap();
     process.signal(Signal::Dispatch("SOMETHING_NEW", json!({})));
     // READY, the command, RESUMED and the unknown event.
-    let is_the_last = |heartbeat: &Heartbeat| heartbeat.carried == Some(4);
+    let is_the_last = |heartbeat: &ReceivedHeartbeat| heartbeat.carried == Some(4);
     process
         .discord
         .until(|world| world.heartbeats.iter().copied().find(is_the_last))
@@ -137,11 +137,11 @@ async fn an_event_that_cannot_be_read_is_counted_and_answered() {
     process.reply_to(id).await;
     let (odd, payload) = {
         let mut world = process.discord.world();
-        let (odd, mut exchange) = (world.next_id(), world.exchanges[&id].clone());
+        let (odd, mut exchange) = (world.next_id(), world.interactions[&id].clone());
         (exchange.payload["id"], exchange.payload["data"]) =
             (odd.to_string().into(), json!("Quince"));
         (exchange.response, exchange.reply) = (None, None);
-        world.exchanges.insert(odd, exchange.clone());
+        world.interactions.insert(odd, exchange.clone());
         (odd, exchange.payload)
     };
     process.signal(Signal::Dispatch("INTERACTION_CREATE", payload));
@@ -160,7 +160,7 @@ async fn an_event_that_cannot_be_read_is_counted_and_answered() {
 async fn an_odd_field_that_is_not_used_is_read_past_and_named() {
     let mut process = Process::start().await;
     let roles = BTreeMap::new();
-    let ann = Seat { user: "ann", channel: "general", roles: &roles };
+    let ann = ChannelMember { user: "ann", channel: "general", roles: &roles };
     process.discord.world().oddity = Some(|payload| {
         let decoration = json!({ "asset": "a".repeat(32), "sku_id": null });
         payload["member"]["user"]["avatar_decoration_data"] = decoration;
@@ -182,7 +182,7 @@ async fn an_odd_field_that_is_not_used_is_read_past_and_named() {
             message["embeds"] = json!([{ "type": "video", "video": { "width": 640 } }]);
         }
     });
-    process.discord.on_new_message(ann, "Use as my post", "Watch this.", None).unwrap();
+    process.discord.use_command_on_new_message(ann, "Use as my post", "Watch this.", None).unwrap();
     eventually("the preview", async || process.log().contains("embeds[0].video")).await;
     process.finish().await;
     let log = process.log();

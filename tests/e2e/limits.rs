@@ -3,7 +3,7 @@
 use crate::delivery::mid_turn;
 use crate::heavy::{self, Heavy};
 use crate::process::Process;
-use crate::stand_in::{Seat, list};
+use crate::stand_in::{ChannelMember, list};
 
 async fn prepare(heavy: &Heavy) -> Process {
     let mut process = Process::prepare().await;
@@ -104,7 +104,7 @@ async fn suggestions_stop_at_25_and_find_any_name_by_its_start() {
     process.sql("UPDATE characters SET folded = NULL; PRAGMA user_version = 1").await;
     process.boot().await;
     for (typed, count) in [("H", 25), ("hero 29", 10)] {
-        let seat = Seat { user: "eve", channel: "general", roles: &Default::default() };
+        let seat = ChannelMember { user: "eve", channel: "general", roles: &Default::default() };
         let id =
             process.discord.command(seat, &format!("/character show name:{typed}"), true).unwrap();
         let response = process.discord.answer(id).await.unwrap().response.unwrap();

@@ -2,7 +2,7 @@
 
 use crate::process::Process;
 use crate::stand_in::permissions::ATTACH_FILES;
-use crate::stand_in::{Message, id_of};
+use crate::stand_in::{BotMessage, id_of};
 
 /// Noble and Queen have portraits, and it is their turn.
 async fn court() -> Process {
@@ -30,7 +30,7 @@ async fn court() -> Process {
     process
 }
 
-async fn queen_joins_in(process: &Process) -> Message {
+async fn queen_joins_in(process: &Process) -> BotMessage {
     process.play("gm /declare as:Queen action:Attack target:Elf description:She follows.").await;
     process.until_said("She follows.").await
 }
@@ -92,7 +92,8 @@ async fn an_invalid_message_goes_as_its_words_alone_by_every_route() {
     process.play("gm /gm next\ngm /gm next").await;
     process.until_faults_are_used().await;
     process.until_there_are(0, "outbox").await;
-    let is_plain = |message: &&Message| message.text().contains("your turn.\n-# Discord refused");
+    let is_plain =
+        |message: &&BotMessage| message.text().contains("your turn.\n-# Discord refused");
     let summary = process.discord.world().messages.iter().find(is_plain).cloned().unwrap();
     assert_eq!(summary.body["allowed_mentions"]["users"], serde_json::json!([]));
     assert_eq!(summary.controls().count(), 0);

@@ -10,8 +10,8 @@ use std::time::Duration;
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection, SqliteConnection};
 
-use crate::stand_in::world::{Fault, Signal};
-use crate::stand_in::{Message, Seat, StandIn};
+use crate::stand_in::world::{InjectedFault, Signal};
+use crate::stand_in::{BotMessage, ChannelMember, StandIn};
 
 static NO_ROLES: BTreeMap<String, Vec<String>> = BTreeMap::new();
 
@@ -24,7 +24,7 @@ pub struct Process {
     child: Option<Child>,
 }
 
-pub fn post_number(message: &Message) -> u32 {
+pub fn post_number(message: &BotMessage) -> u32 {
     message
         .text()
         .rsplit("Post ")
@@ -209,7 +209,7 @@ impl Process {
 
     pub fn send_in(&self, channel: &str, line: &str) -> u64 {
         let (user, rest) = line.split_once(' ').unwrap();
-        let seat = Seat { user, channel, roles: &NO_ROLES };
+        let seat = ChannelMember { user, channel, roles: &NO_ROLES };
         let sent = match rest.strip_prefix("press ") {
             Some(label) => self.discord.press(seat, &[label], 0),
             None => self.discord.command(seat, rest, false),
@@ -217,9 +217,9 @@ impl Process {
         sent.unwrap()
     }
 
-    pub async fn reply_to(&self, id: u64) -> Message {
+    pub async fn reply_to(&self, id: u64) -> BotMessage {
         let reply = self.discord.answer(id).await.unwrap().reply.unwrap();
-        let is_ready = |message: &&Message| message.body["content"] != "Thinking…";
+        let is_ready = |message: &&BotMessage| message.body["content"] != "Thinking…";
         self.discord.until(|world| world.message(reply).filter(is_ready).cloned()).await.unwrap()
     }
 
@@ -236,7 +236,7 @@ impl Process {
         last
     }
 
-    pub async fn until_said(&self, words: &str) -> Message {
+    pub async fn until_said(&self, words: &str) -> BotMessage {
         let found = self.discord.until(|world| {
             world.messages.iter().find(|m| !m.is_a_board() && m.text().contains(words)).cloned()
         });
@@ -248,7 +248,11 @@ impl Process {
     }
 
     pub fn fail(&self, route: &str, status: Option<(u16, u32)>, after_storing: bool) {
-        self.discord.world().faults.push(Fault { route: route.to_owned(), status, after_storing });
+        self.discord.world().faults.push(InjectedFault {
+            route: route.to_owned(),
+            status,
+            after_storing,
+        });
     }
 
     pub async fn until_faults_are_used(&self) {

@@ -57,18 +57,18 @@ impl Notation {
     }
 
     /// Reads rolls that name no statistic.
-    pub fn plain(text: &str) -> Result<Self, DiceError> {
+    pub fn parse_without_statistics(text: &str) -> Result<Self, DiceError> {
         Self::parse_without_advice(text, NO_STATISTICS)
     }
 
     /// Reads one roll and no more, which may be a bare statistic.
-    pub fn formula(text: &str, statistics: StatisticLookup<'_>) -> Result<Self, DiceError> {
+    pub fn parse_formula(text: &str, statistics: StatisticLookup<'_>) -> Result<Self, DiceError> {
         let text = normalise(text)?;
         read_one_roll(NotationParser::new(&text, statistics))
     }
 
     /// Reads one roll and no more, with a game's own names in it.
-    pub fn with_names(text: &str, names: &mut dyn Names) -> Result<Self, DiceError> {
+    pub fn parse_with_names(text: &str, names: &mut dyn Names) -> Result<Self, DiceError> {
         let text = normalise(text)?;
         let mut parser = NotationParser::new(&text, NO_STATISTICS);
         parser.names = Some(names);

@@ -6,7 +6,7 @@ use super::{CommandContext, CommandResult, autocomplete, serve, serve_ruling, us
 use crate::rules::model::spec::ModeId;
 use crate::rules::model::state::{GoalInput, Opening};
 use crate::rules::play::Ruling;
-use crate::table::{Addition, ConflictRequest, NewConflict, Request};
+use crate::table::{AddRequest, ConflictRequest, Request, StartRequest};
 use crate::text::Typed;
 
 /// Open, join and run a conflict
@@ -63,7 +63,7 @@ async fn start(
         KindChoice::Combat => ModeId::Combat,
     });
     let goal = GoalInput { target, rounds, ..GoalInput::default() };
-    let conflict = NewConflict { kind, system, name, goal, encounter };
+    let conflict = StartRequest { kind, system, name, goal, encounter };
     serve_conflict(context, ConflictRequest::Start(conflict)).await
 }
 
@@ -112,7 +112,7 @@ async fn add(
     #[description = "A door or a console, with no turn and no defence"] object: Option<bool>,
     #[description = "An NPC whom the players cannot see yet"] hidden: Option<bool>,
 ) -> CommandResult {
-    let addition = Addition {
+    let addition = AddRequest {
         name,
         team,
         stats,

@@ -5,8 +5,8 @@ use serenity::all::User;
 use super::{CommandContext, CommandResult, authored, autocomplete, serve, serve_ruling, user_id};
 use crate::discord::caller::role_ids;
 use crate::ids::RoleId;
-use crate::rules::play::{Correction, Ruling, Summons};
-use crate::table::{GmRequest, Request, Undoing};
+use crate::rules::play::{CallRequest, Correction, Ruling};
+use crate::table::{GmRequest, Request, UndoMode};
 use crate::text::{Authored, Typed};
 
 /// The GM's tools
@@ -122,7 +122,7 @@ async fn undo(
         bool,
     >,
 ) -> CommandResult {
-    let undoing = if anyway == Some(true) { Undoing::Anyway } else { Undoing::Truly };
+    let undoing = if anyway == Some(true) { UndoMode::Anyway } else { UndoMode::Truly };
     serve_gm(context, GmRequest::Undo(undoing)).await
 }
 
@@ -204,14 +204,14 @@ async fn call(
     #[max_length = 1000]
     description: Option<Typed>,
 ) -> CommandResult {
-    let summons = Summons {
+    let call_request = CallRequest {
         stat,
         against,
         mods,
         group: group.unwrap_or(false),
         description: authored(context, description),
     };
-    serve_gm(context, GmRequest::Call { who, summons }).await
+    serve_gm(context, GmRequest::Call { who, call_request }).await
 }
 
 /// Fire a held action or an ability, or grant an opportunistic attack

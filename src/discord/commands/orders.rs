@@ -4,7 +4,7 @@ use serenity::all::User;
 
 use super::{CommandContext, CommandResult, authored, autocomplete, serve, user_id};
 use crate::rules::model::action::ActionInput;
-use crate::rules::model::character::Duty;
+use crate::rules::model::character::OrderKind;
 use crate::table::{AwayRequest, OrdersRequest, Request};
 use crate::text::Typed;
 
@@ -62,7 +62,8 @@ async fn defence(
     #[max = 99]
     spend: Option<u8>,
 ) -> CommandResult {
-    let duty = if wait == Some(true) { Duty::DefenceAtTheDeadline } else { Duty::Defence };
+    let duty =
+        if wait == Some(true) { OrderKind::DefenceAtTheDeadline } else { OrderKind::Defence };
     let input = ActionInput {
         action,
         with,
@@ -113,7 +114,7 @@ async fn fallback(
         ..ActionInput::default()
     };
     let request =
-        OrdersRequest::Give { duty: Duty::Fallback, input: Box::new(input), requirements };
+        OrdersRequest::Give { duty: OrderKind::Fallback, input: Box::new(input), requirements };
     serve(context, Request::Orders { character, request }).await
 }
 

@@ -13,7 +13,7 @@ use crate::discord::render::{self, OutgoingMessage, footer};
 use crate::discord::rest::{History, RestError, code};
 use crate::ids::MessageId;
 use crate::store::StoreError;
-use crate::table::{BoardState, Post, Refresh};
+use crate::table::{BoardRefresh, Post, RefreshOutcome};
 
 impl Courier {
     /// Refreshes the boards that are due, and says whether there were any.
@@ -31,17 +31,17 @@ impl Courier {
         Ok(true)
     }
 
-    async fn refresh_board(&self, refresh: &Refresh) -> BoardState {
+    async fn refresh_board(&self, refresh: &BoardRefresh) -> RefreshOutcome {
         let channel = refresh.board.channel;
         let state = match self.show_board(refresh).await {
-            Ok(Some(message)) => BoardState::Shown(message),
-            Err(RestError::RateLimited(wait)) => BoardState::Behind(seconds_until_retry(wait)),
-            Err(RestError::Unsure(_)) => BoardState::Behind(None),
+            Ok(Some(message)) => RefreshOutcome::Shown(message),
+            Err(RestError::RateLimited(wait)) => RefreshOutcome::Behind(seconds_until_retry(wait)),
+            Err(RestError::Unsure(_)) => RefreshOutcome::Behind(None),
             Err(RestError::Gone(code)) => {
                 self.note_if_channel_deleted(channel, code).await;
-                BoardState::Left
+                RefreshOutcome::Left
             }
-            Ok(None) | Err(_) => BoardState::Left,
+            Ok(None) | Err(_) => RefreshOutcome::Left,
         };
 
         if refresh.is_over
@@ -54,7 +54,7 @@ impl Courier {
 
     /// Edits the board's message, or gives it a new one. `None` if there is nothing new to show, or
     /// the message's id is not known.
-    async fn show_board(&self, refresh: &Refresh) -> Result<Option<MessageId>, RestError> {
+    async fn show_board(&self, refresh: &BoardRefresh) -> Result<Option<MessageId>, RestError> {
         let Some(post) = &refresh.post else { return Ok(None) };
         let channel = refresh.board.channel;
 
@@ -77,7 +77,7 @@ impl Courier {
     /// Uses the message of an earlier try, if the history shows one.
     async fn find_or_post_board(
         &self,
-        refresh: &Refresh,
+        refresh: &BoardRefresh,
         post: &Post,
     ) -> Result<Option<MessageId>, RestError> {
         let channel = refresh.board.channel;
@@ -105,7 +105,7 @@ async fn render_board(post: &Post) -> Result<OutgoingMessage, RestError> {
 }
 
 /// It stays the same until the board has a new message, so a post whose answer was lost is not made twice.
-fn nonce(refresh: &Refresh) -> String {
+fn nonce(refresh: &BoardRefresh) -> String {
     let board = &refresh.board;
     let replaced_id = board.message.map_or(board.channel.0, |message| message.0);
     let conflict = board.conflict.0 & 0xffff_ffff;

@@ -62,7 +62,7 @@ impl Courier {
     }
 
     async fn edit_batch(&self, edits: &[OwedEdit]) -> Result<(), StoreError> {
-        let posts = self.tables.retold(edits).await?;
+        let posts = self.tables.posts_for_edits(edits).await?;
         let mut outcomes = Vec::new();
         for (edit, post) in edits.iter().zip(posts) {
             outcomes.push((*edit, self.edit_post(edit, post).await));

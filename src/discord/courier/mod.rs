@@ -6,7 +6,7 @@
 //! about once a second, in one write.
 //!
 //! A post that may be a command's reply waits in the queue like any other. When its turn comes, the
-//! courier gives the command a [`Clearance`], and holds the later posts until it hears how the reply
+//! courier gives the command a [`ReplyPermit`], and holds the later posts until it hears how the reply
 //! went. A reply may pass posts that are stuck for want of a permission, since that may never be
 //! given, but it never passes a summary.
 //!
@@ -34,7 +34,7 @@ use self::queue::{ChannelQueue, DelayCause, PostOrigin, QueuedPost};
 use super::background::log_failure;
 use super::rest::{Rest, RestError, code};
 use crate::ids::{ChannelId, MessageId};
-use crate::store::{Delivery, Owing};
+use crate::store::{Delivery, OwedPost};
 use crate::sync::lock;
 use crate::table::{Caller, DeliveredReply, Post, Postbox, ReplyPermit, Tables, Tone};
 
@@ -43,7 +43,7 @@ use crate::table::{Caller, DeliveredReply, Post, Postbox, ReplyPermit, Tables, T
 const CLEARING_DELAY: Duration = Duration::from_secs(1);
 
 /// A row of the outbox.
-type OutboxPost = Owing<Arc<Post>>;
+type OutboxPost = OwedPost<Arc<Post>>;
 
 /// A clone is the same courier.
 #[derive(Clone)]
@@ -160,7 +160,7 @@ impl Courier {
         if count == 0 {
             return;
         }
-        match self.tables.clear(deliveries).await {
+        match self.tables.note_delivered(deliveries).await {
             Ok(()) => {
                 // More may have been sent during the write.
                 lock(&self.sent.deliveries).drain(..count);
@@ -203,8 +203,8 @@ impl Courier {
 
     /// Clears a reply to go at once. Whatever of the post is not sent that way joins the queue.
     async fn let_reply_pass(self, owing: OutboxPost, command: oneshot::Sender<ReplyPermit>) {
-        let (clearance, receipt) = oneshot::channel();
-        command.send(clearance).ok();
+        let (reply_permit, receipt) = oneshot::channel();
+        command.send(reply_permit).ok();
         let origin = match receipt.await {
             Ok(Some(DeliveredReply { message, is_whole: true })) => {
                 return self.note_sent(&owing, message);
@@ -233,7 +233,7 @@ impl Postbox for Courier {
         lock(&self.queues).get(&channel).map_or(0, |queue| queue.posts.len())
     }
 
-    fn trouble(&self, caller: &Caller) -> Option<&'static str> {
+    fn delay_advice(&self, caller: &Caller) -> Option<&'static str> {
         let queues = lock(&self.queues);
         let queue = queues.get(&caller.channel)?;
         let cause = queue.delay?;

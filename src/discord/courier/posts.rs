@@ -65,8 +65,8 @@ impl Courier {
             PostOrigin::New => {}
             PostOrigin::PerhapsSent => post.is_in_doubt = true,
             PostOrigin::Reply(command) => {
-                let (clearance, receipt) = oneshot::channel();
-                let was_command_waiting = command.send(clearance).is_ok();
+                let (reply_permit, receipt) = oneshot::channel();
+                let was_command_waiting = command.send(reply_permit).is_ok();
                 match receipt.await {
                     Ok(Some(DeliveredReply { message, is_whole: true })) => return message,
                     Ok(Some(DeliveredReply { message, is_whole: false })) => {

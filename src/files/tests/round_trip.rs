@@ -8,10 +8,10 @@ use rand::{RngExt, SeedableRng};
 use strum::VariantArray;
 
 use crate::dice::Mods;
-use crate::files::{Format, plan, read, write};
+use crate::files::{Format, plan_import, read, write};
 use crate::ids::{Identity, PortraitId, UserId};
-use crate::rules::game::{Game, Games, House, set_ability, set_weapon};
-use crate::rules::model::character::{Avatar, Effect, Rolls, Sheet, Until, What};
+use crate::rules::game::{Game, Games, TableGames, set_ability, set_weapon};
+use crate::rules::model::character::{AffectedRolls, Avatar, Effect, EffectKind, Sheet, Until};
 use crate::rules::model::spec::{Settings, Term};
 use crate::rules::model::state::Moment;
 use crate::rules::play::calls::saved_roll::save_roll;
@@ -71,16 +71,16 @@ impl SheetMaker {
         let mods = Mods { advantage: self.random.random_range(-2..=2), bonus: 1, piercing: 0 };
         let term = Term::named(&self.name());
         let what = match self.random.random_range(0..6) {
-            0 => What::Mods(mods, Rolls::Defences),
-            1 => What::ModsWith(mods, term),
-            2 => What::Stat(term, -2),
-            3 => What::Named(term),
-            4 => What::Valued(term, 3),
-            _ => What::Note(Authored { by: OWNER, text: self.one_of(&ABILITIES) }),
+            0 => EffectKind::Mods(mods, AffectedRolls::Defences),
+            1 => EffectKind::ModsWith(mods, term),
+            2 => EffectKind::Stat(term, -2),
+            3 => EffectKind::Named(term),
+            4 => EffectKind::Valued(term, 3),
+            _ => EffectKind::Note(Authored { by: OWNER, text: self.one_of(&ABILITIES) }),
         };
         let ends = [Until::Removed, Until::NextAction, Until::Moment(Moment { round: 3, slot: 0 })];
         Effect {
-            what,
+            kind: what,
             source: Term::fixed("GM"),
             until: *ends.choose(&mut self.random).unwrap(),
             spelling: self.random.random_bool(0.5).then(|| Term::fixed("+2")),
@@ -113,7 +113,7 @@ impl SheetMaker {
         set_weapon(self.game, sheet, &self.name(), Some(&self.one_of(&WEAPONS))).ok();
         self.add_ability(sheet);
         self.add_saved_roll(sheet, fixed_stat);
-        if let Some(track) = spec.harms.choose(&mut self.random) {
+        if let Some(track) = spec.lasting_tracks.choose(&mut self.random) {
             sheet.harm.insert(track.clone(), self.random.random_range(1..2000));
         }
         sheet.effects.push(self.effect());
@@ -142,8 +142,8 @@ impl SheetMaker {
         {
             dice = format!("2d6 + [{stat}]").into();
         }
-        let house = House { games: &GAMES, settings: &Settings::default() };
-        save_roll(sheet, &self.name(), Some(dice), house).ok();
+        let table_games = TableGames { games: &GAMES, settings: &Settings::default() };
+        save_roll(sheet, &self.name(), Some(dice), table_games).ok();
     }
 }
 
@@ -223,7 +223,7 @@ fn assert_survive(sheets: &[Sheet]) {
         let text = String::from_utf8_lossy(&file);
         let rows = read(&format!("a.{format}"), &file).unwrap();
         for saved in [&[], sheets] {
-            let planned = plan(&GAMES, &rows, saved, OWNER, usual);
+            let planned = plan_import(&GAMES, &rows, saved, OWNER, usual);
             let planned = planned.unwrap_or_else(|why| panic!("{why}\n{text}"));
             assert_eq!(planned.imports.len(), sheets.len(), "{text}");
             assert_eq!(planned.skipped, [], "{text}");

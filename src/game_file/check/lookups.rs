@@ -99,7 +99,7 @@ impl<'a> Costs<'a> {
         for (name, dependent) in &self.dependents {
             if let Some(circle) = self.circle_from(name) {
                 let names = circle.iter().take(MOST_SHOWN).map(|name| quoted(name.as_str()));
-                faults.push(Fault::at(dependent.line, FileProblem::Circle(Value::all(names))));
+                faults.push(Fault::at(dependent.line, FileProblem::Circle(Value::list(names))));
             }
         }
         faults

@@ -67,7 +67,7 @@ impl Consequences {
                     Said::ChangeFails { change: consequence.text.clone(), why }.into(),
                 )]
             });
-            impacts.extend(Impact::all(on, changes));
+            impacts.extend(Impact::all_on(on, changes));
             if consequence.amount().is_some_and(Formula::has_dice) {
                 list.dice_amounts_so_far += 1;
             }
@@ -93,7 +93,8 @@ impl ListInHand<'_, '_> {
             return Ok(Vec::new());
         }
         let condition = &self.situation.cast[on].condition;
-        let losing = |effect: &Term| condition.shed(|what| what.name() == Some(effect));
+        let losing =
+            |effect: &Term| condition.changes_to_lose_if(|what| what.name() == Some(effect));
         Ok(match &consequence.kind {
             ConsequenceKind::Track { track, assignment, amount } => {
                 let amount = narrow(self.amount(track, amount)?);
@@ -103,7 +104,7 @@ impl ListInHand<'_, '_> {
             ConsequenceKind::Gets { effect, rounds } => {
                 let until = rounds.map_or(Until::Removed, |rounds| self.end_of(effect, rounds, on));
                 let mut changes = losing(effect);
-                changes.push(Change::Gain(Effect::called(effect.clone(), until)));
+                changes.push(Change::Gain(Effect::status(effect.clone(), until)));
                 changes
             }
             ConsequenceKind::Loses(effect) => losing(effect),
@@ -129,7 +130,8 @@ impl ListInHand<'_, '_> {
         };
         if let Some(working) = thrown.working {
             let Parties { own, target } = self.parties;
-            let is_secret = self.situation.is_hidden(own) || self.situation.is_hidden(target);
+            let is_secret =
+                self.situation.has_secret_numbers(own) || self.situation.has_secret_numbers(target);
             let line = Said::Amount { track: track.clone(), working, amount: thrown.total };
             self.workings.push(Value::secret_if(is_secret, line));
         }
@@ -142,9 +144,9 @@ impl ListInHand<'_, '_> {
         let skips_the_turn = ruleset.effect(effect).is_some_and(|effect| effect.skips_the_turn);
         let may_have_acted = bearer != self.parties.own && self.situation.spec().is_in_any_order;
         if ruleset.turns.timing == Timing::Immediate && !skips_the_turn && !may_have_acted {
-            self.situation.after(rounds)
+            self.situation.until_rounds_from_now(rounds)
         } else {
-            self.situation.after_turn(rounds)
+            self.situation.until_rounds_from_end_of_turn(rounds)
         }
     }
 }
@@ -210,7 +212,7 @@ pub fn of_effects(
     let mut impacts = Vec::new();
     for effect in subject.effects().filter(|effect| !effect.each_turn.is_empty()) {
         let most_dice = context.dice_left();
-        let consequences = context.throw(situation.occasion(id, Purpose::TieBreak), |dice| {
+        let consequences = context.throw(situation.occasion(id, RollPurpose::TieBreak), |dice| {
             let amounts = Amounts::to_throw(dice, most_dice);
             Consequences::of(&effect.each_turn, situation, Scope::new(subject), parties, amounts)
         });

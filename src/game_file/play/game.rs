@@ -71,7 +71,7 @@ impl Game for FileGame {
         throw::throw(&self.ruleset, request, dice)
     }
 
-    fn chances(&self, request: &RollRequest, _: Facing, _: &Settings) -> Result<Chances> {
+    fn chances(&self, request: &RollRequest, _: RolledAgainst, _: &Settings) -> Result<Chances> {
         chances::chances(&self.ruleset, request)
     }
 

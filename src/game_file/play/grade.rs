@@ -66,7 +66,7 @@ pub fn action(
     declared: &DeclaredAction,
     dice: &mut dyn Dice,
 ) -> Option<Grade> {
-    if declared.action.nature == Nature::Contested || !declared.exchanges.is_empty() {
+    if declared.action.nature == ActionNature::Contested || !declared.exchanges.is_empty() {
         return None;
     }
     let targets = match ruleset.action(&declared.action.verb) {
@@ -80,7 +80,7 @@ pub fn action(
             None => grade,
             Some(mut first) => {
                 first.impacts.extend(grade.impacts);
-                Grade { how: Phrase::Lines(Value::all([first.how, grade.how])).into(), ..first }
+                Grade { how: Phrase::Lines(Value::list([first.how, grade.how])).into(), ..first }
             }
         });
     }
@@ -186,8 +186,9 @@ impl<'a> Judging<'a> {
 
     /// What it is set against may be a number of either side's, or the defender's roll.
     fn is_against_a_secret(self, against: Option<&Formula>) -> bool {
-        let own_is_hidden = self.situation.is_hidden(self.declared.actor);
-        let targets_is_hidden = self.target.is_some_and(|target| self.situation.is_hidden(target));
+        let own_is_hidden = self.situation.has_secret_numbers(self.declared.actor);
+        let targets_is_hidden =
+            self.target.is_some_and(|target| self.situation.has_secret_numbers(target));
         let mut quantities = against.iter().flat_map(|against| &against.quantities);
         let names_a_secret = quantities.any(|quantity| {
             if quantity.is_the_targets() { targets_is_hidden } else { own_is_hidden }

@@ -10,7 +10,7 @@ use crate::rules::game::prelude::*;
 /// What an open game's action is made `with`, to be no roll.
 pub const NO_ROLL: Term = Term::fixed("no roll");
 
-pub fn actions(ruleset: &Ruleset, situation: &Situation, id: ActorId) -> Vec<Legal> {
+pub fn actions(ruleset: &Ruleset, situation: &Situation, id: ActorId) -> Vec<LegalAction> {
     let subject = Subject::of(ruleset, &situation.cast[id]);
     let enemies = situation.opponents(id);
     let mut legal = Vec::new();
@@ -21,12 +21,12 @@ pub fn actions(ruleset: &Ruleset, situation: &Situation, id: ActorId) -> Vec<Leg
             Aim::Own | Aim::Nobody => None,
         };
         let bar = bar(rule, subject, times_this_turn(situation, id, &rule.name));
-        legal.push(Legal {
+        legal.push(LegalAction {
             nature: nature(rule),
             targets: targets.map(|targets| targets.several_if(rule.most_targets.is_some())),
             cost: rule.cost,
             can_be_held: rule.cost > 0,
-            bar: bar.unwrap_or_else(|why| Some(Said::Fails(why))).map(Remark::from),
+            why_barred: bar.unwrap_or_else(|why| Some(Said::Fails(why))).map(Remark::from),
             ..with_its_choices(rule, subject)
         });
     }
@@ -36,20 +36,23 @@ pub fn actions(ruleset: &Ruleset, situation: &Situation, id: ActorId) -> Vec<Leg
     if ruleset.is_open && ruleset.action(&ANYTHING.into()).is_none() {
         legal.push(anything(situation, id));
     }
-    legal.push(Legal::plain(Verb::PASS));
+    legal.push(LegalAction::plain(Verb::PASS));
     legal
 }
 
-pub fn defences(subject: Subject, attack: &DeclaredAction) -> Vec<Legal> {
+pub fn defences(subject: Subject, attack: &DeclaredAction) -> Vec<LegalAction> {
     // A standing order asks with no attack in mind, and can name any.
     let attack = subject.ruleset.action(&attack.action.verb);
     let mut legal = Vec::new();
     for rule in &subject.ruleset.defences {
         if attack.is_none_or(|attack| attack.defences.contains(&rule.name)) {
-            legal.push(Legal { nature: Nature::Rolled, ..with_its_choices(rule, subject) });
+            legal.push(LegalAction {
+                nature: ActionNature::Rolled,
+                ..with_its_choices(rule, subject)
+            });
         }
     }
-    legal.push(Legal::plain(Verb::WAIVE));
+    legal.push(LegalAction::plain(Verb::WAIVE));
     legal
 }
 
@@ -71,44 +74,48 @@ pub fn best_defence(subject: Subject, attack: &DeclaredAction) -> Option<Action>
 
 fn allies(situation: &Situation, id: ActorId) -> Targets {
     let bar =
-        |other| if situation.cast.allies(id, other) { None } else { Some(Said::NoAlly.into()) };
-    Targets::one(situation, bar).usually(id)
+        |other| if situation.cast.are_allies(id, other) { None } else { Some(Said::NoAlly.into()) };
+    Targets::unless_barred(situation, bar).with_default(id)
 }
 
-fn nature(rule: &ActionRule) -> Nature {
+fn nature(rule: &ActionRule) -> ActionNature {
     match (&rule.roll, rule.aim) {
-        (Some(_), Aim::Enemy) if rule.defences.is_empty() => Nature::Aimed,
-        (Some(_), Aim::Enemy) => Nature::Contested,
-        (None, _) if rule.dice_amounts().next().is_none() => Nature::Unrolled,
-        _ => Nature::Rolled,
+        (Some(_), Aim::Enemy) if rule.defences.is_empty() => ActionNature::Aimed,
+        (Some(_), Aim::Enemy) => ActionNature::Contested,
+        (None, _) if rule.dice_amounts().next().is_none() => ActionNature::Unrolled,
+        _ => ActionNature::Rolled,
     }
 }
 
 /// An action or a defence, with the weapons and the statistics that it can be made with.
-fn with_its_choices(rule: &ActionRule, subject: Subject) -> Legal {
+fn with_its_choices(rule: &ActionRule, subject: Subject) -> LegalAction {
     let weapons: Vec<&Term> = subject.sheet.iter().flat_map(|sheet| sheet.weapons.keys()).collect();
     let mut means = Vec::new();
     if rule.uses_a_weapon {
-        means.extend(weapons.iter().map(|&name| Means::new(name.clone(), Value::default())));
-        means.push(Means::new(UNARMED, Value::default()));
+        means.extend(weapons.iter().map(|&name| WithChoice::new(name.clone(), Value::default())));
+        means.push(WithChoice::new(UNARMED, Value::default()));
     }
     means.extend(rule.stats.iter().map(|name| statistic(name, subject)));
 
     let has_a_choice = weapons.len() > 1 || (!rule.uses_a_weapon && rule.stats.len() > 1);
-    Legal {
-        means,
+    LegalAction {
+        with_choices: means,
         aims: if rule.has_two_choices() { rule.stats.clone() } else { Vec::new() },
-        asks_with: if has_a_choice { Asks::FromAButton } else { Asks::Never },
-        ..Legal::plain(rule.name.clone())
+        when_to_ask_with: if has_a_choice { WhenToAsk::FromAButton } else { WhenToAsk::Never },
+        ..LegalAction::plain(rule.name.clone())
     }
 }
 
-fn statistic(name: &Term, subject: Subject) -> Means {
+fn statistic(name: &Term, subject: Subject) -> WithChoice {
     let short = match subject.ruleset.number(name) {
-        Some(NumberRule::Stat(stat)) => stat.short.clone(),
+        Some(NumberRule::Stat(stat)) => stat.abbreviation.clone(),
         _ => None,
     };
-    Means { name: name.clone(), short, note: Value::Signed(subject.number(name).unwrap_or(0)) }
+    WithChoice {
+        name: name.clone(),
+        abbreviation: short,
+        note: Value::Signed(subject.number(name).unwrap_or(0)),
+    }
 }
 
 /// Why it cannot be declared. A condition about its target waits until there is one.
@@ -144,29 +151,32 @@ fn times_this_turn(situation: &Situation, id: ActorId, name: &Term) -> usize {
     situation.turn.actions_of(id).filter(|declared| declared.action.verb == verb).count()
 }
 
-fn plain_move(ruleset: &Ruleset, moves_this_turn: usize) -> Legal {
+fn plain_move(ruleset: &Ruleset, moves_this_turn: usize) -> LegalAction {
     let cost = ruleset.turns.move_cost;
     let is_used_up = match ruleset.turns.most_moves {
         Some(most) => moves_this_turn >= most.into(),
         None => cost == 0 && moves_this_turn > 0,
     };
     let bar = if is_used_up { Some(Said::HasMoved.into()) } else { None };
-    Legal { heading: Need::Required, cost, bar, ..Legal::plain(MOVE) }
+    LegalAction { heading: OptionUse::Required, cost, why_barred: bar, ..LegalAction::plain(MOVE) }
 }
 
 /// An open game's action, made with any dice or any of the sheet's numbers.
-fn anything(situation: &Situation, id: ActorId) -> Legal {
+fn anything(situation: &Situation, id: ActorId) -> LegalAction {
     let sheet = &situation.cast[id].sheet;
     let mut names = vec![NO_ROLL];
     names.extend(sheet.rolls.0.keys().cloned());
     names.extend(sheet.stats.0.keys().cloned());
-    Legal {
-        means: names.into_iter().map(|name| Means::new(name, Value::default())).collect(),
+    LegalAction {
+        with_choices: names
+            .into_iter()
+            .map(|name| WithChoice::new(name, Value::default()))
+            .collect(),
         targets: Some(situation.anyone(id).several_if(true)),
-        asks_with: Asks::FromAButton,
+        when_to_ask_with: WhenToAsk::FromAButton,
         takes_any_skill: true,
         takes_any_name: true,
         may_roll: true,
-        ..Legal::plain(ANYTHING)
+        ..LegalAction::plain(ANYTHING)
     }
 }

@@ -61,7 +61,7 @@ impl Mode for FileGame {
         consequences::of_effects(&self.ruleset, situation, id, context)
     }
 
-    fn legal_actions(&self, situation: &Situation, id: ActorId) -> Vec<Legal> {
+    fn legal_actions(&self, situation: &Situation, id: ActorId) -> Vec<LegalAction> {
         legal::actions(&self.ruleset, situation, id)
     }
 
@@ -105,7 +105,7 @@ impl Mode for FileGame {
         situation: &Situation,
         id: ActorId,
         attack: &DeclaredAction,
-    ) -> Vec<Legal> {
+    ) -> Vec<LegalAction> {
         legal::defences(Subject::of(&self.ruleset, &situation.cast[id]), attack)
     }
 

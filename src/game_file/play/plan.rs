@@ -25,13 +25,14 @@ pub fn fill(ruleset: &Ruleset, situation: &Situation, id: ActorId, action: &mut 
     {
         let subject = Subject::of(ruleset, &situation.cast[id]);
         let squares = subject.number_from(squares).map_err(|why| failure(&action.verb, why))?;
-        (action.plan.sure, action.plan.told) =
-            plain_move(situation, id, heading, Gait::Wading, as_squares(squares))?;
+        (action.plan.before_the_roll, action.plan.told) =
+            plain_move(situation, id, heading, Gait::IgnoringDifficultGround, as_squares(squares))?;
         action.plan.cues = vec![Cue::Moves];
     } else if action.verb == ANYTHING.into() {
         action.targets.retain(|target| *target != id);
         action.with.take_if(|with| *with == NO_ROLL);
-        action.nature = if action.with.is_some() { Nature::Rolled } else { Nature::Unrolled };
+        action.nature =
+            if action.with.is_some() { ActionNature::Rolled } else { ActionNature::Unrolled };
         request::for_action(ruleset, situation, id, action)?;
     }
     Ok(())
@@ -94,7 +95,8 @@ fn fill_by_its_rule(
         require_reach(ruleset, situation, id, action, target)?;
     }
     let subject = Subject::of(ruleset, &situation.cast[id]);
-    action.plan.sure = payments(rule, subject).map_err(|why| failure(&action.verb, why))?;
+    action.plan.before_the_roll =
+        payments(rule, subject).map_err(|why| failure(&action.verb, why))?;
 
     if action.nature.is_rolled() {
         let request = request::for_action(ruleset, situation, id, action)?;
@@ -114,7 +116,11 @@ fn require_few_enough_targets(rule: &ActionRule, scope: Scope, action: &Action) 
         Some(most) => scope.number_from(most).map_err(|why| failure(&action.verb, why))?,
         None => 1,
     };
-    require_at_most(most.clamp(1, MOST_ACTORS as i64) as usize, &action.verb, &action.targets)
+    require_at_most_targets(
+        most.clamp(1, MOST_ACTORS as i64) as usize,
+        &action.verb,
+        &action.targets,
+    )
 }
 
 fn payments(rule: &ActionRule, subject: Subject) -> Result<Vec<Change>, DiceError> {

@@ -33,10 +33,9 @@ pub fn for_action(
         request.modifiers.extend(from_effects(scope.own));
         if rule.aim == Aim::Enemy {
             let effects = scope.target.effects();
-            request.modifiers.extend(
-                effects
-                    .filter_map(|effect| Modifier::any(effect.name.clone(), effect.mods_against)),
-            );
+            request.modifiers.extend(effects.filter_map(|effect| {
+                Modifier::mods_if_any(effect.name.clone(), effect.mods_against)
+            }));
         }
     }
     Ok(request)
@@ -118,8 +117,8 @@ fn for_typed_dice(subject: Subject, mut dice: Typed) -> Result<RollRequest> {
 
     let values = RefCell::new(RollValues::default());
     let unknown = RefCell::new(None);
-    let notation = Notation::formula(dice.as_str(), &|typed| {
-        let Some(&name) = names.iter().find(|name| same(name.as_str(), typed.as_str())) else {
+    let notation = Notation::parse_formula(dice.as_str(), &|typed| {
+        let Some(&name) = names.iter().find(|name| same_name(name.as_str(), typed.as_str())) else {
             unknown.replace(Some(Said::NotOnTheSheet));
             return Err(String::new());
         };
@@ -142,7 +141,7 @@ fn for_typed_dice(subject: Subject, mut dice: Typed) -> Result<RollRequest> {
 }
 
 fn from_effects(subject: Subject<'_>) -> impl Iterator<Item = Modifier> {
-    subject.effects().filter_map(|effect| Modifier::any(effect.name.clone(), effect.mods))
+    subject.effects().filter_map(|effect| Modifier::mods_if_any(effect.name.clone(), effect.mods))
 }
 
 /// Those of the quantities that are one character's.

@@ -17,7 +17,7 @@ pub struct SampleOdds {
 
 /// A roll with a statistic is tried with the usual value, and with two more.
 pub fn of_each_roll(ruleset: &Ruleset, spec: &Spec, most: usize) -> Vec<SampleOdds> {
-    let first_rolled = ruleset.stats.iter().find(|stat| stat.rolled);
+    let first_rolled = ruleset.stats.iter().find(|stat| stat.is_rolled);
     let usual = first_rolled.and_then(|stat| stat.default).unwrap_or(0);
     let mut samples = Vec::new();
     for roll in ruleset.rolls.iter().take(most) {
@@ -41,7 +41,7 @@ pub fn of_one_roll(
     let blank = Scope::blank(ruleset);
     let mut request = request::for_roll(RollKind::Named(roll.name.clone()), blank, None);
     request.modifiers.push(Modifier::statistic(Term::default(), statistic));
-    Ok(chances(ruleset, &request)?.judged(None, spec, |throw, _, _| {
+    Ok(chances(ruleset, &request)?.of_each_outcome(None, spec, |throw, _, _| {
         let scope = blank.after(throw);
         let against = scope.number_if_any(roll.against.as_ref()).unwrap_or(0);
         Some(outcome_in(roll, scope.against(against)))

@@ -42,7 +42,7 @@ fn add_any_new_names(known: &mut Vec<StatSpec>, typed: &Typed, old: &Stats) -> R
         if written.is_empty() || known.iter().any(|stat| stat.is_called(written)) {
             continue;
         }
-        let name = match old.0.keys().find(|name| same(name.as_str(), written)) {
+        let name = match old.0.keys().find(|name| same_name(name.as_str(), written)) {
             Some(name) => name.clone(),
             None => Term::named(&Name::new(&written.into())?),
         };

@@ -16,12 +16,12 @@ pub fn game_spec(ruleset: &Ruleset, file: GameFile) -> Spec {
         lexicon: lexicon(ruleset),
         stats: sheet_numbers(ruleset),
         takes_any_skill: ruleset.is_open,
-        reserved,
-        harms: harms(ruleset),
+        reserved_names: reserved,
+        lasting_tracks: harms(ruleset),
         outcomes: outcomes(ruleset),
         names_its_outcomes: true,
         difficulty: difficulty(ruleset),
-        gm_rolls: Chosen::Always(gm_rolls),
+        gm_rolls: FixedOrSetting::Fixed(gm_rolls),
         ..Spec::new(ruleset.name.as_str())
     }
 }
@@ -30,10 +30,10 @@ pub fn mode_spec(ruleset: &Ruleset) -> ModeSpec {
     let turns = &ruleset.turns;
     let pace = if turns.order == Order::Teams { Pace::Teams } else { Pace::Individual };
     ModeSpec {
-        timing: Chosen::Always(turns.timing),
+        timing: FixedOrSetting::Fixed(turns.timing),
         buttons: buttons(ruleset),
         has_single_effects: true,
-        counts_points: turns.counts_points,
+        counts_action_points: turns.counts_points,
         is_in_any_order: turns.order == Order::Free,
         has_free_actions: turns.move_cost == 0
             || ruleset.actions.iter().any(|action| action.cost == 0),
@@ -74,7 +74,7 @@ fn harms(ruleset: &Ruleset) -> Vec<Term> {
     for track in ruleset.tracks.iter().filter(|track| track.is_lasting) {
         harms.extend([track.name.clone(), gained(&track.name)]);
     }
-    harms.push(Shared::Dead.term());
+    harms.push(SharedStatus::Dead.term());
     harms
 }
 
@@ -101,7 +101,7 @@ fn difficulty(ruleset: &Ruleset) -> Difficulty {
         Some(against) => Subject::blank(ruleset).number_from(against).unwrap_or(0),
         None => 0,
     };
-    Difficulty::Number(Chosen::Always(Between(narrow(number))))
+    Difficulty::Number(FixedOrSetting::Fixed(NumberInRange(narrow(number))))
 }
 
 fn buttons(ruleset: &Ruleset) -> Vec<Term> {

@@ -146,7 +146,7 @@ impl Circumstances for Subject<'_> {
     }
 
     fn bears(&self, _: Whom, effect: &Term) -> Option<bool> {
-        Some(self.condition.is_some_and(|condition| condition.bears(effect)))
+        Some(self.condition.is_some_and(|condition| condition.has_status(effect)))
     }
 }
 

@@ -43,7 +43,7 @@ pub fn before_the_dice(ruleset: &Ruleset, request: &RollRequest) -> Throw {
         values,
         statistic: scope.stat,
         // A file has no words of its own for modifiers.
-        sources: Spec::default().sources(&request.modifiers),
+        sources: Spec::default().spell_sources(&request.modifiers),
         ..Throw::default()
     }
 }
@@ -61,7 +61,7 @@ pub fn notation(ruleset: &Ruleset, request: &RollRequest) -> Result<Notation, Di
     // Where low is good, Advantage and bonuses bring the roll down.
     let direction = if roll.is_some_and(|roll| roll.is_under) { -1 } else { 1 };
     if notation.has_dice() {
-        let advantage = Modifier::net(&request.modifiers).advantage;
+        let advantage = Modifier::sum_of_mods(&request.modifiers).advantage;
         notation.modify(Mods::advantage(advantage.saturating_mul(direction)))?;
     }
     notation.cap_advantage(roll.and_then(|roll| roll.advantage_cap).unwrap_or(USUAL_ADVANTAGE_CAP));
@@ -70,7 +70,7 @@ pub fn notation(ruleset: &Ruleset, request: &RollRequest) -> Result<Notation, Di
     let uses_the_bonus =
         roll.is_some_and(|roll| roll.quantities_in_the_dice().contains(&Quantity::Bonus));
     if scope.bonus != 0 && !uses_the_bonus {
-        notation.add("modifiers".into(), scope.bonus * i64::from(direction));
+        notation.add_statistic("modifiers".into(), scope.bonus * i64::from(direction));
     }
     Ok(notation)
 }
@@ -94,13 +94,13 @@ pub fn shown_by(faces: &[(i64, bool)]) -> Vec<(Quantity, i64)> {
 fn scope_of<'a>(ruleset: &'a Ruleset, request: &'a RollRequest) -> Scope<'a> {
     let modifiers = &request.modifiers;
     let statistic =
-        modifiers.iter().find(|modifier| matches!(modifier.amount, Amount::Statistic(_)));
+        modifiers.iter().find(|modifier| matches!(modifier.amount, ModifierAmount::Statistic(_)));
     Scope {
         settled: Some(&request.values),
         settled_of_the_target: request.targets.first(),
         stat_name: statistic.map_or("no statistic", |modifier| modifier.source.as_str()),
-        stat: Modifier::statistics(modifiers).into(),
-        bonus: Modifier::net(modifiers).bonus.into(),
+        stat: Modifier::sum_of_statistics(modifiers).into(),
+        bonus: Modifier::sum_of_mods(modifiers).bonus.into(),
         ..Scope::blank(ruleset)
     }
 }
@@ -115,10 +115,10 @@ fn first_dice_that_fit(roll: &RollRule, scope: Scope) -> Result<Notation, DiceEr
 }
 
 fn typed_notation(dice: &Typed, values: &RollValues) -> Result<Notation, DiceError> {
-    Notation::formula(dice.as_str(), &|typed| {
+    Notation::parse_formula(dice.as_str(), &|typed| {
         for (quantity, value) in values.iter() {
             if let Quantity::Number { name, .. } = quantity
-                && same(name.as_str(), typed.as_str())
+                && same_name(name.as_str(), typed.as_str())
             {
                 return Ok((name.as_str().into(), value.number()));
             }
@@ -175,7 +175,7 @@ fn throw_amounts(
     let mut workings = workings.into_iter();
     let sum = Phrase::Sum {
         dice: workings.next().into(),
-        statistics: Value::all(workings),
+        statistics: Value::list(workings),
         flat: Value::default(),
     };
     Ok(Throw { working: sum.into(), ..throw })

@@ -64,7 +64,7 @@ pub fn land(ruleset: &Ruleset, actor: &mut Actor, changes: &[&Change]) {
     let mut landed = Vec::new();
     for (name, &value) in &actor.condition.tracks {
         let set_to = highest_setting(changes, name);
-        let moved = Change::moved(changes.iter().copied(), name);
+        let moved = Change::net_move(changes.iter().copied(), name);
         if set_to.is_none() && !is_moved(changes, name) {
             continue;
         }

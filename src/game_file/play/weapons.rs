@@ -71,7 +71,7 @@ fn unknown_field(part: &Typed, fields: &[WeaponField]) -> Remark {
 }
 
 fn example(fields: &[WeaponField]) -> Value {
-    Value::all(fields.iter().map(|field| Phrase::Pair {
+    Value::list(fields.iter().map(|field| Phrase::Pair {
         name: field.name.clone(),
         value: if field.takes_dice() { "1d8" } else { "2" }.into(),
     }))

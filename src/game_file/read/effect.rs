@@ -8,7 +8,7 @@ use super::names::NamedKey;
 use crate::dice::Mods;
 use crate::game_file::fault::FileProblem;
 use crate::game_file::ruleset::{EffectRule, Ruleset};
-use crate::rules::model::spec::{STATISTIC, Term};
+use crate::rules::model::spec::{STATISTIC_RANGE, Term};
 
 pub fn effect(NamedKey { name, key }: &NamedKey, ruleset: &Ruleset) -> EffectRule {
     let table = key.table(&["about", "mods", "mods-against", "stats", "skip-turn", "each-turn"]);
@@ -32,7 +32,7 @@ fn mods(key: Key) -> Option<Mods> {
 fn shifts(keys: Vec<Key>, ruleset: &Ruleset) -> BTreeMap<Term, i32> {
     let mut shifts = BTreeMap::new();
     for key in keys {
-        let by = key.number(STATISTIC).unwrap_or(0);
+        let by = key.number(STATISTIC_RANGE).unwrap_or(0);
         match ruleset.stats.iter().find(|stat| stat.is_called(key.written)) {
             Some(stat) => *shifts.entry(stat.name.clone()).or_default() += by,
             None => {

@@ -145,7 +145,7 @@ pub fn formula(written: &str, known: Known, usage: Usage) -> Result<Formula, Fil
         |why: FileProblem| FileProblem::InExpression { text: quoted(&text), why: why.into() };
 
     let mut names = NamesSoFar::new(known);
-    let notation = Notation::with_names(&text, &mut names);
+    let notation = Notation::parse_with_names(&text, &mut names);
     if let Some(problem) = names.problem {
         return Err(problem);
     }

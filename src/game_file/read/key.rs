@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use crate::document::{Content, Node};
 use crate::game_file::fault::{Fault, FileProblem, Findings, Lookups, quoted};
 use crate::rules::model::formula::Quantity;
-use crate::text::{Name, Prose, Typed, fold};
+use crate::text::{AbilityText, Name, Typed, fold};
 
 /// In one table or list.
 const MOST_THINGS: usize = 100;
@@ -115,7 +115,8 @@ impl<'a> Key<'a> {
     }
 
     pub fn prose(self) -> Option<Typed> {
-        let prose = self.check(Prose::new(&self.text()?.into()).map_err(FileProblem::Text))?;
+        let prose =
+            self.check(AbilityText::new(&self.text()?.into()).map_err(FileProblem::Text))?;
         Some(prose.as_str().into())
     }
 

@@ -5,7 +5,7 @@ use crate::dice::is_notation;
 use crate::game_file::fault::{FileProblem, quoted};
 use crate::rules::model::action::Verb;
 use crate::rules::model::spec::Term;
-use crate::text::{Name, fold, same};
+use crate::text::{Name, fold, same_name};
 
 /// Words that mean something in an expression, a condition or a change. `bonus` does too, but a
 /// file may take it for a number of its own.
@@ -103,7 +103,7 @@ pub fn find<'a>(
     written: &str,
     known: impl Iterator<Item = &'a Term> + Clone,
 ) -> Result<Term, FileProblem> {
-    match known.clone().find(|name| same(name.as_str(), written)) {
+    match known.clone().find(|name| same_name(name.as_str(), written)) {
         Some(name) => Ok(name.clone()),
         None => Err(FileProblem::unknown(what, written, known.map(Term::as_str))),
     }

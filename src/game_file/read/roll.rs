@@ -7,7 +7,7 @@ use crate::game_file::fault::FileProblem;
 use crate::game_file::ruleset::{DiceRule, OutcomeRule, RollRule, Ruleset, WrittenRequirement};
 use crate::rules::model::formula::Formula;
 use crate::rules::model::spec::Term;
-use crate::text::same;
+use crate::text::same_name;
 
 pub fn roll(NamedKey { name, key }: &NamedKey, ruleset: &Ruleset) -> RollRule {
     let table = key.table(&["dice", "against", "outcomes", "advantage-cap", "under"]);
@@ -69,7 +69,8 @@ fn outcomes(items: Vec<Key>, known: Known) -> Vec<OutcomeRule> {
     for Case { when, table } in cases(items, &["name", "if", "success"], known) {
         let Some(written) = table.need("name").and_then(Key::name) else { continue };
         // One outcome may be listed twice, for two ways of coming to it.
-        let earlier = outcomes.iter().find(|outcome| same(outcome.name.as_str(), written.as_str()));
+        let earlier =
+            outcomes.iter().find(|outcome| same_name(outcome.name.as_str(), written.as_str()));
         let name = earlier.map_or(Term::named(&written), |outcome| outcome.name.clone());
         outcomes.push(OutcomeRule { name, when, is_a_success: table.flag("success") });
     }

@@ -7,7 +7,7 @@ use crate::game_file::fault::{FileProblem, quoted};
 use crate::game_file::ruleset::{ANY_NUMBER, DerivedRule, Ruleset, TrackRule, WeaponField};
 use crate::rules::model::roll::RollValue;
 use crate::rules::model::spec::StatSpec;
-use crate::text::{fold, same};
+use crate::text::{fold, same_name};
 
 /// It is its usual value alone, or a table. Its short name joins `numbers`.
 pub fn statistic(NamedKey { name, key }: &NamedKey, numbers: &mut TakenNames) -> StatSpec {
@@ -28,7 +28,7 @@ pub fn statistic(NamedKey { name, key }: &NamedKey, numbers: &mut TakenNames) ->
 
     let short = table.get("short").and_then(Key::text);
     if let Some(short) = short.map(fold) {
-        let is_free = numbers.insert(&short) || same(&short, key.written);
+        let is_free = numbers.insert(&short) || same_name(&short, key.written);
         if !is_free || short.is_empty() || !short.chars().all(char::is_alphabetic) {
             key.fault(FileProblem::ShortName(quoted(&short)));
         }
@@ -36,7 +36,7 @@ pub fn statistic(NamedKey { name, key }: &NamedKey, numbers: &mut TakenNames) ->
     StatSpec {
         default: Some(default),
         range: least..=most,
-        rolled: table.get("rolled").and_then(Key::flag).unwrap_or(true),
+        is_rolled: table.get("rolled").and_then(Key::flag).unwrap_or(true),
         ..StatSpec::rolled(name.clone(), short)
     }
 }

@@ -16,7 +16,7 @@ use crate::rules::model::character::Condition;
 use crate::rules::model::formula::Formula;
 use crate::rules::model::roll::RollKind;
 use crate::rules::model::spec::{StatSpec, Term, Timing};
-use crate::text::{Name, Typed, same};
+use crate::text::{Name, Typed, same_name};
 
 #[derive(Default)]
 pub struct Ruleset {
@@ -74,7 +74,7 @@ impl Ruleset {
     /// By its name in any letter case, or by its short name.
     pub fn find_number(&self, written: &str) -> Option<NumberRule<'_>> {
         let exact = self.numbers().find(|number| number.name().as_str() == written);
-        let alike = || self.numbers().find(|number| same(number.name().as_str(), written));
+        let alike = || self.numbers().find(|number| same_name(number.name().as_str(), written));
         let short = || self.stats.iter().find(|stat| stat.is_called(written)).map(NumberRule::Stat);
         exact.or_else(alike).or_else(short)
     }
@@ -122,7 +122,7 @@ impl Ruleset {
         &'a self,
         condition: &'a Condition,
     ) -> impl Iterator<Item = &'a EffectRule> {
-        self.effects.iter().filter(|effect| condition.bears(&effect.name))
+        self.effects.iter().filter(|effect| condition.has_status(&effect.name))
     }
 
     /// Every change that an action or an effect can make.

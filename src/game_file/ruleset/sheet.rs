@@ -83,7 +83,7 @@ impl WeaponField {
         if text.len() > LONGEST {
             return Err(FileProblem::WeaponDiceTooLong(LONGEST));
         }
-        match Notation::formula(text, &|_| Err(String::new())) {
+        match Notation::parse_formula(text, &|_| Err(String::new())) {
             Ok(_) => Ok(()),
             Err(DiceError::Unreadable { found, .. }) => {
                 Err(FileProblem::NameInAWeapon(quoted(found.as_str())))

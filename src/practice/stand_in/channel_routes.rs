@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::checks::{self, MessageRoute};
 use super::json::{list, text};
-use super::message::{FilesByName, Message, PRIVATE};
+use super::message::{BotMessage, FilesByName, PRIVATE};
 use super::permissions::{
     ATTACH_FILES, EMBED_LINKS, PIN_MESSAGES, READ_MESSAGE_HISTORY, SEND_MESSAGES,
     SEND_MESSAGES_IN_THREADS,
@@ -38,7 +38,7 @@ impl World {
         if let Some(earlier) = self.recent_post_with_the_nonce(&body.json) {
             return Ok(earlier.to_json());
         }
-        self.store(channel, None, body).map(Message::to_json)
+        self.store(channel, None, body).map(BotMessage::to_json)
     }
 
     fn check_post_interval(&mut self, channel: u64) -> Result<(), RestRefusal> {
@@ -54,11 +54,11 @@ impl World {
         Ok(())
     }
 
-    fn recent_post_with_the_nonce(&mut self, body: &Value) -> Option<Message> {
+    fn recent_post_with_the_nonce(&mut self, body: &Value) -> Option<BotMessage> {
         if body["enforce_nonce"] != true {
             return None;
         }
-        let has_the_nonce = |message: &&Message| message.body["nonce"] == body["nonce"];
+        let has_the_nonce = |message: &&BotMessage| message.body["nonce"] == body["nonce"];
         let earlier = self.messages.iter().rfind(has_the_nonce)?.clone();
         if self.seconds_since(earlier.id) < NONCE_SECONDS { Some(earlier) } else { None }
     }
@@ -69,14 +69,14 @@ impl World {
         channel: u64,
         answering: Option<&SentInteraction>,
         body: RequestBody,
-    ) -> Result<&Message, RestRefusal> {
+    ) -> Result<&BotMessage, RestRefusal> {
         let route = if answering.is_some() { MessageRoute::Answer } else { MessageRoute::Channel };
         let files = files_by_name(&body.uploads);
         self.refuse_if_any(checks::message(&body.json, route, &body.uploads, &files))?;
         self.check_as_it_will_stand(&body.json, &files)?;
 
         let id = self.next_id();
-        let mut message = Message { id, written: id, channel, files, ..Message::default() };
+        let mut message = BotMessage { id, written: id, channel, files, ..BotMessage::default() };
         if let Some(interaction) = answering {
             message.options = interaction.payload["data"]["options"].clone();
             if body.json["flags"].as_u64().unwrap_or(0) & PRIVATE != 0 {
@@ -161,8 +161,8 @@ impl World {
 
         // Only a page's worth of the bot's own are turned into JSON, since a channel may be long.
         let is_listed =
-            |message: &&Message| message.is_public_in(channel) && message.id >= first_id;
-        let mut from_the_bot: Vec<&Message> = self.messages.iter().filter(is_listed).collect();
+            |message: &&BotMessage| message.is_public_in(channel) && message.id >= first_id;
+        let mut from_the_bot: Vec<&BotMessage> = self.messages.iter().filter(is_listed).collect();
         if after.is_none() {
             from_the_bot.reverse();
         }
@@ -179,7 +179,7 @@ impl World {
     }
 
     /// A channel's routes find neither a private reply nor another channel's message.
-    fn public_message(&mut self, channel: u64, id: u64) -> Result<&mut Message, RestRefusal> {
+    fn public_message(&mut self, channel: u64, id: u64) -> Result<&mut BotMessage, RestRefusal> {
         let found = self
             .messages
             .iter_mut()

@@ -12,7 +12,7 @@ use super::json::{text, user_json};
 use super::kinds::interaction::{AUTOCOMPLETE, COMMAND, COMPONENT, MODAL};
 use super::kinds::{self, command};
 use super::world::{SentInteraction, Signal, World};
-use super::{Message, StandIn, id_of, typed_command};
+use super::{BotMessage, StandIn, id_of, typed_command};
 
 const MOST_BYTES_IN_AN_ATTACHMENT: u64 = 10 << 20;
 
@@ -27,15 +27,15 @@ pub enum ClientError {
 /// A member of the server, in a channel. `admin` has Manage Server, `general/ambush` is a thread,
 /// and `general/!plot` a private one.
 #[derive(Clone, Copy)]
-pub struct Seat<'a> {
+pub struct ChannelMember<'a> {
     pub user: &'a str,
     pub channel: &'a str,
     /// Each user's roles, by name.
     pub roles: &'a BTreeMap<String, Vec<String>>,
 }
 
-impl Seat<'_> {
-    pub fn sees(&self, message: &Message) -> bool {
+impl ChannelMember<'_> {
+    pub fn sees(&self, message: &BotMessage) -> bool {
         message.channel == id_of(self.channel)
             && message.only_for.as_ref().is_none_or(|reader| reader == self.user)
     }
@@ -47,7 +47,7 @@ impl Seat<'_> {
 }
 
 impl StandIn {
-    pub fn send_command(&self, member: Seat<'_>, line: &str) -> Result<u64, ClientError> {
+    pub fn send_command(&self, member: ChannelMember<'_>, line: &str) -> Result<u64, ClientError> {
         let data = typed_command::command_data(&self.world().commands, line, member);
         let mut data = data.map_err(ClientError::Untypable)?;
         self.upload_attachments(&mut data)?;
@@ -55,7 +55,11 @@ impl StandIn {
     }
 
     /// Asks for suggestions for the last option of a command that is still being typed.
-    pub fn send_keystroke(&self, member: Seat<'_>, line: &str) -> Result<u64, ClientError> {
+    pub fn send_keystroke(
+        &self,
+        member: ChannelMember<'_>,
+        line: &str,
+    ) -> Result<u64, ClientError> {
         let data = typed_command::keystroke_data(&self.world().commands, line, member);
         let mut data = data.map_err(ClientError::Untypable)?;
         self.upload_attachments(&mut data)?;
@@ -63,14 +67,19 @@ impl StandIn {
     }
 
     #[allow(dead_code, reason = "only tests of the real process call it")]
-    pub fn command(&self, member: Seat<'_>, line: &str, typing: bool) -> Result<u64, ClientError> {
+    pub fn command(
+        &self,
+        member: ChannelMember<'_>,
+        line: &str,
+        typing: bool,
+    ) -> Result<u64, ClientError> {
         if typing { self.send_keystroke(member, line) } else { self.send_command(member, line) }
     }
 
     /// Uses the newest button or menu with these labels, after `skip` newer messages that have them.
     pub fn press(
         &self,
-        member: Seat<'_>,
+        member: ChannelMember<'_>,
         labels: &[&str],
         skip: usize,
     ) -> Result<u64, ClientError> {
@@ -84,18 +93,18 @@ impl StandIn {
     }
 
     /// Posts a message, as the member or by a proxy bot, and uses a message command on it.
-    pub fn on_new_message(
+    pub fn use_command_on_new_message(
         &self,
-        member: Seat<'_>,
+        member: ChannelMember<'_>,
         command_name: &str,
         words: &str,
         proxy_name: Option<&str>,
     ) -> Result<u64, ClientError> {
-        let message = Message {
+        let message = BotMessage {
             id: self.world().next_id(),
             channel: id_of(member.channel),
             body: json!({ "content": words }),
-            ..Message::default()
+            ..BotMessage::default()
         };
         let mut target = message.to_json();
         target["author"] = match proxy_name {
@@ -108,9 +117,9 @@ impl StandIn {
     }
 
     /// Uses a message command on the newest post with prose in it, after `skip` newer ones.
-    pub fn on_post(
+    pub fn use_command_on_post(
         &self,
-        member: Seat<'_>,
+        member: ChannelMember<'_>,
         command_name: &str,
         skip: usize,
     ) -> Result<u64, ClientError> {
@@ -126,7 +135,7 @@ impl StandIn {
     }
 
     /// Fills in the form that the member's last interaction opened.
-    pub fn submit(&self, member: Seat<'_>, words: &str) -> Result<u64, ClientError> {
+    pub fn submit(&self, member: ChannelMember<'_>, words: &str) -> Result<u64, ClientError> {
         let no_form = || ClientError::Untypable(format!("{} has no form open", member.user));
         let opener = self.world().last_interaction_of(member.user).cloned().ok_or_else(no_form)?;
         let form = opener.form().ok_or_else(no_form)?;
@@ -155,7 +164,7 @@ impl StandIn {
     /// Waits for the bot's first response to an interaction.
     pub async fn answer(&self, id: u64) -> Result<SentInteraction, ClientError> {
         let if_answered = |world: &World| {
-            let interaction = world.exchanges.get(&id)?;
+            let interaction = world.interactions.get(&id)?;
             if interaction.response.is_some() { Some(interaction.clone()) } else { None }
         };
         self.until(if_answered).await.ok_or(ClientError::Unanswered)
@@ -181,7 +190,7 @@ impl StandIn {
 
     fn send_message_command(
         &self,
-        member: Seat<'_>,
+        member: ChannelMember<'_>,
         command_name: &str,
         target: Value,
     ) -> Result<u64, ClientError> {
@@ -206,10 +215,10 @@ impl StandIn {
     /// `source` is the message whose button or menu led to the interaction.
     fn send(
         &self,
-        member: Seat<'_>,
+        member: ChannelMember<'_>,
         kind: u64,
         data: Value,
-        source: Option<&Message>,
+        source: Option<&BotMessage>,
     ) -> Result<u64, ClientError> {
         let mut world = self.world();
         // A command is typed in the message box, which a muted member lacks.
@@ -238,7 +247,7 @@ impl StandIn {
             response: None,
             reply: None,
         };
-        world.exchanges.insert(id, interaction);
+        world.interactions.insert(id, interaction);
         Ok(id)
     }
 }
@@ -247,11 +256,11 @@ impl World {
     /// The message that has a control with these labels, and the data of a press on that control.
     fn find_control(
         &self,
-        member: Seat<'_>,
+        member: ChannelMember<'_>,
         labels: &[&str],
         matching: LabelMatch,
         skip: usize,
-    ) -> Option<(Message, Value)> {
+    ) -> Option<(BotMessage, Value)> {
         let seen = self.messages.iter().rev().filter(|message| member.sees(message));
         let mut matches = seen.filter_map(|message| {
             let data =
@@ -279,7 +288,13 @@ impl World {
         }
     }
 
-    fn interaction_json(&self, id: u64, member: Seat<'_>, kind: u64, data: Value) -> Value {
+    fn interaction_json(
+        &self,
+        id: u64,
+        member: ChannelMember<'_>,
+        kind: u64,
+        data: Value,
+    ) -> Value {
         let channel = id_of(member.channel);
         let parent = id_of(parent_of(member.channel).unwrap_or("category"));
         json!({
@@ -326,6 +341,6 @@ fn kind_of_channel(channel: &str) -> u64 {
 }
 
 /// Prose is posted in an embed that has its speaker as the author.
-fn has_prose(message: &Message) -> bool {
+fn has_prose(message: &BotMessage) -> bool {
     message.is_public() && message.embeds().iter().any(|embed| embed.get("author").is_some())
 }

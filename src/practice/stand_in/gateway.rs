@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 
 use super::json::{text, user_json};
-use super::world::{Heartbeat, Signal};
+use super::world::{ReceivedHeartbeat, Signal};
 use super::{StandIn, id_of};
 
 /// Server members, presences and message content.
@@ -161,7 +161,7 @@ impl GatewayConnection {
         if self.sequence.is_some() && carried > self.sequence {
             return self.violation("a heartbeat is ahead of the dispatches", WRONG_SEQUENCE);
         }
-        self.stand_in.world().heartbeats.push(Heartbeat { carried, due: self.sequence });
+        self.stand_in.world().heartbeats.push(ReceivedHeartbeat { carried, due: self.sequence });
         frame(json!({ "op": HEARTBEAT_RECEIVED }))
     }
 

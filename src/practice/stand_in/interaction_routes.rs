@@ -5,7 +5,7 @@ use serde_json::json;
 use super::checks;
 use super::json::text;
 use super::kinds::callback;
-use super::message::Message;
+use super::message::BotMessage;
 use super::refusal::RestRefusal;
 use super::request::RequestBody;
 use super::rest::RestResult;
@@ -24,7 +24,7 @@ impl World {
         body: RequestBody,
     ) -> Result<Option<u64>, RestRefusal> {
         let interaction =
-            self.exchanges.get(&id).cloned().ok_or(RestRefusal::UNKNOWN_INTERACTION)?;
+            self.interactions.get(&id).cloned().ok_or(RestRefusal::UNKNOWN_INTERACTION)?;
         if interaction.payload["token"] != token {
             let problem = "an interaction was answered with another's token";
             return Err(self.violation(problem, RestRefusal::UNKNOWN_INTERACTION));
@@ -43,7 +43,7 @@ impl World {
         let message = RequestBody { json: response["data"].clone(), uploads: body.uploads };
         let reply = self.show_response(&interaction, response["type"].as_u64(), message)?;
         let answered = SentInteraction { response: Some(response), reply, ..interaction };
-        self.exchanges.insert(id, answered);
+        self.interactions.insert(id, answered);
         Ok(reply)
     }
 
@@ -76,7 +76,7 @@ impl World {
 
     pub(super) fn follow_up(&mut self, token: &str, body: RequestBody) -> RestResult {
         let interaction = self.answered_interaction(token)?;
-        self.store(channel_of(&interaction), Some(&interaction), body).map(Message::to_json)
+        self.store(channel_of(&interaction), Some(&interaction), body).map(BotMessage::to_json)
     }
 
     pub(super) fn edit_reply(&mut self, token: &str, mut body: RequestBody) -> RestResult {
@@ -91,8 +91,10 @@ impl World {
 
     /// The interaction that has this token, if the token is still good.
     fn answered_interaction(&mut self, token: &str) -> Result<SentInteraction, RestRefusal> {
-        let found =
-            self.exchanges.iter().rfind(|(_, interaction)| interaction.payload["token"] == token);
+        let found = self
+            .interactions
+            .iter()
+            .rfind(|(_, interaction)| interaction.payload["token"] == token);
         let (&id, interaction) = found.ok_or(RestRefusal::UNKNOWN_WEBHOOK)?;
         let interaction = interaction.clone();
         if interaction.response.is_none() || interaction.is_a_keystroke() {

@@ -10,7 +10,7 @@ use super::json::{list, text, user_json};
 pub const PRIVATE: u64 = 1 << 6;
 
 #[derive(Clone, Debug, Default)]
-pub struct Message {
+pub struct BotMessage {
     pub id: u64,
     pub channel: u64,
     /// The one user who can see it, if it is private.
@@ -29,7 +29,7 @@ pub struct Message {
 
 pub type FilesByName = BTreeMap<String, Vec<u8>>;
 
-impl Message {
+impl BotMessage {
     pub fn embeds(&self) -> &[Value] {
         list(&self.body["embeds"])
     }

@@ -32,10 +32,10 @@ use axum::serve::ListenerExt;
 use tokio::net::TcpListener;
 use tokio::sync::watch;
 
-pub use self::client::{ClientError, Seat};
+pub use self::client::{ChannelMember, ClientError};
 pub use self::controls::{LabelMatch, entries_of, press_data, text_boxes};
 pub use self::json::{list, text};
-pub use self::message::Message;
+pub use self::message::BotMessage;
 pub use self::snowflake::id_of;
 pub use self::typed_command::next_words;
 pub use self::world::World;

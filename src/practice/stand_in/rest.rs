@@ -15,7 +15,7 @@ use super::kinds::command::SLASH;
 use super::permissions::VIEW_CHANNEL;
 use super::refusal::RestRefusal;
 use super::request::{RequestBody, UnreadableBody};
-use super::{Message, StandIn, World, checks, id_of};
+use super::{BotMessage, StandIn, World, checks, id_of};
 
 /// A request that comes so soon after a 429 may have left before it.
 const IN_FLIGHT: Duration = Duration::from_secs(1);
@@ -181,7 +181,7 @@ impl World {
                     return Ok(Value::Null);
                 }
                 let reply = reply_id.and_then(|id| self.message(id));
-                Ok(json!({ "resource": { "message": reply.map(Message::to_json) } }))
+                Ok(json!({ "resource": { "message": reply.map(BotMessage::to_json) } }))
             }
             ["POST", "webhooks", _, token] => self.follow_up(token, body),
             ["PATCH", "webhooks", _, token, "messages", "@original"] => {

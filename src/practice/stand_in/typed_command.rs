@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use super::client::Seat;
+use super::client::ChannelMember;
 use super::id_of;
 use super::json::{list, text, user_json};
 use super::kinds::command::SLASH;
@@ -13,7 +13,11 @@ use super::kinds::option::{ATTACHMENT, BOOLEAN, GROUP, INTEGER, ROLE, STRING, SU
 const LONGEST_STRING: u64 = 6000;
 
 /// The data of the interaction that sends this line.
-pub fn command_data(commands: &[Value], line: &str, member: Seat<'_>) -> Result<Value, String> {
+pub fn command_data(
+    commands: &[Value],
+    line: &str,
+    member: ChannelMember<'_>,
+) -> Result<Value, String> {
     let command = TypedCommand::find(commands, line).map_err(expected_one_of)?;
     let given = command.given_options()?;
     for option in command.unused_options(&given) {
@@ -28,7 +32,11 @@ pub fn command_data(commands: &[Value], line: &str, member: Seat<'_>) -> Result<
 }
 
 /// The data of the interaction that asks for suggestions for this line's last option.
-pub fn keystroke_data(commands: &[Value], line: &str, member: Seat<'_>) -> Result<Value, String> {
+pub fn keystroke_data(
+    commands: &[Value],
+    line: &str,
+    member: ChannelMember<'_>,
+) -> Result<Value, String> {
     let command = TypedCommand::find(commands, line).map_err(expected_one_of)?;
     let mut given = command.given_options()?;
     let Some(focused) = given.pop_if(|last| last.option["autocomplete"] == true) else {
@@ -154,13 +162,13 @@ impl<'a> TypedCommand<'a> {
 
 /// Turns what was typed into values.
 struct OptionResolver<'a> {
-    member: Seat<'a>,
+    member: ChannelMember<'a>,
     /// The users, roles and files that the values name by id.
     resolved: Value,
 }
 
 impl<'a> OptionResolver<'a> {
-    fn new(member: Seat<'a>) -> Self {
+    fn new(member: ChannelMember<'a>) -> Self {
         Self { member, resolved: json!({}) }
     }
 

@@ -8,7 +8,7 @@ use serde_json::Value;
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::kinds::{callback, interaction};
-use super::message::Message;
+use super::message::BotMessage;
 use super::snowflake::{TIME_SHIFT, first_id_at, id_of, millis_of};
 
 /// Discord's side of things. A test reads it, and sets its fields to make Discord misbehave.
@@ -17,9 +17,9 @@ pub struct World {
     // What has happened.
     /// The commands as the bot registered them.
     pub commands: Vec<Value>,
-    pub messages: Vec<Message>,
+    pub messages: Vec<BotMessage>,
     /// Every interaction so far, by id.
-    pub exchanges: BTreeMap<u64, SentInteraction>,
+    pub interactions: BTreeMap<u64, SentInteraction>,
     /// Every request so far, as `METHOD path`.
     pub requests: Vec<String>,
     /// Everything that Discord would have refused as malformed.
@@ -63,13 +63,13 @@ pub struct World {
     pub logins: u32,
     /// How many logins Discord says are left, and in how many milliseconds it allows more.
     pub logins_left: Option<(u32, u64)>,
-    pub heartbeats: Vec<Heartbeat>,
+    pub heartbeats: Vec<ReceivedHeartbeat>,
     /// Changes each interaction before it is sent, to give it what is odd but allowed.
     pub oddity: Option<fn(&mut Value)>,
 
     // Requests that fail or must wait.
     /// Faults for the next requests that match, each used once.
-    pub faults: Vec<Fault>,
+    pub faults: Vec<InjectedFault>,
     /// A first response with a file in it takes more than its three seconds.
     pub uploads_are_slow: bool,
     /// A channel takes one post in so many milliseconds, and says so in its headers.
@@ -112,13 +112,13 @@ impl World {
         self.sessions.get(&shard)
     }
 
-    pub fn message(&self, id: u64) -> Option<&Message> {
+    pub fn message(&self, id: u64) -> Option<&BotMessage> {
         self.messages.iter().rfind(|message| message.id == id)
     }
 
     /// The last thing that a user did, apart from typing.
     pub fn last_interaction_of(&self, user: &str) -> Option<&SentInteraction> {
-        self.exchanges.values().rfind(|sent| sent.user == user && !sent.is_a_keystroke())
+        self.interactions.values().rfind(|sent| sent.user == user && !sent.is_a_keystroke())
     }
 }
 
@@ -151,7 +151,7 @@ impl SentInteraction {
 /// A heartbeat that the gateway has received.
 #[derive(Clone, Copy)]
 #[allow(dead_code, reason = "only tests of the real process read it")]
-pub struct Heartbeat {
+pub struct ReceivedHeartbeat {
     /// The sequence number that it carried.
     pub carried: Option<u64>,
     /// The sequence number of the last dispatch before it.
@@ -172,7 +172,7 @@ pub enum Signal {
 }
 
 /// What to do to the next request whose `METHOD path` starts with `route`.
-pub struct Fault {
+pub struct InjectedFault {
     pub route: String,
     /// The request is carried out, and only its answer goes wrong.
     pub after_storing: bool,

@@ -9,7 +9,7 @@ use super::games::INSIDERS;
 use super::properties::mark_of;
 use super::tester::{SlashCommand, Tester};
 use crate::practice::stand_in::kinds::option::{BOOLEAN, INTEGER, ROLE, STRING, USER};
-use crate::practice::stand_in::{Message, list, text};
+use crate::practice::stand_in::{BotMessage, list, text};
 
 const JUNK: &[&str] = &[
     "-1",
@@ -92,7 +92,7 @@ impl RandomUser {
 
     /// A button or menu on one of the last messages here that have any, by whoever can see it.
     pub fn recent_press(&mut self, tester: &Tester, user: &str) -> Option<String> {
-        let can_be_pressed = |message: &&Message| {
+        let can_be_pressed = |message: &&BotMessage| {
             let reader = message.only_for.as_deref().unwrap_or(user);
             INSIDERS.contains(&reader)
                 && tester.session.member(reader).sees(message)
@@ -112,7 +112,7 @@ impl RandomUser {
         let world = tester.session.stand_in.world();
         let member = tester.session.member(user);
         let seen = world.messages.iter().filter(|message| member.sees(message));
-        let label = self.label_among(seen.flat_map(Message::controls).collect())?;
+        let label = self.label_among(seen.flat_map(BotMessage::controls).collect())?;
         Some(format!("{user} press {label}"))
     }
 

@@ -7,7 +7,9 @@ use crate::practice::PracticeError;
 use crate::practice::screen::Shown;
 use crate::practice::session::PracticeSession;
 use crate::practice::stand_in::kinds::{command, option};
-use crate::practice::stand_in::{ClientError, Message, entries_of, id_of, list, text, text_boxes};
+use crate::practice::stand_in::{
+    BotMessage, ClientError, entries_of, id_of, list, text, text_boxes,
+};
 
 const SIGNS_OF_A_FAULT: [&str; 3] =
     ["went wrong on my side", "couldn't read that command", "Discord blocked"];
@@ -164,7 +166,9 @@ impl Tester {
                 told += &readable_text(message);
             }
         }
-        for interaction in world.exchanges.values().filter(|interaction| interaction.user == user) {
+        for interaction in
+            world.interactions.values().filter(|interaction| interaction.user == user)
+        {
             if let Some(response) = &interaction.response {
                 let data = &response["data"];
                 told += &json!([data["choices"], data["title"], data["components"]]).to_string();
@@ -195,12 +199,12 @@ pub fn has_a_menu_or_form(shown: &str) -> bool {
     shown.replace("‹local time›", "").contains('‹') || shown.contains("form “")
 }
 
-fn is_only_for(message: &Message, user: &str) -> bool {
+fn is_only_for(message: &BotMessage, user: &str) -> bool {
     message.only_for.as_deref() == Some(user)
 }
 
 /// A message's text, its labels, its files other than pictures, and the options that it answers.
-fn readable_text(message: &Message) -> String {
+fn readable_text(message: &BotMessage) -> String {
     let mut files = Vec::new();
     for (name, bytes) in &message.files {
         if !name.ends_with(".png") && !name.ends_with(".jpg") {

@@ -174,7 +174,7 @@ fn all_that_can_be_sent(tester: &Tester) -> BTreeSet<String> {
 /// Those of the same names that have been sent, and not refused.
 fn all_that_was_accepted(tester: &Tester) -> BTreeSet<String> {
     let mut names = BTreeSet::new();
-    for interaction in tester.session.stand_in.world().exchanges.values() {
+    for interaction in tester.session.stand_in.world().interactions.values() {
         let Some(response) = &interaction.response else { continue };
         if interaction.is_a_keystroke() || is_a_refusal(&response["data"]) {
             continue;

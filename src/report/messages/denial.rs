@@ -4,7 +4,7 @@ use super::Markdown;
 use crate::ids::{RoleId, UserId};
 use crate::rules::model::fact::{Remark, worded};
 use crate::rules::model::spec::{GameId, ModeId};
-use crate::text::{Miss, Name, Typed};
+use crate::text::{Name, PickError, Typed};
 
 worded! {
     "denial": pub enum Denial {
@@ -46,7 +46,7 @@ worded! {
 
         Namesakes(names: Vec<Markdown>),
         NotEntrusted(name: Name),
-        NotHere(miss: Miss),
+        NotHere(miss: PickError),
         NoneOfTheirs(user: UserId),
         NotYours(name: Name),
         NotYoursToRemove(name: Name),

@@ -76,6 +76,7 @@ impl News {
             Self::Overdue(false.into()),
             Self::NearlyDue { acts: false, names: false.into() },
         ];
-        matches!(fact, Fact::Notice(it) if reminders.map(|it| Remark::from(it).0).contains(&it.0))
+        let Fact::Notice(Remark(key, _)) = fact else { return false };
+        reminders.into_iter().map(Remark::from).any(|Remark(reminder, _)| reminder == *key)
     }
 }

@@ -6,12 +6,12 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::House;
+use super::TableGames;
 use crate::dice::Dice;
 use crate::ids::{RollNumber, Ticket};
-use crate::rules::model::character::{ActorId, Condition, Edit, OrderBook, Sheet};
+use crate::rules::model::character::{ActorId, Condition, OrderBook, Sheet, SheetEdit};
 use crate::rules::model::fact::{Entry, Event, Fact, Voice};
-use crate::rules::model::roll::{Counters, Grade, Roll, Thrown};
+use crate::rules::model::roll::{Counters, Grade, RecordedDice, Roll};
 use crate::rules::model::state::Seat;
 use crate::text::Authored;
 
@@ -21,7 +21,7 @@ const MOST_PROSE_BYTES: usize = 40_000;
 
 /// All that one command works with, apart from the state that it changes.
 pub struct Context<'a> {
-    pub house: House<'a>,
+    pub table_games: TableGames<'a>,
     pub counters: Counters,
     pub dice: &'a mut dyn Dice,
     pub orders: &'a OrderBook,
@@ -36,7 +36,7 @@ pub struct Context<'a> {
     /// How many targets, or actions without any, routines have dealt with in this command.
     pub routine_work: usize,
     /// Only while a correction plays an earlier command again.
-    pub again: Option<Again>,
+    pub first_playing: Option<FirstPlaying>,
     prose_bytes_posted: usize,
     last_ticket_before: Ticket,
 }
@@ -46,9 +46,9 @@ pub struct Context<'a> {
 pub struct Traces {
     pub events: Vec<Event>,
     /// Its dice, in case it is undone.
-    pub thrown: Vec<Thrown>,
+    pub thrown: Vec<RecordedDice>,
     /// What it changed in saved sheets.
-    pub edits: Vec<Edit>,
+    pub edits: Vec<SheetEdit>,
     /// The earlier rolls that a correction has changed or taken back.
     pub corrected: Vec<RollNumber>,
     /// How many dice have fallen, in this step and in the earlier ones of the same command.
@@ -56,16 +56,16 @@ pub struct Traces {
 }
 
 /// What a command used when it was first played, for playing it again.
-pub struct Again {
+pub struct FirstPlaying {
     pub tickets: Range<u64>,
-    pub dice: Vec<Thrown>,
+    pub dice: Vec<RecordedDice>,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(house: House<'a>, counters: Counters, dice: &'a mut dyn Dice) -> Self {
+    pub fn new(table_games: TableGames<'a>, counters: Counters, dice: &'a mut dyn Dice) -> Self {
         Self {
-            last_ticket_before: Ticket(counters.tickets),
-            house,
+            last_ticket_before: Ticket(counters.last_ticket),
+            table_games,
             counters,
             dice,
             orders: OrderBook::EMPTY,
@@ -74,24 +74,24 @@ impl<'a> Context<'a> {
             round: None,
             answerable: BTreeMap::new(),
             routine_work: 0,
-            again: None,
+            first_playing: None,
             prose_bytes_posted: 0,
         }
     }
 
-    pub fn playing_again(self, again: Again) -> Self {
+    pub fn playing_again(self, again: FirstPlaying) -> Self {
         let last_ticket_before = Ticket(again.tickets.start.saturating_sub(1));
-        Self { last_ticket_before, again: Some(again), ..self }
+        Self { last_ticket_before, first_playing: Some(again), ..self }
     }
 
     /// Issues a ticket. A command that is played again gets its old ones first.
     pub fn ticket(&mut self) -> Ticket {
-        if let Some(again) = &mut self.again
+        if let Some(again) = &mut self.first_playing
             && let Some(number) = again.tickets.next()
         {
             return Ticket(number);
         }
-        self.counters.ticket()
+        self.counters.issue_ticket()
     }
 
     /// Whether this command issued a ticket.
@@ -138,7 +138,7 @@ impl<'a> Context<'a> {
         let mut entry = Entry::spoken(sheet, words.clone(), Voice::Aloud);
         // Inline rolls are made as the command ends, from the speaker's sheet.
         if !words.rolls().is_empty() {
-            entry.passing.speaker = Some(Box::new(sheet.clone()));
+            entry.posting.speaker = Some(Box::new(sheet.clone()));
         }
         self.log(place(entry));
     }
@@ -148,7 +148,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn log(&mut self, mut entry: Entry) {
-        entry.passing.round = self.round;
+        entry.posting.round = self.round;
         self.show(Event::Entry(entry));
     }
 

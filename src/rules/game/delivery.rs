@@ -1,7 +1,7 @@
 //! Turns the changes in a plan into impacts on the characters whom they reach.
 
 use super::Situation;
-use crate::rules::model::ability::Gloss;
+use crate::rules::model::ability::AbilityPhrase;
 use crate::rules::model::action::Plan;
 use crate::rules::model::character::{ActorId, Change, Impact};
 use crate::rules::model::spec::Term;
@@ -20,7 +20,7 @@ impl Situation<'_> {
                 other => delivered.push(other),
             }
         }
-        Impact::all(id, delivered)
+        Impact::all_on(id, delivered)
     }
 
     /// An ability can name a track or a kind of harm that this kind of conflict does not have.
@@ -28,10 +28,10 @@ impl Situation<'_> {
         let actor = &self.cast[id];
         let for_the_gm = match change {
             Change::Heal(track, amount) if !actor.condition.tracks.contains_key(&track) => {
-                Gloss::Heals { amount: amount.abs().into(), track, is_lost: amount < 0 }
+                AbilityPhrase::Heals { amount: amount.abs().into(), track, is_lost: amount < 0 }
             }
             Change::Damage(damage) if self.mode.harm(actor).is_none() => {
-                Gloss::Deals { amount: damage.amount.into(), kind: damage.kind }
+                AbilityPhrase::Deals { amount: damage.amount.into(), kind: damage.kind }
             }
             playable => return playable,
         };
@@ -41,10 +41,10 @@ impl Situation<'_> {
     /// The changes that take a status away, whether it is held or implied.
     fn cure(&self, id: ActorId, status: &Term) -> Vec<Change> {
         let condition = &self.cast[id].condition;
-        let mut changes = condition.shed(|what| what.name() == Some(status));
+        let mut changes = condition.changes_to_lose_if(|what| what.name() == Some(status));
         let mut all_implied = self.mode.implied(self, id, condition).into_iter();
         if let Some(implied) =
-            all_implied.find(|implied| implied.effect.what.name() == Some(status))
+            all_implied.find(|implied| implied.effect.kind.name() == Some(status))
         {
             changes.extend(implied.lifted_by);
         }
@@ -54,7 +54,7 @@ impl Situation<'_> {
     /// What an action that has worked gives its actor and their team: once, however many targets.
     pub fn deliver_the_rest(&self, plan: &Plan) -> Vec<Impact> {
         let mut impacts = Vec::new();
-        for Impact(id, change) in &plan.also {
+        for Impact(id, change) in &plan.for_own_side {
             impacts.extend(self.deliver(*id, [change.clone()]));
         }
         impacts
@@ -64,7 +64,7 @@ impl Situation<'_> {
     pub fn deliver_all(&self, plan: &Plan, targets: &[ActorId]) -> Vec<Impact> {
         let mut impacts = Vec::new();
         for &target in targets {
-            impacts.extend(self.deliver(target, plan.bestows.clone()));
+            impacts.extend(self.deliver(target, plan.for_targets.clone()));
         }
         impacts.extend(self.deliver_the_rest(plan));
         impacts
@@ -72,13 +72,17 @@ impl Situation<'_> {
 
     /// All that a plan gives when one of its targets has failed to resist.
     pub fn deliver_on_a_win(&self, declared: &DeclaredAction, exchange: &Exchange) -> Vec<Impact> {
-        let mut impacts = self.deliver(exchange.target, declared.action.plan.bestows.clone());
-        impacts.extend(self.spoils(declared, exchange));
+        let mut impacts = self.deliver(exchange.target, declared.action.plan.for_targets.clone());
+        impacts.extend(self.deliver_the_rest_on_a_first_win(declared, exchange));
         impacts
     }
 
     /// What the actor and their team get from winning an exchange, which only the first win brings.
-    pub fn spoils(&self, declared: &DeclaredAction, exchange: &Exchange) -> Vec<Impact> {
+    pub fn deliver_the_rest_on_a_first_win(
+        &self,
+        declared: &DeclaredAction,
+        exchange: &Exchange,
+    ) -> Vec<Impact> {
         let is_another_win = |other: &Exchange| {
             let Some(grade) = &other.grade else { return false };
             other.target != exchange.target && !self.rules.spec.is_failure(&grade.outcome)

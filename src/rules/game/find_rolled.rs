@@ -22,7 +22,7 @@ impl Rules<'_> {
         may_be_untrained: bool,
     ) -> Result<Term> {
         let skills = self.skills_on(sheets);
-        let statistics = self.spec.rolled().map(StatSpec::spellings);
+        let statistics = self.spec.rolled_stats().map(StatSpec::spellings);
         let known = statistics.chain(skills.iter().map(|skill| (skill, None)));
         if let Ok(name) = Term::find("statistic", typed, known.clone()) {
             return Ok(name.clone());

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::Mode;
 use crate::dice::Dice;
-use crate::rules::model::ability::{Ability, Clause, Reading};
+use crate::rules::model::ability::{Ability, AbilityReading, Clause};
 use crate::rules::model::character::{ActorId, Condition, Sheet, Weapon};
 use crate::rules::model::fact::{Phrase, Refusal, Remark, Result, Value};
-use crate::rules::model::roll::{Chances, Facing, Grade, Modifier, RollRequest, Throw};
+use crate::rules::model::roll::{Chances, Grade, Modifier, RollRequest, RolledAgainst, Throw};
 use crate::rules::model::spec::{Settings, Spec, Stats, Term};
 use crate::text::Typed;
 
@@ -55,7 +55,7 @@ pub trait Game: Send + Sync {
     }
 
     /// Whether the game has no way to play this part of a passive ability by itself.
-    fn leaves_to_the_gm(&self, _: &Reading, _: &Clause) -> bool {
+    fn leaves_to_the_gm(&self, _: &AbilityReading, _: &Clause) -> bool {
         false
     }
 
@@ -75,7 +75,7 @@ pub trait Game: Send + Sync {
         statistic: &Term,
         _: &Settings,
     ) -> Vec<Modifier> {
-        vec![self.spec().added(sheet, condition, statistic)]
+        vec![self.spec().stat_modifier(sheet, condition, statistic)]
     }
 
     /// A character's roll outside the turns, with a statistic or without.
@@ -102,7 +102,7 @@ pub trait Game: Send + Sync {
     fn chances(
         &self,
         request: &RollRequest,
-        facing: Facing,
+        facing: RolledAgainst,
         settings: &Settings,
     ) -> Result<Chances>;
 
@@ -130,7 +130,7 @@ pub trait Game: Send + Sync {
     fn grade_group(&self, outcomes: &[&Term]) -> GroupGrade {
         let spec = self.spec();
         let passed = outcomes.iter().filter(|outcome| !spec.is_failure(outcome)).count();
-        let [success, failure] = &spec.words.verdicts;
+        let [success, failure] = &spec.roll_names.verdicts;
         let outcome = if 2 * passed >= outcomes.len() { success } else { failure };
         let how = Phrase::Passing { passed, all: outcomes.len() };
         GroupGrade { outcome: outcome.clone(), how: how.into() }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{Context, Situation};
 use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{Fact, Notice, Phrase, Result};
-use crate::rules::model::roll::{Purpose, Throw};
+use crate::rules::model::roll::{RollPurpose, Throw};
 use crate::rules::model::spec::{StatSpec, Term};
 use crate::rules::model::state::{Opening, Slot, TurnOrder};
 
@@ -30,7 +30,7 @@ pub fn initiative(
         None => None,
     };
     let statistic = match &opening.stat {
-        Some(typed) => Some(StatSpec::find(situation.rules.spec.rolled(), typed)?),
+        Some(typed) => Some(StatSpec::find(situation.rules.spec.rolled_stats(), typed)?),
         None => None,
     };
 
@@ -63,8 +63,8 @@ pub fn roll_initiative(
 ) -> Throw {
     let actor = &situation.cast[id];
     let request = situation.mode.initiative_request(situation, id, statistic);
-    let mut roll = situation.throw(id, Purpose::Order, request, context);
-    roll.throw.is_hidden |= actor.unseen.is_some();
+    let mut roll = situation.throw(id, RollPurpose::Order, request, context);
+    roll.throw.is_hidden |= actor.true_identity.is_some();
 
     let notice = Notice::RollsForOrder {
         roll: roll.number,

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::{Context, Situation, elimination_stakes, last_side_standing};
 use crate::dice::Dice;
-use crate::rules::model::ability::Shared;
-use crate::rules::model::action::{Action, Legal, Verb};
+use crate::rules::model::ability::SharedStatus;
+use crate::rules::model::action::{Action, LegalAction, Verb};
 use crate::rules::model::character::{
-    Actor, ActorId, Change, Condition, Impact, Implied, Sheet, TeamId,
+    Actor, ActorId, Change, Condition, Impact, ImpliedEffect, Sheet, TeamId,
 };
 use crate::rules::model::fact::{Phrase, Remark, Result, Value};
 use crate::rules::model::roll::{Grade, Roll, RollRequest};
@@ -38,7 +38,7 @@ pub trait Mode: Send + Sync {
     }
 
     /// The effects that a character has by being in this condition, and where they are.
-    fn implied(&self, _: &Situation, _: ActorId, _: &Condition) -> Vec<Implied> {
+    fn implied(&self, _: &Situation, _: ActorId, _: &Condition) -> Vec<ImpliedEffect> {
         Vec::new()
     }
 
@@ -66,7 +66,7 @@ pub trait Mode: Send + Sync {
         id: ActorId,
         statistic: Option<&Term>,
     ) -> RollRequest {
-        let statistic = statistic.or(self.spec().initiative.as_ref());
+        let statistic = statistic.or(self.spec().initiative_stat.as_ref());
         situation.rules.request(
             &situation.cast[id].sheet,
             &situation.whole_condition(id),
@@ -87,7 +87,7 @@ pub trait Mode: Send + Sync {
     // Actions.
 
     /// What a character can do on their turn.
-    fn legal_actions(&self, situation: &Situation, id: ActorId) -> Vec<Legal>;
+    fn legal_actions(&self, situation: &Situation, id: ActorId) -> Vec<LegalAction>;
 
     /// Checks an action against the ground and the gear, and fills in its plan.
     fn plan_action(&self, _: &Situation, _: ActorId, _: &mut Action) -> Result {
@@ -143,7 +143,12 @@ pub trait Mode: Send + Sync {
     }
 
     /// The ways in which a target can answer an attack. With none, they are not asked.
-    fn legal_defences(&self, _: &Situation, _: ActorId, _attack: &DeclaredAction) -> Vec<Legal> {
+    fn legal_defences(
+        &self,
+        _: &Situation,
+        _: ActorId,
+        _attack: &DeclaredAction,
+    ) -> Vec<LegalAction> {
         Vec::new()
     }
 
@@ -256,7 +261,7 @@ pub struct PriceOfAFall {
 impl dyn Mode + '_ {
     /// All that the table is told of someone whose numbers are hidden.
     pub fn is_hurt(&self, actor: &Actor) -> bool {
-        let condition = Condition { tracks: actor.start.clone(), ..Condition::default() };
+        let condition = Condition { tracks: actor.starting_tracks.clone(), ..Condition::default() };
         let as_they_started = Actor { condition, ..actor.clone() };
         self.vigour(actor) < self.vigour(&as_they_started)
     }
@@ -264,7 +269,7 @@ impl dyn Mode + '_ {
     /// By their tracks, and by the GM's word.
     pub fn in_action(&self, actor: &Actor) -> bool {
         self.holds_up(actor)
-            && !actor.condition.has(Shared::OutOfAction)
-            && !actor.condition.has(Shared::Dead)
+            && !actor.condition.has_plain_status(SharedStatus::OutOfAction)
+            && !actor.condition.has_plain_status(SharedStatus::Dead)
     }
 }

@@ -17,4 +17,4 @@ pub use crate::rules::model::requirement::*;
 pub use crate::rules::model::roll::*;
 pub use crate::rules::model::spec::*;
 pub use crate::rules::model::state::*;
-pub use crate::text::{Name, Typed, fold, pick_word, same};
+pub use crate::text::{Name, Typed, fold, pick_word, same_name};

@@ -6,7 +6,7 @@ use super::Game;
 use crate::rules::model::fact::{Refusal, Remark, Result};
 use crate::rules::model::spec::{AnySetting, GameId, Settings, takes_one_of};
 use crate::rules::model::state::Conflict;
-use crate::text::{Miss, Typed, pick_word};
+use crate::text::{PickError, Typed, pick_word};
 
 /// The games on offer at a table. There is always at least one, and the first is the default.
 #[derive(Clone)]
@@ -59,7 +59,7 @@ impl Games {
         }
     }
 
-    pub fn find(&self, typed: &Typed) -> Result<GameId, Miss> {
+    pub fn find(&self, typed: &Typed) -> Result<GameId, PickError> {
         let ids = self.all().map(|game| &game.spec().id);
         pick_word("game", typed, ids, |GameId(name)| name.as_str()).cloned()
     }

@@ -28,7 +28,7 @@ pub fn plain_move(
 
     let start = ground.start.square;
     let (stops, end) = stops_on_the_way(situation, &ground, heading, allowance)?;
-    let cost = price(&ground, &stops)?;
+    let cost = route_cost(&ground, &stops)?;
     if cost == 0 {
         return Err(Refusal::NoProgress(start));
     }
@@ -61,7 +61,7 @@ pub fn stops_on_the_way(
 ) -> Result<(Vec<Square>, Square)> {
     let start = ground.start.square;
     let last_stop = heading.via.last().copied().unwrap_or(start);
-    let allowance_left = allowance - ground.cost(start, &heading.via).unwrap_or(0);
+    let allowance_left = allowance - ground.cost_via(start, &heading.via).unwrap_or(0);
     let place_of = |other| situation.place_of(other).map(|place| place.unwrap_or(ground.start));
     let or_stay = |best: Option<(Square, i32)>| best.map_or(last_stop, |(square, _)| square);
 
@@ -82,11 +82,11 @@ pub fn stops_on_the_way(
 }
 
 /// What a route costs in squares, from where the mover stands.
-pub fn price(ground: &Ground, stops: &[Square]) -> Result<i32> {
+pub fn route_cost(ground: &Ground, stops: &[Square]) -> Result<i32> {
     for &stop in stops {
         ground.map.check(stop)?;
     }
-    match ground.cost(ground.start.square, stops) {
+    match ground.cost_via(ground.start.square, stops) {
         Ok(cost) => Ok(cost),
         Err(unreached) => {
             require_free(ground, unreached)?;
@@ -109,7 +109,7 @@ impl Situation<'_> {
         let mut blocking = Vec::new();
         let mut occupied = self.places_claimed_by_others(mover);
         for (other, place) in self.placed().filter(|(other, _)| *other != mover) {
-            if !self.cast.allies(mover, other) && self.stands(other) {
+            if !self.cast.are_allies(mover, other) && self.stands(other) {
                 blocking.push(place);
             }
             if !self.is_about_to_leave(other) {
@@ -119,7 +119,7 @@ impl Situation<'_> {
 
         let held = blocking.into_iter().flat_map(Place::squares).collect();
         let taken = occupied.into_iter().flat_map(Place::squares).collect();
-        Ok(Some(Ground { map, start, gait, held, taken }))
+        Ok(Some(Ground { map, start, gait, blocked: held, occupied: taken }))
     }
 
     /// Wherever the moves that others have declared, and have yet to make, could end.
@@ -131,7 +131,7 @@ impl Situation<'_> {
             }
             let plan = &declared.action.plan;
             let possible_changes = plan.branches.iter().flat_map(|branch| &branch.changes);
-            for change in plan.sure.iter().chain(possible_changes) {
+            for change in plan.before_the_roll.iter().chain(possible_changes) {
                 if let Change::Place(Some(place)) = change {
                     places.push(*place);
                 }

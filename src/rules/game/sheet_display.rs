@@ -9,14 +9,14 @@ use crate::rules::model::spec::{StatSpec, Term};
 
 /// A whole sheet, as far as the audience may see it.
 pub fn sheet_card(game: &dyn Game, sheet: &Sheet, audience: Audience) -> Vec<Section> {
-    if !audience.sees(sheet) {
+    if !audience.sees_sheet(sheet) {
         return vec![Section::wide(Phrase::Statistics, [Phrase::KnownToTheGm])];
     }
 
     let stats = &game.spec().stats;
     let statistic_lines = [
-        statistic_line(sheet, stats.iter().filter(|stat| stat.rolled)),
-        statistic_line(sheet, stats.iter().filter(|stat| !stat.rolled)),
+        statistic_line(sheet, stats.iter().filter(|stat| stat.is_rolled)),
+        statistic_line(sheet, stats.iter().filter(|stat| !stat.is_rolled)),
         game.describe_stats(&sheet.stats),
     ];
     let items = described_items(game, sheet).into_iter().map(|(name, text)| labelled(name, text));
@@ -35,7 +35,7 @@ fn statistic_line<'a>(sheet: &Sheet, stats: impl Iterator<Item = &'a StatSpec>) 
     let mut pairs = Vec::new();
     for stat in stats {
         let Some(number) = sheet.stats.get(&stat.name).or(stat.default) else { continue };
-        let value = if stat.rolled { Value::signed(number) } else { number.into() };
+        let value = if stat.is_rolled { Value::signed(number) } else { number.into() };
         pairs.push(Phrase::Pair { name: stat.name.clone(), value });
     }
     Phrase::Dotted(pairs.into()).into()
@@ -58,7 +58,7 @@ pub fn sheet_changes(game: &dyn Game, old: &Sheet, new: &Sheet) -> Value {
         changes.push(Phrase::OtherRolls);
     }
 
-    if Audience::Table.sees(old) {
+    if Audience::Table.sees_sheet(old) {
         changes.extend(changes_to_items_and_numbers(game, old, new));
     } else if old.stats != new.stats || described_items(game, old) != described_items(game, new) {
         changes.push(Phrase::OtherGear);
@@ -82,7 +82,7 @@ fn changes_to_items_and_numbers(game: &dyn Game, old: &Sheet, new: &Sheet) -> Ve
         }
     }
     for (name, &to) in &new.stats.0 {
-        let from = game.spec().stated(old, name);
+        let from = game.spec().stat_if_given(old, name);
         if from != Some(to) {
             changes.push(Phrase::Shift { name: name.clone(), from, to });
         }

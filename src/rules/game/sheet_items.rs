@@ -7,7 +7,7 @@ use crate::rules::model::ability::Ability;
 use crate::rules::model::character::Sheet;
 use crate::rules::model::fact::{Refusal, Result};
 use crate::rules::model::spec::Term;
-use crate::text::{Name, Prose, Typed, same};
+use crate::text::{AbilityText, Name, Typed, same_name};
 
 /// A sheet holds this many weapons, and as many abilities.
 const MOST_ITEMS: usize = 20;
@@ -27,8 +27,9 @@ pub fn set_ability(
     text: Option<&Typed>,
     speed: Option<Typed>,
 ) -> Result {
-    let namesake = sheet.abilities.iter().find(|(other, _)| same(other.as_str(), name.as_str()));
-    let text = Prose::optional(text)?;
+    let namesake =
+        sheet.abilities.iter().find(|(other, _)| same_name(other.as_str(), name.as_str()));
+    let text = AbilityText::optional(text)?;
     let ability = match namesake {
         Some((_, old)) => {
             Ability::new(text.unwrap_or(old.text.clone()), speed.or(old.speed.clone()))
@@ -44,15 +45,15 @@ pub fn set_ability(
 
 /// A weapon and an ability cannot share a name, and neither can have one of the game's own.
 fn require_free_name<T>(game: &dyn Game, name: &Name, other_kind: &BTreeMap<Term, T>) -> Result {
-    let mut taken_names = other_kind.keys().chain(&game.spec().reserved);
-    if taken_names.any(|taken| same(taken.as_str(), name.as_str())) {
+    let mut taken_names = other_kind.keys().chain(&game.spec().reserved_names);
+    if taken_names.any(|taken| same_name(taken.as_str(), name.as_str())) {
         return Err(Refusal::ItemNameTaken(name.clone()));
     }
     Ok(())
 }
 
 fn put_item<T>(items: &mut BTreeMap<Term, T>, name: &Name, item: T) -> Result {
-    items.retain(|other, _| !same(other.as_str(), name.as_str()));
+    items.retain(|other, _| !same_name(other.as_str(), name.as_str()));
     if items.len() >= MOST_ITEMS {
         return Err(Refusal::TooManyItems(MOST_ITEMS));
     }

@@ -7,11 +7,11 @@ use std::borrow::Cow;
 use std::ops::{Deref, DerefMut};
 
 use super::{Context, Mode, Rules, remove_repeats};
-use crate::rules::model::ability::Shared;
-use crate::rules::model::action::{Access, Means, Targets};
+use crate::rules::model::ability::SharedStatus;
+use crate::rules::model::action::{Targetability, Targets, WithChoice};
 use crate::rules::model::character::{Actor, ActorId, Condition, Effect, Impact, Sheet, Until};
 use crate::rules::model::fact::{Phrase, Value};
-use crate::rules::model::roll::{Occasion, Purpose, Roll, RollRequest, Showing};
+use crate::rules::model::roll::{Occasion, Roll, RollPurpose, RollRequest, RollVisibility};
 use crate::rules::model::spec::{ModeSpec, Settings, Term, Vocabulary};
 use crate::rules::model::state::{Cause, Conflict, DeclaredAction, Ledger};
 
@@ -71,9 +71,12 @@ impl<'a> Situation<'a> {
     }
 
     /// A cost as it is told: in Action Points or in actions.
-    pub fn measure(&self, cost: u8) -> Value {
-        let phrase =
-            if self.spec().counts_points { Phrase::Points(cost) } else { Phrase::Actions(cost) };
+    pub fn cost_told(&self, cost: u8) -> Value {
+        let phrase = if self.spec().counts_action_points {
+            Phrase::Points(cost)
+        } else {
+            Phrase::Actions(cost)
+        };
         phrase.into()
     }
 
@@ -116,28 +119,28 @@ impl<'a> Situation<'a> {
     pub fn entering(&self, sheet: &Sheet) -> Condition {
         let mut condition = self.mode.enter(sheet, self.settings);
         // Death stays on a sheet. In a game that has no track for it, it comes in as an effect.
-        let dead = Shared::Dead.term();
+        let dead = SharedStatus::Dead.term();
         if sheet.harm.contains_key(&dead) && !condition.tracks.contains_key(&dead) {
-            condition.effects.push(Effect::called(dead, Until::Removed));
+            condition.effects.push(Effect::status(dead, Until::Removed));
         }
         condition.effects.extend(sheet.effects.iter().cloned());
         condition
     }
 
     /// Each statistic that a character can add to a roll.
-    pub fn statistics(&self, id: ActorId) -> Vec<Means> {
+    pub fn statistics(&self, id: ActorId) -> Vec<WithChoice> {
         self.rules.means(&self.cast[id].sheet, &self.cast[id].condition)
     }
 
     // Secrets.
 
     /// Whether only the GM may know a character's numbers.
-    pub fn is_hidden(&self, id: ActorId) -> bool {
+    pub fn has_secret_numbers(&self, id: ActorId) -> bool {
         self.cast[id].sheet.npc && self.rules.hides_gm_rolls()
     }
 
     /// Whether only the GM may know where a character is.
-    pub fn is_concealed(&self, id: ActorId) -> bool {
+    pub fn has_secret_place(&self, id: ActorId) -> bool {
         self.cast[id].sheet.npc && self.is_undetected(id)
     }
 
@@ -145,13 +148,14 @@ impl<'a> Situation<'a> {
     pub fn is_undetected(&self, id: ActorId) -> bool {
         let actor = &self.cast[id];
         // An ability can keep its owner Hidden for as long as its conditions hold.
-        actor.condition.has(Shared::Hidden)
-            || (!actor.sheet.abilities.is_empty() && self.whole_condition(id).has(Shared::Hidden))
+        actor.condition.has_plain_status(SharedStatus::Hidden)
+            || (!actor.sheet.abilities.is_empty()
+                && self.whole_condition(id).has_plain_status(SharedStatus::Hidden))
     }
 
     /// Marks a value as the GM's alone, if the numbers or the place of this character are.
     pub fn secret_of(&self, id: ActorId, value: impl Into<Value>) -> Value {
-        Value::secret_if(self.is_hidden(id) || self.is_concealed(id), value)
+        Value::secret_if(self.has_secret_numbers(id) || self.has_secret_place(id), value)
     }
 
     // Targets.
@@ -160,11 +164,11 @@ impl<'a> Situation<'a> {
     pub fn opponents(&self, actor: ActorId) -> Targets {
         Targets::offering(self, |other| {
             if other == actor {
-                Access::Barred(Phrase::IsNoOpponent.into())
+                Targetability::Barred(Phrase::IsNoOpponent.into())
             } else if !self.mode.in_action(&self.cast[other]) {
-                Access::Barred(Phrase::IsOutOfAction.into())
-            } else if self.cast.allies(actor, other) {
-                Access::ByName
+                Targetability::Barred(Phrase::IsOutOfAction.into())
+            } else if self.cast.are_allies(actor, other) {
+                Targetability::OnlyByName
             } else {
                 self.access_by_sight(actor, other)
             }
@@ -173,14 +177,14 @@ impl<'a> Situation<'a> {
 
     /// Anyone who can be seen, and by default the actor.
     pub fn anyone(&self, actor: ActorId) -> Targets {
-        Targets::offering(self, |other| self.access_by_sight(actor, other)).usually(actor)
+        Targets::offering(self, |other| self.access_by_sight(actor, other)).with_default(actor)
     }
 
-    fn access_by_sight(&self, actor: ActorId, other: ActorId) -> Access {
-        if self.is_undetected(other) && !self.cast.allies(actor, other) {
-            Access::ToTheGm(Phrase::IsHidden.into())
+    fn access_by_sight(&self, actor: ActorId, other: ActorId) -> Targetability {
+        if self.is_undetected(other) && !self.cast.are_allies(actor, other) {
+            Targetability::OnlyForTheGm(Phrase::IsHidden.into())
         } else {
-            Access::Open
+            Targetability::Open
         }
     }
 
@@ -190,7 +194,7 @@ impl<'a> Situation<'a> {
     pub fn throw(
         &self,
         id: ActorId,
-        purpose: Purpose,
+        purpose: RollPurpose,
         request: RollRequest,
         context: &mut Context,
     ) -> Roll {
@@ -201,26 +205,26 @@ impl<'a> Situation<'a> {
             }
         }
         let occasion = self.occasion(id, purpose);
-        context.roll(self.rules, occasion, &owed_defences, request, self.is_hidden(id))
+        context.roll(self.rules, occasion, &owed_defences, request, self.has_secret_numbers(id))
     }
 
-    pub fn occasion(&self, roller: ActorId, purpose: Purpose) -> Occasion {
+    pub fn occasion(&self, roller: ActorId, purpose: RollPurpose) -> Occasion {
         Occasion {
             moment: self.turn.moment,
             roller: Some(self.cast[roller].sheet.id),
             purpose,
-            showing: Showing::Plain,
+            showing: RollVisibility::Plain,
         }
     }
 
     /// The purpose of a defence's roll. It names the attack by how many its attacker made before it
     /// in this turn, because that outlasts an undo and a ticket does not.
-    pub fn defence_against(&self, attack: &DeclaredAction) -> Purpose {
+    pub fn defence_against(&self, attack: &DeclaredAction) -> RollPurpose {
         let earlier_actions =
             self.turn.actions.iter().take_while(|declared| declared.ticket != attack.ticket);
         let earlier_attacks = earlier_actions
             .filter(|declared| declared.actor == attack.actor && !declared.exchanges.is_empty());
-        Purpose::Defence {
+        RollPurpose::Defence {
             attacker: self.cast[attack.actor].sheet.id,
             earlier_attacks: earlier_attacks.count(),
         }

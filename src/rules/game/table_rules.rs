@@ -2,10 +2,10 @@
 
 use super::{Game, Mode};
 use crate::dice::Dice;
-use crate::rules::model::action::Means;
+use crate::rules::model::action::WithChoice;
 use crate::rules::model::character::{Condition, Sheet};
 use crate::rules::model::fact::{Refusal, Result, Value};
-use crate::rules::model::roll::{Chances, Facing, Grade, Modifier, RollRequest, Throw};
+use crate::rules::model::roll::{Chances, Grade, Modifier, RollRequest, RolledAgainst, Throw};
 use crate::rules::model::spec::{Difficulty, ModeId, Outcome, Settings, Spec, Term, Visibility};
 
 /// One game, as a table plays it.
@@ -32,7 +32,7 @@ impl<'a> Rules<'a> {
     }
 
     /// Refuses a sheet that is for another game.
-    pub fn require(self, sheet: &Sheet) -> Result {
+    pub fn require_same_game(self, sheet: &Sheet) -> Result {
         if sheet.system == self.spec.id {
             return Ok(());
         }
@@ -57,7 +57,7 @@ impl<'a> Rules<'a> {
 
     /// The world's own roll, in a game where a plain roll faces one and not a number.
     pub fn world_request(self, stated: Option<i64>) -> Option<RollRequest> {
-        let name = self.spec.world.clone()?;
+        let name = self.spec.world_roll_name.clone()?;
         let added = i32::try_from(self.difficulty(stated)?).unwrap_or_default();
         Some(RollRequest::usual(vec![Modifier::statistic(name, added)]))
     }
@@ -83,17 +83,17 @@ impl<'a> Rules<'a> {
         Grade { is_hidden: is_from_the_sheet && throw.is_hidden, ..against(number) }
     }
 
-    pub fn chances(self, request: &RollRequest, facing: Facing) -> Result<Chances> {
+    pub fn chances(self, request: &RollRequest, facing: RolledAgainst) -> Result<Chances> {
         self.game.chances(request, facing, self.settings)
     }
 
     /// The chances of a roll against a number, or against the world's roll where there is one.
     pub fn odds_against(self, roll: &Chances, stated: Option<i64>) -> Result<Vec<(Outcome, f64)>> {
         let world_chances = match self.world_request(stated) {
-            Some(request) => Some(self.chances(&request, Facing::Roll)?),
+            Some(request) => Some(self.chances(&request, RolledAgainst::Roll)?),
             None => None,
         };
-        Ok(roll.judged(world_chances.as_ref(), self.spec, |throw, world, _| {
+        Ok(roll.of_each_outcome(world_chances.as_ref(), self.spec, |throw, world, _| {
             Some(self.judge(throw, stated, world))
         }))
     }
@@ -118,20 +118,24 @@ impl<'a> Rules<'a> {
 
     /// The number that a statistic or a skill adds to a roll.
     pub(super) fn added_by(self, sheet: &Sheet, condition: &Condition, statistic: &Term) -> i32 {
-        Modifier::statistics(&self.statistic_modifiers(sheet, condition, statistic))
+        Modifier::sum_of_statistics(&self.statistic_modifiers(sheet, condition, statistic))
     }
 
     /// The statistics and skills that a character can add to a roll, and what each would add.
-    pub fn means(self, sheet: &Sheet, condition: &Condition) -> Vec<Means> {
+    pub fn means(self, sheet: &Sheet, condition: &Condition) -> Vec<WithChoice> {
         let added = |name: &Term| Value::signed(self.added_by(sheet, condition, name));
         let mut means = Vec::new();
-        for stat in self.spec.rolled() {
+        for stat in self.spec.rolled_stats() {
             let note = added(&stat.name);
-            means.push(Means { name: stat.name.clone(), short: stat.short.clone(), note });
+            means.push(WithChoice {
+                name: stat.name.clone(),
+                abbreviation: stat.abbreviation.clone(),
+                note,
+            });
         }
         for skill in self.game.skills(&sheet.stats) {
             let note = added(&skill);
-            means.push(Means::new(skill, note));
+            means.push(WithChoice::new(skill, note));
         }
         means
     }

@@ -10,7 +10,7 @@ use super::{Context, Rules};
 use crate::dice::{Dice, KeptDie, Tape};
 use crate::ids::RollNumber;
 use crate::rules::model::roll::{
-    Amendment, Modifier, Occasion, Purpose, Roll, RollRequest, Throw, Thrown,
+    Amendment, Modifier, Occasion, RecordedDice, Roll, RollPurpose, RollRequest, Throw,
 };
 
 /// In one command, whoever or whatever throws them.
@@ -22,7 +22,7 @@ impl Context<'_> {
         &mut self,
         rules: Rules,
         occasion: Occasion,
-        owed: &[Purpose],
+        owed: &[RollPurpose],
         mut request: RollRequest,
         is_hidden: bool,
     ) -> Roll {
@@ -48,11 +48,11 @@ impl Context<'_> {
     pub fn throw_numbered<T>(
         &mut self,
         occasion: Occasion,
-        owed: &[Purpose],
+        owed: &[RollPurpose],
         throw: impl FnOnce(&mut dyn Dice, &Amendment) -> T,
     ) -> (T, RollNumber, Vec<KeptDie>) {
         let mut earlier = self.take_earlier_dice(occasion, owed);
-        let number = *earlier.number.get_or_insert_with(|| self.counters.roll_number());
+        let number = *earlier.number.get_or_insert_with(|| self.counters.issue_roll_number());
         let amendment = earlier.amendment.clone();
         let (result, faces) = self.throw_starting_with(earlier, |dice| throw(dice, &amendment));
         (result, number, faces)
@@ -60,8 +60,8 @@ impl Context<'_> {
 
     /// A correction makes no roll for a player that they had not made.
     pub fn may_throw(&self, occasion: &Occasion) -> bool {
-        let was_made = |thrown: &Thrown| thrown.occasion.recurs_as(occasion);
-        match &self.again {
+        let was_made = |thrown: &RecordedDice| thrown.occasion.recurs_as(occasion);
+        match &self.first_playing {
             Some(again) => self.has_dice() && again.dice.iter().any(was_made),
             None => self.has_dice(),
         }
@@ -77,16 +77,16 @@ impl Context<'_> {
     }
 
     /// The dice that fell for this roll before a correction or an undo. A new roll has none.
-    fn take_earlier_dice(&mut self, occasion: Occasion, owed: &[Purpose]) -> Thrown {
-        if let Some(again) = &mut self.again
+    fn take_earlier_dice(&mut self, occasion: Occasion, owed: &[RollPurpose]) -> RecordedDice {
+        if let Some(again) = &mut self.first_playing
             && let Some(index) =
                 again.dice.iter().position(|thrown| thrown.occasion.recurs_as(&occasion))
         {
             return again.dice.remove(index);
         }
         let faces = match occasion.purpose {
-            Purpose::Loose(_) => self.counters.take_loose(&occasion),
-            _ => self.counters.take_spare(&occasion, owed),
+            RollPurpose::Loose(_) => self.counters.take_loose(&occasion),
+            _ => self.counters.take_undone_dice(&occasion, owed),
         };
         unnumbered(occasion, faces)
     }
@@ -94,7 +94,7 @@ impl Context<'_> {
     /// Lets `throw` use the earlier dice before any new ones, and records all of them.
     fn throw_starting_with<T>(
         &mut self,
-        mut thrown: Thrown,
+        mut thrown: RecordedDice,
         throw: impl FnOnce(&mut dyn Dice) -> T,
     ) -> (T, Vec<KeptDie>) {
         let mut tape = Tape::new(thrown.faces, self.dice);
@@ -102,9 +102,9 @@ impl Context<'_> {
         let [used, unused] = tape.finish();
 
         // Undone dice that a loose roll did not need wait for the roller's next loose roll.
-        let is_loose = matches!(thrown.occasion.purpose, Purpose::Loose(_));
+        let is_loose = matches!(thrown.occasion.purpose, RollPurpose::Loose(_));
         thrown.faces = used.clone();
-        if is_loose && self.again.is_none() && !unused.is_empty() {
+        if is_loose && self.first_playing.is_none() && !unused.is_empty() {
             self.counters.keep_undone(vec![unnumbered(thrown.occasion.clone(), unused)]);
         } else {
             thrown.faces.extend(unused);
@@ -116,6 +116,6 @@ impl Context<'_> {
     }
 }
 
-fn unnumbered(occasion: Occasion, faces: Vec<KeptDie>) -> Thrown {
-    Thrown { occasion, faces, number: None, amendment: Amendment::default() }
+fn unnumbered(occasion: Occasion, faces: Vec<KeptDie>) -> RecordedDice {
+    RecordedDice { occasion, faces, number: None, amendment: Amendment::default() }
 }

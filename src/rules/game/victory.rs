@@ -45,7 +45,7 @@ pub fn last_side_standing(situation: &Situation, round_is_over: bool) -> Option<
     }
 
     let (winner, reason) = claims.first()?.clone();
-    if claims.iter().all(|(team, _)| situation.cast.allied(*team, winner)) {
+    if claims.iter().all(|(team, _)| situation.cast.teams_are_allied(*team, winner)) {
         Some(Verdict { result: Ending::Won(winner), reason })
     } else {
         Some(Verdict { result: Ending::Drawn, reason: Phrase::QualifiedTogether.into() })
@@ -56,7 +56,7 @@ pub fn last_side_standing(situation: &Situation, round_is_over: bool) -> Option<
 fn teams_with_most_in_action(situation: &Situation) -> Vec<TeamId> {
     let cast = &situation.cast;
     let strength = |team: TeamId| {
-        let side = cast.present().filter(|(_, actor)| cast.allied(team, actor.team));
+        let side = cast.present().filter(|(_, actor)| cast.teams_are_allied(team, actor.team));
         side.filter(|(id, _)| situation.is_able(*id)).count()
     };
     let greatest = cast.teams().map(strength).max();
@@ -85,7 +85,7 @@ fn reason_for_winning(situation: &Situation, team: TeamId, all_are_out: &Remark)
     let is_out = |id: ActorId| !situation.mode.in_action(&cast[id]);
 
     if let Some(quarry) = goal.eliminate
-        && !cast.allied(team, cast[quarry].team)
+        && !cast.teams_are_allied(team, cast[quarry].team)
         && is_out(quarry)
     {
         return Some(Phrase::IsOut(cast[quarry].name().clone()).into());
@@ -96,7 +96,7 @@ fn reason_for_winning(situation: &Situation, team: TeamId, all_are_out: &Remark)
     let names_of_those_out: Vec<&Name> =
         opponents.iter().filter(|&&id| is_out(id)).map(|&id| cast[id].name()).collect();
     if goal.eliminations.is_some_and(|needed| names_of_those_out.len() >= needed as usize) {
-        return Some(Phrase::AreOut(Value::all(names_of_those_out)).into());
+        return Some(Phrase::AreOut(Value::list(names_of_those_out)).into());
     }
 
     if opponents.iter().any(|&id| situation.stands(id)) {
@@ -111,7 +111,11 @@ fn reason_for_winning(situation: &Situation, team: TeamId, all_are_out: &Remark)
 /// Whether the team or an ally has.
 fn has_acted_this_turn(situation: &Situation, team: TeamId) -> bool {
     let cast = &situation.cast;
-    situation.turn.actions.iter().any(|declared| cast.allied(cast[declared.actor].team, team))
+    situation
+        .turn
+        .actions
+        .iter()
+        .any(|declared| cast.teams_are_allied(cast[declared.actor].team, team))
 }
 
 /// The ways to win that the conflict's goal adds to the mode's own.
@@ -168,7 +172,9 @@ fn opponents_of(situation: &Situation, team: TeamId) -> Vec<ActorId> {
     let cast = &situation.cast;
     let mut characters = Vec::new();
     let mut objects = Vec::new();
-    for (id, actor) in cast.everyone_ever().filter(|(_, actor)| !cast.allied(team, actor.team)) {
+    for (id, actor) in
+        cast.everyone_ever().filter(|(_, actor)| !cast.teams_are_allied(team, actor.team))
+    {
         if actor.is_an_object {
             objects.push(id);
         } else {

@@ -117,7 +117,7 @@ impl Formula {
     ) -> Result<Notation, DiceError> {
         let FormulaForm::Dice(spellings) = &self.form else { return Err(DiceError::NoDice) };
         let mut names = SpeltNames { spellings, operand_for, error: None };
-        let notation = Notation::with_names(&self.text, &mut names);
+        let notation = Notation::parse_with_names(&self.text, &mut names);
         match names.error {
             Some(error) => Err(error),
             None => notation,

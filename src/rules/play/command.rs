@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::calls::Attempt;
 use super::calls::assist::assist;
 use super::calls::free_roll::{FreeRoll, Thrower, roll_freely};
+use super::calls::gm_calls::{CallRequest, call, lapse_calls, modify_call};
 use super::calls::opposed::{answer_opposed, oppose, quarrel};
-use super::calls::summons::{Summons, call, lapse_calls, modify_call};
 use super::cast::escalation::{break_down, escalate};
-use super::cast::lifecycle::{Start, end_conflict, set_goal, start};
+use super::cast::lifecycle::{StartOptions, end_conflict, set_goal, start};
 use super::cast::map::{create_map, paint, place_token};
 use super::cast::membership::{admit, ally_teams, remove_actor};
 use super::cast::requests::{ask_to_join, turn_out};
@@ -24,8 +24,8 @@ use super::gm::rest::rest;
 use super::gm::ruling::{give_ruling, permit};
 use super::orders::absence::{call_turn, lapse, settle};
 use super::orders::attendance::{pause, resume};
-use super::prose::{Utterance, give_back_the_unused, make_all_inline_rolls, speak};
-use super::scene::{Direction, direct, go_on_without};
+use super::prose::{Utterance, give_back_unused_words, make_all_inline_rolls, speak};
+use super::scene::{SceneCommand, direct, go_on_without};
 use super::turn::beginning::begin;
 use super::turn::declarations::{declare, declare_done};
 use super::turn::defences::defend;
@@ -39,24 +39,24 @@ use super::turn::routines::take_on_routine;
 use crate::ids::{Ticket, UserId};
 use crate::rules::game::{Context, Situation, Traces};
 use crate::rules::model::action::ActionInput;
-use crate::rules::model::character::{ActorId, Implied, Sheet};
+use crate::rules::model::character::{ActorId, ImpliedEffect, Sheet};
 use crate::rules::model::fact::Result;
 use crate::rules::model::map::Terrain;
 use crate::rules::model::roll::Counters;
 use crate::rules::model::spec::ModeId;
-use crate::rules::model::state::{Entrant, GoalInput, Opening, Party, Routine, State};
+use crate::rules::model::state::{Entrant, GoalInput, Opening, Participant, Routine, State};
 use crate::text::{Authored, Typed};
 
 /// The way in. It plays a command on a copy of the state, and then all that follows by itself.
 pub fn step(state: &State, command: Command, mut context: Context) -> Result<Stepped> {
-    let first_ticket = context.counters.tickets + 1;
+    let first_ticket = context.counters.last_ticket + 1;
     let state = played(state, command.clone(), &mut context)?;
     let given = RecordedCommand {
         command,
-        tickets: first_ticket..context.counters.tickets + 1,
+        tickets: first_ticket..context.counters.last_ticket + 1,
         orders: context.orders.clone(),
         absent: context.absent.to_vec(),
-        settings: context.house.settings.clone(),
+        settings: context.table_games.settings.clone(),
     };
     Ok(Stepped {
         state,
@@ -79,7 +79,7 @@ pub struct Stepped {
 #[derive(derive_more::From, Clone, Debug, Serialize, Deserialize)]
 pub enum Command {
     #[serde(skip)]
-    Start(Box<Start>),
+    Start(Box<StartOptions>),
     /// Starts a conflict from a failed Opposed Action.
     Quarrel {
         opposed_action: Ticket,
@@ -103,7 +103,7 @@ pub enum Command {
     Lapse(Vec<Ticket>),
     Roll(Box<(FreeRoll, Thrower)>),
     Speak(Box<Utterance>),
-    Scene(Box<Direction>),
+    Scene(Box<SceneCommand>),
     /// The GM's word on characters who are in no conflict.
     BetweenFights {
         sheets: Vec<Sheet>,
@@ -119,8 +119,8 @@ pub enum Command {
     Assist(Box<Attempt>),
     /// The GM calls for a roll from each of these.
     Call {
-        participants: Vec<Party>,
-        request: Summons,
+        participants: Vec<Participant>,
+        request: CallRequest,
     },
     /// Heals so much of each character's lasting harm, or all of it.
     Rest {
@@ -185,7 +185,7 @@ pub enum Move {
     },
     RemoveEffect {
         actor: ActorId,
-        effect: Implied,
+        effect: ImpliedEffect,
     },
     EndTurn,
 }
@@ -236,7 +236,7 @@ pub(super) fn played(before: &State, command: Command, context: &mut Context) ->
         go_on_without(&mut state, overdue, context);
     }
     make_all_inline_rolls(&mut state, context);
-    give_back_the_unused(before, &state, context);
+    give_back_unused_words(before, &state, context);
     Ok(state)
 }
 
@@ -276,8 +276,8 @@ fn run_command(state: &mut State, command: Command, context: &mut Context) -> Re
             answer_opposed(state, ticket, Some(&input), context)
         }
         Command::Assist(attempt) => assist(state, &attempt, context),
-        Command::Call { participants: parties, request: summons } => {
-            call(state, parties, summons, context)
+        Command::Call { participants: parties, request: call_request } => {
+            call(state, parties, call_request, context)
         }
         Command::Rest { sheets, amount } => rest(state, &sheets, amount, context),
         Command::Settle => settle(state, context),

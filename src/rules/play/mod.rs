@@ -28,9 +28,9 @@ pub mod view;
 
 pub use calls::Attempt;
 pub use calls::free_roll::{FreeRoll, Thrower};
-pub use calls::summons::Summons;
-pub use cast::lifecycle::Start;
+pub use calls::gm_calls::CallRequest;
+pub use cast::lifecycle::StartOptions;
 pub use command::{Command, Move, Ruling, Stepped, step};
 pub use gm::correct::Correction;
-pub use gm::replay::{Played, StepSource};
+pub use gm::replay::{KeptStep, StepSource};
 pub use odds::of_a_roll::Opponent;

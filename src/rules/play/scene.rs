@@ -11,43 +11,43 @@ use crate::ids::{CharacterId, Identity, Ticket};
 use crate::rules::game::Context;
 use crate::rules::model::character::MOST_ACTORS;
 use crate::rules::model::fact::{Fact, Notice, Refusal, Result, Value};
-use crate::rules::model::state::{Player, Scene, Seat, State};
+use crate::rules::model::state::{Scene, SceneCharacter, Seat, State};
 use crate::text::Name;
 
 /// A command about a scene.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Direction {
+pub enum SceneCommand {
     Open {
         name: Name,
-        cast: Vec<Player>,
+        cast: Vec<SceneCharacter>,
         narration: Option<Utterance>,
     },
-    Add(Vec<Player>),
+    Add(Vec<SceneCharacter>),
     Remove(Vec<CharacterId>),
     /// With the words that close it.
     End(Option<Utterance>),
 }
 
-pub fn direct(state: &mut State, direction: Direction, context: &mut Context) -> Result {
+pub fn direct(state: &mut State, direction: SceneCommand, context: &mut Context) -> Result {
     match direction {
-        Direction::Open { name, cast, narration } => open(state, name, cast, narration, context),
-        Direction::Add(newcomers) => add_to_the_cast(state, newcomers, context),
-        Direction::Remove(leavers) => remove_from_the_cast(state, &leavers, context),
-        Direction::End(narration) => end(state, narration, context),
+        SceneCommand::Open { name, cast, narration } => open(state, name, cast, narration, context),
+        SceneCommand::Add(newcomers) => add_to_the_cast(state, newcomers, context),
+        SceneCommand::Remove(leavers) => remove_from_the_cast(state, &leavers, context),
+        SceneCommand::End(narration) => end(state, narration, context),
     }
 }
 
 fn open(
     state: &mut State,
     name: Name,
-    cast: Vec<Player>,
+    cast: Vec<SceneCharacter>,
     narration: Option<Utterance>,
     context: &mut Context,
 ) -> Result {
-    if let Ok(conflict) = state.conflict() {
+    if let Ok(conflict) = state.ongoing_conflict() {
         return Err(Refusal::ConflictOn(conflict.name.clone()));
     }
-    if let Ok(scene) = state.scene() {
+    if let Ok(scene) = state.ongoing_scene() {
         return Err(Refusal::SceneOn(scene.name.clone()));
     }
     if cast.len() > MOST_ACTORS {
@@ -66,7 +66,11 @@ fn open(
     Ok(())
 }
 
-fn add_to_the_cast(state: &mut State, mut newcomers: Vec<Player>, context: &mut Context) -> Result {
+fn add_to_the_cast(
+    state: &mut State,
+    mut newcomers: Vec<SceneCharacter>,
+    context: &mut Context,
+) -> Result {
     let scene = running_scene(state)?;
     newcomers.retain(|newcomer| scene.cast.iter().all(|player| player.who != newcomer.who));
     if newcomers.is_empty() {
@@ -80,7 +84,7 @@ fn add_to_the_cast(state: &mut State, mut newcomers: Vec<Player>, context: &mut 
     let players_are_posting = !scene.waits_for_the_gm();
     for newcomer in newcomers {
         let owes = if players_are_posting { Some(context.ticket()) } else { None };
-        scene.cast.push(Player { owes, ..newcomer });
+        scene.cast.push(SceneCharacter { owes, ..newcomer });
     }
     Ok(())
 }
@@ -91,7 +95,8 @@ fn remove_from_the_cast(
     context: &mut Context,
 ) -> Result {
     let cast = &mut running_scene(state)?.cast;
-    let gone: Vec<Player> = cast.extract_if(.., |player| leavers.contains(&player.who)).collect();
+    let gone: Vec<SceneCharacter> =
+        cast.extract_if(.., |player| leavers.contains(&player.who)).collect();
     if gone.is_empty() {
         return Err(Refusal::CastUnchanged);
     }
@@ -100,8 +105,8 @@ fn remove_from_the_cast(
 }
 
 fn end(state: &mut State, narration: Option<Utterance>, context: &mut Context) -> Result {
-    let name = state.scene()?.name.clone();
-    if let Ok(conflict) = state.conflict() {
+    let name = state.ongoing_scene()?.name.clone();
+    if let Ok(conflict) = state.ongoing_conflict() {
         return Err(Refusal::EndTheConflictFirst(conflict.name.clone()));
     }
 
@@ -194,12 +199,12 @@ fn running_scene(state: &mut State) -> Result<&mut Scene> {
 
 /// The running scene, unless a conflict is on.
 fn scene_in_play(state: &mut State) -> Option<&mut Scene> {
-    if state.conflict().is_ok() {
+    if state.ongoing_conflict().is_ok() {
         return None;
     }
     running_scene(state).ok()
 }
 
-fn names_of(players: &[Player]) -> Value {
-    Value::all(players.iter().map(|player| &player.name))
+fn names_of(players: &[SceneCharacter]) -> Value {
+    Value::list(players.iter().map(|player| &player.name))
 }

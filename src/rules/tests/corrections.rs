@@ -11,7 +11,7 @@ use rand::{RngExt, SeedableRng};
 use super::Play;
 use crate::dice::KeptDie;
 use crate::ids::RollNumber;
-use crate::rules::model::roll::Thrown;
+use crate::rules::model::roll::RecordedDice;
 use crate::rules::model::spec::ModeId;
 use crate::rules::model::state::{Moment, Owed};
 use crate::rules::play::gm::replay::StepSource;
@@ -79,7 +79,7 @@ struct MadeDecision {
 impl PlayerDecision {
     /// `None` once the conflict is over.
     fn random(play: &Play, actions: &[&str], rng: &mut StdRng) -> Option<Self> {
-        let debts = play.state.conflict().ok()?.debts();
+        let debts = play.state.ongoing_conflict().ok()?.debts();
         let debt = debts.choose(rng)?;
         let who = debt.name.as_str().to_owned();
         if rng.random_ratio(1, 6) {
@@ -99,7 +99,7 @@ impl PlayerDecision {
 
     /// `None` if it cannot be made at this table.
     fn make(&self, play: &mut Play) -> Option<()> {
-        let debts = play.state.conflict().ok()?.debts();
+        let debts = play.state.ongoing_conflict().ok()?.debts();
         match self {
             Self::Declare { who, action } => play.try_declare(who, action).ok(),
             Self::RollOrDefend { who } => {
@@ -117,7 +117,7 @@ impl PlayerDecision {
     ///
     /// A corrected roll keeps any dice that it no longer needs, and those must not go to the next
     /// roll. So each such roll is cut to the dice that it used, and the decision is made again.
-    fn make_with(&self, mut rolls: Vec<Thrown>, play: &mut Play) -> Option<()> {
+    fn make_with(&self, mut rolls: Vec<RecordedDice>, play: &mut Play) -> Option<()> {
         let state_before = play.state.clone();
         let counters_before = play.counters.clone();
         loop {
@@ -160,7 +160,10 @@ fn play_at_random(play: &mut Play, actions: &[&str], rng: &mut StdRng) -> Vec<Ma
 
 /// The rolls of each step, as they stand after the correction that was the last command.
 /// `None` if the correction dropped a step.
-fn rolls_after_the_correction(play: &Play, before: &[Vec<Thrown>]) -> Option<Vec<Vec<Thrown>>> {
+fn rolls_after_the_correction(
+    play: &Play,
+    before: &[Vec<RecordedDice>],
+) -> Option<Vec<Vec<RecordedDice>>> {
     let StepSource::Correction(played_again) = &play.history.last()?.source else {
         panic!("the last command was no correction");
     };
@@ -174,7 +177,7 @@ fn rolls_after_the_correction(play: &Play, before: &[Vec<Thrown>]) -> Option<Vec
 }
 
 /// A roll that was rerolled has a new number, so each roll that kept its number must keep its dice.
-fn assert_other_rolls_kept_their_dice(before: &[Vec<Thrown>], after: &[Vec<Thrown>]) {
+fn assert_other_rolls_kept_their_dice(before: &[Vec<RecordedDice>], after: &[Vec<RecordedDice>]) {
     for new in after.iter().flatten().filter(|roll| roll.number.is_some()) {
         for old in before.iter().flatten().filter(|roll| roll.number == new.number) {
             let is_unchanged = old.faces.iter().zip(&new.faces).all(|(old, new)| old == new);
@@ -203,7 +206,7 @@ fn as_players_see_it(play: &Play) -> String {
 fn reroll_and_compare(kind: KindOfConflict, rng: &mut StdRng) -> Option<()> {
     let mut corrected = kind.begin();
     let decisions = play_at_random(&mut corrected, kind.actions(), rng);
-    let before: Vec<Vec<Thrown>> =
+    let before: Vec<Vec<RecordedDice>> =
         corrected.history.iter().map(|step| step.thrown.clone()).collect();
 
     let numbers: Vec<RollNumber> = before.iter().flatten().filter_map(|roll| roll.number).collect();

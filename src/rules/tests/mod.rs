@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 pub use self::play::Play;
 use self::play::input;
 use super::model::spec::Settings;
-use crate::rules::game::{Game, Games, House, Rules};
+use crate::rules::game::{Game, Games, Rules, TableGames};
 use crate::rules::games::bundled;
 
 pub static GAMES: LazyLock<Games> = LazyLock::new(bundled);
@@ -25,5 +25,5 @@ pub fn game(name: &str) -> &'static dyn Game {
 }
 
 pub fn rules<'a>(game_name: &str, settings: &'a Settings) -> Rules<'a> {
-    House { games: &GAMES, settings }.rules(&game(game_name).spec().id).unwrap()
+    TableGames { games: &GAMES, settings }.rules(&game(game_name).spec().id).unwrap()
 }

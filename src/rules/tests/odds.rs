@@ -6,15 +6,17 @@ use super::{GAMES, Play, game, input, rules};
 use crate::dice::Mods;
 use crate::ids::UserId;
 use crate::report;
-use crate::rules::game::{Game, House};
+use crate::rules::game::{Game, TableGames};
 use crate::rules::model::fact::Audience;
-use crate::rules::model::roll::{Amount, Facing, Modifier, Odds, Origin, RollRequest, Throw};
+use crate::rules::model::roll::{
+    Modifier, ModifierAmount, Odds, Origin, RollRequest, RolledAgainst, Throw,
+};
 use crate::rules::model::spec::{ModeId, Outcome, Settings, Term};
 use crate::rules::model::state::{Opening, State};
 use crate::rules::play::odds::of_a_roll::odds_of_a_roll;
 use crate::rules::play::odds::of_an_action::odds_in_conflict;
 use crate::rules::play::{FreeRoll, Opponent, Thrower};
-use crate::testing::{assert_alike, enumerate};
+use crate::testing::{assert_alike, exact_chances};
 use crate::text::Typed;
 
 fn percents(odds: &Odds) -> Vec<String> {
@@ -33,23 +35,23 @@ fn by_name(chances: &[(Outcome, f64)]) -> BTreeMap<String, f64> {
 struct TestRoll(Vec<Modifier>);
 
 fn plus(statistic: i32) -> TestRoll {
-    TestRoll(Vec::new()).with(Amount::Statistic(statistic))
+    TestRoll(Vec::new()).with(ModifierAmount::Statistic(statistic))
 }
 
 impl TestRoll {
     fn advantage(self, advantage: i32) -> Self {
-        self.with(Amount::Mods(Mods::advantage(advantage)))
+        self.with(ModifierAmount::Mods(Mods::advantage(advantage)))
     }
 
     fn bonus(self, bonus: i32) -> Self {
-        self.with(Amount::Mods(Mods { bonus, ..Mods::NONE }))
+        self.with(ModifierAmount::Mods(Mods { bonus, ..Mods::NONE }))
     }
 
     fn die(self, sides: u32) -> Self {
-        self.with(Amount::Die(sides))
+        self.with(ModifierAmount::Die(sides))
     }
 
-    fn with(mut self, amount: Amount) -> Self {
+    fn with(mut self, amount: ModifierAmount) -> Self {
         self.0.push(Modifier { source: Term::fixed("test"), amount, origin: Origin::Rules });
         self
     }
@@ -74,9 +76,9 @@ fn odds_of_typed_dice(dice: &str, mods: &str, opponent: Option<&str>) -> Vec<Str
         is_an_onlooker: false,
         is_a_gm: false,
     };
-    let house = House { games: &GAMES, settings: &Settings::default() };
+    let table_games = TableGames { games: &GAMES, settings: &Settings::default() };
     let opponent = opponent.and_then(|dice| Opponent::dice(&dice.into()));
-    percents(&odds_of_a_roll(State::default(), &roll, &thrower, opponent, house).unwrap())
+    percents(&odds_of_a_roll(State::default(), &roll, &thrower, opponent, table_games).unwrap())
 }
 
 /// Worked out with the icepool library.
@@ -104,13 +106,13 @@ fn a_plain_roll_of_each_game_has_the_odds_of_its_dice() {
         let request = roll.request();
 
         // No chain that is cut short could still fail these numbers.
-        let played_out = enumerate(5e-9, |dice| {
+        let played_out = exact_chances(5e-9, |dice| {
             let throw = rules.game.throw(&request, &settings, dice);
             let world = rules.throw_for_the_world(against, dice);
             rules.judge(&throw, against, world.as_ref()).outcome.as_str().to_owned()
         });
 
-        let chances = rules.chances(&request, Facing::Number).unwrap();
+        let chances = rules.chances(&request, RolledAgainst::Number).unwrap();
         let worked_out = rules.odds_against(&chances, against).unwrap();
         assert_alike(&by_name(&worked_out), &played_out, 2e-5);
     }
@@ -118,7 +120,7 @@ fn a_plain_roll_of_each_game_has_the_odds_of_its_dice() {
 
 /// Every throw that a roll can give, as far as a contest looks at it, with its chance.
 fn every_throw(game: &dyn Game, request: &RollRequest) -> Vec<(Throw, f64)> {
-    let chances = enumerate(5e-7, |dice| {
+    let chances = exact_chances(5e-7, |dice| {
         let throw = game.throw(request, &Settings::default(), dice);
         (throw.total, throw.statistic, throw.is_crit, throw.natural)
     });
@@ -143,7 +145,7 @@ fn play_out_a_contest(
     for (throw, chance_of_the_throw) in every_throw(game, active) {
         for (answer, chance_of_the_answer) in &answers {
             // A tie may be settled by more dice.
-            let outcomes = enumerate(5e-7, |dice| {
+            let outcomes = exact_chances(5e-7, |dice| {
                 game.grade_against_throw(&throw, answer, &settings, dice).outcome
             });
             for (outcome, chance) in outcomes {
@@ -169,10 +171,10 @@ fn a_contest_of_each_game_has_the_odds_of_its_dice() {
         let active = active.request();
         let reactive = reactive.request();
 
-        let throws = game.chances(&active, Facing::Roll, &settings).unwrap();
-        let answers = game.chances(&reactive, Facing::Roll, &settings).unwrap();
+        let throws = game.chances(&active, RolledAgainst::Roll, &settings).unwrap();
+        let answers = game.chances(&reactive, RolledAgainst::Roll, &settings).unwrap();
         let worked_out =
-            by_name(&throws.judged(Some(&answers), game.spec(), |throw, answer, dice| {
+            by_name(&throws.of_each_outcome(Some(&answers), game.spec(), |throw, answer, dice| {
                 Some(game.grade_against_throw(throw, answer?, &settings, dice))
             }));
 
@@ -183,7 +185,7 @@ fn a_contest_of_each_game_has_the_odds_of_its_dice() {
 
 fn odds(play: &Play, who: &str, text: &str, defence: Option<&str>, audience: Audience) -> Odds {
     let defence = defence.map(Typed::from);
-    odds_in_conflict(&play.now(), play.id(who), &input(text), defence.as_ref(), audience)
+    odds_in_conflict(&play.situation(), play.id(who), &input(text), defence.as_ref(), audience)
         .unwrap()
         .unwrap()
 }

@@ -4,7 +4,7 @@ use super::{GAMES, game};
 use crate::dice::LoadedDice;
 use crate::ids::{RollNumber, Ticket, UserId};
 use crate::report;
-use crate::rules::game::{Context, Game, House, Situation, set_ability, set_weapon};
+use crate::rules::game::{Context, Game, Situation, TableGames, set_ability, set_weapon};
 use crate::rules::model::action::ActionInput;
 use crate::rules::model::character::{Actor, ActorId, Sheet};
 use crate::rules::model::fact::{Audience, Entry, Event, Refusal};
@@ -17,14 +17,14 @@ use crate::rules::play::cast::map::{create_map, paint, place_token};
 use crate::rules::play::cast::membership::admit;
 use crate::rules::play::cast::sheets::replace_sheet;
 use crate::rules::play::gm::correct::{Correction, correct};
-use crate::rules::play::gm::overrule::{adjust, give_effect, removable, remove_effect};
-use crate::rules::play::gm::replay::Played;
+use crate::rules::play::gm::overrule::{adjust, give_effect, removable_effects, remove_effect};
+use crate::rules::play::gm::replay::KeptStep;
 use crate::rules::play::gm::rest::rest;
 use crate::rules::play::gm::ruling::permit;
 use crate::rules::play::turn::beginning::begin;
 use crate::rules::play::turn::defences::attacks_on;
 use crate::rules::play::turn::play_loop::act_and_play_on;
-use crate::rules::play::{Command, Move, Start, Stepped, step};
+use crate::rules::play::{Command, Move, StartOptions, Stepped, step};
 use crate::text::{Authored, Name, Typed};
 
 /// The one user, who plays everyone.
@@ -44,7 +44,7 @@ pub struct Play {
     /// What the last step logged.
     pub entries: Vec<Entry>,
     /// What a correction can play again: the commands since the state was last changed directly.
-    pub history: Vec<Played>,
+    pub history: Vec<KeptStep>,
 }
 
 /// Reads an action and its options, such as `Offensive; target:Noble; with:Social`.
@@ -127,7 +127,7 @@ impl Play {
             play.settings.0.insert(name.to_string(), value.to_string());
         }
 
-        let start = Start {
+        let start = StartOptions {
             game: game.spec().id.clone(),
             mode: Some(mode),
             name: None,
@@ -174,7 +174,7 @@ impl Play {
     ) {
         let id = self.id(who);
         let mut sheet = self.actor(who).sheet.clone();
-        edit(self.now().rules.game, &mut sheet).unwrap();
+        edit(self.situation().rules.game, &mut sheet).unwrap();
         self.step(|situation, context| replace_sheet(situation, id, sheet, context)).unwrap();
     }
 
@@ -228,7 +228,7 @@ impl Play {
     /// Makes the roll that a character owes for an action of theirs.
     pub fn roll(&mut self, who: &str, faces: &[u32]) {
         let owed = Owed::Roll(self.id(who));
-        let debt = self.now().debts().into_iter().find(|debt| debt.owed == owed).unwrap();
+        let debt = self.situation().debts().into_iter().find(|debt| debt.owed == owed).unwrap();
         self.load_dice(faces);
         self.send(Command::RollOwed(vec![debt.ticket])).unwrap();
     }
@@ -248,7 +248,7 @@ impl Play {
 /// What the GM does.
 impl Play {
     /// Ends the turn.
-    pub fn next(&mut self) {
+    pub fn end_turn(&mut self) {
         self.send(Move::EndTurn).unwrap();
     }
 
@@ -272,7 +272,7 @@ impl Play {
     /// Takes off the first effect whose label starts so.
     pub fn lift(&mut self, who: &str, label: &str) {
         let id = self.id(who);
-        let mut effects = removable(&self.now(), id).into_iter();
+        let mut effects = removable_effects(&self.situation(), id).into_iter();
         let effect = effects.find(|held| report::label(&held.effect).starts_with(label)).unwrap();
         self.step(|situation, context| remove_effect(situation, id, effect, context)).unwrap();
     }
@@ -319,17 +319,17 @@ impl Play {
         self.state.conflict.as_ref().unwrap()
     }
 
-    pub fn house(&self) -> House<'_> {
-        House { games: &GAMES, settings: &self.settings }
+    pub fn table_games(&self) -> TableGames<'_> {
+        TableGames { games: &GAMES, settings: &self.settings }
     }
 
     /// The conflict, with the rules that it is played by.
-    pub fn now(&self) -> Situation<'_> {
-        self.house().situation(self.conflict()).unwrap()
+    pub fn situation(&self) -> Situation<'_> {
+        self.table_games().situation(self.conflict()).unwrap()
     }
 
     /// Whose turn it is, such as `Round 1 · Wren`.
-    pub fn up(&self) -> String {
+    pub fn whose_turn(&self) -> String {
         report::markdown(self.conflict().whose_turn())
     }
 
@@ -347,22 +347,22 @@ impl Play {
 
     /// A number on a character's sheet, as their effects leave it.
     pub fn stat(&self, who: &str, stat: &'static str) -> i32 {
-        self.now().rules.spec.current(self.actor(who), Term::fixed(stat))
+        self.situation().rules.spec.current_stat(self.actor(who), Term::fixed(stat))
     }
 
     /// What a statistic adds to a roll outside the turns.
     pub fn added(&self, who: &str, statistic: &'static str) -> i32 {
-        let situation = self.now();
+        let situation = self.situation();
         let sheet = &self.actor(who).sheet;
         let condition = situation.whole_condition(self.id(who));
         let modifiers =
             situation.rules.statistic_modifiers(sheet, &condition, &Term::fixed(statistic));
-        Modifier::statistics(&modifiers)
+        Modifier::sum_of_statistics(&modifiers)
     }
 
     /// The labels of a character's effects, held or implied, with commas between.
     pub fn effects(&self, who: &str) -> String {
-        let effects = self.now().effects(self.id(who), &self.actor(who).condition);
+        let effects = self.situation().effects(self.id(who), &self.actor(who).condition);
         let labels: Vec<String> = effects.iter().map(report::label).collect();
         labels.join(", ")
     }
@@ -403,15 +403,15 @@ impl Play {
 
     fn run_command(
         &mut self,
-        run: impl FnOnce(&State, &[Played], Context) -> Result<Stepped, Refusal>,
+        run: impl FnOnce(&State, &[KeptStep], Context) -> Result<Stepped, Refusal>,
     ) -> Result<(), Refusal> {
-        let house = House { games: &GAMES, settings: &self.settings };
-        let context = Context::new(house, self.counters.clone(), &mut self.dice);
+        let table_games = TableGames { games: &GAMES, settings: &self.settings };
+        let context = Context::new(table_games, self.counters.clone(), &mut self.dice);
         let Stepped { state, counters, traces, source } = run(&self.state, &self.history, context)?;
 
         let before = std::mem::replace(&mut self.state, state);
         self.counters = counters;
-        self.history.push(Played { before, thrown: traces.thrown, source, mendings: Vec::new() });
+        self.history.push(KeptStep { before, thrown: traces.thrown, source, mendings: Vec::new() });
         self.note_events(&traces.events);
         Ok(())
     }
@@ -420,8 +420,8 @@ impl Play {
         &mut self,
         change: impl FnOnce(&mut State, &mut Context) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
-        let house = House { games: &GAMES, settings: &self.settings };
-        let mut context = Context::new(house, self.counters.clone(), &mut self.dice);
+        let table_games = TableGames { games: &GAMES, settings: &self.settings };
+        let mut context = Context::new(table_games, self.counters.clone(), &mut self.dice);
         let mut state = self.state.clone();
         change(&mut state, &mut context)?;
 
@@ -448,9 +448,9 @@ impl Play {
 
 fn tell(event: &Event) -> String {
     match event {
-        Event::Entry(entry) => report::fact(Audience::Table.entry(entry), Detail::Full),
+        Event::Entry(entry) => report::fact(Audience::Table.view_entry(entry), Detail::Full),
         Event::Summary(summary) => {
-            format!("{:?}", report::summary(Audience::Table.summary(summary.clone())))
+            format!("{:?}", report::summary(Audience::Table.view_summary(summary.clone())))
         }
         other => format!("{other:?}"),
     }

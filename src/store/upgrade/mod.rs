@@ -13,7 +13,7 @@ use sqlx::{AssertSqlSafe, FromRow, query};
 
 use self::format_1::People;
 use self::format_2::ServerGames;
-use super::damage::{JsonColumn, Readable, Types};
+use super::damage::{CheckedColumn, Readable, StoredTypes};
 use super::packing::{Packed, pack, unpack};
 use super::{FORMAT, Result, StoreError, Tx};
 use crate::rules::model::fact::Entry;
@@ -30,7 +30,7 @@ pub(super) struct Surroundings {
 
 /// A value of an older format, in today's. `None` if it cannot be read.
 pub(super) fn upgraded(
-    column: &JsonColumn,
+    column: &CheckedColumn,
     format: i64,
     json: &[u8],
     surroundings: &Surroundings,
@@ -62,7 +62,7 @@ struct OldRow {
 
 impl Tx<'_> {
     /// A row that cannot be read is left as it was, and named. A kill leaves them all as they were.
-    pub fn upgrade(&mut self, types: &Types) -> Result<()> {
+    pub fn upgrade(&mut self, types: &StoredTypes) -> Result<()> {
         match self.one_value::<i64>(query("PRAGMA user_version"))? {
             FORMAT => return Ok(()),
             newer @ FORMAT.. => return Err(StoreError::Format(newer)),
@@ -81,7 +81,7 @@ impl Tx<'_> {
         self.run(query(AssertSqlSafe(format!("PRAGMA user_version = {FORMAT}"))))
     }
 
-    fn upgrade_column(&mut self, column: &JsonColumn, finishes_the_row: bool) -> Result<()> {
+    fn upgrade_column(&mut self, column: &CheckedColumn, finishes_the_row: bool) -> Result<()> {
         let mut after = None;
         let mut surroundings = Surroundings::default();
         loop {
@@ -104,8 +104,12 @@ impl Tx<'_> {
     }
 
     /// The next page, after the row with that key.
-    fn old_rows(&mut self, column: &JsonColumn, after: Option<(i64, i64)>) -> Result<Vec<OldRow>> {
-        let JsonColumn { table, name, .. } = column;
+    fn old_rows(
+        &mut self,
+        column: &CheckedColumn,
+        after: Option<(i64, i64)>,
+    ) -> Result<Vec<OldRow>> {
+        let CheckedColumn { table, name, .. } = column;
         let (first, last) = column.ends_of_the_key();
         let packed = if *table == "undo" { "packed" } else { "NULL" };
         let sql = format!(
@@ -117,7 +121,7 @@ impl Tx<'_> {
         self.rows(query(AssertSqlSafe(sql)).bind(first_key).bind(last_key))
     }
 
-    fn surroundings(&mut self, column: &JsonColumn, row: &OldRow) -> Result<Surroundings> {
+    fn surroundings(&mut self, column: &CheckedColumn, row: &OldRow) -> Result<Surroundings> {
         let (first, _) = column.ends_of_the_key();
         let mut surroundings = Surroundings::default();
         if row.format == 1 {
@@ -131,12 +135,12 @@ impl Tx<'_> {
 
     fn upgrade_row(
         &mut self,
-        column: &JsonColumn,
+        column: &CheckedColumn,
         row: &OldRow,
         new_format: i64,
         surroundings: &Surroundings,
     ) -> Result<()> {
-        let JsonColumn { table, name, .. } = column;
+        let CheckedColumn { table, name, .. } = column;
         let old = match &row.packed {
             Some(packed) => &unpack(packed).unwrap_or_default(),
             None => &row.json,
@@ -163,7 +167,7 @@ impl Tx<'_> {
     }
 }
 
-impl JsonColumn {
+impl CheckedColumn {
     /// The names of its first column and its last. No key has more than two.
     fn ends_of_the_key(&self) -> (&'static str, &'static str) {
         let first = self.key.first().copied().unwrap_or_default();

@@ -8,7 +8,7 @@ use crate::table::input::caller::Caller;
 use crate::table::input::candidates::FoundCharacter;
 use crate::table::input::lookup::{own_to_play, sheet_of};
 use crate::table::open::OpenTable;
-use crate::text::{Typed, same};
+use crate::text::{Typed, same_name};
 
 /// The character that `as` names, if the caller may act for them.
 pub fn sheet_to_roll_as(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
@@ -16,14 +16,15 @@ pub fn sheet_to_roll_as(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Shee
         return sheet_of(table, FoundCharacter::Saved(id));
     }
     if let Ok(conflict) = table.conflict()
-        && let Some(unseen) = conflict.cast.unseen(typed)
+        && let Some(unseen) = conflict.cast.find_by_true_name(typed)
     {
         return Ok(conflict.cast[unseen].sheet.clone());
     }
 
     // Only the whole name of a saved character comes before someone in the conflict.
     let saved = own_to_play(table, typed).map(|sheet| as_played_here(table, sheet));
-    let is_whole_name = saved.as_ref().is_ok_and(|sheet| same(sheet.name.as_str(), typed.as_str()));
+    let is_whole_name =
+        saved.as_ref().is_ok_and(|sheet| same_name(sheet.name.as_str(), typed.as_str()));
     if !is_whole_name
         && let Ok(conflict) = table.conflict()
         && conflict.cast.find(typed).is_ok()
@@ -39,10 +40,10 @@ fn named_in_the_scene(table: &OpenTable, typed: &Typed) -> Option<CharacterId> {
     if table.conflict().is_ok() {
         return None;
     }
-    let scene = table.record.state.scene().ok()?;
+    let scene = table.record.state.ongoing_scene().ok()?;
     let player = scene.cast.iter().find(|player| {
-        let may_speak_for_them = table.is_gm() || table.sits(Seat::Player(player.user));
-        may_speak_for_them && same(player.name.as_str(), typed.as_str())
+        let may_speak_for_them = table.is_gm() || table.answers_for_seat(Seat::Player(player.user));
+        may_speak_for_them && same_name(player.name.as_str(), typed.as_str())
     })?;
     Some(player.who)
 }
@@ -86,7 +87,7 @@ pub fn usual_saved_sheet(table: &mut OpenTable<'_>) -> Result<Option<Sheet>> {
 fn own_in_the_scene_or_party(table: &OpenTable) -> Vec<CharacterId> {
     let user = table.caller.user;
     let mut ids = Vec::new();
-    if let Ok(scene) = table.record.state.scene() {
+    if let Ok(scene) = table.record.state.ongoing_scene() {
         ids.extend(scene.cast.iter().filter(|player| player.user == user).map(|player| player.who));
     }
     if ids.is_empty()
@@ -102,8 +103,8 @@ fn own_in_the_scene_or_party(table: &OpenTable) -> Vec<CharacterId> {
 /// name.
 pub fn as_played_here(table: &OpenTable, saved: Sheet) -> Sheet {
     if let Ok(conflict) = table.conflict()
-        && let Some(id) = conflict.playing(&saved)
-        && (conflict.is_underway() || conflict.cast[id].unseen.is_some())
+        && let Some(id) = conflict.present_seat_of(&saved)
+        && (conflict.is_underway() || conflict.cast[id].true_identity.is_some())
     {
         return conflict.cast[id].sheet.clone();
     }

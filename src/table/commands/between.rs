@@ -8,11 +8,11 @@ use super::gms::effect_removals;
 use super::scenes::entrusted_sheets;
 use crate::rules::model::character::Sheet;
 use crate::rules::model::fact::Refusal;
-use crate::rules::play::gm::between::interlude;
+use crate::rules::play::gm::between::conflict_between_fights;
 use crate::rules::play::{Command, Move, Ruling};
 use crate::table::error::Result;
 use crate::table::input::request::{GmRequest, Request};
-use crate::table::open::forwarding::{all_of, pass_on, play_the_rest};
+use crate::table::open::forwarding::{as_a_list_of_names, forward_to_other_fights, play_the_rest};
 use crate::table::open::{OpenTable, PUBLIC, Reply};
 use crate::text::Typed;
 
@@ -26,7 +26,7 @@ pub fn rule(table: &mut OpenTable<'_>, ruling: Ruling) -> Result<Reply> {
     let named = entrusted_sheets(table, who)?;
 
     let ruling_for = |fighters| Request::Ruling(without_its_reason(aimed_at(&ruling, fighters)));
-    let left_here = pass_on(table, named, reason, ruling_for)?;
+    let left_here = forward_to_other_fights(table, named, reason, ruling_for)?;
     if were_all_passed_on(table, &left_here) {
         return Ok(PUBLIC);
     }
@@ -48,30 +48,30 @@ pub fn remove_effect(
 
     let removal_for =
         |character| Request::Gm(GmRequest::RemoveEffect { character, effect: effect.clone() });
-    let left_here = pass_on(table, named, None, removal_for)?;
+    let left_here = forward_to_other_fights(table, named, None, removal_for)?;
     if were_all_passed_on(table, &left_here) {
         return Ok(PUBLIC);
     }
 
-    let situation = interlude(&left_here, table.house())?;
+    let situation = conflict_between_fights(&left_here, table.table_games())?;
     match effect_removals(&situation, &names_on(&left_here), effect) {
         Ok(removals) => play_the_rest(
             table,
             Command::BetweenFights { sheets: left_here, the_move: Box::new(removals) },
         ),
         // Nobody here has the effect, so the command was meant for those who are fighting.
-        Err(_) if !table.errands.is_empty() => Ok(PUBLIC),
+        Err(_) if !table.forwarded.is_empty() => Ok(PUBLIC),
         Err(error) => Err(error),
     }
 }
 
 /// Whether everyone whom a command named is fighting elsewhere, which leaves nothing to play here.
 pub fn were_all_passed_on(table: &OpenTable, left_here: &[Sheet]) -> bool {
-    left_here.is_empty() && !table.errands.is_empty()
+    left_here.is_empty() && !table.forwarded.is_empty()
 }
 
 fn names_on(sheets: &[Sheet]) -> Typed {
-    all_of(sheets.iter().map(|sheet| &sheet.name))
+    as_a_list_of_names(sheets.iter().map(|sheet| &sheet.name))
 }
 
 /// The same ruling, for these characters.

@@ -15,7 +15,7 @@ use crate::report::messages::reply::ReplyText;
 use crate::rules::model::character::Avatar;
 use crate::rules::model::fact::Audience;
 use crate::rules::model::state::Campaign;
-use crate::store::{LogFilter, Logged, PastConflict, Tx};
+use crate::store::{LogFilter, LoggedEntry, PastConflict, Tx};
 use crate::table::error::{Result, TableError};
 use crate::table::handling::Handled;
 use crate::table::input::caller::Caller;
@@ -44,7 +44,7 @@ pub struct BookRequest {
 /// Some of a campaign's log, oldest first.
 struct EntryBatch {
     /// Each with the audience whose view of it goes into the book.
-    entries: Vec<(Logged, Audience)>,
+    entries: Vec<(LoggedEntry, Audience)>,
     is_last: bool,
 }
 
@@ -167,7 +167,7 @@ fn read_batch(
     edition: Edition,
 ) -> Stored<EntryBatch> {
     let (found, is_last) =
-        table.tx.unlinked_entries(table.caller.channel, filter, ENTRIES_IN_A_BATCH)?;
+        table.tx.entries_without_messages(table.caller.channel, filter, ENTRIES_IN_A_BATCH)?;
     let mut entries = Vec::new();
     for logged in found {
         let audience = edition.audience(table, &logged);
@@ -180,7 +180,7 @@ fn read_batch(
 pub fn log_as_html(
     table: &mut OpenTable<'_>,
     conflict: Option<&PastConflict>,
-    entries: Vec<(Logged, Audience)>,
+    entries: Vec<(LoggedEntry, Audience)>,
     edition: Edition,
 ) -> Result<Reply> {
     let title = match conflict {
@@ -199,7 +199,10 @@ pub fn log_as_html(
     Ok(Reply::later(move || post_with_one_file(entries, &binding).map(Reply::Private)))
 }
 
-fn post_with_one_file(entries: Vec<(Logged, Audience)>, binding: &BookDetails) -> Result<Post> {
+fn post_with_one_file(
+    entries: Vec<(LoggedEntry, Audience)>,
+    binding: &BookDetails,
+) -> Result<Post> {
     let mut book = Book::of_up_to(Attachment::MOST_BYTES);
     book.add_while_there_is_room(entries);
     let book = book.finished();

@@ -13,14 +13,14 @@ use crate::rules::game::Games;
 use crate::rules::model::character::Sheet;
 use crate::rules::model::fact::{Tenure, Value};
 use crate::rules::model::state::Campaign;
-use crate::store::{Address, Tx};
+use crate::store::{TableAddress, Tx};
 use crate::table::error::Result;
 use crate::table::input::caller::Caller;
 use crate::table::open::campaign::{campaign_here, enter, finish_entering, would_interrupt};
 use crate::table::open::record::Record;
 use crate::table::open::{OpenTable, Reply};
 use crate::table::output::post::Post;
-use crate::text::{Name, Typed, pick, same};
+use crate::text::{Name, Typed, pick, same_name};
 
 #[derive(Clone, Debug)]
 pub enum CampaignRequest {
@@ -58,7 +58,7 @@ pub fn own_campaigns(table: &mut OpenTable<'_>) -> Result<Vec<Campaign>> {
 /// The name of one that the caller has ended here opens that campaign again.
 fn create(table: &mut OpenTable<'_>, name: Name, system: Option<Typed>) -> Result<Reply> {
     require_a_free_channel(table)?;
-    let has_the_name = |campaign: &Campaign| same(campaign.name.as_str(), name.as_str());
+    let has_the_name = |campaign: &Campaign| same_name(campaign.name.as_str(), name.as_str());
     if own_campaigns(table)?.iter().any(has_the_name) {
         return Err(Denial::CampaignNameTaken(name).into());
     }
@@ -100,7 +100,7 @@ fn add_campaign(table: &mut OpenTable<'_>, name: Name) -> Result<Campaign> {
         campaign.barred = table.record.barred.clone();
     } else {
         campaign.gms = vec![table.caller.user];
-        campaign.tenure = Tenure(table.record.counters.ticket());
+        campaign.tenure = Tenure(table.record.counters.issue_ticket());
     }
     campaign.id = table.tx.add_campaign(table.caller.server, &campaign)?;
     Ok(campaign)
@@ -143,7 +143,7 @@ fn link_the_thread(table: &mut OpenTable<'_>, campaign: Campaign) -> Result<Repl
 fn require_a_free_channel(table: &mut OpenTable<'_>) -> Result {
     require_gm_role(table)?;
     let Caller { server, user, manages_server, .. } = *table.caller;
-    let root_address = Address { server, parent: None, channel: table.caller.root() };
+    let root_address = TableAddress { server, parent: None, channel: table.caller.root() };
     let root = table.tx.load::<Record>(root_address, None, table.now.wall)?;
     if let Some(link) = root.link {
         return Err(Denial::CampaignOn(link.campaign.name).into());

@@ -23,11 +23,11 @@ use crate::rules::play::cast::requests::is_open_to;
 use crate::rules::play::turn::order::turn_order;
 use crate::rules::play::view::summary::status;
 use crate::rules::play::view::tokens::whole_map;
-use crate::rules::play::{Command, Move, Start};
+use crate::rules::play::{Command, Move, StartOptions};
 use crate::table::error::{Result, TableError};
 use crate::table::input::lookup::own_to_play;
 use crate::table::input::request::{ConflictRequest, MapRequest};
-use crate::table::open::access::{Touch, bring_own, take_the_table};
+use crate::table::open::access::{SheetAccess, bring_own, take_the_table};
 use crate::table::open::steps::forget_steps;
 use crate::table::open::{OpenTable, PUBLIC, Reply};
 use crate::table::output::post::Post;
@@ -35,7 +35,7 @@ use crate::text::{Name, Typed, pick};
 
 /// The options of `/conflict start`.
 #[derive(Clone, Debug, Default)]
-pub struct NewConflict {
+pub struct StartRequest {
     pub kind: Option<ModeId>,
     pub system: Option<Typed>,
     pub name: Option<Typed>,
@@ -59,8 +59,8 @@ pub fn conflict_command(table: &mut OpenTable<'_>, request: ConflictRequest) -> 
     }
 }
 
-pub fn start_conflict(table: &mut OpenTable<'_>, new_conflict: NewConflict) -> Result<Reply> {
-    let NewConflict { kind, system, name, goal, encounter } = new_conflict;
+pub fn start_conflict(table: &mut OpenTable<'_>, new_conflict: StartRequest) -> Result<Reply> {
+    let StartRequest { kind, system, name, goal, encounter } = new_conflict;
     let named_game = system.map(|typed| table.games.find(&typed)).transpose()?;
     let name = name.as_ref().map(Name::new).transpose()?;
     let encounter = match &encounter {
@@ -79,7 +79,10 @@ pub fn start_conflict(table: &mut OpenTable<'_>, new_conflict: NewConflict) -> R
     let mode = encounter.as_ref().map(|encounter| encounter.mode_id).or(kind);
     let has_an_encounter = encounter.is_some();
 
-    open_conflict(table, Command::Start(Box::new(Start { game, mode, name, goal, encounter })))?;
+    open_conflict(
+        table,
+        Command::Start(Box::new(StartOptions { game, mode, name, goal, encounter })),
+    )?;
     if has_an_encounter { show_status(table) } else { Ok(PUBLIC) }
 }
 
@@ -108,7 +111,7 @@ pub fn open_conflict(table: &mut OpenTable<'_>, command: Command) -> Result<Repl
     }
 
     forget_steps(table)?;
-    table.record.orders.keep_the_gms();
+    table.record.orders.keep_only_npc_orders();
     table.record.offers.clear();
     fetch_orders(table)?;
 
@@ -150,7 +153,7 @@ pub fn join(
 
 pub fn join_as(table: &mut OpenTable<'_>, sheet: Sheet, team: Option<Name>) -> Result<Reply> {
     let conflict = table.conflict()?;
-    if let Some(id) = conflict.playing(&sheet)
+    if let Some(id) = conflict.present_seat_of(&sheet)
         && conflict.cast[id].is_a_copy()
     {
         bring_own(table, &[id])?;
@@ -184,10 +187,10 @@ pub fn escalate_conflict(table: &mut OpenTable<'_>, opening: Opening) -> Result<
 /// sheet that the caller may not read.
 fn saved_sheets_of_the_cast(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
     let mut sheets = Vec::new();
-    for (_id, actor) in table.record.state.latest()?.cast.present() {
+    for (_id, actor) in table.record.state.latest_conflict()?.cast.present() {
         if let Some(id) = actor.sheet.id.saved()
             && let Some(sheet) = table.tx.character(id)?
-            && (!actor.is_a_copy() || table.may(Touch::Read, &sheet))
+            && (!actor.is_a_copy() || table.may(SheetAccess::Read, &sheet))
         {
             sheets.push(sheet);
         }
@@ -196,13 +199,13 @@ fn saved_sheets_of_the_cast(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
 }
 
 fn show_status(table: &mut OpenTable<'_>) -> Result<Reply> {
-    let summary = status(&table.latest()?);
+    let summary = status(&table.latest_situation()?);
     Ok(table.show(summary))
 }
 
 fn show_turn_order(table: &OpenTable) -> Result<Reply> {
     let entry = Entry::new(Phrase::Lines(turn_order(&table.situation()?)?));
-    let text = report::fact(table.audience().entry(&entry), Detail::Full);
+    let text = report::fact(table.audience().view_entry(&entry), Detail::Full);
     Ok(Reply::Private(Post::titled(markdown(ReplyText::TurnOrderTitle), vec![text])))
 }
 
@@ -250,7 +253,7 @@ fn remove_character(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Reply> {
 
 pub fn map_command(table: &mut OpenTable<'_>, request: MapRequest) -> Result<Reply> {
     match request {
-        MapRequest::Show => Ok(table.show(whole_map(&table.latest()?)?)),
+        MapRequest::Show => Ok(table.show(whole_map(&table.latest_situation()?)?)),
         MapRequest::Place { character, at, size } => place(table, &character, at, size),
     }
 }
@@ -264,8 +267,9 @@ fn place(
     let conflict = table.conflict()?;
     let id = conflict.cast.find(character)?;
     // Players choose where they start. After that, moving is an action.
-    let is_choosing_their_start =
-        conflict.is_gathering() && size.is_none() && table.sits(conflict.cast[id].seat());
+    let is_choosing_their_start = conflict.is_gathering()
+        && size.is_none()
+        && table.answers_for_seat(conflict.cast[id].seat());
     if !is_choosing_their_start {
         table.require_gm()?;
     }

@@ -9,7 +9,7 @@ use crate::report::{Passage, markdown};
 use crate::rules::model::fact::{Audience, Named, Speech, Validity};
 use crate::rules::model::spec::Detail;
 use crate::rules::play::view::summary::scoreboard;
-use crate::store::{LogFilter, Logged};
+use crate::store::{LogFilter, LoggedEntry};
 use crate::table::error::Result;
 use crate::table::open::{OpenTable, Reply};
 use crate::table::output::post::{Attachment, Post};
@@ -48,7 +48,7 @@ pub fn show_details(
 }
 
 /// `None` for an entry that the caller may not know of.
-fn line_in_full(table: &OpenTable, logged: &Logged) -> Option<String> {
+fn line_in_full(table: &OpenTable, logged: &LoggedEntry) -> Option<String> {
     let audience = table.audience_during(&logged.stamp);
     if !audience.knows_of(&logged.entry) {
         return None;
@@ -61,13 +61,13 @@ fn line_in_full(table: &OpenTable, logged: &Logged) -> Option<String> {
     }
 
     let marks: String = marks(logged, audience).map(|mark| format!("({mark}) ")).collect();
-    Some(marks + &report::fact(audience.entry(&logged.entry), Detail::Full))
+    Some(marks + &report::fact(audience.view_entry(&logged.entry), Detail::Full))
 }
 
 /// Where the latest conflict stands, unless all these entries are about something else.
-fn standing_beside(table: &OpenTable, entries: &[Logged]) -> Option<Post> {
-    let situation = table.latest().ok()?;
-    let is_of_the_conflict = |logged: &Logged| {
+fn standing_beside(table: &OpenTable, entries: &[LoggedEntry]) -> Option<Post> {
+    let situation = table.latest_situation().ok()?;
+    let is_of_the_conflict = |logged: &LoggedEntry| {
         logged.stamp.during.is_some_and(|(ticket, _round)| ticket == situation.ticket)
     };
     if !entries.is_empty() && !entries.iter().any(is_of_the_conflict) {
@@ -88,7 +88,7 @@ pub fn reveal(
     let mut audience = Audience::Table;
     let mut is_a_whisper = false;
     for number in (first.0..=last.0).map(LogNumber) {
-        let Logged { mut entry, stamp, .. } =
+        let LoggedEntry { mut entry, stamp, .. } =
             table.tx.entry(table.caller.channel, number)?.ok_or(Denial::Stale)?;
         if number == first {
             if entry.is_secret() && entry.seal() != seal {
@@ -98,7 +98,7 @@ pub fn reveal(
             // One command made them all, so they share an audience.
             audience = table.audience_during(&stamp);
         }
-        entry.spell_out();
+        entry.tell_in_full();
         if audience.is_in_on(&entry) {
             entries.push(entry);
         }

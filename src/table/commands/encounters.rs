@@ -10,7 +10,7 @@ use crate::rules::play::cast::encounter::encounter_of;
 use crate::table::error::Result;
 use crate::table::input::caller::Caller;
 use crate::table::open::{OpenTable, Reply};
-use crate::text::{Name, Typed, pick, same};
+use crate::text::{Name, Typed, pick, same_name};
 
 const MOST_ENCOUNTERS: usize = 100;
 
@@ -24,7 +24,7 @@ pub fn startable_encounters(table: &mut OpenTable<'_>) -> Result<Vec<String>> {
     let mut names = encounter_names(table)?;
     for starter_set in StarterSet::all() {
         let ready_made = starter_set.encounter.as_str();
-        if !names.iter().any(|name| same(name, ready_made)) {
+        if !names.iter().any(|name| same_name(name, ready_made)) {
             names.push(ready_made.to_owned());
         }
     }
@@ -34,12 +34,12 @@ pub fn startable_encounters(table: &mut OpenTable<'_>) -> Result<Vec<String>> {
 pub fn save_encounter(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Reply> {
     let Caller { server, user, .. } = *table.caller;
     let name = Name::new(typed)?;
-    let conflict = table.record.state.latest()?;
+    let conflict = table.record.state.latest_conflict()?;
     table.require_gm()?;
     let (encounter, contents) = encounter_of(conflict, name, user);
 
     let names = encounter_names(table)?;
-    let replaced = names.iter().find(|name| same(name, encounter.name.as_str()));
+    let replaced = names.iter().find(|name| same_name(name, encounter.name.as_str()));
     if let Some(replaced) = replaced {
         table.tx.delete_encounter(server, user, replaced)?;
     } else if names.len() >= MOST_ENCOUNTERS {

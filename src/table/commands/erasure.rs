@@ -12,10 +12,10 @@ use crate::ids::{ChannelId, CharacterId, Identity, LogNumber, ServerId, UserId};
 use crate::report::markdown;
 use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
-use crate::rules::model::character::Holder;
+use crate::rules::model::character::OrderHolder;
 use crate::rules::model::fact::Phrase;
 use crate::rules::play::cast::orphans::{Orphans, forget};
-use crate::store::{Belongings, Owing, StoreError, Tx, unless_it_panics, without_words_of};
+use crate::store::{Belongings, OwedPost, StoreError, Tx, unless_it_panics, without_words_of};
 use crate::sync::lock;
 use crate::table::error::{Result, TableError};
 use crate::table::handling::Handled;
@@ -33,7 +33,7 @@ use crate::table::{ReplyPermit, Stored, Tables};
 pub struct NoCourier;
 
 impl Postbox for NoCourier {
-    fn accept(&self, _: Owing<Arc<Post>>, _: Option<oneshot::Sender<ReplyPermit>>) {}
+    fn accept(&self, _: OwedPost<Arc<Post>>, _: Option<oneshot::Sender<ReplyPermit>>) {}
 }
 
 /// One table, and who is to be erased from it.
@@ -117,7 +117,7 @@ impl Tables {
     async fn erase_from_the_log(&self, channel: ChannelId, user: UserId) -> Stored<()> {
         let mut next = Some(LogNumber::default());
         while let Some(from) = next {
-            next = self.store.write(move |tx| tx.rewrite_log(channel, user, from)).await?;
+            next = self.store.write(move |tx| tx.erase_from_log(channel, user, from)).await?;
         }
         Ok(())
     }
@@ -146,13 +146,17 @@ impl Tables {
     }
 
     /// Returns the posts that tell the table of it.
-    fn open_and_erase(&self, mut tx: Tx, erasure: &TableErasure) -> Result<Vec<Owing<Arc<Post>>>> {
+    fn open_and_erase(
+        &self,
+        mut tx: Tx,
+        erasure: &TableErasure,
+    ) -> Result<Vec<OwedPost<Arc<Post>>>> {
         let TableErasure { server, channel, user, .. } = *erasure;
         let now = self.now();
         let mut dice = lock(&self.dice);
         tx.rewrite_outbox(channel, |post: &mut Post| post.forget(user))?;
 
-        let caller = timekeeper::unasked(&mut tx, server, channel)?;
+        let caller = timekeeper::bot_as_caller(&mut tx, server, channel)?;
         let mut table = OpenTable::open(&self.library, tx, &caller, now, &mut *dice)?;
         finish_entering(&mut table)?;
         if table.record.gms.contains(&user) {
@@ -170,7 +174,7 @@ impl Tables {
         let (record, _had_words) = without_words_of(user, &table.record)?;
         table.record = record;
 
-        let cause = timekeeper::cause(now.wall, channel);
+        let cause = timekeeper::id_for_unasked_posts(now.wall, channel);
         Ok(commit(table, None, cause, false, &self.earliest_alarm)?.owed)
     }
 }
@@ -180,8 +184,10 @@ fn take_out_of_play(table: &mut OpenTable, user: UserId, characters: &[Character
     let mut debts_before = table.debts();
     let record = &mut table.record;
     let was_gm = record.gms.contains(&user);
-    let was_in_the_scene =
-        record.state.scene().is_ok_and(|scene| scene.cast.iter().any(|player| player.user == user));
+    let was_in_the_scene = record
+        .state
+        .ongoing_scene()
+        .is_ok_and(|scene| scene.cast.iter().any(|player| player.user == user));
 
     record.gms.retain(|&gm| gm != user);
     let heir = record.gms.first().copied().unwrap_or(UserId::ERASED);
@@ -189,8 +195,8 @@ fn take_out_of_play(table: &mut OpenTable, user: UserId, characters: &[Character
     record.regulars.retain(|regular| !characters.contains(&regular.id));
     record.drafts.retain(|draft| draft.user != user);
     record.orders.retain(|holder| match holder {
-        Holder::Character(Identity::Saved(id)) => !characters.contains(id),
-        Holder::Npcs | Holder::Character(Identity::Local(_)) => !was_gm,
+        OrderHolder::Character(Identity::Saved(id)) => !characters.contains(id),
+        OrderHolder::Npcs | OrderHolder::Character(Identity::Local(_)) => !was_gm,
     });
     clear_orders_of_orphans(record, &orphans);
 
@@ -221,7 +227,7 @@ fn clear_orders_of_orphans(record: &mut Record, orphans: &Orphans) {
     record.offers.retain(|offer| !orphans.holds(&offer.holder));
 
     let offered = record.offers.iter_mut().filter_map(|offer| offer.order.as_mut());
-    for order in record.orders.all().chain(offered) {
+    for order in record.orders.orders_mut().chain(offered) {
         orphans.retarget(&mut order.input);
     }
 }

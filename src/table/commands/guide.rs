@@ -150,7 +150,7 @@ fn in_a_conflict(table: &OpenTable, conflict: &Conflict) -> Guidance {
 }
 
 fn outside_a_conflict(table: &OpenTable, game: &GameId) -> Guidance {
-    let is_in_a_scene = table.record.state.scene().is_ok();
+    let is_in_a_scene = table.record.state.ongoing_scene().is_ok();
     let is_an_onlooker = table.is_an_onlooker();
     let own_debts = table.own_debts();
 
@@ -181,7 +181,7 @@ fn outside_a_conflict(table: &OpenTable, game: &GameId) -> Guidance {
 }
 
 fn what_is_on(table: &OpenTable, game: &GameId) -> ReplyText {
-    if let Ok(scene) = table.record.state.scene() {
+    if let Ok(scene) = table.record.state.ongoing_scene() {
         let awaited = Markdown(prompt::what_is_awaited(table));
         return ReplyText::SceneIsOn { name: scene.name.clone(), awaited };
     }

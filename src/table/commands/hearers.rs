@@ -12,7 +12,7 @@ use crate::table::error::Result;
 use crate::table::input::candidates::Nearness;
 use crate::table::input::lookup::{candidates_for, members_here};
 use crate::table::open::OpenTable;
-use crate::text::{Name, Typed, pieces, same};
+use crate::text::{Name, Typed, list_items, same_name};
 
 /// What `to` takes for the GMs.
 pub const GM: &str = "GM";
@@ -60,7 +60,7 @@ fn names_in(table: &mut OpenTable<'_>, list: &Typed, furthest: Nearness) -> Resu
     }
 
     let mut names = Vec::new();
-    for piece in pieces(list.as_str()).filter(|piece| !piece.is_empty()) {
+    for piece in list_items(list.as_str()).filter(|piece| !piece.is_empty()) {
         add_once(&mut names, Typed::from(piece));
     }
     if names.len() > MOST_ACTORS {
@@ -77,21 +77,23 @@ fn add_once<T: PartialEq>(list: &mut Vec<T>, item: T) {
 
 /// The name to show, if `typed` means the GM themselves or a character of theirs.
 fn name_for_the_gm(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Option<Name>> {
-    if [GM, "the GM", "DM"].iter().any(|word| same(word, typed.as_str())) {
+    if [GM, "the GM", "DM"].iter().any(|word| same_name(word, typed.as_str())) {
         return Ok(Some(Name::fixed("the GM")));
     }
     let Some(name) = gms_character_called(table, typed) else { return Ok(None) };
 
     // Anyone can join under a name that they have seen, or take it by a rename.
     let members = members_here(table)?;
-    if let Some(member) = members.iter().find(|member| same(member.name.as_str(), typed.as_str())) {
+    if let Some(member) =
+        members.iter().find(|member| same_name(member.name.as_str(), typed.as_str()))
+    {
         let number = member.id.0.cast_signed();
         let advice = ReplyText::OrWhisperByNumber { name: member.name.clone(), number }.into();
         return Err(Denial::HearerInDoubt { name, advice }.into());
     }
-    let is_a_players_in_the_conflict = table
-        .present()
-        .any(|(_id, actor)| actor.seat() != Seat::Gm && same(actor.name().as_str(), name.as_str()));
+    let is_a_players_in_the_conflict = table.present().any(|(_id, actor)| {
+        actor.seat() != Seat::Gm && same_name(actor.name().as_str(), name.as_str())
+    });
     if is_a_players_in_the_conflict {
         return Err(Denial::HearerInDoubt { name, advice: Markdown(String::new()) }.into());
     }
@@ -104,14 +106,14 @@ fn gms_character_called(table: &OpenTable, typed: &Typed) -> Option<Name> {
     if let Some(campaign) = &table.campaign {
         names.extend(&campaign.voices);
     }
-    if let Ok(conflict) = table.record.state.latest() {
+    if let Ok(conflict) = table.record.state.latest_conflict() {
         for (_id, actor) in conflict.cast.everyone_ever() {
             if actor.sheet.npc && actor.seat() == Seat::Gm && !actor.lurks {
                 names.push(actor.name());
             }
         }
     }
-    names.into_iter().find(|name| same(name.as_str(), typed.as_str())).cloned()
+    names.into_iter().find(|name| same_name(name.as_str(), typed.as_str())).cloned()
 }
 
 fn is_a_group(table: &OpenTable, typed: &Typed) -> bool {

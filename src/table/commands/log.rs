@@ -13,7 +13,7 @@ use crate::rules::model::action::Choice;
 use crate::rules::model::fact::{Audience, Value};
 use crate::rules::model::spec::Detail;
 use crate::rules::model::state::State;
-use crate::store::{LogFilter, Logged, PastConflict};
+use crate::store::{LogFilter, LoggedEntry, PastConflict};
 use crate::table::error::Result;
 use crate::table::input::press::Press;
 use crate::table::open::campaign::whole_log;
@@ -22,7 +22,7 @@ use crate::table::output::controls::Button;
 use crate::table::output::edition::Edition;
 use crate::table::output::post::{Attachment, Post};
 use crate::table::output::transcript::{LogFormat, Transcript, marks};
-use crate::text::{Typed, pick, same};
+use crate::text::{Typed, pick, same_name};
 
 const ENTRIES_ON_A_PAGE: u32 = 10;
 /// A page is one message, so that the next can take its place.
@@ -86,7 +86,7 @@ fn conflict_meant<'a>(
         return Ok(None);
     }
 
-    let latest_conflict = state.latest().ok().map(|conflict| conflict.ticket);
+    let latest_conflict = state.latest_conflict().ok().map(|conflict| conflict.ticket);
     let ticket = match state.chapter() {
         // A scene has no rounds.
         _ if request.round.is_some() => latest_conflict,
@@ -109,7 +109,7 @@ pub fn conflict_choices(conflicts: &[PastConflict]) -> Vec<Choice> {
 /// By its whole name, by its number, or by the start of its name. Of namesakes, the newest wins.
 fn find_conflict<'a>(conflicts: &'a [PastConflict], typed: &Typed) -> Result<&'a PastConflict> {
     let newest_called = |name: &Typed| {
-        conflicts.iter().rfind(|conflict| same(conflict.name.as_str(), name.as_str()))
+        conflicts.iter().rfind(|conflict| same_name(conflict.name.as_str(), name.as_str()))
     };
     if let Some(conflict) = newest_called(typed).or_else(|| numbered_conflict(conflicts, typed)) {
         return Ok(conflict);
@@ -181,7 +181,7 @@ struct FilledPage {
     cut_off_at: Option<LogNumber>,
 }
 
-fn fill_page(table: &OpenTable, newest_first: &[Logged]) -> FilledPage {
+fn fill_page(table: &OpenTable, newest_first: &[LoggedEntry]) -> FilledPage {
     let mut lines = Vec::new();
     let mut bytes = 0;
     let mut oldest_shown = None;
@@ -201,7 +201,7 @@ fn fill_page(table: &OpenTable, newest_first: &[Logged]) -> FilledPage {
     FilledPage { lines, cut_off_at: None }
 }
 
-fn entry_line(logged: &Logged, audience: Audience, server: ServerId) -> String {
+fn entry_line(logged: &LoggedEntry, audience: Audience, server: ServerId) -> String {
     let round = match logged.stamp.during {
         Some((_conflict, round)) if round > 0 => Some(round),
         _ => None,
@@ -211,7 +211,7 @@ fn entry_line(logged: &Logged, audience: Audience, server: ServerId) -> String {
         round,
         marks: marks(logged, audience).map(Markdown).collect(),
         link: logged.message.map(|message| Markdown(logged.stamp.channel.link(server, message))),
-        text: Markdown(report::fact(audience.entry(&logged.entry), Detail::Full)),
+        text: Markdown(report::fact(audience.view_entry(&logged.entry), Detail::Full)),
     })
 }
 
@@ -220,7 +220,7 @@ fn entries_for_a_file(
     table: &mut OpenTable<'_>,
     filter: &LogFilter,
     edition: Edition,
-) -> Result<Vec<(Logged, Audience)>> {
+) -> Result<Vec<(LoggedEntry, Audience)>> {
     let (newest_first, is_all) =
         table.tx.entries(table.caller.channel, filter, MOST_ENTRIES_IN_A_FILE)?;
     if !is_all {

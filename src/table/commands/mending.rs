@@ -9,7 +9,7 @@ use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
 use crate::rules::model::fact::{Entry, Named, Speech, Voice};
 use crate::rules::model::state::Mending;
-use crate::store::{LogFilter, Logged};
+use crate::store::{LogFilter, LoggedEntry};
 use crate::table::error::Result;
 use crate::table::input::press::Press;
 use crate::table::open::steps::mend_in_play;
@@ -18,7 +18,7 @@ use crate::table::output::controls::{Button, Modal};
 use crate::table::output::pages::fits_in_a_message;
 use crate::table::output::post::Post;
 use crate::table::output::retelling::{entries_of, post_from_entries};
-use crate::text::{Authored, Typed, fold, opening, spoilered_rolls};
+use crate::text::{Authored, Typed, excerpt_without_spoilers, fold, spoilered_rolls};
 
 /// How far back a post is looked for when nothing says which it is.
 const ENTRIES_SEARCHED: u32 = 200;
@@ -36,7 +36,7 @@ pub fn offer_mending(
     post: PostNumber,
 ) -> Result<Reply> {
     // A restore gives the posts' numbers out again.
-    if !table.tx.could_tell(table.caller.channel, post, message)? {
+    if !table.tx.could_be_message_of(table.caller.channel, post, message)? {
         return Err(Denial::LostPost.into());
     }
 
@@ -68,7 +68,8 @@ fn mendable_speech<'a>(table: &OpenTable, entry: &'a Entry) -> Option<&'a Speech
 
 fn mending_button(number: LogNumber, speech: &Speech) -> Button {
     let Named(_, speaker) = speech.who.clone();
-    let opening = opening(speech.words.text.as_str(), CHARACTERS_ON_A_BUTTON).replace('\n', " ");
+    let opening = excerpt_without_spoilers(speech.words.text.as_str(), CHARACTERS_ON_A_BUTTON)
+        .replace('\n', " ");
     Button::other(ReplyText::PartButton { speaker, opening }.plain(), press_to_mend(number))
 }
 
@@ -118,12 +119,12 @@ pub fn mend_if_posted(
 }
 
 /// Changes the words in the log, in the post that told them, and in any action that they describe.
-fn mend(table: &mut OpenTable<'_>, logged: Logged, text: Typed) -> Result {
-    let Logged { number, mut entry, post, .. } = logged;
+fn mend(table: &mut OpenTable<'_>, logged: LoggedEntry, text: Typed) -> Result {
+    let LoggedEntry { number, mut entry, post, .. } = logged;
     let Speech { who: Named(who, _), words: old, .. } =
         entry.speech().cloned().ok_or(Denial::NothingToMend)?;
     let new = Authored { by: old.by, text };
-    Authored::prose(Some(&new))?;
+    Authored::checked_as_a_post(Some(&new))?;
     require_the_same_rolls(&old, &new)?;
 
     let channel = table.caller.channel;
@@ -136,7 +137,7 @@ fn mend(table: &mut OpenTable<'_>, logged: Logged, text: Typed) -> Result {
         if !fits_in_a_message(&post_from_entries(post, &entries)) {
             return Err(Denial::TooLongToMend.into());
         }
-        table.retold.insert(post);
+        table.changed_posts.insert(post);
     }
     mend_in_play(table, Mending { who, old: Some(old), new })
 }
@@ -172,7 +173,7 @@ fn move_the_spoiler_bars(
     let following_numbers = (speech.0 + 1..).map(LogNumber);
     for (is_a_spoiler, number) in spoilers.into_iter().zip(following_numbers) {
         match table.tx.entry(channel, number)? {
-            Some(Logged { mut entry, .. }) if entry.is_inline() => {
+            Some(LoggedEntry { mut entry, .. }) if entry.is_inline() => {
                 entry.mark_as_a_spoiler(is_a_spoiler);
                 table.tx.rewrite_entry(channel, number, &entry)?;
             }

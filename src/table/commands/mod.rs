@@ -44,7 +44,7 @@ mod turns;
 use super::Stored;
 use super::error::Result;
 use super::input::press::obey_button;
-use super::input::request::{MOST_KEPT, Request};
+use super::input::request::{MOST_BYTES_KEPT_FOR_A_USER, Request};
 use super::open::{OpenTable, Reply};
 use super::time::away::go_away;
 use crate::report::messages::denial::Denial;
@@ -63,14 +63,14 @@ pub fn decide(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> {
     }
     let is_a_ruling = counts_as_a_ruling(table, &request);
     let is_barred = table.bars(table.caller.user) && !table.caller.manages_server;
-    table.room = request.room().map(|room| room.max(table.size));
+    table.room = request.largest_record().map(|room| room.max(table.stored_size));
     let bytes_kept_before =
         if request.adds_to_what_is_kept() { Some(bytes_kept_by_caller(table)?) } else { None };
 
     let reply = dispatch_as_present(table, request)?;
 
     let leads_to_a_post = !table.events.is_empty()
-        || !table.retold.is_empty()
+        || !table.changed_posts.is_empty()
         || matches!(reply, Reply::Menu(_) | Reply::Modal(_));
     if leads_to_a_post && table.caller.is_muted {
         return Err(Denial::Muted.into());
@@ -79,7 +79,7 @@ pub fn decide(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> {
         return Err(Denial::Barred.into());
     }
     if let Some(before) = bytes_kept_before
-        && bytes_kept_by_caller(table)? > before.max(MOST_KEPT)
+        && bytes_kept_by_caller(table)? > before.max(MOST_BYTES_KEPT_FOR_A_USER)
     {
         return Err(Limit::KeepsTooMuch.into());
     }
@@ -107,7 +107,7 @@ fn dispatch_as_present(table: &mut OpenTable<'_>, request: Request) -> Result<Re
     // `/away` sees to the list itself.
     if !matches!(request, Request::Away(_)) {
         let mut still_silent = silent_before.clone();
-        still_silent.retain(|&player| !table.sits(Seat::Player(player)));
+        still_silent.retain(|&player| !table.answers_for_seat(Seat::Player(player)));
         table.record.silent = still_silent;
     }
 
@@ -144,7 +144,7 @@ fn dispatch(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> {
         Request::Scene(request) => scenes::scene_command(table, request),
         Request::Settings(request) => settings::settings_command(table, request),
         Request::Speak(request) => speech::speech_command(table, request),
-        Request::Standing => Ok(table.show(scoreboard(&table.latest()?))),
+        Request::Standing => Ok(table.show(scoreboard(&table.latest_situation()?))),
         Request::Todo => todo::show_todo(table),
         Request::Track(request) => tracks::track_command(table, request),
         // These belong to no one table, and are answered before any is opened.

@@ -11,7 +11,7 @@ use crate::report::messages::denial::Denial;
 use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
 use crate::report::{Chart, Panel, markdown};
-use crate::rules::game::House;
+use crate::rules::game::TableGames;
 use crate::rules::model::action::ActionInput;
 use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{Audience, Refusal};
@@ -37,7 +37,7 @@ pub struct OddsRequest {
 }
 
 pub fn show_odds(table: &mut OpenTable<'_>, request: OddsRequest) -> Result<Reply> {
-    let label = Authored::checked(request.roll.label.as_ref())?;
+    let label = Authored::checked_as_a_label(request.roll.label.as_ref())?;
     let in_the_conflict = ActionQuery::for_request(table, &request)?;
     // A refusal of this one matters only if the conflict has no odds to give.
     let on_the_side = match SideRollQuery::for_request(table, request) {
@@ -48,13 +48,13 @@ pub fn show_odds(table: &mut OpenTable<'_>, request: OddsRequest) -> Result<Repl
     let games = table.games.clone();
     let settings = table.settings.clone();
     Ok(Reply::later(move || {
-        let house = House { games: &games, settings: &settings };
+        let table_games = TableGames { games: &games, settings: &settings };
         if let Some(query) = in_the_conflict
-            && let Some(odds) = query.odds(house)?
+            && let Some(odds) = query.odds(table_games)?
         {
             return Ok(odds_reply(label, odds));
         }
-        Ok(odds_reply(label, on_the_side?.odds(house)?))
+        Ok(odds_reply(label, on_the_side?.odds(table_games)?))
     }))
 }
 
@@ -83,7 +83,7 @@ impl ActionQuery {
             return Ok(None);
         }
 
-        let actor = match table.one_of(character.as_ref(), likeliest_actors(table)) {
+        let actor = match table.named_or_only_actor(character.as_ref(), likeliest_actors(table)) {
             Ok(id) => id,
             Err(error) if names_an_action => return Err(error),
             Err(_) => return Ok(None),
@@ -98,9 +98,9 @@ impl ActionQuery {
         }))
     }
 
-    fn odds(self, house: House) -> Result<Option<Odds>> {
+    fn odds(self, table_games: TableGames) -> Result<Option<Odds>> {
         let Self { conflict, actor, input, defence, audience, names_an_action } = self;
-        let situation = house.situation(&conflict)?;
+        let situation = table_games.situation(&conflict)?;
         match odds_in_conflict(&situation, actor, &input, defence.as_ref(), audience) {
             Ok(None) if names_an_action => Err(Denial::OddsOfNothing.into()),
             Ok(odds) => Ok(odds),
@@ -151,8 +151,8 @@ impl SideRollQuery {
         Ok(Self { state: table.record.state.clone(), roll, thrower, opponent })
     }
 
-    fn odds(self, house: House) -> Result<Odds> {
-        Ok(odds_of_a_roll(self.state, &self.roll, &self.thrower, self.opponent, house)?)
+    fn odds(self, table_games: TableGames) -> Result<Odds> {
+        Ok(odds_of_a_roll(self.state, &self.roll, &self.thrower, self.opponent, table_games)?)
     }
 }
 

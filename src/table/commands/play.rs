@@ -6,25 +6,25 @@
 use super::calls::{answer_opposition, oppose_or_assist, opposition_meant};
 use super::mending::mend_if_posted;
 use super::orders::offer_order;
-use super::speech::{Writing, card_of, write};
+use super::speech::{Writing, card_of, submit_writing};
 use super::turns::{declare_a_routine, defend_together, group_named, with_what_is_filed};
 use crate::ids::Ticket;
 use crate::report::markdown;
 use crate::report::messages::denial::Denial;
 use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
-use crate::rules::model::action::{ActionInput, Choice, Field, Question};
-use crate::rules::model::character::{ActorId, Duty, Sheet};
+use crate::rules::model::action::{ActionInput, ActionOption, Choice, Question};
+use crate::rules::model::character::{ActorId, OrderKind, Sheet};
 use crate::rules::model::fact::{Named, Refusal, Speech};
 use crate::rules::model::state::Mending;
-use crate::rules::play::prose::{check_prose, repeated};
+use crate::rules::play::prose::{check_prose, reworded_action};
 use crate::rules::play::turn::defences::attacks_on;
 use crate::rules::play::turn::filed_actions::must_file_ahead;
 use crate::rules::play::{Command, Move};
 use crate::table::error::{Result, TableError};
 use crate::table::input::draft::ask;
 use crate::table::input::form::{Form, Intent};
-use crate::table::input::press::Span;
+use crate::table::input::press::TicketSpan;
 use crate::table::open::access::{bring_own, bring_the_called};
 use crate::table::open::acting::{declarer, defender};
 use crate::table::open::steps::mend_in_play;
@@ -43,7 +43,7 @@ fn attempt(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
     // The character may have been renamed since the form was pinned to them.
     if let Some(who) = form.who
         && let Ok(conflict) = table.conflict()
-        && let Some(id) = conflict.cast.seat_of(who)
+        && let Some(id) = conflict.cast.id_of(who)
     {
         form.character = Some(conflict.cast[id].name().as_str().into());
     }
@@ -63,7 +63,7 @@ fn declare(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
     let id = declarer(table, form.character.as_ref())?;
     let sheet = &table.conflict()?.cast[id].sheet;
     pin_to_character(form, sheet);
-    check_prose(form.input.description.as_ref(), sheet, table.house())?;
+    check_prose(form.input.description.as_ref(), sheet, table.table_games())?;
 
     let is_described = card_of(table, sheet.id).is_some_and(|card| card.has_prose);
     let input = Box::new(ActionInput { by_gm: table.is_gm(), is_described, ..form.input.clone() });
@@ -77,7 +77,7 @@ fn declare(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
         return Ok(with_what_is_filed(table, &[id]));
     }
     table.play(Move::Declare { actor: id, input })?;
-    offer_order(table, id, Duty::Fallback, &form.input);
+    offer_order(table, id, OrderKind::Fallback, &form.input);
     Ok(PUBLIC)
 }
 
@@ -92,14 +92,14 @@ fn defend(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
     let id = defender(table, form.character.as_ref(), form.within)?;
     let sheet = &table.conflict()?.cast[id].sheet;
     pin_to_character(form, sheet);
-    check_prose(form.input.description.as_ref(), sheet, table.house())?;
+    check_prose(form.input.description.as_ref(), sheet, table.table_games())?;
     let input = ActionInput { by_gm: table.is_gm(), is_described: false, ..form.input.clone() };
 
     bring_own(table, &[id])?;
     let attack = attack_meant(table, id, form)?;
-    form.within = Some(Span::one(attack));
+    form.within = Some(TicketSpan::one(attack));
     table.play(Move::Defend { ticket: attack, input: Box::new(input) })?;
-    offer_order(table, id, Duty::Defence, &form.input);
+    offer_order(table, id, OrderKind::Defence, &form.input);
     Ok(PUBLIC)
 }
 
@@ -115,7 +115,7 @@ fn reword_if_repeated(
     input: &ActionInput,
 ) -> Result<Option<Reply>> {
     let situation = table.situation()?;
-    let Some(action) = repeated(&situation, id, input) else { return Ok(None) };
+    let Some(action) = reworded_action(&situation, id, input) else { return Ok(None) };
     let Some(new) = input.description.clone() else { return Ok(None) };
 
     let sheet = &situation.cast[id].sheet;
@@ -138,7 +138,7 @@ fn reword_if_repeated(
 
     // The action had no words, or somebody else's, so these are posted afresh.
     mend_in_play(table, mending)?;
-    write(table, Writing::TurnOf(name), text).map(Some)
+    submit_writing(table, Writing::TurnOf(name), text).map(Some)
 }
 
 /// The attack that a defence answers. With none named it is the oldest, unless the form is being
@@ -157,7 +157,7 @@ pub fn attack_meant(table: &OpenTable, defender: ActorId, form: &Form) -> Result
     let are_all_alike = attacks.iter().all(|(_ticket, choice)| choice == oldest_choice);
     if form.input.guided && !are_all_alike {
         let choices = attacks.into_iter().map(|(_ticket, choice)| choice).collect();
-        return Err(Question::one_of(Field::Attack, News::WhichAttack, choices).into());
+        return Err(Question::one_of(ActionOption::Attack, News::WhichAttack, choices).into());
     }
     Ok(*oldest)
 }

@@ -11,7 +11,7 @@ use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
 use crate::report::{Medium, Passage, markdown};
 use crate::rules::model::fact::{Speech, Voice};
-use crate::store::Logged;
+use crate::store::LoggedEntry;
 use crate::table::error::Result;
 use crate::table::input::caller::Caller;
 use crate::table::open::campaign::whole_log;
@@ -20,7 +20,7 @@ use crate::table::output::logged_post::{LoggedPost, gather_all};
 use crate::table::output::post::Post;
 use crate::table::time::period::Tense;
 use crate::table::time::time_options::read_period_or_moment;
-use crate::text::{Escaped, Typed, opening};
+use crate::text::{Escaped, Typed, excerpt_without_spoilers};
 
 /// How far back a recap looks, so that its cost does not grow with the log.
 const MOST_ENTRIES: u32 = 1000;
@@ -88,7 +88,7 @@ struct LastPost {
 
 /// Writing in one thread is no sign of having read another, so each goes by the reader's last post
 /// there. One where they have none goes by their last anywhere.
-fn keep_the_unread(newest_first: &mut Vec<Logged>, reader: UserId) {
+fn keep_the_unread(newest_first: &mut Vec<LoggedEntry>, reader: UserId) {
     let mut last_posts: BTreeMap<ChannelId, LastPost> = BTreeMap::new();
     for logged in newest_first.iter().rev() {
         let stamp = &logged.stamp;
@@ -108,7 +108,7 @@ fn keep_the_unread(newest_first: &mut Vec<Logged>, reader: UserId) {
 }
 
 /// Whether they spoke aloud in it, or declared an action for a character of their own.
-fn is_a_post_by(user: UserId, logged: &Logged) -> bool {
+fn is_a_post_by(user: UserId, logged: &LoggedEntry) -> bool {
     let entry = &logged.entry;
     match entry.speech() {
         Some(speech) => speech.words.by == user && !speech.is_secret,
@@ -118,10 +118,10 @@ fn is_a_post_by(user: UserId, logged: &Logged) -> bool {
     }
 }
 
-fn is_worth_retelling(table: &OpenTable, logged: &Logged) -> bool {
+fn is_worth_retelling(table: &OpenTable, logged: &LoggedEntry) -> bool {
     let audience = table.audience_during(&logged.stamp);
     audience.knows_of(&logged.entry)
-        && !News::is_a_reminder(&audience.entry(&logged.entry).into_inner())
+        && !News::is_a_reminder(&audience.view_entry(&logged.entry).into_inner())
 }
 
 /// `None` for a post that has nothing to show to the caller.
@@ -159,13 +159,13 @@ fn name_and_opening(passage: &Passage) -> String {
         halves.push(format!("**{}**", Escaped(name)));
     }
     if let Some(prose) = &passage.prose {
-        halves.push(Escaped(&opening(prose, MOST_PROSE)).to_string());
+        halves.push(Escaped(&excerpt_without_spoilers(prose, MOST_PROSE)).to_string());
     }
     halves.join(": ")
 }
 
 /// To the player's own message, if the entry was made from one, or else to the bot's.
-fn link_to(logged: &Logged, server: ServerId) -> Option<String> {
+fn link_to(logged: &LoggedEntry, server: ServerId) -> Option<String> {
     if let Some(Speech { voice: Voice::Posted(link), .. }) = logged.entry.speech() {
         return Some(link.clone());
     }

@@ -6,7 +6,7 @@ use crate::report::markdown;
 use crate::report::messages::denial::Denial;
 use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
-use crate::store::{Readable, Types};
+use crate::store::{Readable, StoredTypes};
 use crate::table::error::Result;
 use crate::table::handling::Handled;
 use crate::table::input::caller::Caller;
@@ -20,7 +20,7 @@ use crate::table::{Stored, Tables};
 
 /// What the table keeps in the store as JSON, by which the store tells a sound row from a damaged
 /// one.
-pub const STORED_TYPES: Types = Types {
+pub const STORED_TYPES: StoredTypes = StoredTypes {
     record: Readable::json::<Record>(),
     step: Readable::json::<UndoStep>(),
     post: Readable::json::<Post>(),
@@ -55,7 +55,7 @@ pub fn reset_table(table: &mut OpenTable<'_>, offered_at: LogNumber) -> Result<R
 
     table.record.last_entry = last_entry;
     table.record.last_post = last_post;
-    table.record.counters.skip(Ticket::default(), last_roll);
+    table.record.counters.skip_past(Ticket::default(), last_roll);
 
     table.tx.clear_wait(channel)?;
     forget_steps(table)?;

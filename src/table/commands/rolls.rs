@@ -81,10 +81,12 @@ fn roll_on_the_side(
     let ran = table.run(Command::Roll(Box::new((roll, thrower))))?;
 
     let audience = table.audience();
-    let owes_a_roll =
-        table.debts().iter().any(|debt| debt.is_a_players_roll() && table.sits(debt.by));
+    let owes_a_roll = table
+        .debts()
+        .iter()
+        .any(|debt| debt.is_a_players_roll() && table.answers_for_seat(debt.by));
     let aside = match entries(&table.events).find(|entry| audience.is_in_on(entry)) {
-        Some(secret) => Some(Post::plain(report::fact(audience.entry(secret), Detail::Full))),
+        Some(secret) => Some(Post::plain(report::fact(audience.view_entry(secret), Detail::Full))),
         None if names_a_stat && owes_a_roll => {
             Some(Post::plain(markdown(ReplyText::RolledOnTheSide)))
         }
@@ -187,7 +189,7 @@ fn debts_of(table: &OpenTable, who: Option<&Typed>) -> Result<Vec<Debt>> {
     let mut debts = table.debts();
     debts.retain(|debt| !debt.owed.is_a_ruling() && debt.owed != Owed::EndOfTurn);
     let Some(typed) = who else {
-        debts.retain(|debt| table.sits(debt.by));
+        debts.retain(|debt| table.answers_for_seat(debt.by));
         return Ok(debts);
     };
 
@@ -198,7 +200,7 @@ fn debts_of(table: &OpenTable, who: Option<&Typed>) -> Result<Vec<Debt>> {
     }
 
     let Some(name) = debtor_named(table, &debts, typed)? else { return Ok(Vec::new()) };
-    debts.retain(|debt| debt.name == name && (table.is_gm() || table.sits(debt.by)));
+    debts.retain(|debt| debt.name == name && (table.is_gm() || table.answers_for_seat(debt.by)));
     Ok(debts)
 }
 

@@ -15,7 +15,7 @@ use crate::report::messages::denial::Denial;
 use crate::report::messages::limit::Limit;
 use crate::report::messages::reply::ReplyText;
 use crate::rules::game::Games;
-use crate::rules::model::character::{Avatar, Edit, Sheet};
+use crate::rules::model::character::{Avatar, Sheet, SheetEdit};
 use crate::rules::model::fact::{Refusal, Remark};
 use crate::store::{Healing, ImportKey};
 use crate::table::error::Result;
@@ -42,7 +42,7 @@ pub fn plan_import(
     let own_portraits = table.tx.portrait_ids_of(server, user)?;
 
     Ok(Reply::later(move || {
-        let mut plan = files::plan(&games, &rows, &saved, user, &game)?;
+        let mut plan = files::plan_import(&games, &rows, &saved, user, &game)?;
         drop_others_portraits(&mut plan, &own_portraits);
         preview(&games, plan, &saved)
     }))
@@ -119,7 +119,7 @@ pub fn propose_import(
     imports: &[Import],
     preview: Post,
 ) -> Result<Reply> {
-    let ticket = table.record.counters.ticket();
+    let ticket = table.record.counters.issue_ticket();
     table.tx.keep_import(import_key(table.caller, ticket), &imports)?;
     let buttons = vec![Button::main(ReplyText::ImportButton.plain(), Press::Import(ticket))];
     Ok(Reply::Private(Post { buttons, ..preview }))
@@ -172,7 +172,7 @@ fn save_import(table: &mut OpenTable<'_>, Import { old, new }: &Import) -> Resul
         return Ok(table.tx.add_character(table.caller.server, new)?);
     };
     if let Some(old) = old
-        && (Edit { from: old.clone(), to: new.clone() }).heals()
+        && (SheetEdit { from: old.clone(), to: new.clone() }).heals()
     {
         table.tx.note_healing(id, Healing { channel: table.caller.channel, conflict: None })?;
     }

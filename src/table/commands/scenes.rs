@@ -9,11 +9,11 @@ use crate::ids::CharacterId;
 use crate::report::messages::denial::Denial;
 use crate::rules::model::character::Sheet;
 use crate::rules::model::fact::Refusal;
-use crate::rules::model::state::{Entrant, Party, Player};
-use crate::rules::play::scene::Direction;
+use crate::rules::model::state::{Entrant, Participant, SceneCharacter};
+use crate::rules::play::scene::SceneCommand;
 use crate::rules::play::{Command, Move};
 use crate::table::error::Result;
-use crate::table::open::access::{Touch, take_the_table};
+use crate::table::open::access::{SheetAccess, take_the_table};
 use crate::table::open::{OpenTable, Reply};
 use crate::text::{Name, Typed, pick_many};
 
@@ -39,7 +39,7 @@ fn start(
     name: &Typed,
     text: Option<Typed>,
     who: Option<Typed>,
-) -> Result<Direction> {
+) -> Result<SceneCommand> {
     require_the_table(table)?;
     if !table.is_gm() && table.conflict().is_err() {
         take_the_table(table)?;
@@ -54,18 +54,18 @@ fn start(
     let name = Name::new(name)?;
     let cast = cast_of(sheets)?;
     let opening = text.map(|text| narration(table, text)).transpose()?;
-    Ok(Direction::Open { name, cast, narration: opening })
+    Ok(SceneCommand::Open { name, cast, narration: opening })
 }
 
-fn add_to_the_cast(table: &mut OpenTable<'_>, who: &Typed) -> Result<Direction> {
+fn add_to_the_cast(table: &mut OpenTable<'_>, who: &Typed) -> Result<SceneCommand> {
     table.require_gm()?;
     let sheets = entrusted_sheets(table, who)?;
-    Ok(Direction::Add(cast_of(sheets)?))
+    Ok(SceneCommand::Add(cast_of(sheets)?))
 }
 
 /// A player may take their own characters out.
-fn remove_from_the_cast(table: &OpenTable, who: &Typed) -> Result<Direction> {
-    let cast = &table.record.state.scene()?.cast;
+fn remove_from_the_cast(table: &OpenTable, who: &Typed) -> Result<SceneCommand> {
+    let cast = &table.record.state.ongoing_scene()?.cast;
     let names: Vec<(CharacterId, &str)> =
         cast.iter().map(|player| (player.who, player.name.as_str())).collect();
     let named = pick_many("character in this scene", who, &names)?;
@@ -75,14 +75,14 @@ fn remove_from_the_cast(table: &OpenTable, who: &Typed) -> Result<Direction> {
             return Err(Denial::NotYourMember(player.name.clone()).into());
         }
     }
-    Ok(Direction::Remove(named))
+    Ok(SceneCommand::Remove(named))
 }
 
-fn end(table: &OpenTable, text: Option<Typed>) -> Result<Direction> {
-    table.record.state.scene()?;
+fn end(table: &OpenTable, text: Option<Typed>) -> Result<SceneCommand> {
+    table.record.state.ongoing_scene()?;
     table.require_gm()?;
     let closing = text.map(|text| narration(table, text)).transpose()?;
-    Ok(Direction::End(closing))
+    Ok(SceneCommand::End(closing))
 }
 
 /// A scene pings its cast, and a ping brings them into a private thread. So in one, the party is
@@ -106,8 +106,8 @@ fn party_at_hand(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
 /// their player has not brought them.
 pub fn entrusted_sheets(table: &mut OpenTable<'_>, who: &Typed) -> Result<Vec<Sheet>> {
     let mut sheets = Vec::new();
-    for Party { sheet, .. } in parties_named(table, who)? {
-        if !table.may(Touch::Change, &sheet) {
+    for Participant { sheet, .. } in parties_named(table, who)? {
+        if !table.may(SheetAccess::Change, &sheet) {
             return Err(Denial::NotEntrusted(sheet.name).into());
         }
         sheets.push(sheet);
@@ -116,7 +116,7 @@ pub fn entrusted_sheets(table: &mut OpenTable<'_>, who: &Typed) -> Result<Vec<Sh
 }
 
 /// Only saved player characters can be in a scene.
-fn cast_of(sheets: Vec<Sheet>) -> Result<Vec<Player>> {
+fn cast_of(sheets: Vec<Sheet>) -> Result<Vec<SceneCharacter>> {
     if sheets.is_empty() {
         return Err(Denial::NoParty.into());
     }
@@ -124,7 +124,7 @@ fn cast_of(sheets: Vec<Sheet>) -> Result<Vec<Player>> {
     let mut cast = Vec::new();
     for Sheet { id, name, owner, npc, .. } in sheets {
         match id.saved() {
-            Some(who) if !npc => cast.push(Player { who, name, user: owner, owes: None }),
+            Some(who) if !npc => cast.push(SceneCharacter { who, name, user: owner, owes: None }),
             _ => return Err(Denial::NoPlayer(name).into()),
         }
     }
@@ -133,7 +133,8 @@ fn cast_of(sheets: Vec<Sheet>) -> Result<Vec<Player>> {
 
 /// Admits the scene's cast to a conflict that has just opened.
 pub fn bring_the_scenes_cast(table: &mut OpenTable<'_>) -> Result {
-    let cast = table.record.state.scene().map(|scene| scene.cast.clone()).unwrap_or_default();
+    let cast =
+        table.record.state.ongoing_scene().map(|scene| scene.cast.clone()).unwrap_or_default();
     for player in cast {
         let Some(sheet) = table.tx.character(player.who)? else { continue };
         let entrant = Entrant::new(sheet, Some(player.user), Name::fixed(Entrant::PLAYERS));

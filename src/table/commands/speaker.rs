@@ -8,7 +8,7 @@ use crate::rules::model::state::Seat;
 use crate::table::error::{Result, TableError};
 use crate::table::input::lookup::{members_here, regulars_here};
 use crate::table::open::OpenTable;
-use crate::text::{Name, Typed, look_alike, same};
+use crate::text::{Name, Typed, look_alike, same_name};
 
 pub const NARRATOR: &str = "Narrator";
 const MOST_VOICES: usize = 100;
@@ -70,7 +70,7 @@ fn speaker_for_a_gm(table: &mut OpenTable<'_>, typed: Option<&Typed>) -> Result<
     };
     // The start of a player's character's name may be the whole of a new one.
     let is_a_players = !sheet.npc && sheet.owner != table.caller.user;
-    if is_a_players && !same(sheet.name.as_str(), typed.as_str()) {
+    if is_a_players && !same_name(sheet.name.as_str(), typed.as_str()) {
         return Speaker::made_up(typed);
     }
     Ok(Speaker::of(sheet))
@@ -83,10 +83,10 @@ fn passes_for_another(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result<bool> 
         return Ok(true);
     }
     if let Ok(conflict) = table.conflict()
-        && let Some(namesake) = conflict.cast.named(&sheet.name)
-        && conflict.cast[namesake].unseen.is_none()
+        && let Some(namesake) = conflict.cast.find_lookalike(&sheet.name)
+        && conflict.cast[namesake].true_identity.is_none()
     {
-        return Ok(conflict.playing(sheet) != Some(namesake));
+        return Ok(conflict.present_seat_of(sheet) != Some(namesake));
     }
     let members = members_here(table)?;
     if members.iter().any(|member| Identity::Saved(member.id) == sheet.id) {
@@ -115,7 +115,7 @@ pub fn note_voice(table: &mut OpenTable<'_>, speaker: &Speaker) -> Result {
 
 /// In a full list, the voice that has gone longest unused makes way.
 fn add_voice(voices: &mut Vec<Name>, name: &Name) {
-    voices.retain(|voice| !same(voice.as_str(), name.as_str()));
+    voices.retain(|voice| !same_name(voice.as_str(), name.as_str()));
     voices.push(name.clone());
     if voices.len() > MOST_VOICES {
         voices.remove(0);

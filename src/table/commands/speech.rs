@@ -105,7 +105,7 @@ pub fn speech_command(table: &mut OpenTable<'_>, request: SpeechRequest) -> Resu
 }
 
 /// Takes the words from a form. With none, it opens the form.
-pub fn write(table: &mut OpenTable<'_>, writing: Writing, words: Typed) -> Result<Reply> {
+pub fn submit_writing(table: &mut OpenTable<'_>, writing: Writing, words: Typed) -> Result<Reply> {
     let text = if words.as_str().is_empty() { None } else { Some(words) };
     match writing {
         Writing::Turn => choose_who_writes(table),
@@ -200,7 +200,7 @@ fn adopt_message(
 
 /// The character of the caller's that a proxy bot posted as. It may have put a tag after the name.
 fn proxied_character(table: &mut OpenTable<'_>, posted_as: &Typed) -> Result<Typed> {
-    let played_here = table.present().filter(|(_id, actor)| table.sits(actor.seat()));
+    let played_here = table.present().filter(|(_id, actor)| table.answers_for_seat(actor.seat()));
     let mut names: Vec<Typed> =
         played_here.map(|(_id, actor)| actor.name().as_str().into()).collect();
     names.extend(own_characters(table)?.into_iter().map(|listed| listed.name));

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use crate::clock::for_each_reader;
+use crate::clock::timestamp_markup;
 use crate::ids::ChannelId;
 use crate::report::markdown;
 use crate::report::messages::Markdown;
@@ -85,9 +85,12 @@ fn describe_debts(
     deadline: Option<Timestamp>,
 ) -> Result<ReplyText> {
     let Caller { server, user, .. } = *table.caller;
-    let link = table.tx.link(server, channel, record.last_prompt)?;
-    let situation =
-        record.state.conflict().and_then(|conflict| table.house().situation(conflict)).ok();
+    let link = table.tx.link_to_post(server, channel, record.last_prompt)?;
+    let situation = record
+        .state
+        .ongoing_conflict()
+        .and_then(|conflict| table.table_games().situation(conflict))
+        .ok();
     let reader = if record.gms.contains(&user) { Audience::Gm } else { Audience::Player(user) };
 
     Ok(ReplyText::OwedAtATable {
@@ -96,6 +99,6 @@ fn describe_debts(
         channel,
         link: link.map(Markdown),
         debts: Markdown(prompt::waiting_on(debts, situation.as_ref(), reader)),
-        deadline: deadline.map(|time| Markdown(for_each_reader(time))),
+        deadline: deadline.map(|time| Markdown(timestamp_markup(time))),
     })
 }

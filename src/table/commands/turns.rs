@@ -57,7 +57,8 @@ pub fn declare_a_routine(
 
     let input = ActionInput { by_gm: table.is_gm(), ..form.input.clone() };
     let times = form.times.unwrap_or(1);
-    let routines = ids.into_iter().map(|id| Routine::of(id, &input, times, form.ends_the_turn));
+    let routines =
+        ids.into_iter().map(|id| Routine::repeating(id, &input, times, form.ends_the_turn));
     take_on(table, routines.collect())
 }
 
@@ -67,7 +68,7 @@ pub fn same_again(table: &mut OpenTable<'_>, turn: Ticket, words: Option<Typed>)
     let conflict = table.conflict()?;
     let declaring = table.own_actors().into_iter().filter(|&id| conflict.is_declaring(id));
     let mut routines: Vec<Routine> =
-        declaring.filter_map(|id| Routine::again(conflict, id)).collect();
+        declaring.filter_map(|id| Routine::from_habit(conflict, id)).collect();
     if routines.is_empty() {
         return Err(Refusal::NoLastTurn.into());
     }
@@ -97,7 +98,7 @@ fn take_on(table: &mut OpenTable<'_>, routines: Vec<Routine>) -> Result<Reply> {
     let cast = &table.conflict()?.cast;
     for routine in &routines {
         let description = routine.steps.first().and_then(|step| step.description.as_ref());
-        check_prose(description, &cast[routine.actor].sheet, table.house())?;
+        check_prose(description, &cast[routine.actor].sheet, table.table_games())?;
     }
 
     let ids: Vec<ActorId> = routines.iter().map(|routine| routine.actor).collect();
@@ -116,12 +117,12 @@ pub fn defend_together(
     let mut input = ActionInput { by_gm: table.is_gm(), ..input.clone() };
     let mut moves = Vec::new();
     for &id in ids {
-        check_prose(input.description.as_ref(), &conflict.cast[id].sheet, table.house())?;
+        check_prose(input.description.as_ref(), &conflict.cast[id].sheet, table.table_games())?;
         for (attack, _choice) in attacks_on(conflict, id) {
             moves.push((id, Move::Defend { ticket: attack, input: Box::new(input.clone()) }));
             // Only the first defence carries the words.
             input.description = None;
-            input.unattended = true;
+            input.is_unattended = true;
         }
     }
 

@@ -1,7 +1,7 @@
 //! Who has sent a command, and from where.
 
 use crate::ids::{ChannelId, RoleId, ServerId, UserId};
-use crate::store::{Address, Author, Visit};
+use crate::store::{Authority, TableAddress, Visit};
 
 #[derive(Clone, Debug, Default)]
 pub struct Caller {
@@ -27,8 +27,8 @@ impl Caller {
     }
 
     /// The authority by which they change a setting, or link a channel.
-    pub fn author(&self) -> Author {
-        if self.manages_server { Author::ManageServer } else { Author::Gm(self.user) }
+    pub fn author(&self) -> Authority {
+        if self.manages_server { Authority::ManageServer } else { Authority::Gm(self.user) }
     }
 
     /// What their command shows that they can see. A public thread goes with its channel.
@@ -38,7 +38,7 @@ impl Caller {
         Visit { server: self.server, user: self.user, channel: self.channel, root, gate }
     }
 
-    pub fn address(&self) -> Address {
-        Address { server: self.server, parent: self.parent, channel: self.channel }
+    pub fn address(&self) -> TableAddress {
+        TableAddress { server: self.server, parent: self.parent, channel: self.channel }
     }
 }

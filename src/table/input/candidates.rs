@@ -12,13 +12,13 @@ use crate::report::messages::denial::Denial;
 use crate::report::messages::post::PostText;
 use crate::rules::model::character::ActorId;
 use crate::table::error::{Result, TableError};
-use crate::text::{Miss, Typed, fold, pick, pick_many, same};
+use crate::text::{PickError, Typed, fold, pick, pick_many, same_name};
 
 /// Everyone whom some typed text could mean.
 pub struct Candidates(pub Vec<NameCandidate>);
 
 pub struct NameCandidate {
-    pub known: FoundCharacter,
+    pub character: FoundCharacter,
     pub nearness: Nearness,
     /// The name, or `Elf #3` where that alone would not tell them apart.
     pub label: Typed,
@@ -61,12 +61,12 @@ impl NameCandidate {
         name: Typed,
         owner: UserId,
     ) -> Self {
-        Self { known, nearness, label: name, owner, is_numbered: false }
+        Self { character: known, nearness, label: name, owner, is_numbered: false }
     }
 
     /// Whether this is their whole name, with their number or without.
     pub fn goes_by(&self, typed: &Typed) -> bool {
-        same(self.label.as_str(), typed.as_str()) || same(self.name(), typed.as_str())
+        same_name(self.label.as_str(), typed.as_str()) || same_name(self.name(), typed.as_str())
     }
 
     fn name(&self) -> &str {
@@ -83,7 +83,7 @@ impl NameCandidate {
     /// The candidate, with a number if they need one. `None` if a nearer namesake is meant.
     fn told_apart(self, nearest: &NearestNamesakes, typed: &Typed) -> Option<Self> {
         // Names in a conflict are all different.
-        let FoundCharacter::Saved(id) = self.known else { return Some(self) };
+        let FoundCharacter::Saved(id) = self.character else { return Some(self) };
         let numbered_label = Typed::from(format!("{} #{}", self.label.as_str(), id.0));
         let is_asked_for_by_number = has_the_number(typed, id)
             && fold(typed.as_str()).contains(&fold(numbered_label.as_str()));
@@ -133,13 +133,13 @@ impl Candidates {
         let Self(candidates) = self;
         let labelled: Vec<(FoundCharacter, &str)> = candidates
             .iter()
-            .map(|candidate| (candidate.known, candidate.label.as_str()))
+            .map(|candidate| (candidate.character, candidate.label.as_str()))
             .collect();
         pick_many("character", names, &labelled).map_err(|miss| self.refusal_for(miss))
     }
 
     /// Where a name could mean any of several namesakes, they are offered with their owners.
-    fn refusal_for(&self, miss: Miss) -> TableError {
+    fn refusal_for(&self, miss: PickError) -> TableError {
         let namesakes: Option<Vec<Markdown>> =
             miss.candidates().iter().map(|label| self.describe_namesake(label)).collect();
         match namesakes {

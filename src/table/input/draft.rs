@@ -15,7 +15,7 @@ use crate::report::messages::Markdown;
 use crate::report::messages::denial::Denial;
 use crate::report::messages::post::PostText;
 use crate::report::{markdown, plain};
-use crate::rules::model::action::{Field, Question};
+use crate::rules::model::action::{ActionOption, Question};
 use crate::rules::model::state::Conflict;
 use crate::table::commands::play::act;
 use crate::table::error::Result;
@@ -59,12 +59,12 @@ pub enum DraftStep {
 
 /// Keeps a form as the caller's draft, and asks them the question.
 pub fn ask(table: &mut OpenTable, form: Form, question: Question) -> Result<Reply> {
-    let can_be_typed = matches!(question.field, Field::Description | Field::To);
+    let can_be_typed = matches!(question.field, ActionOption::Description | ActionOption::To);
     if question.choices.is_empty() && !can_be_typed {
         return Err(Denial::NothingToChoose.into());
     }
     let draft = Draft {
-        ticket: table.record.counters.ticket(),
+        ticket: table.record.counters.issue_ticket(),
         user: table.caller.user,
         turn: table.conflict().map(Conflict::turn_ticket).unwrap_or_default(),
         form,
@@ -106,7 +106,7 @@ pub fn continue_draft(table: &mut OpenTable<'_>, ticket: Ticket, step: DraftStep
 /// The prose that this step would give a draft, or else the prose that the draft has.
 pub fn prose_in(table: &OpenTable, ticket: Ticket, step: &DraftStep) -> Option<Typed> {
     let draft = place_of_own_draft(table, ticket).map(|place| &table.record.drafts[place]);
-    let asks_for_a_square = draft.is_some_and(|draft| draft.question.field == Field::To);
+    let asks_for_a_square = draft.is_some_and(|draft| draft.question.field == ActionOption::To);
     match step {
         DraftStep::Describe(words) if !asks_for_a_square => Some(words.clone()),
         _ => Some(draft?.form.input.description.clone()?.text),
@@ -132,8 +132,8 @@ fn keep_and_show(table: &mut OpenTable, draft: Draft) -> Reply {
 impl Draft {
     fn reply(&self) -> Reply {
         match self.question.field {
-            Field::Description => Reply::Modal(self.modal(&DESCRIPTION_LABEL)),
-            Field::To if self.question.choices.is_empty() => {
+            ActionOption::Description => Reply::Modal(self.modal(&DESCRIPTION_LABEL)),
+            ActionOption::To if self.question.choices.is_empty() => {
                 Reply::Modal(self.modal(&DESTINATION_LABEL))
             }
             _ => Reply::Menu(self.menu()),

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::press::Span;
+use super::press::TicketSpan;
 use crate::ids::{Identity, UserId};
-use crate::rules::model::action::{ActionInput, Field, Question};
+use crate::rules::model::action::{ActionInput, ActionOption, Question};
 use crate::text::{Authored, Typed};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,7 +17,7 @@ pub struct Form {
     /// The attack that is answered, or the character who is opposed or assisted.
     pub against: Option<Typed>,
     /// The attacks that a defence may answer, when a button began it.
-    pub within: Option<Span>,
+    pub within: Option<TicketSpan>,
     pub input: ActionInput,
     /// How often to declare the action. 0 is as often as the turn allows.
     #[serde(default)]
@@ -55,20 +55,20 @@ impl Form {
         let answer = answers.last().cloned();
         let input = &mut self.input;
         match question.field {
-            Field::Character => self.character = answer,
-            Field::Attack => self.against = answer,
-            Field::Action => input.action = answer,
-            Field::Aim => input.aim = answer,
-            Field::With => input.with = answer,
-            Field::To => input.to = answer,
-            Field::Spend => input.spend = as_a_number(answer),
-            Field::Absorb => input.absorb = as_a_number(answer),
-            Field::Cost => input.cost = as_a_number(answer),
-            Field::When => input.when = answer.map(|text| Authored { by: author, text }),
-            Field::Description => {
+            ActionOption::Character => self.character = answer,
+            ActionOption::Attack => self.against = answer,
+            ActionOption::Action => input.action = answer,
+            ActionOption::Aim => input.aim = answer,
+            ActionOption::With => input.with = answer,
+            ActionOption::To => input.to = answer,
+            ActionOption::Spend => input.spend = as_a_number(answer),
+            ActionOption::Absorb => input.absorb = as_a_number(answer),
+            ActionOption::Cost => input.cost = as_a_number(answer),
+            ActionOption::When => input.when = answer.map(|text| Authored { by: author, text }),
+            ActionOption::Description => {
                 input.description = answer.map(|text| Authored { by: author, text })
             }
-            Field::Target => {
+            ActionOption::Target => {
                 let picked =
                     question.choices.iter().filter(|choice| answers.contains(&choice.name));
                 input.targets = picked.filter_map(|choice| choice.who).collect();

@@ -9,11 +9,11 @@ use super::candidates::{Candidates, FoundCharacter, NameCandidate, Nearness};
 use crate::ids::{CharacterId, UserId};
 use crate::report::messages::denial::Denial;
 use crate::rules::model::character::Sheet;
-use crate::store::Listed;
+use crate::store::ListedCharacter;
 use crate::table::commands::characters::own_characters;
 use crate::table::error::Result;
 use crate::table::open::OpenTable;
-use crate::text::{Name, Typed, fold, pick, pieces};
+use crate::text::{Name, Typed, fold, list_items, pick};
 
 /// The candidates for a name that the table will see.
 pub fn candidates_for(
@@ -38,7 +38,7 @@ pub fn candidates_in_private(
 fn candidates_within(
     table: &mut OpenTable<'_>,
     typed: &Typed,
-    own: Vec<Listed>,
+    own: Vec<ListedCharacter>,
     reach: RangeInclusive<Nearness>,
 ) -> Result<Candidates> {
     let mut in_reach = Vec::new();
@@ -54,7 +54,7 @@ fn candidates_within(
     ];
     let mut seen = BTreeSet::new();
     for (nearness, characters) in saved {
-        for Listed { id, name, owner, .. } in characters {
+        for ListedCharacter { id, name, owner, .. } in characters {
             if reach.contains(&nearness) && seen.insert(id) {
                 in_reach.push(NameCandidate::new(FoundCharacter::Saved(id), nearness, name, owner));
             }
@@ -66,7 +66,7 @@ fn candidates_within(
 fn candidates_in_the_conflict(table: &OpenTable) -> Vec<NameCandidate> {
     let Ok(conflict) = table.conflict() else { return Vec::new() };
     let mut candidates = Vec::new();
-    for (id, actor) in conflict.cast.in_sight() {
+    for (id, actor) in conflict.cast.known_to_the_sender() {
         let name = if table.is_gm() { actor.true_name() } else { actor.name() };
         candidates.push(NameCandidate::new(
             FoundCharacter::Here(id),
@@ -79,28 +79,28 @@ fn candidates_in_the_conflict(table: &OpenTable) -> Vec<NameCandidate> {
 }
 
 /// The player characters of the party and of the scene.
-pub fn members_here(table: &mut OpenTable<'_>) -> Result<Vec<Listed>> {
+pub fn members_here(table: &mut OpenTable<'_>) -> Result<Vec<ListedCharacter>> {
     let mut ids = Vec::new();
     if let Some(campaign) = &table.campaign {
         ids.extend(campaign.party.iter().map(|member| member.who));
     }
-    if let Ok(scene) = table.record.state.scene() {
+    if let Ok(scene) = table.record.state.ongoing_scene() {
         ids.extend(scene.cast.iter().map(|player| player.who));
     }
     Ok(table.tx.characters_among(table.caller.server, &ids)?)
 }
 
 /// The player characters who belong at this table: its members, and its regulars.
-pub fn regulars_here(table: &mut OpenTable<'_>) -> Result<Vec<Listed>> {
+pub fn regulars_here(table: &mut OpenTable<'_>) -> Result<Vec<ListedCharacter>> {
     Ok([members_here(table)?, regulars(table)?].concat())
 }
 
 /// The table's members, its regulars and its visitors.
-pub fn players_here(table: &mut OpenTable<'_>) -> Result<Vec<Listed>> {
+pub fn players_here(table: &mut OpenTable<'_>) -> Result<Vec<ListedCharacter>> {
     Ok([regulars_here(table)?, visitors(table)?].concat())
 }
 
-fn regulars(table: &mut OpenTable<'_>) -> Result<Vec<Listed>> {
+fn regulars(table: &mut OpenTable<'_>) -> Result<Vec<ListedCharacter>> {
     let mut ids: Vec<CharacterId> =
         table.record.regulars.iter().map(|regular| regular.id).collect();
     if let Some(campaign) = &table.campaign {
@@ -111,7 +111,7 @@ fn regulars(table: &mut OpenTable<'_>) -> Result<Vec<Listed>> {
     Ok(regulars)
 }
 
-fn visitors(table: &mut OpenTable<'_>) -> Result<Vec<Listed>> {
+fn visitors(table: &mut OpenTable<'_>) -> Result<Vec<ListedCharacter>> {
     if table.campaign.is_some() {
         return Ok(Vec::new());
     }
@@ -122,12 +122,12 @@ fn visitors(table: &mut OpenTable<'_>) -> Result<Vec<Listed>> {
 }
 
 /// A name that the GM has given a voice stays the GM's, whoever else takes it.
-fn is_welcome(table: &OpenTable, character: &Listed) -> bool {
+fn is_welcome(table: &OpenTable, character: &ListedCharacter) -> bool {
     !table.bars(character.owner) && table.record.voice(&character.name).is_none()
 }
 
 /// All of the caller's own characters, or another's player characters.
-pub fn characters_of(table: &mut OpenTable<'_>, owner: UserId) -> Result<Vec<Listed>> {
+pub fn characters_of(table: &mut OpenTable<'_>, owner: UserId) -> Result<Vec<ListedCharacter>> {
     let mut characters = table.tx.characters_of(table.caller.server, owner)?;
     characters.retain(|listed| !listed.npc || owner == table.caller.user);
     Ok(characters)
@@ -149,11 +149,12 @@ pub fn own_to_play(table: &mut OpenTable<'_>, name: &Typed) -> Result<Sheet> {
 
 /// The caller's own characters, for a name that the table will see. An NPC whom the table has not met
 /// must be named whole, so that the start of a name cannot give them away.
-fn own_in_public(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Vec<Listed>> {
+fn own_in_public(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Vec<ListedCharacter>> {
     let mut open_names = vec![typed.as_str()];
-    open_names.extend(pieces(typed.as_str()).map(|piece| piece.trim_matches(['"', '“', '”', '@'])));
+    open_names
+        .extend(list_items(typed.as_str()).map(|piece| piece.trim_matches(['"', '“', '”', '@'])));
     open_names.extend(table.record.voices.iter().map(Name::as_str));
-    if let Ok(conflict) = table.record.state.latest() {
+    if let Ok(conflict) = table.record.state.latest_conflict() {
         open_names.extend(conflict.cast.everyone_ever().map(|(_, actor)| actor.name().as_str()));
     }
     let open_names: BTreeSet<String> = open_names.into_iter().map(fold).collect();

@@ -20,21 +20,21 @@ use crate::rules::play::{Move, Ruling};
 use crate::store::LogFilter;
 use crate::table::commands::calls::take_up_quarrel;
 use crate::table::commands::conflicts::{
-    NewConflict, begin_conflict, escalate_conflict, join, start_conflict,
+    StartRequest, begin_conflict, escalate_conflict, join, start_conflict,
 };
 use crate::table::commands::details::{reveal, show_details};
 use crate::table::commands::guide::{HelpPage, show_page};
 use crate::table::commands::holdings::Holding;
 use crate::table::commands::log::log_page;
-use crate::table::commands::orders::{adopt, offers_to};
+use crate::table::commands::orders::{accept_offer, offers_to};
 use crate::table::commands::play::{act, roll_for};
 use crate::table::commands::ready_made::{Newcomer, join_as_new};
 use crate::table::commands::reset::reset_table;
 use crate::table::commands::rosters::import_roster;
-use crate::table::commands::speech::{Writing, write};
+use crate::table::commands::speech::{Writing, submit_writing};
 use crate::table::commands::{holdings, party};
 use crate::table::error::Result;
-use crate::table::open::undo::{Undoing, undo};
+use crate::table::open::undo::{UndoMode, undo};
 use crate::table::open::{OpenTable, Reply};
 use crate::table::output::post::Post;
 use crate::table::output::prompt;
@@ -77,11 +77,11 @@ pub enum Press {
         turn: Ticket,
         holder: ActorId,
     },
-    Roll(Span),
-    RollNpcs(Span),
-    Defend(Span),
-    Waive(Span),
-    Permit(Span),
+    Roll(TicketSpan),
+    RollNpcs(TicketSpan),
+    Defend(TicketSpan),
+    Waive(TicketSpan),
+    Permit(TicketSpan),
     /// With the ticket of the ruling that is owed.
     Refuse(Ticket),
     /// With the ticket of an offer to make something a standing order.
@@ -132,9 +132,9 @@ pub enum Press {
 
 /// The first and last tickets of the debts that a button was posted for. Later debts have higher ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Span(pub Ticket, pub Ticket);
+pub struct TicketSpan(pub Ticket, pub Ticket);
 
-impl Span {
+impl TicketSpan {
     pub fn one(ticket: Ticket) -> Self {
         Self(ticket, ticket)
     }
@@ -154,7 +154,7 @@ impl Span {
 pub fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Reply> {
     match press {
         Press::Start(encounter) => {
-            start_conflict(table, NewConflict { encounter: Some(encounter), ..Default::default() })
+            start_conflict(table, StartRequest { encounter: Some(encounter), ..Default::default() })
         }
         Press::Join(conflict) => {
             require_the_conflict(table, conflict)?;
@@ -191,17 +191,20 @@ pub fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Reply> {
             table.play(Move::Rule { tickets: rulings, is_permitted: true })
         }
         Press::Refuse(ticket) => {
-            let rulings = debts_pressed(table, Span::one(ticket), |debt| debt.owed.is_a_ruling())?;
+            let rulings =
+                debts_pressed(table, TicketSpan::one(ticket), |debt| debt.owed.is_a_ruling())?;
             table.play(Move::Rule { tickets: rulings, is_permitted: false })
         }
         Press::Draft { ticket, step } => continue_draft(table, ticket, step),
-        Press::Write { writing, words } => write(table, writing, words),
-        Press::Adopt(offer) => adopt(table, offer),
-        Press::Undo(first_entry) => undo(table, Undoing::AnywayFrom(first_entry)),
+        Press::Write { writing, words } => submit_writing(table, writing, words),
+        Press::Adopt(offer) => accept_offer(table, offer),
+        Press::Undo(first_entry) => undo(table, UndoMode::AnywayFrom(first_entry)),
 
         Press::JoinTheParty => party::join_the_party(table, None),
-        Press::Admit { character, is_admitted } => party::rule_on(table, character, is_admitted),
-        Press::Accept(character) => party::accept(table, character),
+        Press::Admit { character, is_admitted } => {
+            party::rule_on_request_to_join(table, character, is_admitted)
+        }
+        Press::Accept(character) => party::accept_character(table, character),
 
         Press::Status => show_the_status(table),
         Press::More => show_more_buttons(table),
@@ -219,8 +222,9 @@ pub fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Reply> {
 }
 
 fn escalate(table: &mut OpenTable<'_>, conflict: Ticket) -> Result<Reply> {
-    let is_still_offered =
-        table.latest().is_ok_and(|ended| ended.ticket == conflict && invites_escalation(&ended));
+    let is_still_offered = table
+        .latest_situation()
+        .is_ok_and(|ended| ended.ticket == conflict && invites_escalation(&ended));
     if !is_still_offered {
         return Err(Denial::Stale.into());
     }
@@ -241,7 +245,7 @@ fn start_over(table: &mut OpenTable<'_>, turn: Ticket) -> Result<Reply> {
 
 fn end_the_turn(table: &mut OpenTable<'_>, turn: Ticket) -> Result<Reply> {
     require_the_turn(table, turn)?;
-    debts_pressed(table, Span::one(turn), |debt| debt.owed == Owed::EndOfTurn)?;
+    debts_pressed(table, TicketSpan::one(turn), |debt| debt.owed == Owed::EndOfTurn)?;
     table.play(Move::EndTurn)
 }
 
@@ -253,7 +257,7 @@ fn fire_a_held_action(table: &mut OpenTable<'_>, turn: Ticket, holder: ActorId) 
     table.play(Move::Gm(Ruling::Trigger { character, target: None, ability: None }))
 }
 
-fn roll_for_the_npcs(table: &mut OpenTable<'_>, span: Span) -> Result<Reply> {
+fn roll_for_the_npcs(table: &mut OpenTable<'_>, span: TicketSpan) -> Result<Reply> {
     debts_pressed(table, span, prompt::is_an_npcs_roll)?;
     // More may have come to be owed since the button was posted, with no new ping.
     let rolls = table.debts().into_iter().filter(prompt::is_an_npcs_roll);
@@ -261,7 +265,7 @@ fn roll_for_the_npcs(table: &mut OpenTable<'_>, span: Span) -> Result<Reply> {
 }
 
 /// With no `defence`, the caller is asked for one.
-fn defend(table: &mut OpenTable<'_>, span: Span, defence: Option<Typed>) -> Result<Reply> {
+fn defend(table: &mut OpenTable<'_>, span: TicketSpan, defence: Option<Typed>) -> Result<Reply> {
     debts_pressed(table, span, |debt| debt.owed.is_an_answer())?;
     act(table, Form { within: Some(span), ..Form::new(Intent::Defend, guided_input(defence)) })
 }
@@ -272,7 +276,8 @@ fn guided_input(action: Option<Typed>) -> ActionInput {
 }
 
 fn show_the_status(table: &OpenTable) -> Result<Reply> {
-    let mut post = Post::summary(status(&table.latest()?), table.audience_of_the_status());
+    let mut post =
+        Post::summary(status(&table.latest_situation()?), table.audience_of_the_status());
     prompt::add_for_the_table(&mut post, table, &table.debts());
     Ok(Reply::Private(post))
 }
@@ -307,7 +312,7 @@ fn require_the_turn(table: &OpenTable, ticket: Ticket) -> Result {
 /// Those of a button's debts that are still open and are the caller's to answer. With none, it refuses.
 fn debts_pressed(
     table: &OpenTable,
-    span: Span,
+    span: TicketSpan,
     is_wanted: fn(&Debt) -> bool,
 ) -> Result<Vec<Ticket>> {
     let mut debts = table.debts();
@@ -316,7 +321,7 @@ fn debts_pressed(
         return Err(Denial::Stale.into());
     }
 
-    debts.retain(|debt| table.sits(debt.by));
+    debts.retain(|debt| table.answers_for_seat(debt.by));
     if debts.is_empty() {
         return Err(Denial::NotOwed(Markdown(prompt::what_is_awaited(table))).into());
     }

@@ -7,13 +7,13 @@ use super::press::Press;
 use crate::files::{Format, Import, RosterRow};
 use crate::ids::{RoleId, UserId};
 use crate::rules::model::action::ActionInput;
-use crate::rules::model::character::Duty;
+use crate::rules::model::character::OrderKind;
 use crate::rules::model::state::Opening;
-use crate::rules::play::{Correction, Ruling, Summons};
-use crate::table::commands::additions::Addition;
+use crate::rules::play::{CallRequest, Correction, Ruling};
+use crate::table::commands::additions::AddRequest;
 use crate::table::commands::book::BookRequest;
 use crate::table::commands::campaigns::CampaignRequest;
-use crate::table::commands::conflicts::NewConflict;
+use crate::table::commands::conflicts::StartRequest;
 use crate::table::commands::games::{CheckedGameFile, GameRequest};
 use crate::table::commands::log::LogRequest;
 use crate::table::commands::odds::OddsRequest;
@@ -23,7 +23,7 @@ use crate::table::commands::scenes::SceneRequest;
 use crate::table::commands::settings::SettingScope;
 use crate::table::commands::speech::SpeechRequest;
 use crate::table::commands::tracks::TrackRequest;
-use crate::table::open::undo::Undoing;
+use crate::table::open::undo::UndoMode;
 use crate::table::output::post::Post;
 use crate::table::time::away::AwayRequest;
 use crate::text::Typed;
@@ -33,7 +33,7 @@ const LARGEST_TABLE: usize = 1_000_000;
 /// Sheets may fill only half of a table, so that there is room to play.
 const LARGEST_TABLE_FOR_SHEETS: usize = LARGEST_TABLE / 2;
 /// Of one user's sheets and encounters on one server, in bytes as they are stored.
-pub const MOST_KEPT: usize = 4_000_000;
+pub const MOST_BYTES_KEPT_FOR_A_USER: usize = 4_000_000;
 
 /// A command, or the press of a button.
 #[derive(Clone, Debug)]
@@ -80,10 +80,10 @@ pub enum Request {
 
 #[derive(Clone, Debug)]
 pub enum ConflictRequest {
-    Start(NewConflict),
+    Start(StartRequest),
     Save { name: Typed, remove: bool },
     Join { character: Option<Typed>, team: Option<Typed> },
-    Add(Addition),
+    Add(AddRequest),
     Begin(Opening),
     Status,
     Order,
@@ -97,10 +97,10 @@ pub enum GmRequest {
     Next,
     Outcome { roll: Typed, correction: Correction },
     RemoveEffect { character: Typed, effect: Typed },
-    Call { who: Typed, summons: Summons },
+    Call { who: Typed, call_request: CallRequest },
     Rest { who: Typed, wounds: Option<u32> },
     Extend { by: Typed },
-    Undo(Undoing),
+    Undo(UndoMode),
     Share { user: UserId, roles: Vec<RoleId>, is_bot: bool, remove: bool },
     Claim,
     Reset,
@@ -157,7 +157,7 @@ pub enum SettingsRequest {
 #[derive(Clone, Debug)]
 pub enum OrdersRequest {
     Autoroll(bool),
-    Give { duty: Duty, input: Box<ActionInput>, requirements: Option<Typed> },
+    Give { duty: OrderKind, input: Box<ActionInput>, requirements: Option<Typed> },
     Show,
     Clear,
 }
@@ -202,7 +202,7 @@ impl Request {
 
     /// How large it may leave a table's record. Whatever moves a turn on or takes something away has
     /// no limit.
-    pub fn room(&self) -> Option<usize> {
+    pub fn largest_record(&self) -> Option<usize> {
         if self.may_add_a_sheet_to_the_table() {
             return Some(LARGEST_TABLE_FOR_SHEETS);
         }

@@ -80,11 +80,11 @@ pub fn carried_a_secret(table: &OpenTable, secrecy: Secrecy) -> bool {
     match secrecy {
         Secrecy::Never | Secrecy::Usual => false,
         Secrecy::Always => true,
-        Secrecy::OfAnNpc => entries.next().is_some_and(|first| first.passing.is_an_npcs),
-        Secrecy::IfFiled => entries.any(|entry| entry.passing.is_a_filing),
+        Secrecy::OfAnNpc => entries.next().is_some_and(|first| first.posting.is_an_npcs),
+        Secrecy::IfFiled => entries.any(|entry| entry.posting.is_a_filing),
         Secrecy::OfADifficulty if table.is_gm() => entries.any(Entry::is_secret),
         Secrecy::OfADifficulty | Secrecy::OfAHiddenAction => entries
-            .any(|entry| entry.passing.is_a_filing || is_of_the_callers_hidden_npc(table, entry)),
+            .any(|entry| entry.posting.is_a_filing || is_of_the_callers_hidden_npc(table, entry)),
         Secrecy::OfARuling => entries.any(Entry::is_secret),
     }
 }
@@ -98,13 +98,13 @@ fn has_a_secret_that_any_command_may(table: &OpenTable) -> bool {
 
 fn is_anyone_concealed(table: &OpenTable) -> bool {
     let Ok(situation) = table.situation() else { return false };
-    situation.cast.present().any(|(id, _)| situation.is_concealed(id))
+    situation.cast.present().any(|(id, _)| situation.has_secret_place(id))
 }
 
 /// Whether an entry is about an NPC whom the caller plays, and whose numbers are hidden.
 fn is_of_the_callers_hidden_npc(table: &OpenTable, entry: &Entry) -> bool {
     let is_the_callers = table.is_gm() || entry.owner == Some(table.caller.user);
-    let game = entry.passing.game.as_ref();
-    let game_hides_rolls = game.is_some_and(|game| table.house().hides_gm_rolls(game));
-    is_the_callers && entry.passing.is_an_npcs && (game_hides_rolls || entry.is_secret())
+    let game = entry.posting.game.as_ref();
+    let game_hides_rolls = game.is_some_and(|game| table.table_games().hides_gm_rolls(game));
+    is_the_callers && entry.posting.is_an_npcs && (game_hides_rolls || entry.is_secret())
 }

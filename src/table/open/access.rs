@@ -13,25 +13,25 @@ use super::steps::forget_steps;
 use super::{OpenTable, scene_ticket};
 use crate::ids::{CharacterId, Ticket};
 use crate::report::messages::denial::Denial;
-use crate::rules::game::House;
+use crate::rules::game::TableGames;
 use crate::rules::model::character::{Actor, ActorId, Sheet};
 use crate::rules::model::fact::Audience;
 use crate::rules::model::state::Seat;
 use crate::rules::play::Command;
 use crate::rules::play::calls::hand_over;
-use crate::store::{Listed, Stamp, Tx};
+use crate::store::{EntryStamp, ListedCharacter, Tx};
 use crate::table::Stored;
 use crate::table::commands::settings::inherit_settings_afresh;
 use crate::table::error::Result;
 use crate::table::input::caller::Caller;
-use crate::text::same;
+use crate::text::same_name;
 
 /// The oldest makes way, and can still be reached with the option `owner`.
 const MOST_REGULARS: usize = 300;
 
 /// What is to be done with a sheet.
 #[derive(Clone, Copy)]
-pub enum Touch {
+pub enum SheetAccess {
     /// The caller sees its numbers.
     Read,
     /// This table follows its standing orders, and writes to it.
@@ -47,10 +47,10 @@ pub struct Regular {
 }
 
 impl OpenTable<'_> {
-    pub fn may(&self, touch: Touch, sheet: &Sheet) -> bool {
+    pub fn may(&self, touch: SheetAccess, sheet: &Sheet) -> bool {
         match touch {
-            Touch::Read => may_read(self, sheet),
-            Touch::Change => was_brought_here(self, sheet),
+            SheetAccess::Read => may_read(self, sheet),
+            SheetAccess::Change => was_brought_here(self, sheet),
         }
     }
 
@@ -61,7 +61,7 @@ impl OpenTable<'_> {
 
     /// The audience as which the caller is shown a sheet.
     pub fn audience_for(&self, sheet: &Sheet) -> Audience {
-        if self.may(Touch::Read, sheet) { Audience::Gm } else { Audience::Table }
+        if self.may(SheetAccess::Read, sheet) { Audience::Gm } else { Audience::Table }
     }
 
     /// Once a conflict is over, its status keeps its secrets even from the GM.
@@ -71,11 +71,11 @@ impl OpenTable<'_> {
 
     /// The audience as which the caller reads a log entry. A GM's sight covers one campaign, or else
     /// what is being played, and no claim widens it.
-    pub fn audience_during(&self, stamp: &Stamp) -> Audience {
+    pub fn audience_during(&self, stamp: &EntryStamp) -> Audience {
         let is_of_this_campaign =
             stamp.campaign.is_some() && stamp.campaign == self.record.campaign;
         if self.is_gm() && (is_of_this_campaign || is_of_what_is_being_played(self, stamp)) {
-            Audience::GmOf { user: self.caller.user, tenure: self.record.tenure }
+            Audience::GmLookingBack { user: self.caller.user, tenure: self.record.tenure }
         } else {
             Audience::Player(self.caller.user)
         }
@@ -108,15 +108,15 @@ fn was_brought_here(table: &OpenTable, sheet: &Sheet) -> bool {
 
 /// The actor in this table's conflict whose sheet it is.
 fn actor_of<'t>(table: &'t OpenTable, sheet: &Sheet) -> Option<&'t Actor> {
-    let conflict = table.record.state.latest().ok()?;
+    let conflict = table.record.state.latest_conflict().ok()?;
     // The command that ends a conflict still acts within it.
     if conflict.is_over() && table.during.is_none() {
         return None;
     }
-    Some(&conflict.cast[conflict.known(sheet)?])
+    Some(&conflict.cast[conflict.seat_ever_of(sheet)?])
 }
 
-fn is_of_what_is_being_played(table: &OpenTable, stamp: &Stamp) -> bool {
+fn is_of_what_is_being_played(table: &OpenTable, stamp: &EntryStamp) -> bool {
     let Some((ticket, _round)) = stamp.during else { return false };
     let is_of_the_conflict = table.conflict().is_ok_and(|conflict| conflict.ticket == ticket);
     let is_of_the_scene = scene_ticket(&table.record.state) == Some(ticket);
@@ -130,7 +130,7 @@ pub fn bring_own(table: &mut OpenTable<'_>, ids: &[ActorId]) -> Result {
     let mut copies = Vec::new();
     for &id in ids {
         let actor = &conflict.cast[id];
-        if actor.is_a_copy() && table.sits(Seat::Player(actor.sheet.owner)) {
+        if actor.is_a_copy() && table.answers_for_seat(Seat::Player(actor.sheet.owner)) {
             copies.push(id);
         }
     }
@@ -149,11 +149,12 @@ pub fn bring_the_called(table: &mut OpenTable<'_>, is_answered: impl Fn(Ticket) 
     let cast = table.conflict().map(|conflict| conflict.cast.clone()).unwrap_or_default();
 
     let mut brought = Vec::new();
-    for (ticket, party) in table.record.state.called() {
+    for (ticket, party) in table.record.state.called_participants_mut() {
         if !is_answered(ticket) {
             continue;
         }
-        let is_blank = party.sheet.id.saved().is_none() && cast.named(&party.sheet.name).is_none();
+        let is_blank =
+            party.sheet.id.saved().is_none() && cast.find_lookalike(&party.sheet.name).is_none();
         if is_gm
             && is_blank
             && let Some(saved) = saved_npc_for(&mut table.tx, caller, &party.sheet)?
@@ -176,14 +177,16 @@ pub fn bring_the_called(table: &mut OpenTable<'_>, is_answered: impl Fn(Ticket) 
 /// The caller's saved NPC with the name and the game of a blank sheet.
 fn saved_npc_for(tx: &mut Tx<'_>, caller: &Caller, blank: &Sheet) -> Stored<Option<Sheet>> {
     let characters = tx.characters_of(caller.server, caller.user)?;
-    let is_meant = |listed: &Listed| listed.npc && same(listed.name.as_str(), blank.name.as_str());
+    let is_meant = |listed: &ListedCharacter| {
+        listed.npc && same_name(listed.name.as_str(), blank.name.as_str())
+    };
     let Some(npc) = characters.into_iter().find(is_meant) else { return Ok(None) };
     Ok(tx.character(npc.id)?.filter(|saved| saved.system == blank.system))
 }
 
 /// Remembers everyone whom their owner has brought into the latest conflict.
 pub fn note_regulars(table: &mut OpenTable) {
-    let Ok(conflict) = table.record.state.latest() else { return };
+    let Ok(conflict) = table.record.state.latest_conflict() else { return };
     let brought = conflict.cast.present().filter(|(_, actor)| !actor.is_a_copy());
     let ids: Vec<CharacterId> = brought.filter_map(|(_, actor)| actor.sheet.id.saved()).collect();
     for id in ids {
@@ -210,9 +213,9 @@ pub fn take_the_table(table: &mut OpenTable<'_>) -> Result {
     }
 
     let record = &mut table.record;
-    record.pass_to(table.caller.user);
-    let house = House { games: &table.games, settings: &table.settings };
-    hand_over(&mut record.state, table.caller.user, house);
+    record.pass_to_a_claimer(table.caller.user);
+    let table_games = TableGames { games: &table.games, settings: &table.settings };
+    hand_over(&mut record.state, table.caller.user, table_games);
     record.start_afresh();
 
     inherit_settings_afresh(table)?;

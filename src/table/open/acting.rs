@@ -5,14 +5,14 @@ use super::record::Record;
 use crate::ids::UserId;
 use crate::report::messages::denial::Denial;
 use crate::report::messages::news::News;
-use crate::rules::model::action::{Choice, Field, Question};
+use crate::rules::model::action::{ActionOption, Choice, Question};
 use crate::rules::model::character::{ActorId, means_everyone};
 use crate::rules::model::fact::Audience;
 use crate::rules::model::state::{Debt, Owed, Seat};
 use crate::rules::play::turn::declarations::legal_actions;
-use crate::store::Away;
+use crate::store::Absence;
 use crate::table::error::Result;
-use crate::table::input::press::Span;
+use crate::table::input::press::TicketSpan;
 use crate::table::time::deadline_settings::{AT_DEADLINE, DEADLINE, Lapse};
 use crate::text::Typed;
 
@@ -37,26 +37,29 @@ impl OpenTable<'_> {
     }
 
     /// Whether the caller answers for a seat: as its player, as that player's cover, or as a GM.
-    pub fn sits(&self, seat: Seat) -> bool {
+    pub fn answers_for_seat(&self, seat: Seat) -> bool {
         let caller = self.caller.user;
         match seat {
-            Seat::Player(user) => user == caller || self.answers_for(user) == Some(caller),
+            Seat::Player(user) => user == caller || self.who_plays_for(user) == Some(caller),
             Seat::Gm => self.is_gm(),
         }
     }
 
     /// The debts that the caller can answer.
     pub fn own_debts(&self) -> Vec<Debt> {
-        self.debts().into_iter().filter(|debt| self.sits(debt.by)).collect()
+        self.debts().into_iter().filter(|debt| self.answers_for_seat(debt.by)).collect()
     }
 
     /// The caller's own characters in the conflict.
     pub fn own_actors(&self) -> Vec<ActorId> {
-        self.present().filter(|(_, actor)| self.sits(actor.seat())).map(|(id, _)| id).collect()
+        self.present()
+            .filter(|(_, actor)| self.answers_for_seat(actor.seat()))
+            .map(|(id, _)| id)
+            .collect()
     }
 
     /// Who plays for a user now: they themselves, their cover, or nobody.
-    pub fn answers_for(&self, user: UserId) -> Option<UserId> {
+    pub fn who_plays_for(&self, user: UserId) -> Option<UserId> {
         let Some(absence) = self.absence_of(user) else { return Some(user) };
         let cover = absence.cover?;
         if self.is_away(cover) || self.bars(cover) { None } else { Some(cover) }
@@ -66,7 +69,7 @@ impl OpenTable<'_> {
         self.absence_of(user).is_some()
     }
 
-    fn absence_of(&self, user: UserId) -> Option<&Away> {
+    fn absence_of(&self, user: UserId) -> Option<&Absence> {
         self.away.iter().find(|absence| absence.user == user)
     }
 
@@ -74,7 +77,7 @@ impl OpenTable<'_> {
     pub fn absent(&self) -> Vec<Seat> {
         let mut seats = Vec::new();
         for absence in &self.away {
-            if self.answers_for(absence.user).is_none() {
+            if self.who_plays_for(absence.user).is_none() {
                 seats.push(Seat::Player(absence.user));
             }
         }
@@ -113,7 +116,7 @@ impl OpenTable<'_> {
         if self.conflict().is_ok() {
             return self.own_actors().is_empty();
         }
-        let scene = self.record.state.scene().ok();
+        let scene = self.record.state.ongoing_scene().ok();
         if self.campaign.is_none() && scene.is_none() {
             return false;
         }
@@ -121,14 +124,14 @@ impl OpenTable<'_> {
         let party = self.campaign.iter().flat_map(|campaign| &campaign.party);
         let cast = scene.iter().flat_map(|scene| &scene.cast);
         let mut players = party.map(|member| member.player).chain(cast.map(|player| player.user));
-        !players.any(|user| self.sits(Seat::Player(user)))
+        !players.any(|user| self.answers_for_seat(Seat::Player(user)))
     }
 
     /// The character that the option `as` names. The GM may stand in for anyone.
     pub fn named_actor(&self, name: &Typed) -> Result<ActorId> {
         let cast = &self.conflict()?.cast;
         let id = cast.find(name)?;
-        if self.is_gm() || self.sits(cast[id].seat()) {
+        if self.is_gm() || self.answers_for_seat(cast[id].seat()) {
             Ok(id)
         } else {
             Err(Denial::NotYours(cast[id].name().clone()).into())
@@ -136,7 +139,11 @@ impl OpenTable<'_> {
     }
 
     /// The character that `as` names, or else the only one of `likely`. Between several, it asks.
-    pub fn one_of(&self, name: Option<&Typed>, likely: Vec<ActorId>) -> Result<ActorId> {
+    pub fn named_or_only_actor(
+        &self,
+        name: Option<&Typed>,
+        likely: Vec<ActorId>,
+    ) -> Result<ActorId> {
         let cast = &self.conflict()?.cast;
         if let Some(name) = name {
             return self.named_actor(name);
@@ -148,7 +155,7 @@ impl OpenTable<'_> {
             several => {
                 let names = cast.names(several);
                 let choices = names.into_iter().map(|name| Choice::plain(name.as_str())).collect();
-                Err(Question::one_of(Field::Character, News::WhichCharacter, choices).into())
+                Err(Question::one_of(ActionOption::Character, News::WhichCharacter, choices).into())
             }
         }
     }
@@ -162,7 +169,7 @@ pub fn declarer(table: &OpenTable, name: Option<&Typed>) -> Result<ActorId> {
     let situation = table.situation()?;
     let owing = own_actors_who_owe(table, |debt| matches!(debt.owed, Owed::Declaration(_)));
     if !owing.is_empty() {
-        return table.one_of(None, owing);
+        return table.named_or_only_actor(None, owing);
     }
 
     let mut could_change = table.own_actors();
@@ -170,16 +177,20 @@ pub fn declarer(table: &OpenTable, name: Option<&Typed>) -> Result<ActorId> {
     if could_change.iter().any(|&id| situation.is_up(id)) {
         could_change.retain(|&id| situation.is_up(id));
     }
-    table.one_of(None, could_change)
+    table.named_or_only_actor(None, could_change)
 }
 
 /// Who defends: whoever is named, or owes a defence. A button answers only the debts `within` its span.
-pub fn defender(table: &OpenTable, name: Option<&Typed>, within: Option<Span>) -> Result<ActorId> {
+pub fn defender(
+    table: &OpenTable,
+    name: Option<&Typed>,
+    within: Option<TicketSpan>,
+) -> Result<ActorId> {
     let is_wanted = |debt: &Debt| {
         matches!(debt.owed, Owed::Defence { .. })
             && within.is_none_or(|span| span.holds(debt.ticket))
     };
-    table.one_of(name, own_actors_who_owe(table, is_wanted))
+    table.named_or_only_actor(name, own_actors_who_owe(table, is_wanted))
 }
 
 fn own_actors_who_owe(table: &OpenTable, is_wanted: impl Fn(&Debt) -> bool) -> Vec<ActorId> {
@@ -199,7 +210,7 @@ pub fn named_actors(table: &OpenTable, names: &Typed) -> Result<Vec<ActorId>> {
     let named = cast.find_characters(names)?;
     let stands_in = table.is_gm() && !means_everyone(names);
     let (allowed, others): (Vec<ActorId>, Vec<ActorId>) =
-        named.into_iter().partition(|&id| stands_in || table.sits(cast[id].seat()));
+        named.into_iter().partition(|&id| stands_in || table.answers_for_seat(cast[id].seat()));
     if allowed.is_empty()
         && let Some(&other) = others.first()
     {

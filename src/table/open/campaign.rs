@@ -12,23 +12,23 @@ use super::record::Record;
 use super::steps::forget_steps;
 use crate::ids::ChannelId;
 use crate::report::messages::denial::Denial;
-use crate::rules::game::House;
+use crate::rules::game::TableGames;
 use crate::rules::model::state::{Campaign, State};
 use crate::rules::play::calls::hand_over;
-use crate::store::{Author, Link, LogFilter, Tx};
+use crate::store::{Authority, CampaignLink, LogFilter, Tx};
 use crate::table::Stored;
 use crate::table::error::Result;
 use crate::table::input::caller::Caller;
 
 /// Whether a table is part of its channel's campaign. One that has a GM joins only if that GM, or
 /// Manage Server, linked the channel, or if they link the table itself later.
-pub fn takes_in(link: &Link, record: &Record) -> bool {
+pub fn takes_in(link: &CampaignLink, record: &Record) -> bool {
     if record.campaign == Some(link.campaign.id) {
         return true;
     }
     let is_agreed = match link.author {
-        Author::ManageServer => true,
-        Author::Gm(user) => record.gms.is_empty() || record.gms.contains(&user),
+        Authority::ManageServer => true,
+        Authority::Gm(user) => record.gms.is_empty() || record.gms.contains(&user),
     };
     is_agreed && !would_interrupt(&link.campaign, record)
 }
@@ -53,9 +53,9 @@ pub fn enter(table: &mut OpenTable) {
     let is_new = record.campaign != Some(campaign.id);
     record.campaign = Some(campaign.id);
     if is_new && !is_run_by_the_gms_of(campaign, record) {
-        let house = House { games: &table.games, settings: &table.settings };
+        let table_games = TableGames { games: &table.games, settings: &table.settings };
         let first_gm = campaign.gms.first().copied().unwrap_or_default();
-        hand_over(&mut record.state, first_gm, house);
+        hand_over(&mut record.state, first_gm, table_games);
         record.start_afresh();
         record.has_anothers_steps = true;
     }
@@ -63,7 +63,7 @@ pub fn enter(table: &mut OpenTable) {
     record.gms = campaign.gms.clone();
     record.tenure = campaign.tenure;
     record.barred = campaign.barred.clone();
-    if record.state.follow_the_party(campaign) {
+    if record.state.sync_with_party(campaign) {
         record.is_behind = true;
     }
 }
@@ -84,7 +84,7 @@ pub fn leave(table: &mut OpenTable<'_>) -> Result<bool> {
     let record = &mut table.record;
     let Some(campaign) = &mut table.campaign else { return Ok(false) };
 
-    record.state.follow_the_party(campaign);
+    record.state.sync_with_party(campaign);
     campaign.gms = record.gms.clone();
     campaign.tenure = record.tenure;
     campaign.barred = record.barred.clone();

@@ -8,24 +8,24 @@ use serde::{Deserialize, Serialize};
 
 use super::record::Record;
 use crate::ids::PostNumber;
-use crate::rules::model::fact::{Entry, TurnOf};
+use crate::rules::model::fact::{CharacterTurn, Entry};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Card {
-    pub of: TurnOf,
+    pub of: CharacterTurn,
     pub(super) post: PostNumber,
     /// The character has written for the turn, apart from any one action.
     pub has_prose: bool,
 }
 
 impl Record {
-    pub(super) fn card_of(&self, turn: TurnOf) -> Option<&Card> {
+    pub(super) fn card_of(&self, turn: CharacterTurn) -> Option<&Card> {
         self.cards.iter().find(|card| card.of == turn)
     }
 
     /// Whether an entry is part of a turn that has a card.
     pub(super) fn has_a_card_for(&self, entry: &Entry) -> bool {
-        entry.passing.turn.is_some_and(|turn| self.card_of(turn).is_some())
+        entry.posting.turn.is_some_and(|turn| self.card_of(turn).is_some())
     }
 
     /// Adds a card, or replaces the one that its turn had.
@@ -44,7 +44,7 @@ impl Record {
     }
 
     /// Lets more be told in the message of a turn that is over.
-    pub(super) fn reopen_card(&mut self, turn: TurnOf, post: PostNumber) {
+    pub(super) fn reopen_card(&mut self, turn: CharacterTurn, post: PostNumber) {
         if self.card_of(turn).is_none() {
             self.cards.push(Card { of: turn, post, has_prose: false });
         }

@@ -16,7 +16,7 @@ use crate::clock::PlayTime;
 use crate::ids::{Identity, InteractionId, UserId};
 use crate::report::messages::limit::Limit;
 use crate::rules::model::state::Debt;
-use crate::store::{Owing, PastConflict, Wait};
+use crate::store::{OwedPost, PastConflict, Wait};
 use crate::table::error::Result;
 use crate::table::input::caller::Caller;
 use crate::table::output::edits::{EDIT_DELAY, EDIT_DELAY_IN_A_SECRET_TURN};
@@ -26,7 +26,7 @@ use crate::text::Typed;
 
 pub struct Committed {
     /// The new posts, in order.
-    pub owed: Vec<Owing<Arc<Post>>>,
+    pub owed: Vec<OwedPost<Arc<Post>>>,
     /// The first of them can be the command's reply.
     pub starts_with_the_reply: bool,
     /// What the sender alone is told.
@@ -55,7 +55,8 @@ pub fn commit(
     // A secret command has no public reply, so each of its edits counts toward Discord's limit. While
     // its sender still owes something, the edit waits for the rest.
     let has_new_posts = !new_posts.posts.is_empty();
-    let awaits_more = is_secret && !has_new_posts && debts.iter().any(|debt| table.sits(debt.by));
+    let awaits_more =
+        is_secret && !has_new_posts && debts.iter().any(|debt| table.answers_for_seat(debt.by));
     let edit_delay = if awaits_more { EDIT_DELAY_IN_A_SECRET_TURN } else { EDIT_DELAY };
     schedule_edits(&mut table, edit_delay, has_new_posts)?;
     let owed = owe_posts(&mut table, new_posts.posts, cause)?;
@@ -82,7 +83,7 @@ fn note_who_is_played(table: &mut OpenTable<'_>) -> Result {
     let Caller { channel, user, .. } = *table.caller;
     if let Some(entry) = entries(&table.events).find(|entry| entry.who.is_some())
         && entry.owner == Some(user)
-        && !entry.passing.is_an_npcs
+        && !entry.posting.is_an_npcs
         && let Some(Identity::Saved(character)) = entry.who
     {
         table.tx.note_played(channel, user, character)?;
@@ -95,10 +96,10 @@ fn note_who_is_played(table: &mut OpenTable<'_>) -> Result {
 fn schedule_edits(table: &mut OpenTable<'_>, delay: i64, has_new_posts: bool) -> Result {
     let channel = table.caller.channel;
     let due = table.now.play + delay;
-    for &post in &table.retold {
+    for &post in &table.changed_posts {
         table.tx.owe_edit(channel, post, due)?;
     }
-    if !table.retold.is_empty() || (table.during.is_some() && has_new_posts) {
+    if !table.changed_posts.is_empty() || (table.during.is_some() && has_new_posts) {
         table.tx.hasten_edits(channel, due)?;
     }
     Ok(())
@@ -109,7 +110,7 @@ fn owe_posts(
     table: &mut OpenTable<'_>,
     posts: Vec<Post>,
     cause: InteractionId,
-) -> Result<Vec<Owing<Arc<Post>>>> {
+) -> Result<Vec<OwedPost<Arc<Post>>>> {
     let channel = table.caller.channel;
     let mut owed = Vec::new();
     for mut post in posts {
@@ -120,8 +121,8 @@ fn owe_posts(
             table.record.last_summary = number;
         }
 
-        let owing = Owing { channel, number, cause, post: Arc::new(post) };
-        table.tx.owe(&owing)?;
+        let owing = OwedPost { channel, number, cause, post: Arc::new(post) };
+        table.tx.owe_post(&owing)?;
         owed.push(owing);
     }
     Ok(owed)
@@ -170,5 +171,5 @@ fn save_the_record(table: &mut OpenTable<'_>) -> Result<i64> {
     if table.room.is_some_and(|room| new_size > room) {
         return Err(Limit::TableFull.into());
     }
-    Ok(new_size as i64 - table.size as i64)
+    Ok(new_size as i64 - table.stored_size as i64)
 }

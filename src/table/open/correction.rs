@@ -12,8 +12,8 @@ use crate::rules::model::action::Choice;
 use crate::rules::model::fact::{Audience, Event, Phrase, Validity};
 use crate::rules::model::spec::Term;
 use crate::rules::play::gm::correct::correct;
-use crate::rules::play::{Correction, Played, StepSource};
-use crate::store::{Healing, LogFilter, Logged};
+use crate::rules::play::{Correction, KeptStep, StepSource};
+use crate::store::{Healing, LogFilter, LoggedEntry};
 use crate::table::error::Result;
 use crate::text::Typed;
 
@@ -25,7 +25,7 @@ const MOST_ENTRIES_SUGGESTED_FROM: u32 = 100;
 /// The latest steps, as far back as they can be played again.
 struct ReplayableSteps {
     /// Oldest first.
-    played: Vec<Played>,
+    played: Vec<KeptStep>,
     /// The first entry of the oldest.
     first_entry: LogNumber,
 }
@@ -47,9 +47,10 @@ pub fn correct_roll(
     require_sight_of(table, first_entry, roll)?;
     require_no_later_healing(table, &pending, &last_healings)?;
 
-    pending.corrected = table.tx.tellings(channel, first_entry, &pending.traces.corrected)?;
+    pending.corrected =
+        table.tx.entries_telling_rolls(channel, first_entry, &pending.traces.corrected)?;
     let changed_posts = table.tx.mark_corrected(channel, &pending.corrected, true)?;
-    table.retold.extend(changed_posts);
+    table.changed_posts.extend(changed_posts);
     reopen_the_cards_of(table, &pending.corrected)?;
 
     // What has no turn's message to go in is told with the GM's change.
@@ -57,7 +58,7 @@ pub fn correct_roll(
         if let Event::Entry(entry) = event
             && !table.record.has_a_card_for(entry)
         {
-            entry.spell_out();
+            entry.tell_in_full();
         }
     }
     table.take_step(pending)
@@ -70,8 +71,8 @@ pub fn correctable_rolls(table: &mut OpenTable<'_>) -> Result<Vec<Choice>> {
         table.tx.entries(channel, &LogFilter::default(), MOST_ENTRIES_SUGGESTED_FROM)?;
 
     let mut choices = Vec::new();
-    for Logged { entry, stamp, validity, .. } in &newest_first {
-        let Some(number) = entry.number() else { continue };
+    for LoggedEntry { entry, stamp, validity, .. } in &newest_first {
+        let Some(number) = entry.roll_number() else { continue };
         if *validity != Validity::Stands {
             continue;
         }
@@ -104,7 +105,7 @@ fn replayable(newest_first: Vec<UndoStep>, last_entry: LogNumber) -> ReplayableS
             break;
         }
         first_entry = entries.start;
-        played.push(Played { before, thrown, source, mendings });
+        played.push(KeptStep { before, thrown, source, mendings });
     }
     played.reverse();
     ReplayableSteps { played, first_entry }
@@ -113,8 +114,8 @@ fn replayable(newest_first: Vec<UndoStep>, last_entry: LogNumber) -> ReplayableS
 /// A correction tells the roll again, which would open it to a GM who took over after it was made.
 fn require_sight_of(table: &mut OpenTable<'_>, since: LogNumber, roll: RollNumber) -> Result {
     let channel = table.caller.channel;
-    let gm = Audience::GmOf { user: table.caller.user, tenure: table.record.tenure };
-    for number in table.tx.tellings(channel, since, &[roll])? {
+    let gm = Audience::GmLookingBack { user: table.caller.user, tenure: table.record.tenure };
+    for number in table.tx.entries_telling_rolls(channel, since, &[roll])? {
         if let Some(logged) = table.tx.entry(channel, number)?
             && !gm.sees_all_of(&logged.entry)
         {
@@ -136,7 +137,7 @@ fn require_no_later_healing(
     let Some(&since) = last_healings.get(oldest_replayed) else { return Ok(()) };
 
     let channel = table.caller.channel;
-    let conflict = pending.state.latest().ok();
+    let conflict = pending.state.latest_conflict().ok();
     let replayed = conflict.map(|conflict| Healing { channel, conflict: Some(conflict.ticket) });
     match first_healed(table, &pending.traces.edits, since, replayed)? {
         Some(sheet) => Err(Denial::HealedSince(sheet.name).into()),
@@ -151,7 +152,7 @@ fn reopen_the_cards_of(table: &mut OpenTable<'_>, corrected: &[LogNumber]) -> Re
             && let Some(post) = old.post
             && let Some(action) = old.entry.action
             && let Some(new) = entries(&table.events).find(|new| new.action == Some(action))
-            && let Some(turn) = new.passing.turn
+            && let Some(turn) = new.posting.turn
         {
             table.record.reopen_card(turn, post);
         }

@@ -17,7 +17,7 @@ use crate::report::markdown;
 use crate::report::messages::Markdown;
 use crate::report::messages::denial::Denial;
 use crate::report::messages::post::PostText;
-use crate::store::{Loaded, Owing, Tx};
+use crate::store::{LoadedTable, OwedPost, Tx};
 use crate::sync::lock;
 use crate::table::commands::decide;
 use crate::table::error::{Result, TableError};
@@ -66,7 +66,7 @@ pub fn decide_in(
     let loaded = tx.load(caller.address(), Some(id), now.wall)?;
     let loaded = match request {
         // A reset starts from a blank record, so that it works where the stored one is damaged.
-        Request::Press(Press::Reset(_)) => Loaded { record: None, ..loaded },
+        Request::Press(Press::Reset(_)) => LoadedTable { record: None, ..loaded },
         _ => loaded.whole()?,
     };
     if loaded.is_a_repeat {
@@ -77,7 +77,7 @@ pub fn decide_in(
     let mut dice = lock(&tables.dice);
     let table = OpenTable::new(games, tx.part()?, loaded, &caller, now, &mut *dice);
     let input = RefusedInput::of(&table, &request);
-    let delay_advice = if table.is_gm() { postbox.trouble(&caller) } else { None };
+    let delay_advice = if table.is_gm() { postbox.delay_advice(&caller) } else { None };
 
     let mut accepted = match decide_and_commit(tables, table, id, request, postbox) {
         Ok(accepted) => accepted,
@@ -131,7 +131,7 @@ fn decide_and_commit(
     }
 
     table.tx.note_interaction(id, table.now.wall)?;
-    let forwarded = std::mem::take(&mut table.errands);
+    let forwarded = std::mem::take(&mut table.forwarded);
     let committed = commit(table, Some(meter), id, is_secret, &tables.earliest_alarm)?;
     Ok(AcceptedCommand { reply, committed, is_secret, forwarded })
 }
@@ -185,7 +185,7 @@ impl AcceptedCommand {
 
 /// Queues a command's first post in such a way that it can go back as the reply when its turn comes.
 fn offer_as_the_reply(
-    owing: Owing<Arc<Post>>,
+    owing: OwedPost<Arc<Post>>,
     aside: Option<Post>,
     is_secret: bool,
     postbox: &dyn Postbox,

@@ -19,8 +19,8 @@ use crate::rules::game::Situation;
 use crate::rules::model::character::Sheet;
 use crate::rules::model::fact::Fact;
 use crate::rules::play::Command;
-use crate::rules::play::cast::sheets::hurt_here;
-use crate::store::{Owing, Tx};
+use crate::rules::play::cast::sheets::seat_at_risk;
+use crate::store::{OwedPost, Tx};
 use crate::table::Tables;
 use crate::table::commands::decide;
 use crate::table::error::{Result, TableError};
@@ -38,7 +38,7 @@ pub struct ForwardedCommand {
 
 /// Forwards a request to each other fight that any of `sheets` are in, and returns the sheets that are
 /// in none. `request_for` is given their names in that fight. The `reason` stays at this table.
-pub fn pass_on(
+pub fn forward_to_other_fights(
     table: &mut OpenTable<'_>,
     mut sheets: Vec<Sheet>,
     reason: Option<&Authored>,
@@ -46,17 +46,17 @@ pub fn pass_on(
 ) -> Result<Vec<Sheet>> {
     for channel in other_open_tables(table) {
         let Ok(Some(record)) = table.tx.table::<Record>(channel) else { continue };
-        let Ok(conflict) = record.state.conflict() else { continue };
+        let Ok(conflict) = record.state.ongoing_conflict() else { continue };
         if !conflict.is_underway() {
             continue;
         }
-        let fighters = take_fighters(&mut sheets, &table.house().situation(conflict)?);
+        let fighters = take_fighters(&mut sheets, &table.table_games().situation(conflict)?);
         if fighters.is_empty() {
             continue;
         }
 
-        let request = request_for(all_of(&fighters));
-        table.errands.push(ForwardedCommand { channel, parent: record.parent, request });
+        let request = request_for(as_a_list_of_names(&fighters));
+        table.forwarded.push(ForwardedCommand { channel, parent: record.parent, request });
         let news = News::PassedOn { fighters, table: channel.into(), reason: reason.cloned() };
         table.say(Fact::Private(news.into()));
     }
@@ -74,7 +74,7 @@ fn other_open_tables(table: &OpenTable) -> Vec<ChannelId> {
 fn take_fighters(sheets: &mut Vec<Sheet>, fight: &Situation) -> Vec<Name> {
     let mut fighters = Vec::new();
     for sheet in std::mem::take(sheets) {
-        match hurt_here(fight, &sheet) {
+        match seat_at_risk(fight, &sheet) {
             Some(id) => fighters.push(fight.cast[id].name().clone()),
             None => sheets.push(sheet),
         }
@@ -83,7 +83,7 @@ fn take_fighters(sheets: &mut Vec<Sheet>, fight: &Situation) -> Vec<Name> {
 }
 
 /// Whole names, as a command's option `who` takes them.
-pub fn all_of<'a>(names: impl IntoIterator<Item = &'a Name>) -> Typed {
+pub fn as_a_list_of_names<'a>(names: impl IntoIterator<Item = &'a Name>) -> Typed {
     let names: Vec<&str> = names.into_iter().map(Name::as_str).collect();
     names.join(", ").into()
 }
@@ -92,7 +92,7 @@ pub fn all_of<'a>(names: impl IntoIterator<Item = &'a Name>) -> Typed {
 /// though the rules refuse this one.
 pub fn play_the_rest(table: &mut OpenTable<'_>, command: Command) -> Result<Reply> {
     match table.play(command) {
-        Err(TableError::Rules(refusal)) if !table.errands.is_empty() => {
+        Err(TableError::Rules(refusal)) if !table.forwarded.is_empty() => {
             let note = markdown(PostText::AsForTheOthers(Markdown(refusal.to_string())));
             Ok(Reply::Public { aside: Some(Post::plain(note)) })
         }
@@ -109,7 +109,7 @@ pub fn play_forwarded(
     sender: &Caller,
     cause: InteractionId,
     dice: &mut dyn Dice,
-) -> Result<Vec<Owing<Arc<Post>>>> {
+) -> Result<Vec<OwedPost<Arc<Post>>>> {
     let ForwardedCommand { channel, parent, request } = command;
     let caller = Caller { channel, parent, bot_lacks: Vec::new(), ..sender.clone() };
     let mut table = OpenTable::open(&tables.library, tx.part()?, &caller, tables.now(), dice)?;

@@ -6,7 +6,7 @@ use super::OpenTable;
 use super::record::Record;
 use super::steps::UndoStep;
 use crate::ids::CharacterId;
-use crate::rules::model::character::Holder;
+use crate::rules::model::character::OrderHolder;
 use crate::rules::model::state::Substitution;
 use crate::table::error::Result;
 
@@ -36,7 +36,7 @@ fn mentions(record: &Record, character: CharacterId) -> bool {
 
 fn substitute_in_record(record: &mut Record, substitution: Substitution) {
     substitution.in_state(&mut record.state);
-    substitution.in_dice(&mut record.counters.spare);
+    substitution.in_dice(&mut record.counters.undone_dice);
     for regular in &mut record.regulars {
         substitution.in_id(&mut regular.id);
     }
@@ -46,13 +46,13 @@ fn substitute_in_record(record: &mut Record, substitution: Substitution) {
 
     let offered_to = record.offers.iter_mut().map(|offer| &mut offer.holder);
     for holder in record.orders.holders_mut().chain(offered_to) {
-        if let Holder::Character(who) = holder {
+        if let OrderHolder::Character(who) = holder {
             substitution.in_identity(who);
         }
     }
 
     let offered_orders = record.offers.iter_mut().flat_map(|offer| &mut offer.order);
-    for order in record.orders.all().chain(offered_orders) {
+    for order in record.orders.orders_mut().chain(offered_orders) {
         substitution.in_targets(&mut order.input);
     }
 }
@@ -66,8 +66,8 @@ fn substitute_in_step(step: &mut UndoStep, substitution: Substitution) {
         substitution.in_identity(&mut edit.to.id);
     }
     for recount in &mut step.recounts {
-        for counter in recount.from.iter_mut().chain(&mut recount.to) {
-            if let Some(holder) = &mut counter.holder {
+        for campaign_track in recount.from.iter_mut().chain(&mut recount.to) {
+            if let Some(holder) = &mut campaign_track.holder {
                 substitution.in_id(holder);
             }
         }

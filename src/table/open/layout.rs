@@ -5,7 +5,7 @@ use super::{OpenTable, entries};
 use crate::ids::{LogNumber, PostNumber};
 use crate::report;
 use crate::report::picture;
-use crate::rules::model::fact::{Audience, Entry, Event, Speech, TurnOf, Validity, Voice};
+use crate::rules::model::fact::{Audience, CharacterTurn, Entry, Event, Speech, Validity, Voice};
 use crate::table::error::Result;
 use crate::table::output::pages::fits_in_a_message;
 use crate::table::output::post::Post;
@@ -118,8 +118,8 @@ impl PendingPost {
         self.has_an_entry(|entry| entry.speech().is_some())
     }
 
-    fn tells_of(&self, turn: TurnOf) -> bool {
-        self.has_an_entry(|entry| entry.passing.turn == Some(turn))
+    fn tells_of(&self, turn: CharacterTurn) -> bool {
+        self.has_an_entry(|entry| entry.posting.turn == Some(turn))
     }
 
     fn has_an_entry(&self, is_wanted: impl Fn(&Entry) -> bool) -> bool {
@@ -185,7 +185,7 @@ impl PostPlacer<'_, '_> {
         if entry.is_inline() && current.is_some() {
             return Ok(current);
         }
-        if let Some(turn) = entry.passing.turn {
+        if let Some(turn) = entry.posting.turn {
             return self.post_for_a_turn(turn, entry, later);
         }
         if entry.is_an_aside() {
@@ -212,7 +212,7 @@ impl PostPlacer<'_, '_> {
 
     /// What leads into a turn goes with that turn, and not with the one before.
     fn post_for_a_notice(&mut self, later: &[Event]) -> usize {
-        match entries(later).next().and_then(|next| next.passing.turn) {
+        match entries(later).next().and_then(|next| next.posting.turn) {
             Some(next_turn) => {
                 self.newest_or_new(|post| !post.is_story() || post.tells_of(next_turn))
             }
@@ -223,7 +223,7 @@ impl PostPlacer<'_, '_> {
     /// The post of the turn's card, which is made or moved as need be.
     fn post_for_a_turn(
         &mut self,
-        turn: TurnOf,
+        turn: CharacterTurn,
         entry: &Entry,
         later: &[Event],
     ) -> Result<Option<usize>> {
@@ -245,7 +245,7 @@ impl PostPlacer<'_, '_> {
     /// The post that the turn already has or can share, if the turn can go on in it.
     fn post_to_join(
         &mut self,
-        turn: TurnOf,
+        turn: CharacterTurn,
         entry: &Entry,
         later: &[Event],
     ) -> Result<Option<usize>> {
@@ -266,7 +266,7 @@ impl PostPlacer<'_, '_> {
     }
 
     /// For one of the GM's characters: the newest post, if it is the card of a few others.
-    fn post_of_other_npcs(&self, turn: TurnOf) -> Option<PostNumber> {
+    fn post_of_other_npcs(&self, turn: CharacterTurn) -> Option<PostNumber> {
         let cards = &self.table.record.cards;
         let npcs =
             cards.iter().filter(|card| card.of.is_the_gms && card.post == self.newest).count();
@@ -310,24 +310,24 @@ impl PostPlacer<'_, '_> {
 /// Gives an entry its number, and its secrets to the present GMs.
 fn prepare_for_the_log(table: &mut OpenTable, mut entry: Entry) -> NumberedEntry {
     let record = &mut table.record;
-    entry.entrust(record.keepers(), || record.counters.ticket());
+    entry.set_keepers(record.keepers(), || record.counters.issue_ticket());
     record.last_entry.0 += 1;
 
     // A turn that is only a pass needs no message to itself.
     let is_only_a_pass = entry.is_a_pass() && !record.has_a_card_for(&entry);
     if !table.settings.is_brief() || is_only_a_pass {
-        entry.spell_out();
+        entry.tell_in_full();
     }
     NumberedEntry { number: record.last_entry, entry, validity: Validity::Stands }
 }
 
 /// Whether a post is still one message with `entry`, and all else that the command has for the turn.
-fn has_room(post: &PendingPost, turn: TurnOf, entry: &Entry, later: &[Event]) -> bool {
+fn has_room(post: &PendingPost, turn: CharacterTurn, entry: &Entry, later: &[Event]) -> bool {
     let mut told: Vec<(&Entry, Validity)> =
         post.entries.iter().map(|earlier| (&earlier.entry, earlier.validity)).collect();
     told.push((entry, Validity::Stands));
     for coming in entries(later) {
-        if coming.passing.turn == Some(turn) || coming.is_inline() {
+        if coming.posting.turn == Some(turn) || coming.is_inline() {
             told.push((coming, Validity::Stands));
         }
     }

@@ -53,13 +53,13 @@ use super::output::post::Alert;
 use crate::clock::Now;
 use crate::dice::Dice;
 use crate::ids::{LogNumber, PostNumber, RollNumber, Ticket, UserId};
-use crate::rules::game::{Games, House, Rules, Situation};
+use crate::rules::game::{Games, Rules, Situation, TableGames};
 use crate::rules::model::character::{Actor, ActorId};
 use crate::rules::model::fact::{Entry, Event, Fact, Refusal, Summary};
 use crate::rules::model::spec::{GameId, Settings};
 use crate::rules::model::state::{Campaign, Conflict, Debt, State};
-use crate::store::{Away, Loaded, Tx};
-use crate::table::commands::settings::Layers;
+use crate::store::{Absence, LoadedTable, Tx};
+use crate::table::commands::settings::SettingLayers;
 use crate::table::library::Library;
 use crate::table::time::away::keep_the_absences_here;
 use crate::text::Typed;
@@ -76,12 +76,12 @@ pub struct OpenTable<'a> {
     // What is loaded for it.
     pub record: Record,
     /// Of the record as it was stored, in bytes.
-    pub size: usize,
+    pub stored_size: usize,
     /// What is set at each scope, from which `settings` follow.
-    pub layers: Layers,
+    pub layers: SettingLayers,
     pub settings: Settings,
     /// The absences that hold at this table.
-    pub away: Vec<Away>,
+    pub away: Vec<Absence>,
     pub campaign: Option<Campaign>,
     /// The campaign of this thread's channel, where the thread is no part of it.
     pub campaign_around: Option<Campaign>,
@@ -95,14 +95,14 @@ pub struct OpenTable<'a> {
     // What it gathers, for `commit`.
     pub events: Vec<Event>,
     /// The earlier posts that the command has changed, and that must be edited.
-    pub retold: BTreeSet<PostNumber>,
+    pub changed_posts: BTreeSet<PostNumber>,
     pub alerts: BTreeSet<(Alert, UserId)>,
     /// Buttons for the command's first post, and the users whom they ask.
     pub asks: Option<(Vec<Button>, Vec<UserId>)>,
     /// Buttons that offer the sender a standing order.
-    pub offered: Vec<Button>,
+    pub offered_orders: Vec<Button>,
     /// The parts of the command that other tables are to play.
-    pub errands: Vec<ForwardedCommand>,
+    pub forwarded: Vec<ForwardedCommand>,
     /// Set when the last post should say what is next. Debts that are not in it are new, and ping.
     pub known_debts: Option<Vec<Debt>>,
     /// How many dice all of the command's steps have thrown.
@@ -132,7 +132,7 @@ impl<'a> OpenTable<'a> {
     fn new(
         games: Games,
         tx: Tx<'a>,
-        loaded: Loaded<Record>,
+        loaded: LoadedTable<Record>,
         caller: &'a Caller,
         now: Now,
         dice: &'a mut dyn Dice,
@@ -143,7 +143,7 @@ impl<'a> OpenTable<'a> {
             Some(link) => (None, Some(link.campaign)),
             None => (None, None),
         };
-        let layers = Layers::of(caller, loaded.settings, Some(&record), campaign.as_ref());
+        let layers = SettingLayers::of(caller, loaded.settings, Some(&record), campaign.as_ref());
 
         let mut table = Self {
             tx,
@@ -154,7 +154,7 @@ impl<'a> OpenTable<'a> {
             scene: scene_ticket(&record.state),
             during: conflict_and_round(&record.state),
             record,
-            size: loaded.size,
+            stored_size: loaded.size,
             settings: layers.in_force(),
             layers,
             away: loaded.away,
@@ -162,11 +162,11 @@ impl<'a> OpenTable<'a> {
             campaign,
             campaign_around,
             events: Vec::new(),
-            retold: BTreeSet::new(),
+            changed_posts: BTreeSet::new(),
             alerts: BTreeSet::new(),
             asks: None,
-            offered: Vec::new(),
-            errands: Vec::new(),
+            offered_orders: Vec::new(),
+            forwarded: Vec::new(),
             known_debts: None,
             dice_used: 0,
             has_stepped: false,
@@ -185,30 +185,30 @@ impl<'a> OpenTable<'a> {
 
         let is_a_player = !self.is_gm();
         if let Some(conflict) = &mut self.record.state.conflict {
-            conflict.cast.keeps_names = is_a_player;
+            conflict.cast.is_a_player_asking = is_a_player;
         }
 
         // Tickets keep up with the clock, so that none is issued twice, even after a restore.
-        self.record.counters.skip(Ticket::first_at(self.now.wall), RollNumber::default());
+        self.record.counters.skip_past(Ticket::first_at(self.now.wall), RollNumber::default());
     }
 
     /// The conflict that is open.
     pub fn conflict(&self) -> Result<&Conflict, Refusal> {
-        self.record.state.conflict()
+        self.record.state.ongoing_conflict()
     }
 
-    pub fn house(&self) -> House<'_> {
-        House { games: &self.games, settings: &self.settings }
+    pub fn table_games(&self) -> TableGames<'_> {
+        TableGames { games: &self.games, settings: &self.settings }
     }
 
     /// The situation of the conflict that is open.
     pub fn situation(&self) -> Result<Situation<'_>, Refusal> {
-        self.house().situation(self.conflict()?)
+        self.table_games().situation(self.conflict()?)
     }
 
     /// The situation of the latest conflict, which may be over.
-    pub fn latest(&self) -> Result<Situation<'_>, Refusal> {
-        self.house().situation(self.record.state.latest()?)
+    pub fn latest_situation(&self) -> Result<Situation<'_>, Refusal> {
+        self.table_games().situation(self.record.state.latest_conflict()?)
     }
 
     /// The rules of the conflict's game, or else of the channel's.
@@ -217,7 +217,7 @@ impl<'a> OpenTable<'a> {
             Ok(conflict) => &conflict.game_id,
             Err(_) => &self.games.chosen(&self.settings).spec().id,
         };
-        self.house().rules(game)
+        self.table_games().rules(game)
     }
 
     /// The game that a command's option `system` names, or else this table's.
@@ -269,11 +269,11 @@ pub fn entries(events: &[Event]) -> impl Iterator<Item = &Entry> + Clone {
 
 /// The open conflict's ticket, and its round.
 fn conflict_and_round(state: &State) -> Option<(Ticket, u32)> {
-    let conflict = state.conflict().ok()?;
+    let conflict = state.ongoing_conflict().ok()?;
     Some((conflict.ticket, conflict.round()))
 }
 
 /// The open scene's ticket.
 fn scene_ticket(state: &State) -> Option<Ticket> {
-    Some(state.scene().ok()?.ticket)
+    Some(state.ongoing_scene().ok()?.ticket)
 }

@@ -35,7 +35,8 @@ pub fn say_what_is_next(
     let mut receipt = receipt_for(table.caller.user, &new_posts.for_the_receipt);
     add_offers(table, &mut new_posts.posts, &mut receipt);
 
-    let own_debts: Vec<Debt> = debts.iter().filter(|debt| table.sits(debt.by)).cloned().collect();
+    let own_debts: Vec<Debt> =
+        debts.iter().filter(|debt| table.answers_for_seat(debt.by)).cloned().collect();
     // A public prompt has nothing for a lurker.
     let lacks_a_prompt = !is_prompt_current || (has_spoken && concerns_a_lurker(table, &own_debts));
     // Nor may it have room for the sender's buttons beside other people's.
@@ -119,7 +120,7 @@ fn add_questions(table: &mut OpenTable, posts: &mut [Post]) {
 
 /// Offers of standing orders go on the first post, or in the receipt where the channel is brief.
 fn add_offers(table: &mut OpenTable, posts: &mut [Post], receipt: &mut Post) {
-    let offers = std::mem::take(&mut table.offered);
+    let offers = std::mem::take(&mut table.offered_orders);
     match posts.first_mut() {
         Some(first) if !table.settings.is_brief() => {
             first.buttons.splice(..0, offers);

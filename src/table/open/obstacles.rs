@@ -10,12 +10,12 @@ use crate::ids::{HealingId, Identity, LogNumber, UserId};
 use crate::report;
 use crate::report::messages::Markdown;
 use crate::report::messages::news::News;
-use crate::rules::model::character::Edit;
+use crate::rules::model::character::SheetEdit;
 use crate::rules::model::spec::Detail;
-use crate::store::{LogFilter, Logged};
+use crate::store::{LogFilter, LoggedEntry};
 use crate::table::commands::tracks::track_in_the_way;
 use crate::table::error::Result;
-use crate::text::opening;
+use crate::text::excerpt_without_spoilers;
 
 /// How far back to look for something that was said since the step.
 const MOST_ENTRIES_SEARCHED: u32 = 50;
@@ -86,7 +86,7 @@ fn blocked_sheets(table: &mut OpenTable<'_>, step: &UndoStep) -> Result<Vec<Bloc
 
 fn first_blocked(
     table: &mut OpenTable<'_>,
-    edits: &[Edit],
+    edits: &[SheetEdit],
     last_healing: HealingId,
 ) -> Result<Option<BlockedSheet>> {
     if let Some(sheet) = first_healed(table, edits, last_healing, None)? {
@@ -106,7 +106,7 @@ fn said_since(table: &mut OpenTable<'_>, step: &UndoStep) -> Result<Option<News>
     }
     let channel = table.caller.channel;
     let (newest_first, _) =
-        table.tx.unlinked_entries(channel, &LogFilter::default(), MOST_ENTRIES_SEARCHED)?;
+        table.tx.entries_without_messages(channel, &LogFilter::default(), MOST_ENTRIES_SEARCHED)?;
 
     let is_later = |number: LogNumber| number > last_stepped && number >= step.entries.end;
     let mut later = newest_first.iter().take_while(|logged| is_later(logged.number));
@@ -114,8 +114,8 @@ fn said_since(table: &mut OpenTable<'_>, step: &UndoStep) -> Result<Option<News>
 }
 
 /// Anyone's words count, since a stray post is often a stranger's. An onlooker's dice do not.
-fn as_an_obstacle(table: &OpenTable, logged: &Logged) -> Option<News> {
-    let Logged { entry, stamp, .. } = logged;
+fn as_an_obstacle(table: &OpenTable, logged: &LoggedEntry) -> Option<News> {
+    let LoggedEntry { entry, stamp, .. } = logged;
     if let Some(speech) = entry.speech()
         && speech.words.by == stamp.user
     {
@@ -126,13 +126,15 @@ fn as_an_obstacle(table: &OpenTable, logged: &Logged) -> Option<News> {
     if !takes_part(table, stamp.user) || !audience.knows_of(entry) {
         return None;
     }
-    let told = report::fact(audience.entry(entry), Detail::Brief);
+    let told = report::fact(audience.view_entry(entry), Detail::Brief);
     let first_line = told.lines().next().unwrap_or_default();
-    Some(News::IsNoStep(Markdown(opening(first_line, MOST_CHARACTERS_QUOTED)).into()))
+    Some(News::IsNoStep(
+        Markdown(excerpt_without_spoilers(first_line, MOST_CHARACTERS_QUOTED)).into(),
+    ))
 }
 
 fn takes_part(table: &OpenTable, user: UserId) -> bool {
-    let scene = table.record.state.scene();
+    let scene = table.record.state.ongoing_scene();
     table.record.gms.contains(&user)
         || table.campaign.as_ref().is_some_and(|campaign| campaign.has(user))
         || scene.is_ok_and(|scene| scene.cast.iter().any(|player| player.user == user))

@@ -41,15 +41,15 @@ fn is_known(table: &OpenTable, debt: &Debt) -> bool {
 /// A player's cover answers for them. A GM's does not, since a cover does not become a GM.
 fn users_who_answer(table: &OpenTable, debt: &Debt) -> Vec<UserId> {
     match debt.by {
-        Seat::Player(user) => table.answers_for(user).into_iter().collect(),
+        Seat::Player(user) => table.who_plays_for(user).into_iter().collect(),
         Seat::Gm => table.record.gms.iter().copied().filter(|&gm| !table.is_away(gm)).collect(),
     }
 }
 
 /// Those whose characters a step has killed or put Out of Action, or whose conflict it has ended.
 pub fn alerts_since(table: &OpenTable, before: &State) -> Vec<(Alert, UserId)> {
-    let Ok(conflict_before) = before.conflict() else { return Vec::new() };
-    let Ok(situation) = table.latest() else { return Vec::new() };
+    let Ok(conflict_before) = before.ongoing_conflict() else { return Vec::new() };
+    let Ok(situation) = table.latest_situation() else { return Vec::new() };
 
     let mut alerts = Vec::new();
     if situation.ticket == conflict_before.ticket && conflict_before.is_underway() {

@@ -6,15 +6,15 @@
 
 use std::ops::Range;
 
-use super::access::Touch;
+use super::access::SheetAccess;
 use super::pings::alerts_since;
 use super::saved_sheets::{note_healings, save_edits};
 use super::steps::{UndoStep, remember_step};
 use super::{OpenTable, PUBLIC, Reply};
 use crate::ids::{LogNumber, RollNumber};
-use crate::rules::game::{Context, House, Traces};
+use crate::rules::game::{Context, TableGames, Traces};
 use crate::rules::model::fact::Refusal;
-use crate::rules::model::state::{Recount, State};
+use crate::rules::model::state::{CampaignTrackChange, State};
 use crate::rules::play::{Command, StepSource, Stepped, step};
 use crate::table::commands::orders::{drop_the_copies_orders, fetch_orders};
 use crate::table::error::Result;
@@ -30,7 +30,7 @@ pub struct PendingStep {
     /// The earlier entries whose rolls it corrects.
     pub corrected: Vec<LogNumber>,
     /// What it changes in the campaign's tracks.
-    pub recounts: Vec<Recount>,
+    pub recounts: Vec<CampaignTrackChange>,
 }
 
 impl OpenTable<'_> {
@@ -60,8 +60,8 @@ impl OpenTable<'_> {
         play: impl FnOnce(&State, Context) -> Result<Stepped, Refusal>,
     ) -> Result<PendingStep, Refusal> {
         let absent = self.absent();
-        let house = House { games: &self.games, settings: &self.settings };
-        let mut context = Context::new(house, self.record.counters.clone(), self.dice);
+        let table_games = TableGames { games: &self.games, settings: &self.settings };
+        let mut context = Context::new(table_games, self.record.counters.clone(), self.dice);
         context.orders = &self.record.orders;
         context.absent = &absent;
         context.traces.dice_used = self.dice_used;
@@ -91,11 +91,11 @@ impl OpenTable<'_> {
         self.alerts.extend(alerts_since(self, &before));
 
         let mut edits = traces.edits;
-        edits.retain(|edit| self.may(Touch::Change, &edit.to));
+        edits.retain(|edit| self.may(SheetAccess::Change, &edit.to));
         let undoing_edits = save_edits(self, &edits)?;
         // A correction takes harm back, which is no healing.
         if matches!(source, StepSource::Command(_)) {
-            note_healings(self, &undoing_edits, before.conflict().ok())?;
+            note_healings(self, &undoing_edits, before.ongoing_conflict().ok())?;
         }
         let last_healing = self.tx.last_healing()?;
 
@@ -113,7 +113,7 @@ impl OpenTable<'_> {
             recounts,
             mendings: Vec::new(),
             last_healing,
-            was_partly_forwarded: !self.errands.is_empty(),
+            was_partly_forwarded: !self.forwarded.is_empty(),
         };
         remember_step(self, &step)?;
         Ok(PUBLIC)

@@ -19,7 +19,7 @@ pub fn receipt_for(sender: UserId, entries: &[Entry]) -> Post {
     let has_more = shown.len() > MOST_ENTRIES;
     shown.truncate(MOST_ENTRIES);
     for entry in &mut shown {
-        entry.spell_out();
+        entry.tell_in_full();
     }
 
     let standing = shown.iter().map(|entry| (entry, Validity::Stands));
@@ -39,5 +39,5 @@ fn is_prose(entry: &Entry) -> bool {
 }
 
 fn is_a_roll(entry: &Entry) -> bool {
-    entry.number().is_some()
+    entry.roll_number().is_some()
 }

@@ -8,15 +8,15 @@ use crate::ids::{
     CampaignId, ChannelId, Fingerprint, GiftId, LogNumber, PostNumber, Ticket, UserId,
 };
 use crate::rules::model::character::OrderBook;
-use crate::rules::model::fact::{Keepers, Tenure};
+use crate::rules::model::fact::{SecretKeepers, Tenure};
 use crate::rules::model::roll::Counters;
 use crate::rules::model::state::{Debt, Seat, State};
 use crate::rules::model::{apply, stored};
 use crate::store::Wait;
-use crate::table::commands::orders::Offer;
+use crate::table::commands::orders::OrderOffer;
 use crate::table::input::draft::Draft;
 use crate::table::time::timers::Timer;
-use crate::text::{Name, Typed, same};
+use crate::text::{Name, Typed, same_name};
 
 /// One table's row in the database. An undo restores `state`, and leaves the rest.
 #[apply(stored!)]
@@ -40,7 +40,7 @@ pub struct Record {
     /// Standing orders. They are no part of `state`, so an undo leaves them alone.
     pub orders: OrderBook,
     /// The standing orders that a button offers to give.
-    pub offers: Vec<Offer>,
+    pub offers: Vec<OrderOffer>,
     pub timers: Vec<Timer>,
     /// The players who have missed a deadline, and have not acted since.
     pub silent: Vec<UserId>,
@@ -75,13 +75,13 @@ pub struct Record {
 
 impl Record {
     /// Those for whom a secret that is made now is kept.
-    pub fn keepers(&self) -> Keepers {
-        Keepers { gms: self.gms.clone(), tenure: self.tenure }
+    pub fn keepers(&self) -> SecretKeepers {
+        SecretKeepers { gms: self.gms.clone(), tenure: self.tenure }
     }
 
     /// Makes a claimer the only GM, in a new tenure, and returns the GMs whom they replace.
-    pub fn pass_to(&mut self, claimer: UserId) -> Vec<UserId> {
-        self.tenure = Tenure(self.counters.ticket());
+    pub fn pass_to_a_claimer(&mut self, claimer: UserId) -> Vec<UserId> {
+        self.tenure = Tenure(self.counters.issue_ticket());
         std::mem::replace(&mut self.gms, vec![claimer])
     }
 
@@ -98,7 +98,7 @@ impl Record {
 
     /// The one of `voices` that has this name.
     pub fn voice(&self, name: &Typed) -> Option<&Name> {
-        self.voices.iter().find(|voice| same(voice.as_str(), name.as_str()))
+        self.voices.iter().find(|voice| same_name(voice.as_str(), name.as_str()))
     }
 
     /// The people whose debt it is.

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::OpenTable;
 use crate::ids::{CharacterId, HealingId, Identity};
-use crate::rules::model::character::{Edit, Sheet};
+use crate::rules::model::character::{Sheet, SheetEdit};
 use crate::rules::model::state::Conflict;
 use crate::store::Healing;
 use crate::table::Stored;
@@ -15,7 +15,7 @@ use crate::table::commands::characters::require_a_free_name;
 use crate::table::error::{Result, TableError};
 
 /// Returns the edits that would undo these, in the order for that.
-pub fn save_edits(table: &mut OpenTable<'_>, edits: &[Edit]) -> Result<Vec<Edit>> {
+pub fn save_edits(table: &mut OpenTable<'_>, edits: &[SheetEdit]) -> Result<Vec<SheetEdit>> {
     let mut undoing_edits = Vec::new();
     for edit in edits {
         let Some((id, old)) = sheet_to_edit(table, edit)? else { continue };
@@ -27,7 +27,7 @@ pub fn save_edits(table: &mut OpenTable<'_>, edits: &[Edit]) -> Result<Vec<Edit>
         }
 
         table.tx.save_character(id, &new)?;
-        undoing_edits.push(Edit { from: new, to: old });
+        undoing_edits.push(SheetEdit { from: new, to: old });
     }
     undoing_edits.reverse();
     Ok(undoing_edits)
@@ -35,7 +35,10 @@ pub fn save_edits(table: &mut OpenTable<'_>, edits: &[Edit]) -> Result<Vec<Edit>
 
 /// The saved sheet that an edit is for, unless it is gone, or has been given away since the table
 /// knew it.
-fn sheet_to_edit(table: &mut OpenTable<'_>, edit: &Edit) -> Result<Option<(CharacterId, Sheet)>> {
+fn sheet_to_edit(
+    table: &mut OpenTable<'_>,
+    edit: &SheetEdit,
+) -> Result<Option<(CharacterId, Sheet)>> {
     let Some(id) = edit.to.id.saved() else { return Ok(None) };
     let Some(sheet) = table.tx.character(id)? else { return Ok(None) };
     if sheet.owner != edit.to.owner && !table.is_in_the_party(&sheet) {
@@ -53,7 +56,7 @@ fn has_a_free_name(table: &mut OpenTable<'_>, sheet: &Sheet) -> Stored<bool> {
 }
 
 /// Those whom a step has healed, found from the edits that would undo the step.
-pub fn healed_by(undoing_edits: &[Edit]) -> Vec<CharacterId> {
+pub fn healed_by(undoing_edits: &[SheetEdit]) -> Vec<CharacterId> {
     let healings = undoing_edits.iter().filter(|&edit| edit.clone().reversed().heals());
     healings.filter_map(|edit| edit.to.id.saved()).collect()
 }
@@ -61,7 +64,7 @@ pub fn healed_by(undoing_edits: &[Edit]) -> Vec<CharacterId> {
 /// Notes each healing of a step's, with the conflict that the healed character was in as it began.
 pub fn note_healings(
     table: &mut OpenTable<'_>,
-    undoing_edits: &[Edit],
+    undoing_edits: &[SheetEdit],
     conflict_before: Option<&Conflict>,
 ) -> Result {
     let channel = table.caller.channel;
@@ -83,7 +86,7 @@ fn is_present(id: CharacterId, conflict: &Conflict) -> bool {
 /// is being `replayed` does not count.
 pub fn first_healed(
     table: &mut OpenTable<'_>,
-    edits: &[Edit],
+    edits: &[SheetEdit],
     since: HealingId,
     replayed: Option<Healing>,
 ) -> Result<Option<Sheet>> {
@@ -98,7 +101,7 @@ pub fn first_healed(
 }
 
 /// The first sheet on which these edits would overwrite something later.
-pub fn first_changed(table: &mut OpenTable<'_>, edits: &[Edit]) -> Result<Option<Sheet>> {
+pub fn first_changed(table: &mut OpenTable<'_>, edits: &[SheetEdit]) -> Result<Option<Sheet>> {
     // Each edit is tried on a copy that has had the earlier ones.
     let mut copies = BTreeMap::new();
     for edit in edits {

@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{OpenTable, conflict_and_round};
 use crate::ids::{HealingId, LogNumber, RollNumber, UserId};
-use crate::rules::model::character::Edit;
+use crate::rules::model::character::SheetEdit;
 use crate::rules::model::is_default;
-use crate::rules::model::roll::Thrown;
-use crate::rules::model::state::{Mending, Recount, Seat, State};
+use crate::rules::model::roll::RecordedDice;
+use crate::rules::model::state::{CampaignTrackChange, Mending, Seat, State};
 use crate::rules::play::StepSource;
 use crate::table::error::Result;
 
@@ -30,8 +30,8 @@ pub struct UndoStep {
     /// How to play it again. A step that format 1 stored has none, nor has one from before a gift.
     pub source: Option<StepSource>,
     /// The edits that take back its changes to saved sheets.
-    pub edits: Vec<Edit>,
-    pub thrown: Vec<Thrown>,
+    pub edits: Vec<SheetEdit>,
+    pub thrown: Vec<RecordedDice>,
     pub rolls: Vec<RollNumber>,
     pub entries: Range<LogNumber>,
     /// The earlier entries whose rolls it corrected.
@@ -39,7 +39,7 @@ pub struct UndoStep {
     pub corrected: Vec<LogNumber>,
     /// What it changed in the campaign's tracks.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub recounts: Vec<Recount>,
+    pub recounts: Vec<CampaignTrackChange>,
     /// The words that were mended between this step and the next.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mendings: Vec<Mending>,
@@ -87,18 +87,18 @@ pub fn forget_steps(table: &mut OpenTable<'_>) -> Result {
 /// still holds something of theirs.
 pub fn forget_steps_of(table: &mut OpenTable<'_>, user: UserId) -> Result {
     let take_them_out = |step: &mut UndoStep| {
-        step.before.drop_requests_of(user);
+        step.before.drop_join_requests_of(user);
         if let Some(StepSource::Command(given)) = &mut step.source {
             given.absent.retain(|seat| *seat != Seat::Player(user));
         }
     };
-    Ok(table.tx.rewrite_steps(table.caller.channel, user, take_them_out)?)
+    Ok(table.tx.erase_from_steps(table.caller.channel, user, take_them_out)?)
 }
 
 /// Gives an action of the conflict new words, which it keeps through any undo or correction.
 pub fn mend_in_play(table: &mut OpenTable<'_>, mending: Mending) -> Result {
-    let Ok(conflict) = table.record.state.latest() else { return Ok(()) };
-    if conflict.cast.seat_of(mending.who).is_none() {
+    let Ok(conflict) = table.record.state.latest_conflict() else { return Ok(()) };
+    if conflict.cast.id_of(mending.who).is_none() {
         return Ok(());
     }
 

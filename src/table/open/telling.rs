@@ -4,7 +4,7 @@ use super::layout::{Layout, lay_out};
 use super::{OpenTable, conflict_and_round, scene_ticket};
 use crate::ids::PostNumber;
 use crate::rules::model::fact::{Audience, Entry, Lurkers};
-use crate::store::Stamp;
+use crate::store::EntryStamp;
 use crate::table::error::Result;
 use crate::table::input::caller::Caller;
 use crate::table::output::post::Post;
@@ -25,7 +25,7 @@ pub struct NewPosts {
 
 /// Takes the table's events, and logs them. Earlier posts that they add to go into `table.retold`.
 pub fn log_and_tell(table: &mut OpenTable<'_>) -> Result<NewPosts> {
-    if let Ok(conflict) = table.record.state.latest() {
+    if let Ok(conflict) = table.record.state.latest_conflict() {
         Lurkers::of(conflict).hide_in(&mut table.events);
     }
     let last_old_entry = table.record.last_entry;
@@ -67,22 +67,22 @@ fn log_entry(
         && post <= table.record.last_post
         && entry.shows_in_brief()
     {
-        table.retold.insert(post);
+        table.changed_posts.insert(post);
     }
     Ok(())
 }
 
 /// An entry belongs to the conflict or scene in which its command arrived, or else to the one that the
 /// command opened. A scene has only round 0.
-fn stamp_of(table: &OpenTable, entry: &Entry) -> Stamp {
+fn stamp_of(table: &OpenTable, entry: &Entry) -> EntryStamp {
     let state = &table.record.state;
     let conflict = table.during.or(conflict_and_round(state));
     let scene = table.scene.or(scene_ticket(state)).map(|ticket| (ticket, 0));
     let during =
-        conflict.or(scene).map(|(ticket, round)| (ticket, entry.passing.round.unwrap_or(round)));
+        conflict.or(scene).map(|(ticket, round)| (ticket, entry.posting.round.unwrap_or(round)));
 
     let Caller { channel, user, .. } = *table.caller;
-    Stamp { channel, during, campaign: table.record.campaign, user, at: table.now.wall }
+    EntryStamp { channel, during, campaign: table.record.campaign, user, at: table.now.wall }
 }
 
 /// Whether the sender would not see all of an entry, which is told in `post`, without a receipt.
@@ -94,7 +94,7 @@ fn needs_a_receipt(entry: &Entry, post: Option<PostNumber>, layout: &Layout) -> 
         None => !post.is_some_and(|post| layout.is_new(post)),
         // A turn's message shows no dice, so the sender gets those in private.
         Some(reply) => {
-            let is_an_actions_roll = entry.action.is_some() && entry.number().is_some();
+            let is_an_actions_roll = entry.action.is_some() && entry.roll_number().is_some();
             is_an_actions_roll && post == Some(reply.number) && reply.opens_with_an_action()
         }
     }

@@ -23,10 +23,10 @@ use crate::rules::model::roll::Counters;
 use crate::rules::model::spec::Detail;
 use crate::rules::model::state::{Seat, State};
 use crate::rules::play::StepSource;
-use crate::rules::play::prose::give_back_the_unused;
+use crate::rules::play::prose::give_back_unused_words;
 use crate::rules::play::view::glance::outlook_in_mid_turn;
-use crate::store::Logged;
-use crate::table::commands::tracks::take_back;
+use crate::store::LoggedEntry;
+use crate::table::commands::tracks::take_back_recounts;
 use crate::table::error::{Result, TableError};
 
 /// How many of a step's entries are searched for one that names it.
@@ -34,7 +34,7 @@ const MOST_ENTRIES_SEARCHED: usize = 100;
 
 /// How far the GM has agreed to go.
 #[derive(Clone, Copy, Debug)]
-pub enum Undoing {
+pub enum UndoMode {
     /// Only if the last thing that happened is a step, and all of it can be taken back.
     Truly,
     /// Whatever stands in the way is left as it is.
@@ -43,7 +43,7 @@ pub enum Undoing {
     AnywayFrom(LogNumber),
 }
 
-pub fn undo(table: &mut OpenTable<'_>, undoing: Undoing) -> Result<Reply> {
+pub fn undo(table: &mut OpenTable<'_>, undoing: UndoMode) -> Result<Reply> {
     table.require_gm()?;
     let channel = table.caller.channel;
     let mut step: UndoStep =
@@ -51,10 +51,10 @@ pub fn undo(table: &mut OpenTable<'_>, undoing: Undoing) -> Result<Reply> {
     let naming_entry = entry_that_names(table, &step)?;
     let obstacles = Obstacles::to(table, &step)?;
     match undoing {
-        Undoing::Truly if !obstacles.is_empty() => {
+        UndoMode::Truly if !obstacles.is_empty() => {
             return Err(in_the_way(obstacles, naming_entry.as_ref(), step.entries.start));
         }
-        Undoing::AnywayFrom(offered) if offered != step.entries.start => {
+        UndoMode::AnywayFrom(offered) if offered != step.entries.start => {
             return Err(Denial::Stale.into());
         }
         _ => {}
@@ -62,15 +62,15 @@ pub fn undo(table: &mut OpenTable<'_>, undoing: Undoing) -> Result<Reply> {
 
     table.tx.drop_last_step(channel)?;
     table.has_stepped = true;
-    table.retold.extend(table.tx.mark_undone(channel, step.entries.clone())?);
-    table.retold.extend(table.tx.mark_corrected(channel, &step.corrected, false)?);
+    table.changed_posts.extend(table.tx.mark_undone(channel, step.entries.clone())?);
+    table.changed_posts.extend(table.tx.mark_corrected(channel, &step.corrected, false)?);
 
     step.edits.retain(|edit| !obstacles.blocks_the_sheet_of(edit.to.id));
     put_back_the_sheets(table, &step)?;
     let surprising_tracks = if obstacles.blocks_the_tracks() {
         Value::default()
     } else {
-        take_back(table, std::mem::take(&mut step.recounts))?
+        take_back_recounts(table, std::mem::take(&mut step.recounts))?
     };
 
     let was_private = naming_entry.as_ref().is_some_and(|entry| !Audience::Table.knows_of(entry));
@@ -98,11 +98,11 @@ fn finish_in_public(
     obstacles: &Obstacles,
     surprising_tracks: Value,
 ) -> Result<Reply> {
-    let rolls = Value::all(step.rolls.iter().copied().map(Phrase::Roll));
+    let rolls = Value::list(step.rolls.iter().copied().map(Phrase::Roll));
     let undone_state = put_back_the_state(table, step)?;
 
     let undone_fact = match naming_entry {
-        Some(entry) => Audience::Table.entry(entry).into_inner().into_owned(),
+        Some(entry) => Audience::Table.view_entry(entry).into_inner().into_owned(),
         None => Phrase::Lines(Value::default()).into(),
     };
     let waits = waits_for_someone_absent(table);
@@ -121,7 +121,7 @@ fn finish_in_public(
     give_back_filed_words(table, &undone_state);
 
     if table.record.state.conflict != undone_state.conflict
-        && let Ok(situation) = table.latest()
+        && let Ok(situation) = table.latest_situation()
     {
         let summary = outlook_in_mid_turn(&situation);
         table.show(summary);
@@ -135,7 +135,9 @@ fn entry_that_names(table: &mut OpenTable<'_>, step: &UndoStep) -> Result<Option
     let channel = table.caller.channel;
     let mut fallback = None;
     for number in (step.entries.start.0..step.entries.end.0).take(MOST_ENTRIES_SEARCHED) {
-        let Some(Logged { entry, .. }) = table.tx.entry(channel, LogNumber(number))? else { break };
+        let Some(LoggedEntry { entry, .. }) = table.tx.entry(channel, LogNumber(number))? else {
+            break;
+        };
         let is_public = Audience::Table.knows_of(&entry);
         if is_public && entry.speech().is_none() {
             return Ok(Some(entry));
@@ -153,7 +155,8 @@ fn in_the_way(
     naming_entry: Option<&Entry>,
     first_entry: LogNumber,
 ) -> TableError {
-    let told = naming_entry.map(|entry| report::fact(Audience::Table.entry(entry), Detail::Brief));
+    let told =
+        naming_entry.map(|entry| report::fact(Audience::Table.view_entry(entry), Detail::Brief));
     let first_line = told.as_deref().and_then(|told| told.lines().next());
     let why = News::InTheWay {
         step: first_line.map(|line| Markdown(line.to_owned())).into(),
@@ -176,7 +179,7 @@ fn put_back_the_sheets(table: &mut OpenTable<'_>, step: &UndoStep) -> Result {
 /// Returns the state that it replaces.
 fn put_back_the_state(table: &mut OpenTable<'_>, step: UndoStep) -> Result<State> {
     table.known_debts = Some(table.debts());
-    let before = step.before.with_requests_of(&table.record.state);
+    let before = step.before.with_join_requests_of(&table.record.state);
     if conflict_and_round(&before) != conflict_and_round(&table.record.state) {
         // The last round is this round again, so its steps must be kept for as long.
         let [last_round, this_round] = &mut table.record.steps_by_round;
@@ -198,14 +201,14 @@ fn put_back_the_state(table: &mut OpenTable<'_>, step: UndoStep) -> Result<State
 /// Words that the step filed for later are in no post, so they go back to their author.
 fn give_back_filed_words(table: &mut OpenTable, undone_state: &State) {
     let mut dice = Random;
-    let mut context = Context::new(table.house(), Counters::default(), &mut dice);
-    give_back_the_unused(undone_state, &table.record.state, &mut context);
+    let mut context = Context::new(table.table_games(), Counters::default(), &mut dice);
+    give_back_unused_words(undone_state, &table.record.state, &mut context);
     let events = context.traces.events;
     table.events.extend(events);
 }
 
 fn turn_of(state: &State) -> Option<Ticket> {
-    Some(state.conflict().ok()?.turn_ticket())
+    Some(state.ongoing_conflict().ok()?.turn_ticket())
 }
 
 fn waits_for_someone_absent(table: &OpenTable) -> bool {

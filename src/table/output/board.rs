@@ -17,12 +17,12 @@ use crate::ids::MessageId;
 use crate::report::markdown;
 use crate::report::messages::Markdown;
 use crate::report::messages::post::PostText;
-use crate::rules::game::House;
+use crate::rules::game::TableGames;
 use crate::rules::model::fact::Audience;
 use crate::rules::model::state::{Conflict, Scene};
 use crate::rules::play::view::summary::scoreboard;
 use crate::store::{Board, Tx, Writer, unless_it_panics};
-use crate::table::commands::settings::Layers;
+use crate::table::commands::settings::SettingLayers;
 use crate::table::input::caller::Caller;
 use crate::table::library::Library;
 use crate::table::open::record::Record;
@@ -38,7 +38,7 @@ const RETRY_DELAY: i64 = 60;
 const MOST_BOARDS_AT_ONCE: u32 = 20;
 
 /// A board that is due, and what it should show.
-pub struct Refresh {
+pub struct BoardRefresh {
     pub board: Board,
     /// `None` if it already shows what it should, or its conflict is no longer kept.
     pub post: Option<Post>,
@@ -48,7 +48,7 @@ pub struct Refresh {
 }
 
 /// How a refresh went.
-pub enum BoardState {
+pub enum RefreshOutcome {
     Shown(MessageId),
     /// The board is left as it is until the table's next post.
     Left,
@@ -64,7 +64,7 @@ struct BoardContent {
 
 impl Tables {
     /// With `early`, it does not wait for more changes to gather.
-    pub async fn due_boards(self: &Arc<Self>, early: bool) -> Stored<Vec<Refresh>> {
+    pub async fn due_boards(self: &Arc<Self>, early: bool) -> Stored<Vec<BoardRefresh>> {
         let lead = if early { BOARD_DELAY_IN_MID_TURN } else { 0 };
         let take = move |tables: &Self, writer: &mut Writer| {
             writer.write(|tx| take_due_boards(tx, tables, lead))
@@ -73,7 +73,7 @@ impl Tables {
     }
 
     /// Stores how refreshes went, in one write.
-    pub async fn save_boards(&self, refreshed: Vec<(Refresh, BoardState)>) -> Stored<()> {
+    pub async fn save_boards(&self, refreshed: Vec<(BoardRefresh, RefreshOutcome)>) -> Stored<()> {
         let now = self.now().play;
         let save = move |tx: &mut Tx| {
             for (refresh, state) in refreshed {
@@ -86,7 +86,7 @@ impl Tables {
 }
 
 /// Takes the boards that are due, or will be within `lead` seconds.
-fn take_due_boards(tx: &mut Tx, tables: &Tables, lead: i64) -> Stored<Vec<Refresh>> {
+fn take_due_boards(tx: &mut Tx, tables: &Tables, lead: i64) -> Stored<Vec<BoardRefresh>> {
     let now = tables.now();
     let retry_at = now.play + RETRY_DELAY;
 
@@ -101,9 +101,9 @@ fn take_due_boards(tx: &mut Tx, tables: &Tables, lead: i64) -> Stored<Vec<Refres
         let is_too_late_to_post = is_over && board.message.is_none();
         let post = post.filter(|post| !is_too_late_to_post && board.digest != Some(digest(post)));
         if post.is_some() {
-            tx.note_a_try(&board)?;
+            tx.note_try_to_post(&board)?;
         }
-        refreshes.push(Refresh { board, post, is_over, retry_at });
+        refreshes.push(BoardRefresh { board, post, is_over, retry_at });
     }
     Ok(refreshes)
 }
@@ -116,7 +116,7 @@ fn content_of(tx: &mut Tx<'_>, board: &Board, library: &Library, now: Now) -> St
         let post = scene_board(scene, &record, now);
         return Ok(BoardContent { post: Some(post), is_over: scene.is_over });
     }
-    if let Ok(conflict) = record.state.latest()
+    if let Ok(conflict) = record.state.latest_conflict()
         && conflict.ticket == board.conflict
     {
         let post = conflict_board(tx, board, library, &record, conflict, now)?;
@@ -131,7 +131,7 @@ fn scene_board(scene: &Scene, record: &Record, now: Now) -> Post {
     let mut post = Post::titled(scene.name.to_string(), vec![markdown(PostText::SceneCast(names))]);
     if scene.is_over {
         post.lines.push(markdown(PostText::SceneIsOver));
-    } else if let Ok(conflict) = record.state.conflict() {
+    } else if let Ok(conflict) = record.state.ongoing_conflict() {
         post.lines.push(markdown(PostText::SceneGoesOnAfter(conflict.name.clone())));
     } else {
         post.panels.push(prompt::next_panel(record, None, now, Audience::Table));
@@ -157,15 +157,16 @@ fn conflict_board(
         Some(link) if record.campaign == Some(link.campaign.id) => Some(link.campaign),
         _ => None,
     };
-    let settings = Layers::of(&bot, loaded.settings, Some(record), campaign.as_ref()).in_force();
-    let house = House { games: &games, settings: &settings };
-    let Ok(situation) = house.situation(conflict) else { return Ok(None) };
+    let settings =
+        SettingLayers::of(&bot, loaded.settings, Some(record), campaign.as_ref()).in_force();
+    let table_games = TableGames { games: &games, settings: &settings };
+    let Ok(situation) = table_games.situation(conflict) else { return Ok(None) };
 
     let mut post = Post::summary(scoreboard(&situation), Audience::Table);
     post.map = None;
     post.lines.clear();
     if !conflict.is_gathering()
-        && let Some(link) = tx.link(server, channel, record.last_summary)?
+        && let Some(link) = tx.link_to_post(server, channel, record.last_summary)?
     {
         post.lines.push(markdown(PostText::LastSummary(Markdown(link))));
     }
@@ -176,9 +177,14 @@ fn conflict_board(
     Ok(Some(post))
 }
 
-fn save_refresh(tx: &mut Tx, refresh: Refresh, state: BoardState, now: PlayTime) -> Stored<()> {
-    let Refresh { mut board, post, is_over, retry_at } = refresh;
-    if let BoardState::Behind(asked_wait) = state {
+fn save_refresh(
+    tx: &mut Tx,
+    refresh: BoardRefresh,
+    state: RefreshOutcome,
+    now: PlayTime,
+) -> Stored<()> {
+    let BoardRefresh { mut board, post, is_over, retry_at } = refresh;
+    if let RefreshOutcome::Behind(asked_wait) = state {
         let wait = asked_wait.unwrap_or(RETRY_DELAY).max(BOARD_DELAY + 1);
         return tx.save_board(&board, retry_at, Some(now + wait));
     }
@@ -186,7 +192,7 @@ fn save_refresh(tx: &mut Tx, refresh: Refresh, state: BoardState, now: PlayTime)
         return tx.close_board(&board);
     }
 
-    if let BoardState::Shown(message) = state {
+    if let RefreshOutcome::Shown(message) = state {
         board.message = Some(message);
         board.tried_after = None;
         board.digest = post.as_ref().map(digest);

@@ -1,6 +1,6 @@
 //! Cutting Markdown into chunks of a given size, in places where that does it least harm.
 
-use crate::text::is_an_override;
+use crate::text::is_a_direction_override;
 
 /// Markup that must be closed before a cut, and opened again after it.
 struct Enclosure {
@@ -26,7 +26,7 @@ pub fn chunks_of_lines(lines: &[String], most: usize) -> Vec<String> {
     let mut room_in_the_last = 0;
     for piece in single_lines.flat_map(|line| pieces_of_a_line(line, most)) {
         // The log and the outbox may hold text from before overrides were taken out as it is typed.
-        let piece = piece.replace(is_an_override, "");
+        let piece = piece.replace(is_a_direction_override, "");
         let size = size_of_text(&piece);
         if let Some(last) = chunks.last_mut()
             && size < room_in_the_last

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use crate::report::messages::post::PostText;
 use crate::rules::model::fact::Audience;
-use crate::store::Logged;
+use crate::store::LoggedEntry;
 use crate::table::open::OpenTable;
 
 static PUBLIC_NOTE: LazyLock<String> = LazyLock::new(|| PostText::PublicEdition.plain());
@@ -26,7 +26,7 @@ impl Edition {
     }
 
     /// Decides what every book and every transcript shows of an entry.
-    pub fn audience(self, table: &OpenTable, logged: &Logged) -> Audience {
+    pub fn audience(self, table: &OpenTable, logged: &LoggedEntry) -> Audience {
         match self {
             Self::Public => Audience::Table,
             Self::WithSecrets => table.audience_during(&logged.stamp),

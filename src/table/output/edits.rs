@@ -11,7 +11,7 @@ use super::outbox::Postbox;
 use super::post::Post;
 use super::retelling::{entries_of, post_from_entries};
 use crate::clock::Now;
-use crate::store::{OwedEdit, Owing, Tx, Writer};
+use crate::store::{OwedEdit, OwedPost, Tx, Writer};
 use crate::table::time::timekeeper;
 use crate::table::{Stored, Tables};
 
@@ -41,7 +41,7 @@ impl Tables {
     }
 
     /// The post that each of these edits should show.
-    pub async fn retold(&self, edits: &[OwedEdit]) -> Stored<Vec<Post>> {
+    pub async fn posts_for_edits(&self, edits: &[OwedEdit]) -> Stored<Vec<Post>> {
         let edits = edits.to_vec();
         self.store
             .read(move |mut tx| edits.iter().map(|edit| retell(&mut tx, edit)).collect())
@@ -75,7 +75,7 @@ fn save_edit_outcomes(
     tx: &mut Tx,
     outcomes: Vec<(OwedEdit, EditOutcome)>,
     now: Now,
-) -> Stored<Vec<Owing<Arc<Post>>>> {
+) -> Stored<Vec<OwedPost<Arc<Post>>>> {
     let mut owed = Vec::new();
     let mut changed_channels = BTreeSet::new();
     for (edit, outcome) in outcomes {
@@ -110,14 +110,14 @@ fn owe_again(
     edit: &OwedEdit,
     post: Post,
     now: Now,
-) -> Stored<Option<Owing<Arc<Post>>>> {
+) -> Stored<Option<OwedPost<Arc<Post>>>> {
     let OwedEdit { channel, post: number, .. } = *edit;
     if tx.delivery(channel, number)?.is_none() {
         return Ok(None);
     }
-    let cause = timekeeper::cause(now.wall, channel);
-    let owing = Owing { channel, number, cause, post: Arc::new(post) };
+    let cause = timekeeper::id_for_unasked_posts(now.wall, channel);
+    let owing = OwedPost { channel, number, cause, post: Arc::new(post) };
     tx.forget_delivery(channel, number)?;
-    tx.owe(&owing)?;
+    tx.owe_post(&owing)?;
     Ok(Some(owing))
 }

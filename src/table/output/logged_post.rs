@@ -3,22 +3,22 @@
 use crate::report;
 use crate::report::{Medium, Passage};
 use crate::rules::model::fact::{Audience, Entry};
-use crate::store::Logged;
+use crate::store::LoggedEntry;
 
 /// A turn's message gains entries while at most this many other posts are made.
 const MOST_OPEN_POSTS: usize = 80;
 
 /// One post's entries, oldest first. There is at least one. An entry that no post told stands alone.
 pub struct LoggedPost {
-    entries: Vec<Logged>,
+    entries: Vec<LoggedEntry>,
 }
 
 impl LoggedPost {
-    pub fn entries(&self) -> &[Logged] {
+    pub fn entries(&self) -> &[LoggedEntry] {
         &self.entries
     }
 
-    pub fn first(&self) -> &Logged {
+    pub fn first(&self) -> &LoggedEntry {
         &self.entries[0]
     }
 
@@ -34,7 +34,7 @@ impl LoggedPost {
     }
 
     /// Whether an entry was told in this post.
-    fn told(&self, logged: &Logged) -> bool {
+    fn told(&self, logged: &LoggedEntry) -> bool {
         let first = self.first();
         logged.post.is_some()
             && logged.post == first.post
@@ -50,7 +50,7 @@ pub struct OpenPosts {
 
 impl OpenPosts {
     /// Adds the log's next entry. If a post can now gain no more, it is taken out and returned.
-    pub fn add(&mut self, logged: Logged) -> Option<LoggedPost> {
+    pub fn add(&mut self, logged: LoggedEntry) -> Option<LoggedPost> {
         let posts = &mut self.oldest_first;
         match posts.iter_mut().rfind(|post| post.told(&logged)) {
             Some(post) => post.entries.push(logged),
@@ -66,7 +66,7 @@ impl OpenPosts {
 }
 
 /// For entries that are all at hand, oldest first.
-pub fn gather_all(entries: impl IntoIterator<Item = Logged>) -> Vec<LoggedPost> {
+pub fn gather_all(entries: impl IntoIterator<Item = LoggedEntry>) -> Vec<LoggedPost> {
     let mut open_posts = OpenPosts::default();
     let mut posts = Vec::new();
     for logged in entries {

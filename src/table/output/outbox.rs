@@ -13,7 +13,7 @@ use super::board::{BOARD_DELAY, BOARD_DELAY_IN_MID_TURN};
 use super::post::Post;
 use crate::clock::Now;
 use crate::ids::{ChannelId, MessageId, PortraitId};
-use crate::store::{Delivery, Owing, Tx};
+use crate::store::{Delivery, OwedPost, Tx};
 use crate::table::input::caller::Caller;
 use crate::table::{Stored, Tables};
 
@@ -23,7 +23,7 @@ const INTERACTIONS_KEPT_FOR: SignedDuration = SignedDuration::from_hours(1);
 /// Takes committed posts, in order, to send them.
 pub trait Postbox: Send + Sync {
     /// A post that may be a command's `reply` comes with a way to say that its turn has come.
-    fn accept(&self, owing: Owing<Arc<Post>>, reply: Option<oneshot::Sender<ReplyPermit>>);
+    fn accept(&self, owing: OwedPost<Arc<Post>>, reply: Option<oneshot::Sender<ReplyPermit>>);
 
     /// How many of a channel's posts are waiting.
     fn waiting(&self, _: ChannelId) -> usize {
@@ -31,7 +31,7 @@ pub trait Postbox: Send + Sync {
     }
 
     /// Why the posts are not going out where the caller is, if they are not.
-    fn trouble(&self, _: &Caller) -> Option<&'static str> {
+    fn delay_advice(&self, _: &Caller) -> Option<&'static str> {
         None
     }
 }
@@ -50,7 +50,7 @@ pub struct DeliveredReply {
 
 impl Tables {
     /// What an earlier run committed and may not have sent.
-    pub async fn backlog(&self) -> Stored<Vec<Owing<Arc<Post>>>> {
+    pub async fn backlog(&self) -> Stored<Vec<OwedPost<Arc<Post>>>> {
         self.store.read(|mut tx| tx.outbox()).await
     }
 
@@ -66,7 +66,7 @@ impl Tables {
     }
 
     /// Clears posts from the outbox, in one write. Each comes with whether it is a summary.
-    pub async fn clear(&self, sent: Vec<(Delivery, bool)>) -> Stored<()> {
+    pub async fn note_delivered(&self, sent: Vec<(Delivery, bool)>) -> Stored<()> {
         let now = self.now();
         self.store.write(move |tx| clear_from_the_outbox(tx, &sent, now)).await
     }

@@ -15,7 +15,7 @@ use crate::rules::model::character::Avatar;
 use crate::rules::model::fact::{Audience, Summary};
 use crate::rules::model::map::MapView;
 use crate::rules::model::{apply, stored};
-use crate::text::{Typed, verbatim};
+use crate::text::{Typed, in_a_code_block};
 
 /// In one run of lines. More would take over ten messages or so.
 const MOST_CHARACTERS: usize = 40_000;
@@ -97,7 +97,8 @@ impl Post {
     }
 
     pub fn summary(summary: Summary, audience: Audience) -> Self {
-        let SummaryText { title, story, panels, map } = report::summary(audience.summary(summary));
+        let SummaryText { title, story, panels, map } =
+            report::summary(audience.view_summary(summary));
         Self { panels, map, tone: Tone::Summary, ..Self::titled(title, story) }
     }
 
@@ -109,7 +110,7 @@ impl Post {
         {
             passages.push(Passage {
                 name: Some(PostText::WordsToUseAgain.plain()),
-                prose: Some(verbatim(words.as_str())),
+                prose: Some(in_a_code_block(words.as_str())),
                 ..Passage::default()
             });
         }
@@ -184,7 +185,7 @@ impl Post {
         let in_passages = self.passages.iter_mut().flat_map(|passage| &mut passage.lines);
         let in_panels = self.panels.iter_mut().flat_map(|panel| &mut panel.lines);
         for line in self.lines.iter_mut().chain(in_passages).chain(in_panels) {
-            *line = user.unnamed_in(line);
+            *line = user.without_mentions_in(line);
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::ids::{ChannelId, LogNumber, PostNumber};
 use crate::report;
 use crate::report::messages::post::PostText;
 use crate::rules::model::fact::{Audience, Entry, Validity, Voice};
-use crate::store::{LogFilter, Logged, Tx};
+use crate::store::{LogFilter, LoggedEntry, Tx};
 use crate::table::Stored;
 use crate::table::input::press::Press;
 
@@ -30,10 +30,10 @@ pub fn entries_of(
     post: PostNumber,
 ) -> Stored<Vec<NumberedEntry>> {
     let filter = LogFilter { posts: Some((post, post)), ..LogFilter::default() };
-    let (newest_first, _) = tx.unlinked_entries(channel, &filter, MOST_ENTRIES)?;
+    let (newest_first, _) = tx.entries_without_messages(channel, &filter, MOST_ENTRIES)?;
 
     let mut entries = Vec::new();
-    for Logged { number, entry, validity, .. } in newest_first.into_iter().rev() {
+    for LoggedEntry { number, entry, validity, .. } in newest_first.into_iter().rev() {
         entries.push(NumberedEntry { number, entry, validity });
     }
     Ok(entries)
@@ -43,7 +43,7 @@ pub fn post_from_entries(number: PostNumber, entries: &[NumberedEntry]) -> Post 
     let told = entries.iter().map(|numbered| (&numbered.entry, numbered.validity));
     let mut post = Post::telling(report::story(told, Audience::Table));
     if post.passages.is_empty() {
-        post.avatar = entries.first().and_then(|first| first.entry.passing.avatar.clone());
+        post.avatar = entries.first().and_then(|first| first.entry.posting.avatar.clone());
     }
 
     post.buttons.extend(reveal_button(entries));

@@ -15,7 +15,7 @@ use crate::report::messages::Markdown;
 use crate::report::messages::post::PostText;
 use crate::rules::model::fact::{Audience, Validity};
 use crate::rules::model::spec::Detail;
-use crate::store::{Logged, PastConflict};
+use crate::store::{LoggedEntry, PastConflict};
 use crate::table::error::Result;
 
 const JSON_VERSION: u32 = 1;
@@ -26,7 +26,7 @@ pub struct Transcript {
     pub server: ServerId,
     pub conflict: Option<PastConflict>,
     /// Oldest first, each with the audience to which it is told.
-    pub entries: Vec<(Logged, Audience)>,
+    pub entries: Vec<(LoggedEntry, Audience)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,7 +60,7 @@ impl Transcript {
     fn write_markdown(&self, file: &mut impl Write) -> io::Result<()> {
         writeln!(file, "{}", markdown(PostText::TranscriptOpening(Markdown(self.title.clone()))))?;
 
-        let mut previous: Option<&Logged> = None;
+        let mut previous: Option<&LoggedEntry> = None;
         for (logged, audience) in &self.entries {
             let round = round_of(logged).unwrap_or(0);
             if round > 0 && previous.and_then(round_of) != Some(round) {
@@ -116,8 +116,8 @@ impl Serialize for JsonEntries<'_> {
     }
 }
 
-pub fn entry_as_json(server: ServerId, logged: &Logged, audience: Audience) -> Value {
-    let Logged { number, stamp, validity, entry, .. } = logged;
+pub fn entry_as_json(server: ServerId, logged: &LoggedEntry, audience: Audience) -> Value {
+    let LoggedEntry { number, stamp, validity, entry, .. } = logged;
     let user = if stamp.user == UserId::ERASED { None } else { Some(stamp.user.0.to_string()) };
     let roll = audience.roll_of(entry).map(|roll| {
         json!({
@@ -133,7 +133,7 @@ pub fn entry_as_json(server: ServerId, logged: &Logged, audience: Audience) -> V
         "round": round_of(logged),
         "user": user,
         "character": entry.character,
-        "text": report::fact(audience.entry(entry), Detail::Full),
+        "text": report::fact(audience.view_entry(entry), Detail::Full),
         "roll": roll,
         "undone": *validity == Validity::Undone,
         "gm_change": entry.is_a_ruling,
@@ -143,13 +143,13 @@ pub fn entry_as_json(server: ServerId, logged: &Logged, audience: Audience) -> V
 }
 
 /// An entry in full, after its marks: `(**undone**) Roll #3 · …`
-pub fn marked_text(logged: &Logged, audience: Audience) -> String {
+pub fn marked_text(logged: &LoggedEntry, audience: Audience) -> String {
     let marks: String = marks(logged, audience).map(|mark| format!("({mark}) ")).collect();
-    marks + &report::fact(audience.entry(&logged.entry), Detail::Full)
+    marks + &report::fact(audience.view_entry(&logged.entry), Detail::Full)
 }
 
 /// What a reader should know about an entry besides what it says, in Markdown.
-pub fn marks(logged: &Logged, audience: Audience) -> impl Iterator<Item = String> {
+pub fn marks(logged: &LoggedEntry, audience: Audience) -> impl Iterator<Item = String> {
     let mut marks = Vec::new();
     match logged.validity {
         Validity::Stands => {}
@@ -165,14 +165,14 @@ pub fn marks(logged: &Logged, audience: Audience) -> impl Iterator<Item = String
     marks.into_iter().map(markdown)
 }
 
-fn round_of(logged: &Logged) -> Option<u32> {
+fn round_of(logged: &LoggedEntry) -> Option<u32> {
     logged.stamp.during.map(|(_, round)| round)
 }
 
-fn were_posted_together(first: &Logged, second: &Logged) -> bool {
+fn were_posted_together(first: &LoggedEntry, second: &LoggedEntry) -> bool {
     first.stamp.at == second.stamp.at && first.message == second.message
 }
 
-fn link_to(server: ServerId, logged: &Logged) -> Option<String> {
+fn link_to(server: ServerId, logged: &LoggedEntry) -> Option<String> {
     Some(logged.stamp.channel.link(server, logged.message?))
 }

@@ -4,7 +4,7 @@ use super::{GM, PLAYERS, TestTable};
 use crate::dice::{DicePool, LoadedDice};
 use crate::rules::game::prelude::*;
 use crate::rules::games::bundled;
-use crate::table::{ConflictRequest, Form, GmRequest, Intent, Request, Undoing};
+use crate::table::{ConflictRequest, Form, GmRequest, Intent, Request, UndoMode};
 
 vocabulary! { enum Word { Aim, Warmth, Throw, Hit, Miss } }
 
@@ -21,13 +21,13 @@ impl Snowballs {
         let spec = Spec {
             stats: vec![StatSpec::rolled(Word::Aim.term(), None)],
             outcomes: vec![Outcome::new(Word::Hit, false), Outcome::new(Word::Miss, true)],
-            difficulty: Difficulty::Number(Chosen::Always(Between(4))),
+            difficulty: Difficulty::Number(FixedOrSetting::Fixed(NumberInRange(4))),
             ..Spec::new(name)
         };
         let fight = ModeSpec::new(ModeId::Combat, Pace::Individual, 1, vec![Word::Warmth.term()]);
         let buttons = vec![Word::Throw.term()];
         let initiative = Some(Word::Aim.term());
-        Self { spec, fight: Fight(ModeSpec { buttons, initiative, ..fight }) }
+        Self { spec, fight: Fight(ModeSpec { buttons, initiative_stat: initiative, ..fight }) }
     }
 }
 
@@ -45,9 +45,9 @@ impl Game for Snowballs {
         Throw::add_up(die.working(), die.total(), &request.modifiers)
     }
 
-    fn chances(&self, request: &RollRequest, _: Facing, _: &Settings) -> Result<Chances> {
+    fn chances(&self, request: &RollRequest, _: RolledAgainst, _: &Settings) -> Result<Chances> {
         let die = Spread::plain(1, 6, 0)?;
-        let aim = Modifier::statistics(&request.modifiers);
+        let aim = Modifier::sum_of_statistics(&request.modifiers);
         Ok(Chances::of_totals(die.adjusted(aim.into(), Modifier::flat(&request.modifiers))))
     }
 
@@ -96,15 +96,19 @@ impl Mode for Fight {
         initiative(situation, opening, context)
     }
 
-    fn legal_actions(&self, situation: &Situation, id: ActorId) -> Vec<Legal> {
-        let throw =
-            Legal::plain(Word::Throw.term()).against(Nature::Aimed, situation.opponents(id));
-        vec![throw, Legal::plain(Verb::PASS)]
+    fn legal_actions(&self, situation: &Situation, id: ActorId) -> Vec<LegalAction> {
+        let throw = LegalAction::plain(Word::Throw.term())
+            .against(ActionNature::Aimed, situation.opponents(id));
+        vec![throw, LegalAction::plain(Verb::PASS)]
     }
 
     fn action_request(&self, situation: &Situation, id: ActorId, _: &Action) -> RollRequest {
         let Actor { sheet, condition, .. } = &situation.cast[id];
-        RollRequest::usual(vec![situation.rules.spec.added(sheet, condition, &Word::Aim.term())])
+        RollRequest::usual(vec![situation.rules.spec.stat_modifier(
+            sheet,
+            condition,
+            &Word::Aim.term(),
+        )])
     }
 
     fn grade_action(
@@ -127,7 +131,7 @@ impl Mode for Fight {
 
     fn land(&self, actor: &mut Actor, changes: &[&Change]) {
         for (track, value) in &mut actor.condition.tracks {
-            *value = (*value + Change::moved(changes.iter().copied(), track)).max(0);
+            *value = (*value + Change::net_move(changes.iter().copied(), track)).max(0);
         }
     }
 
@@ -155,10 +159,10 @@ async fn a_game_made_at_run_time_is_played_to_victory() {
     assert!(table.play(GM, throw()).await.contains("**Miss**"));
 
     // The GM's tools need nothing from the game.
-    table.play(GM, Request::Gm(GmRequest::Undo(Undoing::Truly))).await;
+    table.play(GM, Request::Gm(GmRequest::Undo(UndoMode::Truly))).await;
     assert!(table.play(GM, throw()).await.contains("1d6 (3)"));
 
     let said = table.play(PLAYERS[0], throw()).await;
     assert!(said.contains("Victory for Players"), "{said}");
-    assert!(table.state().await.latest().unwrap().is_over());
+    assert!(table.state().await.latest_conflict().unwrap().is_over());
 }

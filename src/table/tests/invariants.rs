@@ -12,7 +12,7 @@ use crate::table::handling::Handled;
 use crate::table::input::press::Press;
 use crate::table::input::request::{ConflictRequest, GmRequest, Request};
 use crate::table::open::steps::UndoStep;
-use crate::table::open::undo::Undoing;
+use crate::table::open::undo::UndoMode;
 use crate::testing::seeded;
 
 const MOST_COMMANDS: usize = 60;
@@ -47,7 +47,7 @@ async fn play_a_conflict(
     let mut effective = 0;
     while sent < MOST_COMMANDS {
         let before = table.snapshot().await.record;
-        if before.state.conflict().is_err() {
+        if before.state.ongoing_conflict().is_err() {
             break;
         }
         let (user, request) = chooser.next_command(&before);
@@ -113,7 +113,7 @@ async fn send_undo_and_resend(table: &mut TestTable, user: UserId, request: Requ
     }
     let first_dice = dice_of_the_last_step(table).await;
 
-    table.play(GM, Request::Gm(GmRequest::Undo(Undoing::Truly))).await;
+    table.play(GM, Request::Gm(GmRequest::Undo(UndoMode::Truly))).await;
     let undone = table.snapshot().await;
     assert_eq!(undone.record.state, before.record.state, "{request:?}");
     assert_eq!(undone.sheets, before.sheets, "{request:?}");

@@ -12,8 +12,8 @@ use rand::{RngExt, SeedableRng};
 use tempfile::TempDir;
 
 use super::Tables;
-use super::commands::additions::Addition;
-use super::commands::conflicts::NewConflict;
+use super::commands::additions::AddRequest;
+use super::commands::conflicts::StartRequest;
 use super::commands::erasure::NoCourier;
 use super::handling::Handled;
 use super::input::caller::Caller;
@@ -90,7 +90,7 @@ impl TestTable {
 
     async fn start(&mut self, game: &str, kind: ModeId) {
         let conflict =
-            NewConflict { kind: Some(kind), system: Some(game.into()), ..NewConflict::default() };
+            StartRequest { kind: Some(kind), system: Some(game.into()), ..StartRequest::default() };
         self.play(GM, Request::Conflict(ConflictRequest::Start(conflict))).await;
     }
 
@@ -105,7 +105,7 @@ impl TestTable {
     }
 
     async fn add_npc(&mut self, name: &str) {
-        let addition = Addition { name: name.into(), ..Addition::default() };
+        let addition = AddRequest { name: name.into(), ..AddRequest::default() };
         self.play(GM, Request::Conflict(ConflictRequest::Add(addition))).await;
     }
 
@@ -130,7 +130,7 @@ impl TestTable {
         let delivery =
             Delivery { channel: CHANNEL, post, message: None, at: self.tables.now().play };
         let is_a_summary = false;
-        self.tables.clear(vec![(delivery, is_a_summary)]).await.unwrap();
+        self.tables.note_delivered(vec![(delivery, is_a_summary)]).await.unwrap();
     }
 
     async fn snapshot(&self) -> TableSnapshot {

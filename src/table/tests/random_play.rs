@@ -6,20 +6,20 @@ use rand::seq::IndexedRandom;
 
 use super::*;
 use crate::ids::UserId;
-use crate::rules::game::{Games, House, Situation};
-use crate::rules::model::action::{Action, ActionInput, Field, Question};
-use crate::rules::model::character::{Actor, Duty};
+use crate::rules::game::{Games, Situation, TableGames};
+use crate::rules::model::action::{Action, ActionInput, ActionOption, Question};
+use crate::rules::model::character::{Actor, OrderKind};
 use crate::rules::model::fact::Refusal;
 use crate::rules::model::spec::{Settings, Term};
 use crate::rules::model::state::{Debt, Owed, Seat};
 use crate::rules::play::turn::declarations::read_action;
 use crate::rules::play::turn::defences::{owed_exchange, read_defence};
 use crate::rules::play::turn::forecasts::foreseen;
-use crate::rules::play::{Correction, Ruling, Summons};
+use crate::rules::play::{CallRequest, Correction, Ruling};
 use crate::table::commands::rolls::RollCommand;
 use crate::table::error::Result;
 use crate::table::input::form::{Form, Intent};
-use crate::table::input::press::{Press, Span};
+use crate::table::input::press::{Press, TicketSpan};
 use crate::table::input::request::{
     CharacterRequest, ConflictRequest, GmRequest, OrdersRequest, Request, SheetDetails,
 };
@@ -54,13 +54,13 @@ impl CommandChooser {
     /// A request, and who sends it.
     pub fn next_command(&mut self, record: &Record) -> (UserId, Request) {
         let settings = Settings::default();
-        let house = House { games: &GAMES, settings: &settings };
-        let situation = house.situation(record.state.latest().unwrap()).unwrap();
+        let table_games = TableGames { games: &GAMES, settings: &settings };
+        let situation = table_games.situation(record.state.latest_conflict().unwrap()).unwrap();
         match self.pick(&record.state.debts()) {
             Some(debt) if self.random.random_bool(CHANCE_OF_ANSWERING_A_DEBT) => {
                 self.answer(&situation, &debt)
             }
-            _ => self.interrupt(&situation, record.counters.rolls),
+            _ => self.interrupt(&situation, record.counters.last_roll),
         }
     }
 
@@ -83,7 +83,7 @@ impl CommandChooser {
                 let input = self.input(user, |input| read_defence(situation, exchange, input));
                 form_for(debt, Intent::Defend, input)
             }
-            (Owed::Ruling(_), _) => Request::Press(Press::Permit(Span::one(debt.ticket))),
+            (Owed::Ruling(_), _) => Request::Press(Press::Permit(TicketSpan::one(debt.ticket))),
             (Owed::EndOfTurn, _) => Request::Gm(GmRequest::Next),
             _ => Request::Roll(RollCommand::default()),
         };
@@ -118,12 +118,12 @@ impl CommandChooser {
         let typed = choice.map(|choice| choice.name);
         let number = typed.as_ref().and_then(|typed| typed.as_str().parse().ok());
         match question.field {
-            Field::Action => input.action = typed,
-            Field::Target => input.target = typed,
-            Field::With => input.with = typed,
-            Field::To => input.to = typed,
-            Field::When => input.when = Some(words_of(user)),
-            Field::Cost => input.cost = number,
+            ActionOption::Action => input.action = typed,
+            ActionOption::Target => input.target = typed,
+            ActionOption::With => input.with = typed,
+            ActionOption::To => input.to = typed,
+            ActionOption::When => input.when = Some(words_of(user)),
+            ActionOption::Cost => input.cost = number,
             _ => input.spend = number,
         }
     }
@@ -160,7 +160,7 @@ impl CommandChooser {
 
     fn rolled_statistic(&mut self, situation: &Situation) -> String {
         let names: Vec<&str> =
-            situation.rules.spec.rolled().map(|stat| stat.name.as_str()).collect();
+            situation.rules.spec.rolled_stats().map(|stat| stat.name.as_str()).collect();
         // Freeform has only the statistics that its players make up.
         self.pick(&names).unwrap_or("Nerve").to_owned()
     }
@@ -189,7 +189,7 @@ impl CommandChooser {
 fn form_for(debt: &Debt, intent: Intent, input: ActionInput) -> Request {
     let mut form = Form::new(intent, input);
     form.character = Some(debt.name.as_str().into());
-    form.within = Some(Span::one(debt.ticket));
+    form.within = Some(TicketSpan::one(debt.ticket));
     Request::Act(Box::new(form))
 }
 
@@ -200,13 +200,21 @@ fn edit(name: Typed, rename: Option<String>, stats: Option<String>) -> Request {
 
 fn order_to_defend(character: Typed, owner: UserId) -> Request {
     let input = ActionInput { description: Some(words_of(owner)), ..ActionInput::default() };
-    let request =
-        OrdersRequest::Give { duty: Duty::Defence, input: Box::new(input), requirements: None };
+    let request = OrdersRequest::Give {
+        duty: OrderKind::Defence,
+        input: Box::new(input),
+        requirements: None,
+    };
     Request::Orders { character: Some(character), request }
 }
 
 fn call_for_a_roll(who: Typed, stat: &str) -> Request {
-    let summons =
-        Summons { stat: stat.into(), against: None, mods: None, group: true, description: None };
-    Request::Gm(GmRequest::Call { who, summons })
+    let call_request = CallRequest {
+        stat: stat.into(),
+        against: None,
+        mods: None,
+        group: true,
+        description: None,
+    };
+    Request::Gm(GmRequest::Call { who, call_request })
 }

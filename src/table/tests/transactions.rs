@@ -28,7 +28,7 @@ fn gm_next() -> Request {
 async fn pass_time(table: &TestTable, mut seconds: i64) {
     while seconds > 0 {
         seconds -= table.tables.skip(seconds).await.unwrap();
-        while table.tables.ring(Arc::new(NoCourier)).await.unwrap() {}
+        while table.tables.serve_a_deadline(Arc::new(NoCourier)).await.unwrap() {}
     }
 }
 
@@ -50,7 +50,7 @@ async fn a_deadline_runs_from_when_its_ping_arrives() {
 
     pass_time(&table, 200).await;
     let state = table.state().await;
-    let whose_turn = crate::report::markdown(state.conflict().unwrap().whose_turn());
+    let whose_turn = crate::report::markdown(state.ongoing_conflict().unwrap().whose_turn());
     assert_eq!(whose_turn, "Round 1 · Opponents");
 }
 

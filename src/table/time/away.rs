@@ -5,7 +5,7 @@
 
 use super::period::Tense;
 use super::time_options::read_period_or_moment;
-use crate::clock::for_each_reader;
+use crate::clock::timestamp_markup;
 use crate::ids::UserId;
 use crate::report::markdown;
 use crate::report::messages::Markdown;
@@ -13,7 +13,7 @@ use crate::report::messages::denial::Denial;
 use crate::report::messages::news::News;
 use crate::report::messages::post::PostText;
 use crate::rules::model::state::Seat;
-use crate::store::Away;
+use crate::store::Absence;
 use crate::table::error::Result;
 use crate::table::open::{OpenTable, PUBLIC, Reply};
 use crate::table::output::post::Post;
@@ -55,23 +55,23 @@ pub fn go_away(table: &mut OpenTable<'_>, request: AwayRequest) -> Result<Reply>
     let until = match request.period {
         Some(typed) => {
             let period = read_period_or_moment(table, "for", typed, Tense::Future)?;
-            Some(table.now.on_the_wall(table.now.play + period.seconds()))
+            Some(table.now.wall_time_of(table.now.play + period.seconds()))
         }
         None => None,
     };
-    begin_absence(table, Away { user, until, cover, gm: marking_gm })
+    begin_absence(table, Absence { user, until, cover, gm: marking_gm })
 }
 
-fn begin_absence(table: &mut OpenTable<'_>, absence: Away) -> Result<Reply> {
-    let Away { user, until, cover, gm } = absence;
+fn begin_absence(table: &mut OpenTable<'_>, absence: Absence) -> Result<Reply> {
+    let Absence { user, until, cover, gm } = absence;
     let server = table.caller.server;
     table.record.silent.retain(|&silent| silent != user);
     table.tx.go_away(server, absence)?;
-    table.away = table.tx.away(server, table.now.wall)?;
+    table.away = table.tx.absences(server, table.now.wall)?;
     keep_the_absences_here(table);
     wake_the_tables_that_wait_for(table, user)?;
 
-    let until = until.map(|time| Markdown(for_each_reader(time)));
+    let until = until.map(|time| Markdown(timestamp_markup(time)));
     table.say(News::Away { user, until: until.into(), cover, gm });
     if cover.is_some() {
         // The absent player's debts are new to their cover, who is pinged for them.
@@ -100,8 +100,9 @@ fn wake_the_tables_that_wait_for(table: &mut OpenTable<'_>, user: UserId) -> Res
 /// silence that follows a missed deadline.
 fn end_absence(table: &mut OpenTable<'_>, user: UserId, gm: Option<UserId>) -> Result<Reply> {
     let server = table.caller.server;
-    let absences = table.tx.away(server, table.now.wall)?;
-    let can_be_ended = |absence: &Away| absence.user == user && (gm.is_none() || absence.gm == gm);
+    let absences = table.tx.absences(server, table.now.wall)?;
+    let can_be_ended =
+        |absence: &Absence| absence.user == user && (gm.is_none() || absence.gm == gm);
     if !table.record.silent.contains(&user) && !absences.iter().any(can_be_ended) {
         let denial = if gm.is_some() { Denial::NotMarkedAway(user) } else { Denial::NotAway };
         return Err(denial.into());

@@ -40,7 +40,7 @@ pub fn do_what_is_due(table: &mut OpenTable<'_>) -> Result {
         overdue.clear();
     }
 
-    let is_a_scene = table.conflict().is_err() && table.record.state.scene().is_ok();
+    let is_a_scene = table.conflict().is_err() && table.record.state.ongoing_scene().is_ok();
     let acts = acts_at_deadlines && !is_a_scene;
     remind(table, &overdue, News::Overdue);
     remind(table, &nearly_due, |names| News::NearlyDue { acts, names });

@@ -11,7 +11,7 @@ const KEPT_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
 
 impl Tables {
     /// Notes that the bot is in the servers that are `present`, and has left any other that `is_covered`.
-    pub async fn roll_call(
+    pub async fn note_servers_present(
         &self,
         present: Vec<ServerId>,
         is_covered: impl Fn(ServerId) -> bool + Send + 'static,

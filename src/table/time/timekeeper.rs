@@ -34,17 +34,17 @@ impl Tables {
     pub fn note_reach(&self, can_be_reached: bool) {
         let mut play_clock = lock(&self.play_clock);
         if can_be_reached {
-            play_clock.beat(self.clock.read());
+            play_clock.note_reachable(self.clock.read());
         } else {
-            play_clock.stop();
+            play_clock.note_unreachable();
         }
     }
 
     /// Stores the play time, for the next start.
-    pub async fn beat(&self) -> Stored<()> {
+    pub async fn save_play_time(&self) -> Stored<()> {
         let now = self.now();
-        let heartbeat = Heartbeat { at: now.wall.as_second(), lost: now.lost() };
-        self.store.write(move |tx| tx.beat(heartbeat)).await
+        let heartbeat = Heartbeat { at: now.wall.as_second(), lost: now.seconds_lost() };
+        self.store.write(move |tx| tx.save_heartbeat(heartbeat)).await
     }
 
     /// Lets time pass with the bot up, as far as the next alarm, and returns how many seconds did.
@@ -54,18 +54,18 @@ impl Tables {
         self.clock.skip(SignedDuration::from_secs(seconds));
         lock(&self.play_clock).skip(SignedDuration::from_secs(seconds));
         self.note_reach(true);
-        self.beat().await?;
+        self.save_play_time().await?;
         Ok(seconds)
     }
 
     /// Whether some table's alarm may have come. This asks the database nothing.
-    pub fn may_ring(&self) -> bool {
+    pub fn may_have_a_deadline_due(&self) -> bool {
         seconds_to_the_earliest_alarm(self) <= 0
     }
 
     /// Serves one table whose alarm has come, and says whether there was one.
-    pub async fn ring(self: &Arc<Self>, postbox: Arc<dyn Postbox>) -> Stored<bool> {
-        if !self.may_ring() {
+    pub async fn serve_a_deadline(self: &Arc<Self>, postbox: Arc<dyn Postbox>) -> Stored<bool> {
+        if !self.may_have_a_deadline_due() {
             return Ok(false);
         }
         self.with_the_writer(move |tables, writer| serve_an_alarm(tables, writer, &*postbox)).await
@@ -110,7 +110,7 @@ fn serve_the_table(
     channel: ChannelId,
     now: Now,
 ) -> Result<Committed> {
-    let bot = unasked(&mut tx, server, channel)?;
+    let bot = bot_as_caller(&mut tx, server, channel)?;
     let mut dice = lock(&tables.dice);
     let mut table = OpenTable::open(&tables.library, tx, &bot, now, &mut *dice)?;
     // Another table may have set this alarm in the index, and not in the record. An alarm that no timer
@@ -121,18 +121,24 @@ fn serve_the_table(
     do_what_is_due(&mut table)?;
 
     let is_secret = false;
-    commit(table, Some(meter), cause(now.wall, channel), is_secret, &tables.earliest_alarm)
+    commit(
+        table,
+        Some(meter),
+        id_for_unasked_posts(now.wall, channel),
+        is_secret,
+        &tables.earliest_alarm,
+    )
 }
 
 /// The bot itself as the caller, at a table to which no command has brought it.
-pub fn unasked(tx: &mut Tx<'_>, server: ServerId, channel: ChannelId) -> Stored<Caller> {
+pub fn bot_as_caller(tx: &mut Tx<'_>, server: ServerId, channel: ChannelId) -> Stored<Caller> {
     let parent = tx.table::<Record>(channel)?.and_then(|record| record.parent);
     Ok(Caller { server, channel, parent, ..Caller::default() })
 }
 
 /// An id for posts that no interaction caused. It is from a little before `now`, so that a channel's
 /// history can be searched from it even if Discord's clock is behind.
-pub fn cause(now: Timestamp, channel: ChannelId) -> InteractionId {
+pub fn id_for_unasked_posts(now: Timestamp, channel: ChannelId) -> InteractionId {
     // The largest prime that fits in the 22 bits below a snowflake's time.
     const LOW_BITS_MODULUS: u64 = 4_194_301;
     let InteractionId(time_bits) = InteractionId::at(now - SignedDuration::from_mins(5));

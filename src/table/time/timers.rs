@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::deadline_settings::{DEADLINE, SKIP_WEEKENDS};
 use super::period::Period;
-use crate::clock::{Now, PlayTime, for_each_reader};
+use crate::clock::{Now, PlayTime, timestamp_markup};
 use crate::ids::{PostNumber, Ticket};
 use crate::report::markdown;
 use crate::report::messages::Markdown;
@@ -70,7 +70,7 @@ impl Record {
     /// The time of day at which a debt is due, if it has a timer.
     pub fn deadline(&self, debt: &Debt, now: Now) -> Option<Timestamp> {
         let timer = self.timers.iter().find(|timer| timer.ticket == debt.ticket)?;
-        Some(now.on_the_wall(timer.due))
+        Some(now.wall_time_of(timer.due))
     }
 }
 
@@ -180,7 +180,7 @@ pub fn deadline_lines(record: &Record, debts: &[Debt], now: Now) -> Vec<String> 
     let mut lines = Vec::new();
     for (deadline, names) in names_by_deadline {
         let names = if is_the_only_one { Vec::new() } else { names };
-        let time = Markdown(for_each_reader(deadline));
+        let time = Markdown(timestamp_markup(deadline));
         lines.push(markdown(PostText::Deadline { names, time }));
     }
     lines

@@ -116,7 +116,7 @@ impl FakeBot {
         }
         let sent =
             SentInteraction { user: "ann".into(), payload, source, response: None, reply: None };
-        world.exchanges.insert(id, sent);
+        world.interactions.insert(id, sent);
         AnswerPaths {
             callback: format!("interactions/{id}/secret-{id}/callback"),
             webhook: format!("webhooks/{}/secret-{id}", id_of("bot")),

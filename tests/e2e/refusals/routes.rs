@@ -9,7 +9,7 @@ use super::{COMMAND, FakeBot, messages_path};
 use crate::process::eventually;
 use crate::stand_in::id_of;
 use crate::stand_in::permissions::{ATTACH_FILES, PIN_MESSAGES, VIEW_CHANNEL};
-use crate::stand_in::world::Fault;
+use crate::stand_in::world::InjectedFault;
 
 fn pin_of(posted: &str) -> String {
     posted.replace("messages/", "messages/pins/")
@@ -94,7 +94,11 @@ async fn a_request_that_ignores_retry_after_is_a_violation() {
     let bot = FakeBot::start().await;
     let route = format!("POST {}", messages_path());
     bot.discord.world().retry_after = Some(Duration::from_secs(3600));
-    bot.discord.world().faults.push(Fault { route, status: Some((429, 0)), after_storing: false });
+    bot.discord.world().faults.push(InjectedFault {
+        route,
+        status: Some((429, 0)),
+        after_storing: false,
+    });
     eventually("the violation", async || {
         let verdict =
             bot.json(Method::POST, &messages_path(), &json!({ "content": "Hello" })).await;

@@ -2,16 +2,20 @@
 
 use super::Invocation;
 use crate::dice::Mods;
-use crate::rules::model::ability::{Clause, Coverage, Deed, Lasts, Shared, UnsaidModifiers, Whom};
+use crate::rules::model::ability::{
+    Clause, ClauseKind, Coverage, Lasts, SharedStatus, UnsaidModifiers, Whom,
+};
 use crate::rules::model::action::Plan;
-use crate::rules::model::character::{Change, Damage, Effect, Impact, Rolls, Until, What};
+use crate::rules::model::character::{
+    AffectedRolls, Change, Damage, Effect, EffectKind, Impact, Until,
+};
 use crate::rules::model::spec::Vocabulary;
 
 impl Invocation<'_> {
     /// Adds each clause's change to a plan, for whoever it falls on. A clause that names nobody is
     /// for the targets, except that an opposed ability keeps what is helpful for its user.
     pub fn share_out(self, plan: &mut Plan, is_opposed: bool) {
-        let cast = &self.now.cast;
+        let cast = &self.situation.cast;
         for clause in &self.reading.clauses {
             let Some(change) = self.change(clause) else { continue };
             let whom = match clause.whom {
@@ -21,12 +25,12 @@ impl Invocation<'_> {
                 None => Whom::Target,
             };
             match whom {
-                Whom::Target => plan.bestows.push(change),
-                Whom::User => plan.also.push(Impact(self.user, change)),
+                Whom::Target => plan.for_targets.push(change),
+                Whom::User => plan.for_own_side.push(Impact(self.user, change)),
                 Whom::Team => {
                     for (id, member) in cast.members(cast[self.user].team) {
                         if !member.is_an_object {
-                            plan.also.push(Impact(id, change.clone()));
+                            plan.for_own_side.push(Impact(id, change.clone()));
                         }
                     }
                 }
@@ -37,74 +41,78 @@ impl Invocation<'_> {
     /// What a clause does to whoever it falls on. `None` for an ability's extra damage or block,
     /// which its game works into the attack or the defence.
     pub fn change(self, clause: &Clause) -> Option<Change> {
-        let change = match &clause.deed {
-            Deed::Deal(amount, kind) => Change::Damage(Damage {
+        let change = match &clause.kind {
+            ClauseKind::Deal(amount, kind) => Change::Damage(Damage {
                 amount: amount.at(self.x).max(0),
                 kind: kind.clone(),
                 piercing: self.reading.mods.piercing,
                 ..Damage::default()
             }),
-            Deed::Extra(_) | Deed::Block(_) if !self.is_the_gms => return None,
-            Deed::Extra(amount) | Deed::NextBlow(amount) => {
-                let what = What::Valued(Shared::ExtraDamage.term(), amount.at(self.x));
+            ClauseKind::ExtraDamage(_) | ClauseKind::Block(_) if !self.is_the_gms => return None,
+            ClauseKind::ExtraDamage(amount) | ClauseKind::DamageOnNextAttack(amount) => {
+                let what = EffectKind::Valued(SharedStatus::ExtraDamage.term(), amount.at(self.x));
                 self.gain(clause, what, Until::Removed)
             }
-            Deed::Heal(amount, track) => Change::Heal(track.clone(), amount.at(self.x)),
-            Deed::Give { status, strength, opponent } => {
+            ClauseKind::Heal(amount, track) => Change::Heal(track.clone(), amount.at(self.x)),
+            ClauseKind::Give { status, strength, opponent } => {
                 let name = status.name.clone();
                 let what = match (opponent, strength) {
-                    (Some(opponent), _) => match self.now.cast.find(opponent) {
-                        Ok(id) => What::Against {
+                    (Some(opponent), _) => match self.situation.cast.find(opponent) {
+                        Ok(id) => EffectKind::Against {
                             status: name,
                             opponent: id,
-                            opponent_name: self.now.name_of(id),
+                            opponent_name: self.situation.name_of(id),
                         },
                         Err(_) => return Some(self.left_to_the_gm(clause)),
                     },
-                    (None, Some(strength)) => What::Valued(name, strength.at(self.x)),
-                    (None, None) => What::Named(name),
+                    (None, Some(strength)) => EffectKind::Valued(name, strength.at(self.x)),
+                    (None, None) => EffectKind::Named(name),
                 };
                 self.gain(clause, what, self.end_of_a_status(status.lasts))
             }
-            Deed::Cure(status) => Change::Cure(status.clone()),
-            Deed::Shift(amount, statistic) => {
-                let what = What::Stat(statistic.clone(), amount.at(self.x));
+            ClauseKind::Cure(status) => Change::Cure(status.clone()),
+            ClauseKind::Shift(amount, statistic) => {
+                let what = EffectKind::Stat(statistic.clone(), amount.at(self.x));
                 self.gain(clause, what, self.usual_end())
             }
-            Deed::Mods(mods, coverage) => self.gain_mods(clause, *mods, coverage),
-            Deed::Block(_) | Deed::Unread(_) => self.left_to_the_gm(clause),
+            ClauseKind::Mods(mods, coverage) => self.gain_mods(clause, *mods, coverage),
+            ClauseKind::Block(_) | ClauseKind::Unread(_) => self.left_to_the_gm(clause),
         };
         Some(change)
     }
 
     pub fn left_to_the_gm(self, clause: &Clause) -> Change {
-        Change::Unread(self.now.secret_of(self.user, clause.told(self.now.rules.spec)))
+        Change::Unread(self.situation.secret_of(self.user, clause.told(self.situation.rules.spec)))
     }
 
     fn gain_mods(self, clause: &Clause, mods: Mods, coverage: &Coverage) -> Change {
         let usually_last_a_round = !self.is_the_gms
-            && self.now.rules.spec.lexicon.unsaid_modifiers == UnsaidModifiers::ForARound;
+            && self.situation.rules.spec.lexicon.unsaid_modifiers == UnsaidModifiers::ForARound;
         let what = match coverage {
-            Coverage::Statistic(statistic) => What::ModsWith(mods, statistic.clone()),
-            Coverage::Rolls(rolls) => What::Mods(mods, *rolls),
+            Coverage::Statistic(statistic) => EffectKind::ModsWith(mods, statistic.clone()),
+            Coverage::Rolls(rolls) => EffectKind::Mods(mods, *rolls),
             Coverage::Unsaid if clause.rounds.is_some() || usually_last_a_round => {
-                What::Mods(mods, Rolls::All)
+                EffectKind::Mods(mods, AffectedRolls::All)
             }
             Coverage::Unsaid | Coverage::NextAction => {
-                return self.gain(clause, What::Mods(mods, Rolls::Actions), Until::NextAction);
+                return self.gain(
+                    clause,
+                    EffectKind::Mods(mods, AffectedRolls::Actions),
+                    Until::NextAction,
+                );
             }
         };
         self.gain(clause, what, self.usual_end())
     }
 
     /// Gives an effect for the clause's own rounds, if it states any.
-    fn gain(self, clause: &Clause, what: What, end_if_unsaid: Until) -> Change {
+    fn gain(self, clause: &Clause, what: EffectKind, end_if_unsaid: Until) -> Change {
         let until = match clause.rounds {
             Some(rounds) => self.end_after(rounds.at(self.x).unsigned_abs()),
             None => end_if_unsaid,
         };
         let effect = Effect::new(what, self.name.clone(), until);
-        Change::Gain(effect.spelled_for(self.now.rules.spec))
+        Change::Gain(effect.spelled_for(self.situation.rules.spec))
     }
 
     fn end_of_a_status(self, lasts: Lasts) -> Until {
@@ -124,10 +132,10 @@ impl Invocation<'_> {
 
     /// In a team's turn, an ability's rounds are counted from the end of that turn.
     fn end_after(self, rounds: u32) -> Until {
-        if self.is_the_gms || self.now.is_individual() {
-            self.now.after(rounds)
+        if self.is_the_gms || self.situation.is_individual() {
+            self.situation.until_rounds_from_now(rounds)
         } else {
-            self.now.after_turn(rounds)
+            self.situation.until_rounds_from_end_of_turn(rounds)
         }
     }
 }

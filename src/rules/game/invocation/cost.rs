@@ -1,7 +1,7 @@
 //! What using an ability costs, and whether its user can pay.
 
 use super::Invocation;
-use crate::rules::model::ability::{AbilityCost, Gloss};
+use crate::rules::model::ability::{AbilityCost, AbilityPhrase};
 use crate::rules::model::action::Spend;
 use crate::rules::model::character::Change;
 use crate::rules::model::fact::Value;
@@ -13,19 +13,19 @@ impl Invocation<'_> {
     pub fn can_pay(self, spent: &[Change]) -> bool {
         let payment = self.payment();
         let all_spending: Vec<&Change> = spent.iter().chain(&payment).collect();
-        let tracks = &self.now.cast[self.user].condition.tracks;
+        let tracks = &self.situation.cast[self.user].condition.tracks;
 
         self.reading.costs.iter().all(|cost| {
             let Some(before) = tracks.get(&cost.track) else { return false };
-            let left = before + Change::moved(all_spending.iter().copied(), &cost.track);
+            let left = before + Change::net_move(all_spending.iter().copied(), &cost.track);
             // Nobody pays a price that would put them out, and so stop what it pays for.
             left > 0 || (left == 0 && !self.is_put_out_by(&all_spending))
         })
     }
 
     fn is_put_out_by(self, spending: &[&Change]) -> bool {
-        let mode = self.now.mode;
-        let before = &self.now.cast[self.user];
+        let mode = self.situation.mode;
+        let before = &self.situation.cast[self.user];
         let mut after = before.clone();
         mode.land(&mut after, spending);
         mode.holds_up(before) && !mode.holds_up(&after)
@@ -52,8 +52,8 @@ impl Invocation<'_> {
     }
 
     /// Its costs, to be told.
-    pub fn price(self) -> Value {
-        Value::all(self.reading.costs.iter().map(|cost| Gloss::Amount {
+    pub fn costs_told(self) -> Value {
+        Value::list(self.reading.costs.iter().map(|cost| AbilityPhrase::Amount {
             amount: cost.amount.at(self.x).into(),
             of: cost.track.clone(),
         }))

@@ -1,4 +1,4 @@
-//! Using an ability: turns its [`Reading`] into a plan.
+//! Using an ability: turns its [`AbilityReading`] into a plan.
 //!
 //! This file says whether it can be used, `cost` what it costs, and `changes` what each clause does.
 
@@ -7,21 +7,23 @@ mod cost;
 
 use super::Situation;
 use crate::dice::Mods;
-use crate::rules::model::ability::{Ability, Clause, Gloss, OpposedAbilities, Reading, Whom};
+use crate::rules::model::ability::{
+    Ability, AbilityPhrase, AbilityReading, Clause, OpposedAbilities, Whom,
+};
 use crate::rules::model::action::{Action, Verb};
 use crate::rules::model::character::{ActorId, Change, MOST_ACTORS};
 use crate::rules::model::fact::{Refusal, Remark, Result, Value};
-use crate::rules::model::requirement::{Conditions, Requirement};
+use crate::rules::model::requirement::{CharacterCircumstances, Requirement};
 use crate::rules::model::roll::Modifier;
 use crate::rules::model::spec::Term;
 
 /// One use of an ability, or one effect that the GM gives.
 #[derive(Clone, Copy)]
 pub struct Invocation<'a> {
-    pub now: &'a Situation<'a>,
+    pub situation: &'a Situation<'a>,
     pub user: ActorId,
     pub name: &'a Term,
-    pub reading: &'a Reading,
+    pub reading: &'a AbilityReading,
     /// The number that the text's `x` stands for.
     pub x: i32,
     /// What the GM gives lasts until it is taken off.
@@ -35,7 +37,7 @@ impl<'a> Invocation<'a> {
         (name, ability): (&'a Term, &'a Ability),
     ) -> Self {
         let reading = ability.reading(situation.rules.spec);
-        Self { now: situation, user, name, reading, x: 1, is_the_gms: false }
+        Self { situation, user, name, reading, x: 1, is_the_gms: false }
     }
 
     /// One for each ability on a character's sheet.
@@ -60,25 +62,32 @@ impl<'a> Invocation<'a> {
         if prerequisites.is_empty() {
             return Vec::new();
         }
-        let user = self.now.whole_condition(self.user);
-        let target = target.map(|target| self.now.whole_condition(target));
-        let conditions = Conditions::new(self.now.rules.spec, &user, target.as_ref());
-        prerequisites.iter().filter(|requirement| !conditions.meet(requirement)).collect()
+        let user = self.situation.whole_condition(self.user);
+        let target = target.map(|target| self.situation.whole_condition(target));
+        let conditions =
+            CharacterCircumstances::new(self.situation.rules.spec, &user, target.as_ref());
+        prerequisites.iter().filter(|requirement| !conditions.satisfy(requirement)).collect()
     }
 
     /// Why it cannot be used, on top of what is `spent`. What only the GM can judge is no bar.
-    pub fn bar(self, target: Option<ActorId>, spent: &[Change]) -> Option<Remark> {
+    pub fn why_barred(self, target: Option<ActorId>, spent: &[Change]) -> Option<Remark> {
         for requirement in self.unmet(target) {
             let awaits_a_target = target.is_none()
                 && matches!(requirement, Requirement::Status { whom: Whom::Target, .. });
             if !awaits_a_target && !is_for_the_gm_to_judge(requirement) {
-                return Some(Gloss::Needs(requirement.told()).into());
+                return Some(AbilityPhrase::Needs(requirement.told()).into());
             }
         }
         if self.can_pay(spent) {
             return None;
         }
-        Some(Gloss::CannotPay { price: self.price(), score: self.now.score(self.user) }.into())
+        Some(
+            AbilityPhrase::CannotPay {
+                price: self.costs_told(),
+                score: self.situation.score(self.user),
+            }
+            .into(),
+        )
     }
 
     /// Whether its targets answer it.
@@ -86,10 +95,11 @@ impl<'a> Invocation<'a> {
         if self.reading.is_resisted && !targets.contains(&self.user) {
             return true;
         }
-        match self.now.rules.spec.lexicon.opposed_abilities {
+        match self.situation.rules.spec.lexicon.opposed_abilities {
             OpposedAbilities::OnlyResisted => false,
             OpposedAbilities::AllAgainstOpponents => {
-                let is_an_opponent = |target: &ActorId| !self.now.cast.allies(self.user, *target);
+                let is_an_opponent =
+                    |target: &ActorId| !self.situation.cast.are_allies(self.user, *target);
                 self.reading.is_hostile() || targets.iter().any(is_an_opponent)
             }
         }
@@ -99,14 +109,14 @@ impl<'a> Invocation<'a> {
     pub fn plan(self, action: &mut Action) -> Result<Vec<Value>> {
         let reading = self.reading;
         let Action { targets, plan, verb, .. } = action;
-        self.require_unbarred(targets, &plan.sure)?;
-        require_at_most(reading.targets.unwrap_or(MOST_ACTORS), verb, targets)?;
+        self.require_unbarred(targets, &plan.before_the_roll)?;
+        require_at_most_targets(reading.targets.unwrap_or(MOST_ACTORS), verb, targets)?;
         self.require_in_range(targets)?;
 
-        plan.sure.extend(self.payment());
+        plan.before_the_roll.extend(self.payment());
         // Piercing goes with the damage, and not with the roll.
         let roll_mods = Mods { piercing: 0, ..reading.mods };
-        plan.modifiers.extend(Modifier::any(self.name.clone(), roll_mods));
+        plan.modifiers.extend(Modifier::mods_if_any(self.name.clone(), roll_mods));
         let may_harm = reading.is_hostile() || reading.clauses.iter().any(Clause::is_unread);
         self.share_out(plan, may_harm && self.is_opposed(targets));
 
@@ -118,13 +128,13 @@ impl<'a> Invocation<'a> {
 
     fn require_unbarred(self, targets: &[ActorId], spent: &[Change]) -> Result {
         let bar = if targets.is_empty() {
-            self.bar(None, spent)
+            self.why_barred(None, spent)
         } else {
-            targets.iter().find_map(|&target| self.bar(Some(target), spent))
+            targets.iter().find_map(|&target| self.why_barred(Some(target), spent))
         };
         let Some(why) = bar else { return Ok(()) };
         Err(Refusal::Barred {
-            name: self.now.name_of(self.user),
+            name: self.situation.name_of(self.user),
             verb: Verb::Ability(self.name.clone()),
             why,
         })
@@ -132,24 +142,24 @@ impl<'a> Invocation<'a> {
 
     fn require_in_range(self, targets: &[ActorId]) -> Result {
         let Some(range) = self.reading.range else { return Ok(()) };
-        let squares = (range / self.now.spec().metres_a_square.unwrap_or(1)).max(1);
+        let squares = (range / self.situation.spec().metres_a_square.unwrap_or(1)).max(1);
         for &target in targets.iter().filter(|&&target| target != self.user) {
-            self.now.require_reach(self.user, target, squares)?;
+            self.situation.require_reach(self.user, target, squares)?;
         }
         Ok(())
     }
 
     /// Its price, and what the GM must allow. Neither is spelled out for a hidden user.
     fn notes(self, for_the_gm: &[&Requirement]) -> Vec<Value> {
-        let is_hidden = self.now.is_hidden(self.user);
+        let is_hidden = self.situation.has_secret_numbers(self.user);
         let mut notes = Vec::new();
         if !is_hidden && !self.reading.costs.is_empty() {
-            notes.push(Gloss::For(self.price()).into());
+            notes.push(AbilityPhrase::For(self.costs_told()).into());
         }
         if !for_the_gm.is_empty() {
             let told = for_the_gm.iter().map(|requirement| requirement.told());
-            let parts = if is_hidden { Value::default() } else { Value::all(told) };
-            notes.push(Gloss::GmAllows(parts).into());
+            let parts = if is_hidden { Value::default() } else { Value::list(told) };
+            notes.push(AbilityPhrase::GmAllows(parts).into());
         }
         notes
     }
@@ -160,7 +170,7 @@ fn is_for_the_gm_to_judge(requirement: &Requirement) -> bool {
 }
 
 /// Refuses an action that has more than `most` targets.
-pub fn require_at_most(most: usize, verb: &Verb, targets: &[ActorId]) -> Result {
+pub fn require_at_most_targets(most: usize, verb: &Verb, targets: &[ActorId]) -> Result {
     if targets.len() > most {
         return Err(Refusal::TooManyTargets { verb: verb.clone(), most });
     }

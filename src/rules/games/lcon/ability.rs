@@ -2,20 +2,20 @@
 
 use super::affliction::Affliction;
 use super::boon::Boon;
-use super::gear::{DamageType, Reach};
+use super::gear::{AttackKind, DamageType};
 use super::said::Said;
 use super::stance::Stance;
-use super::statistic::Pool;
+use super::statistic::ResourcePool;
 use super::{SPEC, combat};
 use crate::rules::game::prelude::*;
 
 vocabulary! {
     /// How many actions an ability takes, in the rulebook's words.
     #[derive(Default)]
-    pub enum Speed { Constant, Instant, Fast, #[default] Normal, Slow }
+    pub enum LconSpeed { Constant, Instant, Fast, #[default] Normal, Slow }
 }
 
-impl Speed {
+impl LconSpeed {
     pub fn of(ability: &Ability) -> Result<Self> {
         let Some(typed) = &ability.speed else { return Ok(Self::default()) };
         Ok(pick_word("speed", typed, Self::VARIANTS.iter().copied(), |&speed| speed.into())?)
@@ -36,12 +36,12 @@ pub fn lexicon() -> Lexicon {
     Lexicon {
         statuses: statuses(),
         damage: DamageType::terms(),
-        healed: Pool::terms(),
-        spent: Pool::terms(),
-        reaches: Reach::terms(),
+        healed: ResourcePool::terms(),
+        spent: ResourcePool::terms(),
+        reaches: AttackKind::terms(),
         defences: combat::defences(),
-        instant: Some(Speed::Instant.term()),
-        passive: vec![Speed::Constant.term(), Speed::Instant.term()],
+        instant: Some(LconSpeed::Instant.term()),
+        passive: vec![LconSpeed::Constant.term(), LconSpeed::Instant.term()],
         passive_shift: None,
         fallen: Some(Affliction::Incapacitated.term()),
         spellings: &[("immobiliz", "immobilis"), ("enfeeble", "feeble"), ("burnt", "burn")],
@@ -49,7 +49,7 @@ pub fn lexicon() -> Lexicon {
         unsaid_modifiers: UnsaidModifiers::ForARound,
         opposed_abilities: OpposedAbilities::AllAgainstOpponents,
         abilities_can_block: true,
-        absorbing_tracks: vec![Pool::Strength.term(), Pool::Spirit.term()],
+        absorbing_tracks: vec![ResourcePool::Strength.term(), ResourcePool::Spirit.term()],
         holds: Some(has_status),
     }
 }
@@ -65,7 +65,7 @@ fn statuses() -> Vec<Status> {
     for stance in Stance::terms() {
         statuses.push(Status::help(stance, Lasts::Counted));
     }
-    statuses.push(combat::unaware());
+    statuses.push(combat::unaware_status());
     statuses
 }
 
@@ -74,31 +74,35 @@ fn has_status(condition: &Condition, status: &Term) -> bool {
     if let Some(stance) = status.read::<Stance>() {
         return stance == Stance::of(condition);
     }
-    condition.bears(status) || condition.tracks.get(status).is_some_and(|count| *count > 0)
+    condition.has_status(status) || condition.tracks.get(status).is_some_and(|count| *count > 0)
 }
 
 /// The Constant and Instant abilities that stand ready to join a roll or a blow.
-pub fn passives(sheet: &Sheet) -> impl Iterator<Item = (&Term, &Reading)> {
+pub fn passives(sheet: &Sheet) -> impl Iterator<Item = (&Term, &AbilityReading)> {
     let abilities = sheet.abilities.iter();
     abilities
-        .filter(|(_, ability)| Speed::of(ability).is_ok_and(Speed::is_passive))
+        .filter(|(_, ability)| LconSpeed::of(ability).is_ok_and(LconSpeed::is_passive))
         .map(|(name, ability)| (name, ability.reading(&SPEC)))
         .filter(|(_, reading)| !reading.goes_off())
 }
 
 /// The passive abilities that cost nothing, and whose conditions hold.
-pub fn standing<'a>(sheet: &'a Sheet, condition: &Condition) -> Vec<(&'a Term, &'a Reading)> {
-    let conditions = Conditions::new(&SPEC, condition, None);
-    let is_in_force = |reading: &Reading| {
+pub fn free_passives_in_force<'a>(
+    sheet: &'a Sheet,
+    condition: &Condition,
+) -> Vec<(&'a Term, &'a AbilityReading)> {
+    let conditions = CharacterCircumstances::new(&SPEC, condition, None);
+    let is_in_force = |reading: &AbilityReading| {
         reading.costs.is_empty()
-            && reading.prerequisites.iter().all(|requirement| conditions.meet(requirement))
+            && reading.prerequisites.iter().all(|requirement| conditions.satisfy(requirement))
     };
     passives(sheet).filter(|(_, reading)| is_in_force(reading)).collect()
 }
 
 /// Whether an unread part of a passive ability is taken to come with each attack that wins.
-pub fn follows_a_blow(reading: &Reading, unread: &Clause) -> bool {
-    let adds_to_a_blow = |clause: &Clause| matches!(clause.deed, Deed::Deal(..) | Deed::Extra(_));
+pub fn follows_a_blow(reading: &AbilityReading, unread: &Clause) -> bool {
+    let adds_to_a_blow =
+        |clause: &Clause| matches!(clause.kind, ClauseKind::Deal(..) | ClauseKind::ExtraDamage(_));
     unread.whom == Some(Whom::Target)
         || reading.needs_a_status_of_its_target()
         || reading.clauses.iter().any(adds_to_a_blow)
@@ -106,14 +110,14 @@ pub fn follows_a_blow(reading: &Reading, unread: &Clause) -> bool {
 
 /// Whether a passive ability's clause has to happen at some moment that the rulebook does not give.
 /// Healing does, and so does paying for something that joins no roll. The GM picks the moment.
-pub fn needs_a_moment(reading: &Reading, clause: &Clause) -> bool {
+pub fn needs_a_moment(reading: &AbilityReading, clause: &Clause) -> bool {
     let has_a_cost = !reading.costs.is_empty();
-    match &clause.deed {
-        Deed::Heal(..) | Deed::Cure(_) | Deed::NextBlow(_) => true,
-        Deed::Give { .. } if clause.harms() => !clause.is_hostile(),
-        Deed::Give { .. } => has_a_cost,
-        Deed::Shift(_, statistic) => {
-            let joins_a_roll = SPEC.rolled().any(|rolled| rolled.name == *statistic);
+    match &clause.kind {
+        ClauseKind::Heal(..) | ClauseKind::Cure(_) | ClauseKind::DamageOnNextAttack(_) => true,
+        ClauseKind::Give { .. } if clause.harms() => !clause.is_hostile(),
+        ClauseKind::Give { .. } => has_a_cost,
+        ClauseKind::Shift(_, statistic) => {
+            let joins_a_roll = SPEC.rolled_stats().any(|rolled| rolled.name == *statistic);
             has_a_cost && !clause.harms() && !joins_a_roll
         }
         _ => false,
@@ -121,12 +125,12 @@ pub fn needs_a_moment(reading: &Reading, clause: &Clause) -> bool {
 }
 
 pub fn describe(ability: &Ability) -> Result<Value> {
-    let speed = Speed::of(ability)?;
+    let speed = LconSpeed::of(ability)?;
     let reading = ability.reading(&SPEC);
 
     let is_a_clash =
         !speed.is_passive() && (reading.is_hostile() || reading.is_only_for_opponents());
-    let reach = Reach::of(reading.reach.as_ref().and_then(Term::read), reading.range);
+    let reach = AttackKind::of(reading.reach.as_ref().and_then(Term::read), reading.range);
     let is_the_gms = speed.is_passive()
         && !reading.goes_off()
         && reading.clauses.iter().any(|clause| needs_a_moment(reading, clause));

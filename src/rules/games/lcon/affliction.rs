@@ -3,7 +3,7 @@
 //! Most are effects that end by themselves. Four are *lasting*: they outlast a conflict, so each is
 //! counted on a track of its own name, which goes back to the sheet.
 
-use super::statistic::{Pool, Statistic};
+use super::statistic::{ResourcePool, Statistic};
 use crate::rules::game::prelude::*;
 
 vocabulary! {
@@ -15,11 +15,11 @@ vocabulary! {
 
 impl Affliction {
     /// The one that lowers this pool's maximum by 1, each time that it is suffered.
-    pub fn that_lowers(pool: Pool) -> Self {
+    pub fn that_lowers(pool: ResourcePool) -> Self {
         match pool {
-            Pool::Stamina => Self::Wounded,
-            Pool::Strength => Self::Poisoned,
-            Pool::Spirit => Self::Burned,
+            ResourcePool::Stamina => Self::Wounded,
+            ResourcePool::Strength => Self::Poisoned,
+            ResourcePool::Spirit => Self::Burned,
         }
     }
 
@@ -32,8 +32,8 @@ impl Affliction {
         }
     }
 
-    fn pool_lowered(self) -> Option<Pool> {
-        Pool::VARIANTS.iter().copied().find(|&pool| Self::that_lowers(pool) == self)
+    fn pool_lowered(self) -> Option<ResourcePool> {
+        ResourcePool::VARIANTS.iter().copied().find(|&pool| Self::that_lowers(pool) == self)
     }
 
     pub fn is_lasting(self) -> bool {
@@ -54,7 +54,7 @@ impl Affliction {
     pub fn inflict(self, situation: &Situation) -> Change {
         let until = match self.lasts() {
             Lasts::Until(until) => until,
-            _ => situation.after(1),
+            _ => situation.until_rounds_from_now(1),
         };
         Change::Gain(Effect::named(self, until))
     }
@@ -63,8 +63,8 @@ impl Affliction {
 /// What gaining an effect comes to. Death and the lasting afflictions go onto their tracks, and
 /// one that lowers a pool's maximum also deals 1 damage to that pool.
 pub fn receive(effect: Effect) -> Vec<Change> {
-    if effect.name() == Some(Shared::Dead) {
-        return vec![Change::Move(Shared::Dead.term(), 1)];
+    if effect.name() == Some(SharedStatus::Dead) {
+        return vec![Change::Move(SharedStatus::Dead.term(), 1)];
     }
 
     match effect.name::<Affliction>() {

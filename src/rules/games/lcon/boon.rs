@@ -19,8 +19,8 @@ vocabulary! {
 impl Boon {
     /// The changes that give the boon outright, in place of any denial of it.
     pub fn give(self, condition: &Condition, until: Until) -> Vec<Change> {
-        let replaced = [What::Named(self.denial()), What::Named(self.term())];
-        let mut changes = condition.shed(|effect| replaced.contains(effect));
+        let replaced = [EffectKind::Named(self.denial()), EffectKind::Named(self.term())];
+        let mut changes = condition.changes_to_lose_if(|effect| replaced.contains(effect));
         changes.push(Change::Gain(Effect::named(self, until)));
         changes
     }
@@ -31,8 +31,8 @@ impl Boon {
     }
 
     fn is_denied(self, condition: &Condition) -> bool {
-        let denial = What::Named(self.denial());
-        condition.effects.iter().any(|effect| effect.what == denial)
+        let denial = EffectKind::Named(self.denial());
+        condition.effects.iter().any(|effect| effect.kind == denial)
     }
 
     fn as_an_effect(self) -> Effect {
@@ -41,16 +41,16 @@ impl Boon {
 }
 
 /// The boons that a character in this condition has without having been given them.
-pub fn implied(situation: &Situation, id: ActorId, condition: &Condition) -> Vec<Implied> {
+pub fn implied(situation: &Situation, id: ActorId, condition: &Condition) -> Vec<ImpliedEffect> {
     if !situation.is_able(id) {
         return Vec::new();
     }
 
     let mut implied = Vec::new();
     for boon in worked_out(situation, id, condition) {
-        if !condition.has(boon) {
-            let denial = Change::Gain(Effect::called(boon.denial(), Until::Removed));
-            implied.push(Implied { effect: boon.as_an_effect(), lifted_by: vec![denial] });
+        if !condition.has_plain_status(boon) {
+            let denial = Change::Gain(Effect::status(boon.denial(), Until::Removed));
+            implied.push(ImpliedEffect { effect: boon.as_an_effect(), lifted_by: vec![denial] });
         }
     }
     implied
@@ -77,14 +77,14 @@ fn worked_out(situation: &Situation, id: ActorId, condition: &Condition) -> Vec<
 
 /// The boons that one passive ability gives, if it costs nothing and its conditions hold.
 fn given_by(ability_name: &Term, sheet: &Sheet, condition: &Condition) -> Vec<Boon> {
-    let mut in_force = ability::standing(sheet, condition).into_iter();
+    let mut in_force = ability::free_passives_in_force(sheet, condition).into_iter();
     let Some((_, reading)) = in_force.find(|(name, _)| *name == ability_name) else {
         return Vec::new();
     };
 
     let mut boons = Vec::new();
     for clause in &reading.clauses {
-        if let Deed::Give { status, .. } = &clause.deed {
+        if let ClauseKind::Give { status, .. } = &clause.kind {
             boons.extend(status.name.read::<Boon>());
         }
     }
@@ -132,7 +132,7 @@ impl Vicinity<'_> {
     /// No unit and no wall is adjacent.
     fn is_unbound(&self) -> bool {
         let is_beside_a_unit =
-            self.situation.cast.known().any(|(other, _)| self.is_adjacent(other));
+            self.situation.cast.known_to_players().any(|(other, _)| self.is_adjacent(other));
 
         let Square(column, row) = self.here.square;
         let top_left = Square(column - 1, row - 1);
@@ -147,7 +147,7 @@ impl Vicinity<'_> {
     /// With the character themselves.
     fn team(&self) -> Vec<ActorId> {
         let cast = &self.situation.cast;
-        let members = cast.known().filter(|(_, actor)| actor.team == cast[self.id].team);
+        let members = cast.known_to_players().filter(|(_, actor)| actor.team == cast[self.id].team);
         members.map(|(id, _)| id).collect()
     }
 
@@ -157,7 +157,7 @@ impl Vicinity<'_> {
 
     fn are_within(&self, metres: i32, first: ActorId, second: ActorId) -> bool {
         match (self.place_of(first), self.place_of(second)) {
-            (Some(first), Some(second)) => first.steps(second) <= metres,
+            (Some(first), Some(second)) => first.distance(second) <= metres,
             _ => false,
         }
     }

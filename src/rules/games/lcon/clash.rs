@@ -75,7 +75,11 @@ mod tests {
     fn thrown(sides: u32, face: u32, statistic: i32) -> Throw {
         let source = Term::fixed("test");
         let modifiers = [
-            Modifier { source: source.clone(), amount: Amount::Die(sides), origin: Origin::Rules },
+            Modifier {
+                source: source.clone(),
+                amount: ModifierAmount::Die(sides),
+                origin: Origin::Rules,
+            },
             Modifier::statistic(source, statistic),
         ];
         roll::throw(&modifiers, &mut LoadedDice([face].into()))

@@ -5,7 +5,7 @@
 
 use super::affliction::Affliction;
 use super::gear::DamageType;
-use super::statistic::Pool;
+use super::statistic::ResourcePool;
 use crate::rules::game::prelude::*;
 
 /// Takes the damage among some changes, as one blow. Returns how much of it was not absorbed.
@@ -17,8 +17,8 @@ pub fn take(condition: &mut Condition, changes: &[&Change]) -> i32 {
         unabsorbed += through - blow.absorb(through, condition, part);
     }
 
-    let stamina = condition.track(Pool::Stamina) - unabsorbed;
-    condition.tracks.insert(Pool::Stamina.term(), stamina.max(0));
+    let stamina = condition.track(ResourcePool::Stamina) - unabsorbed;
+    condition.tracks.insert(ResourcePool::Stamina.term(), stamina.max(0));
     unabsorbed
 }
 
@@ -34,7 +34,7 @@ pub fn foresee(condition: &Condition, changes: &mut [Change]) {
 }
 
 /// Strength absorbs physical damage, and Spirit absorbs elemental.
-pub fn pool_that_absorbs(damage: &Damage) -> Pool {
+pub fn pool_that_absorbs(damage: &Damage) -> ResourcePool {
     damage.kind.read().unwrap_or(DamageType::Basic).absorbed_by()
 }
 
@@ -49,7 +49,7 @@ struct BlowSoFar {
 
 impl BlowSoFar {
     fn is_worsened_by_feeble(&self, condition: &Condition, part: &Damage) -> bool {
-        condition.has(Affliction::Feeble) && part.amount > 0 && !self.has_begun
+        condition.has_plain_status(Affliction::Feeble) && part.amount > 0 && !self.has_begun
     }
 
     /// How much of the next part gets past armour and the defence.

@@ -3,7 +3,7 @@
 use super::affliction::Affliction;
 use super::said::Said;
 use super::statistic;
-use super::statistic::{Pool, Statistic};
+use super::statistic::{ResourcePool, Statistic};
 use crate::rules::game::prelude::*;
 use crate::rules::game::weapon_text::{ExclusiveGroup, WeaponForm, WordField};
 
@@ -16,7 +16,7 @@ vocabulary! {
 
 vocabulary! {
     /// The kind of an attack.
-    pub enum Reach { Melee = "melee", Ranged = "ranged", Psionic = "psionic" }
+    pub enum AttackKind { Melee = "melee", Ranged = "ranged", Psionic = "psionic" }
 }
 
 vocabulary! {
@@ -25,10 +25,10 @@ vocabulary! {
 }
 
 impl DamageType {
-    pub fn absorbed_by(self) -> Pool {
+    pub fn absorbed_by(self) -> ResourcePool {
         match self {
-            Self::Basic | Self::Crush | Self::Slash | Self::Stab => Pool::Strength,
-            _ => Pool::Spirit,
+            Self::Basic | Self::Crush | Self::Slash | Self::Stab => ResourcePool::Strength,
+            _ => ResourcePool::Spirit,
         }
     }
 
@@ -47,7 +47,7 @@ impl DamageType {
     }
 }
 
-impl Reach {
+impl AttackKind {
     /// What an attack of this kind is rolled with.
     pub fn statistic(self, settings: &Settings) -> Statistic {
         match self {
@@ -80,7 +80,7 @@ impl Reach {
 pub struct Gear {
     /// `None` for what is only worn, or only blocks.
     pub damage: Option<(i32, DamageType)>,
-    pub reach: Reach,
+    pub reach: AttackKind,
     pub range: Option<i32>,
     /// In place of the statistic that its kind of attack is rolled with.
     pub stat: Option<Term>,
@@ -97,7 +97,7 @@ pub fn parse(typed: &Typed) -> Result<Weapon> {
 }
 
 fn weapon_form() -> WeaponForm {
-    let mut words: Vec<WordField> = Reach::terms().into_iter().map(WordField::new).collect();
+    let mut words: Vec<WordField> = AttackKind::terms().into_iter().map(WordField::new).collect();
     for (statistic, abbreviation) in statistic::abbreviated() {
         words.push(WordField { abbreviation, ..WordField::new(statistic) });
     }
@@ -113,7 +113,7 @@ fn weapon_form() -> WeaponForm {
         counts,
         exclusive_groups: vec![
             ExclusiveGroup { what: "The damage type", members: DamageType::terms() },
-            ExclusiveGroup { what: "The kind of attack", members: Reach::terms() },
+            ExclusiveGroup { what: "The kind of attack", members: AttackKind::terms() },
             ExclusiveGroup { what: "The statistic", members: Statistic::terms() },
         ],
         respellings: &[
@@ -132,7 +132,7 @@ impl From<&Weapon> for Gear {
         let number = |name: GearNumber| stored.stats.get(&name.term());
         let block = number(GearNumber::Block).unwrap_or(0);
         let armour = number(GearNumber::Armour).unwrap_or(0);
-        let reach = Reach::of(stored.word(), number(GearNumber::Range));
+        let reach = AttackKind::of(stored.word(), number(GearNumber::Range));
         let usual_damage = if block + armour == 0 { Some((1, DamageType::Basic)) } else { None };
 
         Self {
@@ -181,8 +181,8 @@ impl Gear {
         });
         Value::commas([
             Value::from(attack),
-            self.stat.as_ref().map(|statistic| Gloss::RolledWith(statistic.into())).into(),
-            (self.targets > 1).then_some(Gloss::Targets(self.targets)).into(),
+            self.stat.as_ref().map(|statistic| AbilityPhrase::RolledWith(statistic.into())).into(),
+            (self.targets > 1).then_some(AbilityPhrase::Targets(self.targets)).into(),
             (self.block > 0).then_some(Said::Block(self.block)).into(),
             (self.armour > 0).then_some(Said::Armour(self.armour)).into(),
         ])

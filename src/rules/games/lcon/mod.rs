@@ -27,18 +27,18 @@ use self::outcome::LconOutcome;
 use self::said::Said;
 use self::settings::{DODGE_STAT, HIDDEN_GM_ROLLS, PSIONIC_STAT, RANGED_STAT, RESIST_STAT, TIME};
 use self::stance::{ClashSide, Stance};
-use self::statistic::{Pool, Statistic};
+use self::statistic::{ResourcePool, Statistic};
 use crate::rules::game::prelude::*;
 
 pub struct LCon;
 
 pub static SPEC: LazyLock<Spec> = LazyLock::new(|| Spec {
     glossary: glossary(),
-    words: Words::new(["check", "Clash", "Clash", "team check", "Passed", "Failed"]),
+    roll_names: RollNames::new(["check", "Clash", "Clash", "team check", "Passed", "Failed"]),
     stats: statistic::sheet(),
     lexicon: ability::lexicon(),
-    reserved: [combat::verbs(), Statistic::terms(), vec![gear::BASIC]].concat(),
-    harms: [pools::lasting_marks(), Pool::terms()].concat(),
+    reserved_names: [combat::verbs(), Statistic::terms(), vec![gear::BASIC]].concat(),
+    lasting_tracks: [pools::lasting_marks(), ResourcePool::terms()].concat(),
     settings: vec![
         Arc::new(TIME),
         Arc::new(HIDDEN_GM_ROLLS),
@@ -49,9 +49,9 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| Spec {
         Arc::new(RESIST_STAT),
     ],
     outcomes: LconOutcome::VARIANTS.iter().map(|outcome| outcome.spec()).collect(),
-    difficulty: Difficulty::Number(Chosen::By(TIME)),
-    world: Some(Term::fixed("Time")),
-    gm_rolls: Chosen::By(HIDDEN_GM_ROLLS),
+    difficulty: Difficulty::Number(FixedOrSetting::Setting(TIME)),
+    world_roll_name: Some(Term::fixed("Time")),
+    gm_rolls: FixedOrSetting::Setting(HIDDEN_GM_ROLLS),
     every_roll_is_an_action: true,
     mods_advice: Some(Said::ModsAdvice.into()),
     ..Spec::new("L-Con")
@@ -87,7 +87,7 @@ impl Game for LCon {
         ability::describe(ability)
     }
 
-    fn leaves_to_the_gm(&self, reading: &Reading, clause: &Clause) -> bool {
+    fn leaves_to_the_gm(&self, reading: &AbilityReading, clause: &Clause) -> bool {
         if clause.is_unread() {
             !ability::follows_a_blow(reading, clause)
         } else {
@@ -120,7 +120,7 @@ impl Game for LCon {
         roll::throw(&request.modifiers, dice)
     }
 
-    fn chances(&self, request: &RollRequest, _: Facing, _: &Settings) -> Result<Chances> {
+    fn chances(&self, request: &RollRequest, _: RolledAgainst, _: &Settings) -> Result<Chances> {
         Ok(roll::chances(&request.modifiers)?)
     }
 

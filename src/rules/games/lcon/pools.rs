@@ -4,24 +4,24 @@
 //! below its maximum. A *mark* is a track that counts a lasting affliction, or death.
 
 use super::affliction::Affliction;
-use super::statistic::Pool;
+use super::statistic::ResourcePool;
 use super::{SPEC, damage};
 use crate::rules::game::prelude::*;
 
 pub fn lasting_marks() -> Vec<Term> {
     let lasting = Affliction::VARIANTS.iter().filter(|affliction| affliction.is_lasting());
     let mut marks: Vec<Term> = lasting.map(|affliction| affliction.term()).collect();
-    marks.push(Shared::Dead.term());
+    marks.push(SharedStatus::Dead.term());
     marks
 }
 
-pub fn maximum(sheet: &Sheet, condition: &Condition, pool: Pool) -> i32 {
+pub fn maximum(sheet: &Sheet, condition: &Condition, pool: ResourcePool) -> i32 {
     let lowered_by = condition.track(Affliction::that_lowers(pool));
-    (SPEC.stat(sheet, pool) - lowered_by).max(0)
+    (SPEC.base_stat(sheet, pool) - lowered_by).max(0)
 }
 
 pub fn is_dead(condition: &Condition) -> bool {
-    condition.track(Shared::Dead) > 0
+    condition.track(SharedStatus::Dead) > 0
 }
 
 pub fn is_in_action(condition: &Condition) -> bool {
@@ -36,7 +36,7 @@ pub fn starting_condition(sheet: &Sheet) -> Condition {
         let count = harm_to(&mark);
         condition.tracks.insert(mark, count);
     }
-    for &pool in Pool::VARIANTS {
+    for &pool in ResourcePool::VARIANTS {
         let left = maximum(sheet, &condition, pool) - harm_to(&pool.term());
         condition.tracks.insert(pool.term(), left.max(0));
     }
@@ -48,7 +48,7 @@ pub fn starting_condition(sheet: &Sheet) -> Condition {
 pub fn harm(actor: &Actor) -> BTreeMap<Term, i32> {
     let Actor { sheet, condition, .. } = actor;
     let mut harm = condition.tracks.clone();
-    for &pool in Pool::VARIANTS {
+    for &pool in ResourcePool::VARIANTS {
         let lost = maximum(sheet, condition, pool) - condition.track(pool);
         harm.insert(pool.term(), lost.max(0));
     }
@@ -58,7 +58,7 @@ pub fn harm(actor: &Actor) -> BTreeMap<Term, i32> {
 /// Gives so much back to each pool, or with no amount, heals everything. Any rest ends
 /// Incapacitated, and none helps the dead.
 pub fn rest(harm: &mut BTreeMap<Term, i32>, amount: Option<u32>) {
-    let is_dead = harm.get(&Shared::Dead.term()).is_some_and(|&count| count > 0);
+    let is_dead = harm.get(&SharedStatus::Dead.term()).is_some_and(|&count| count > 0);
     if is_dead {
         return;
     }
@@ -68,7 +68,7 @@ pub fn rest(harm: &mut BTreeMap<Term, i32>, amount: Option<u32>) {
     };
 
     harm.remove(&Affliction::Incapacitated.term());
-    for pool in Pool::terms() {
+    for pool in ResourcePool::terms() {
         let lost = harm.remove(&pool).unwrap_or(0);
         let still_lost = lost.saturating_sub_unsigned(amount);
         if still_lost > 0 {
@@ -82,14 +82,14 @@ pub fn rest(harm: &mut BTreeMap<Term, i32>, amount: Option<u32>) {
 pub fn land(actor: &mut Actor, changes: &[&Change]) {
     let Actor { sheet, condition, .. } = actor;
     let was_out_of_action = !is_in_action(condition);
-    let net_move = |track: &Term| Change::moved(changes.iter().copied(), track);
+    let net_move = |track: &Term| Change::net_move(changes.iter().copied(), track);
 
     for mark in lasting_marks() {
         let amount = net_move(&mark);
         let count = condition.tracks.entry(mark).or_default();
         *count = (*count + amount).max(0);
     }
-    for &pool in Pool::VARIANTS {
+    for &pool in ResourcePool::VARIANTS {
         let left = condition.track(pool) + net_move(&pool.term());
         let left = left.clamp(0, maximum(sheet, condition, pool));
         condition.tracks.insert(pool.term(), left);
@@ -97,9 +97,9 @@ pub fn land(actor: &mut Actor, changes: &[&Change]) {
 
     // Whoever is brought round with nothing to heal them would fall again at once.
     let is_brought_round = net_move(&Affliction::Incapacitated.term()) < 0;
-    if is_brought_round && condition.track(Pool::Stamina) == 0 {
-        let stamina = maximum(sheet, condition, Pool::Stamina).min(1);
-        condition.tracks.insert(Pool::Stamina.term(), stamina);
+    if is_brought_round && condition.track(ResourcePool::Stamina) == 0 {
+        let stamina = maximum(sheet, condition, ResourcePool::Stamina).min(1);
+        condition.tracks.insert(ResourcePool::Stamina.term(), stamina);
     }
 
     let unabsorbed = damage::take(condition, changes);
@@ -107,20 +107,20 @@ pub fn land(actor: &mut Actor, changes: &[&Change]) {
     // The Incapacitated die of any unabsorbed damage, and being Wounded deals 1.
     let is_wounded = net_move(&Affliction::Wounded.term()) > 0;
     if was_out_of_action && (unabsorbed > 0 || is_wounded) {
-        condition.tracks.insert(Shared::Dead.term(), 1);
+        condition.tracks.insert(SharedStatus::Dead.term(), 1);
     }
     incapacitate_at_no_stamina(condition);
 }
 
 /// Incapacitated is never counted more than once, and regaining Stamina does not end it.
 fn incapacitate_at_no_stamina(condition: &mut Condition) {
-    let is_incapacitated =
-        condition.track(Pool::Stamina) == 0 || condition.track(Affliction::Incapacitated) > 0;
+    let is_incapacitated = condition.track(ResourcePool::Stamina) == 0
+        || condition.track(Affliction::Incapacitated) > 0;
     condition.tracks.insert(Affliction::Incapacitated.term(), i32::from(is_incapacitated));
 }
 
 /// The marks as effects, one for each time that they were suffered.
-pub fn implied(condition: &Condition) -> Vec<Implied> {
+pub fn implied(condition: &Condition) -> Vec<ImpliedEffect> {
     let mut implied = Vec::new();
     for mark in lasting_marks() {
         if mark.is(Affliction::Incapacitated) && is_dead(condition) {
@@ -128,8 +128,8 @@ pub fn implied(condition: &Condition) -> Vec<Implied> {
         }
         let count = condition.tracks.get(&mark).copied().unwrap_or(0);
         for _ in 0..count {
-            implied.push(Implied {
-                effect: Effect::called(mark.clone(), Until::Removed),
+            implied.push(ImpliedEffect {
+                effect: Effect::status(mark.clone(), Until::Removed),
                 lifted_by: vec![Change::Move(mark.clone(), -1)],
             });
         }
@@ -140,7 +140,7 @@ pub fn implied(condition: &Condition) -> Vec<Implied> {
 /// `STM 7/10, STR 4/4, SPR 0/0`
 pub fn score(actor: &Actor) -> Value {
     let mut gauges = Vec::new();
-    for &pool in Pool::VARIANTS {
+    for &pool in ResourcePool::VARIANTS {
         gauges.push(Phrase::Gauge {
             track: Term::fixed(pool.abbreviation()),
             value: actor.condition.track(pool),

@@ -43,9 +43,9 @@ pub fn statistic_modifiers(
     condition: &Condition,
     statistic: &Term,
 ) -> Vec<Modifier> {
-    let mut modifiers = vec![SPEC.added(sheet, condition, statistic)];
+    let mut modifiers = vec![SPEC.stat_modifier(sheet, condition, statistic)];
     if let Some(affliction) = statistic.read().map(Affliction::that_hinders)
-        && condition.has(affliction)
+        && condition.has_plain_status(affliction)
     {
         modifiers.push(Modifier::mods(affliction.term(), Mods::advantage(-1)));
     }
@@ -56,7 +56,7 @@ fn throw_showing(face: i64, working: impl Into<Value>, modifiers: &[Modifier]) -
     let is_the_maximum = stance_die(modifiers).is_some_and(|sides| face == i64::from(sides));
     Throw {
         is_crit: is_the_maximum && face > 0,
-        sources: SPEC.sources(modifiers),
+        sources: SPEC.spell_sources(modifiers),
         ..Throw::add_up(working, face, modifiers)
     }
 }
@@ -64,14 +64,14 @@ fn throw_showing(face: i64, working: impl Into<Value>, modifiers: &[Modifier]) -
 /// Its number of sides.
 fn stance_die(modifiers: &[Modifier]) -> Option<u32> {
     modifiers.iter().find_map(|modifier| match modifier.amount {
-        Amount::Die(sides) => Some(sides),
+        ModifierAmount::Die(sides) => Some(sides),
         _ => None,
     })
 }
 
 /// Advantage or disadvantage is a second die, however many reasons there are for it.
 fn advantage(modifiers: &[Modifier]) -> i8 {
-    Modifier::net(modifiers).advantage.signum() as i8
+    Modifier::sum_of_mods(modifiers).advantage.signum() as i8
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use super::statistic::Statistic;
 use crate::rules::game::prelude::*;
 
 /// The scene's difficulty, which the GM adds to the world's roll in a check.
-pub const TIME: Setting<Between<0, 99>> = Setting { name: "time", default: Between(0) };
+pub const TIME: Setting<NumberInRange<0, 99>> = Setting { name: "time", default: NumberInRange(0) };
 
 /// The setting that every game has, with the book's default.
 pub const HIDDEN_GM_ROLLS: Setting<Visibility> =
@@ -31,7 +31,7 @@ pub struct ByStatistic(pub Statistic);
 
 impl SettingValue for ByStatistic {
     fn read(typed: &Typed) -> Option<Self> {
-        let name = StatSpec::find(SPEC.rolled(), typed).ok()?;
+        let name = StatSpec::find(SPEC.rolled_stats(), typed).ok()?;
         name.read().map(Self)
     }
 

@@ -38,15 +38,14 @@ impl Stance {
             (Self::Focused, ClashSide::Active) | (Self::Wary, ClashSide::Reactive) => 20,
             (Self::Focused, ClashSide::Reactive) | (Self::Wary, ClashSide::Active) => 0,
         };
-        Modifier { source: self.term(), amount: Amount::Die(sides), origin: Origin::Rules }
+        Modifier { source: self.term(), amount: ModifierAmount::Die(sides), origin: Origin::Rules }
     }
 
     /// The changes that put a character in this stance, and out of any other.
     pub fn take(self, condition: &Condition) -> Vec<Change> {
-        let is_a_stance =
-            |effect: &What| matches!(effect, What::Named(name) if name.read::<Self>().is_some());
+        let is_a_stance = |effect: &EffectKind| matches!(effect, EffectKind::Named(name) if name.read::<Self>().is_some());
 
-        let mut changes = condition.shed(is_a_stance);
+        let mut changes = condition.changes_to_lose_if(is_a_stance);
         if self != Self::Neutral {
             changes.push(Change::Gain(Effect::named(self, Until::Removed)));
         }

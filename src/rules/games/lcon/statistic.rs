@@ -9,7 +9,7 @@ vocabulary! {
 
 vocabulary! {
     /// What is lost to damage, or spent. Strength and Spirit can absorb damage in Stamina's place.
-    pub enum Pool { Stamina, Strength, Spirit }
+    pub enum ResourcePool { Stamina, Strength, Spirit }
 }
 
 vocabulary! {
@@ -31,7 +31,7 @@ impl Statistic {
     }
 }
 
-impl Pool {
+impl ResourcePool {
     pub fn abbreviation(self) -> &'static str {
         match self {
             Self::Stamina => "STM",
@@ -53,14 +53,14 @@ pub fn sheet() -> Vec<StatSpec> {
         sheet.push(StatSpec::rolled(name, abbreviation));
     }
 
-    let pool = |pool: Pool| StatSpec::count(pool.term(), Some(pool.abbreviation()), 0..=99);
+    let pool = |pool: ResourcePool| StatSpec::count(pool.term(), Some(pool.abbreviation()), 0..=99);
     let fixed = |stat: FixedStat| StatSpec::count(stat.term(), None, 0..=99);
     sheet.extend([
-        StatSpec { default: Some(10), ..pool(Pool::Stamina) },
-        StatSpec { default: Some(0), ..pool(Pool::Strength) },
-        StatSpec { default: Some(0), ..pool(Pool::Spirit) },
-        StatSpec { default: Some(5), shifts: true, ..fixed(FixedStat::Dash) },
-        StatSpec { default: Some(0), shifts: true, ..fixed(FixedStat::Armour) },
+        StatSpec { default: Some(10), ..pool(ResourcePool::Stamina) },
+        StatSpec { default: Some(0), ..pool(ResourcePool::Strength) },
+        StatSpec { default: Some(0), ..pool(ResourcePool::Spirit) },
+        StatSpec { default: Some(5), can_be_shifted: true, ..fixed(FixedStat::Dash) },
+        StatSpec { default: Some(0), can_be_shifted: true, ..fixed(FixedStat::Armour) },
         StatSpec::size(),
     ]);
     sheet

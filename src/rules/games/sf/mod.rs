@@ -26,7 +26,7 @@ pub struct CrossroadsSf;
 
 pub static SPEC: LazyLock<Spec> = LazyLock::new(|| Spec {
     glossary: [social::glossary(), combat::glossary()].concat(),
-    words: Words::new([
+    roll_names: RollNames::new([
         "roll",
         "Opposed Action",
         "Opposed Roll",
@@ -36,15 +36,18 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| Spec {
     ]),
     stats: statistic::sheet(),
     lexicon: ability::lexicon(),
-    gm_rolls: Chosen::By(GM_ROLLS),
-    reserved: [vec![weapon::UNARMED], SocialAim::terms()].concat(),
-    harms: [wounds::tracks(), vec![Shared::Dead.term()]].concat(),
+    gm_rolls: FixedOrSetting::Setting(GM_ROLLS),
+    reserved_names: [vec![weapon::UNARMED], SocialAim::terms()].concat(),
+    lasting_tracks: [wounds::tracks(), vec![SharedStatus::Dead.term()]].concat(),
     settings: settings::all(),
     outcomes: SkillOutcome::VARIANTS.iter().map(|outcome| outcome.spec()).collect(),
-    difficulty: Difficulty::Number(Chosen::By(DIFFICULTY)),
+    difficulty: Difficulty::Number(FixedOrSetting::Setting(DIFFICULTY)),
     advantage_cap: Some(ADVANTAGE_CAP),
     writes_mods_in_letters: true,
-    reasons: vec![("Inelegant Solution".into(), Some(Mods::advantage(-1))), ("size".into(), None)],
+    modifier_reasons: vec![
+        ("Inelegant Solution".into(), Some(Mods::advantage(-1))),
+        ("size".into(), None),
+    ],
     ..Spec::new("Crossroads SF")
 });
 
@@ -66,15 +69,15 @@ impl Game for CrossroadsSf {
     }
 
     fn describe_weapon(&self, stored: &Weapon) -> Value {
-        weapon::Weapon::from(stored).told()
+        weapon::SfWeapon::from(stored).told()
     }
 
     fn describe_ability(&self, ability: &Ability) -> Result<Value> {
         ability::describe(ability)
     }
 
-    fn leaves_to_the_gm(&self, reading: &Reading, clause: &Clause) -> bool {
-        passive::standing(reading, clause).is_none()
+    fn leaves_to_the_gm(&self, reading: &AbilityReading, clause: &Clause) -> bool {
+        passive::constant_effect(reading, clause).is_none()
     }
 
     fn rest(&self, harm: &mut BTreeMap<Term, i32>, amount: Option<u32>) {
@@ -88,7 +91,7 @@ impl Game for CrossroadsSf {
         statistic: &Term,
         _: &Settings,
     ) -> Vec<Modifier> {
-        let mut modifiers = vec![SPEC.added(sheet, condition, statistic)];
+        let mut modifiers = vec![SPEC.stat_modifier(sheet, condition, statistic)];
         passive::add_to_roll_outside_the_turns(&mut modifiers, sheet, condition);
         modifiers
     }
@@ -97,7 +100,12 @@ impl Game for CrossroadsSf {
         skill_roll::throw(&request.modifiers, settings, dice)
     }
 
-    fn chances(&self, request: &RollRequest, _: Facing, settings: &Settings) -> Result<Chances> {
+    fn chances(
+        &self,
+        request: &RollRequest,
+        _: RolledAgainst,
+        settings: &Settings,
+    ) -> Result<Chances> {
         Ok(skill_roll::chances(&request.modifiers, settings)?)
     }
 

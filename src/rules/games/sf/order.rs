@@ -65,7 +65,8 @@ fn order_teams(
 /// 1d6, and the average Agility of the team's members.
 fn roll_for_a_team(situation: &Situation, team: TeamId, context: &mut Context) -> Fraction {
     let cast = &situation.cast;
-    let agilities = cast.counted(team).map(|(_, member)| SPEC.current(member, Statistic::Agility));
+    let agilities =
+        cast.scoring_members(team).map(|(_, member)| SPEC.current_stat(member, Statistic::Agility));
     let bonus = OrderBonus {
         source: Said::AverageAgility.into(),
         amount: Fraction::average(agilities.map(Fraction::whole)),
@@ -74,7 +75,7 @@ fn roll_for_a_team(situation: &Situation, team: TeamId, context: &mut Context) -
         roller: &cast[team].name,
         reason: Phrase::TurnOrder.into(),
         bonus: Some(bonus),
-        is_hidden: cast.members(team).any(|(id, _)| situation.is_hidden(id)),
+        is_hidden: cast.members(team).any(|(id, _)| situation.has_secret_numbers(id)),
     };
     roll.make(context)
 }
@@ -103,12 +104,12 @@ fn roll_for_the_surprised(
     let mut scores = Vec::new();
     for &id in surprised {
         let actor = &situation.cast[id];
-        let amount = Fraction::whole(SPEC.current(actor, statistic));
+        let amount = Fraction::whole(SPEC.current_stat(actor, statistic));
         let roll = OrderRoll {
             roller: actor.name(),
             reason: Said::Surprised.into(),
             bonus: Some(OrderBonus { source: statistic.into(), amount }),
-            is_hidden: situation.is_hidden(id),
+            is_hidden: situation.has_secret_numbers(id),
         };
         scores.push(SurpriseScore { id, score: roll.make(context) });
     }
@@ -211,7 +212,7 @@ struct OrderBonus {
 impl OrderRoll<'_> {
     /// Rolls the die, with any modifiers that the GM has given it since, and logs the score.
     fn make(self, context: &mut Context) -> Fraction {
-        let occasion = Occasion::aside(None, Purpose::Order);
+        let occasion = Occasion::outside_the_turns(None, RollPurpose::Order);
         let mut gm_bonus = 0;
         let (die, number, faces) = context.throw_numbered(occasion, &[], |dice, amendment| {
             gm_bonus = amendment.mods.bonus;
@@ -236,7 +237,7 @@ impl OrderRoll<'_> {
             throw: Value::secret_if(self.is_hidden, working),
         };
         let throw = Throw { total: die.total(), ..Throw::default() };
-        context.log(Entry::new(Fact::aside(notice)).rolled(number, &faces, [(&throw, None)]));
+        context.log(Entry::new(Fact::aside(notice)).with_throws(number, &faces, [(&throw, None)]));
         score
     }
 }

@@ -3,21 +3,21 @@
 use super::outcome::OutcomeBands;
 use crate::rules::game::prelude::*;
 
-pub const DIFFICULTY: Setting<Between<0, 99>> =
-    Setting { name: "difficulty", default: Between(10) };
+pub const DIFFICULTY: Setting<NumberInRange<0, 99>> =
+    Setting { name: "difficulty", default: NumberInRange(10) };
 
 pub const OUTCOME_BANDS: Setting<OutcomeBands> =
     Setting { name: "outcome-bands", default: OutcomeBands([6, 2, 0, -2]) };
 
 /// The most Advantage or Disadvantage that one roll can have.
-pub const ADVANTAGE_CAP: Setting<Between<0, 20>> =
-    Setting { name: "advantage-cap", default: Between(3) };
+pub const ADVANTAGE_CAP: Setting<NumberInRange<0, 20>> =
+    Setting { name: "advantage-cap", default: NumberInRange(3) };
 
-pub const STARTING_STANDING: Setting<Between<0, 99>> =
-    Setting { name: "starting-standing", default: Between(2) };
+pub const STARTING_STANDING: Setting<NumberInRange<0, 99>> =
+    Setting { name: "starting-standing", default: NumberInRange(2) };
 
-pub const STARTING_DECORUM: Setting<Between<1, 99>> =
-    Setting { name: "starting-decorum", default: Between(2) };
+pub const STARTING_DECORUM: Setting<NumberInRange<1, 99>> =
+    Setting { name: "starting-decorum", default: NumberInRange(2) };
 
 /// When an action's effects on other characters land.
 pub const EFFECTS: Setting<Timing> = Setting { name: "effects", default: Timing::EndOfTurn };

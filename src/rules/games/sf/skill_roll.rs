@@ -14,16 +14,16 @@ pub fn throw(modifiers: &[Modifier], settings: &Settings, dice: &mut dyn Dice) -
     // This game writes flat modifiers as `b2` and `n1`, and its `n` takes no total below 0.
     let flat = Modifier::flat(modifiers);
     let statistics =
-        modifiers.iter().filter(|modifier| matches!(modifier.amount, Amount::Statistic(_)));
+        modifiers.iter().filter(|modifier| matches!(modifier.amount, ModifierAmount::Statistic(_)));
     let sum = Phrase::Sum {
         dice: pool.working().into(),
-        statistics: Value::all(statistics),
+        statistics: Value::list(statistics),
         flat: flat.if_any().into(),
     };
     throw.working = sum.into();
     throw.total = flat.adjust(pool.total() + throw.statistic);
 
-    let was_capped = i32::from(advantage) != Modifier::net(modifiers).advantage;
+    let was_capped = i32::from(advantage) != Modifier::sum_of_mods(modifiers).advantage;
     if was_capped {
         let cap = advantage.unsigned_abs();
         throw.sources = Said::Capped { sources: throw.sources, cap }.into();
@@ -33,19 +33,20 @@ pub fn throw(modifiers: &[Modifier], settings: &Settings, dice: &mut dyn Dice) -
 
 pub fn chances(modifiers: &[Modifier], settings: &Settings) -> Result<Chances, DiceError> {
     let dice = Spread::plain(3, 6, capped_advantage(modifiers, settings))?;
-    let totals = dice.adjusted(Modifier::statistics(modifiers).into(), Modifier::flat(modifiers));
+    let totals =
+        dice.adjusted(Modifier::sum_of_statistics(modifiers).into(), Modifier::flat(modifiers));
     Ok(Chances::of_totals(totals))
 }
 
 fn capped_advantage(modifiers: &[Modifier], settings: &Settings) -> i8 {
-    let Between(cap) = settings.get(&ADVANTAGE_CAP);
-    let advantage = Modifier::net(modifiers).advantage.clamp(-cap, cap);
+    let NumberInRange(cap) = settings.get(&ADVANTAGE_CAP);
+    let advantage = Modifier::sum_of_mods(modifiers).advantage.clamp(-cap, cap);
     i8::try_from(advantage).unwrap_or(0)
 }
 
 /// The number that a roll is set against, where nothing else is.
 pub fn difficulty(settings: &Settings) -> i64 {
-    let Between(difficulty) = settings.get(&DIFFICULTY);
+    let NumberInRange(difficulty) = settings.get(&DIFFICULTY);
     difficulty.into()
 }
 
@@ -95,7 +96,7 @@ pub fn disadvantage(steps: i32, source: impl Into<Term>) -> Modifier {
 /// About what statistics and Advantage add to the average total, in quarters of a point.
 /// A step of Advantage is worth about 1.75 on 3d6.
 pub fn average_worth(modifiers: &[Modifier]) -> i64 {
-    let statistics = i64::from(Modifier::statistics(modifiers));
-    let advantage = i64::from(Modifier::net(modifiers).advantage);
+    let statistics = i64::from(Modifier::sum_of_statistics(modifiers));
+    let advantage = i64::from(Modifier::sum_of_mods(modifiers).advantage);
     4 * statistics + 7 * advantage
 }

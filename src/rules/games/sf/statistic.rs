@@ -24,11 +24,19 @@ pub fn sheet() -> Vec<StatSpec> {
     let count = |name: Characteristic, short| StatSpec::count(name.term(), short, 0..=99);
     sheet.extend([
         count(Characteristic::Health, Some("H")),
-        StatSpec { default: Some(10), shifts: true, ..count(Characteristic::Movement, Some("M")) },
+        StatSpec {
+            default: Some(10),
+            can_be_shifted: true,
+            ..count(Characteristic::Movement, Some("M"))
+        },
         StatSpec { default: Some(3), ..count(Characteristic::Minor, None) },
         StatSpec { default: Some(2), ..count(Characteristic::Major, None) },
         StatSpec { default: Some(1), ..count(Characteristic::Mortal, None) },
-        StatSpec { default: Some(0), shifts: true, ..count(Characteristic::Armour, Some("AV")) },
+        StatSpec {
+            default: Some(0),
+            can_be_shifted: true,
+            ..count(Characteristic::Armour, Some("AV"))
+        },
         StatSpec::size(),
         // A sheet without these two starts where the table's settings say.
         StatSpec::count(SocialTrack::Standing.term(), None, 0..=99),
@@ -43,11 +51,11 @@ pub fn initial(word: impl Vocabulary) -> Option<&'static str> {
 }
 
 /// A statistic as something to act `with`, in a menu that shows `note` beside it.
-pub fn as_means(statistic: Statistic, note: Value) -> Means {
-    Means { name: statistic.term(), short: initial(statistic).map(Term::fixed), note }
+pub fn as_means(statistic: Statistic, note: Value) -> WithChoice {
+    WithChoice { name: statistic.term(), abbreviation: initial(statistic).map(Term::fixed), note }
 }
 
 /// What one of a character's statistics now adds to their roll.
 pub fn modifier(actor: &Actor, statistic: &Term) -> Modifier {
-    Modifier::statistic(statistic.clone(), SPEC.current(actor, statistic))
+    Modifier::statistic(statistic.clone(), SPEC.current_stat(actor, statistic))
 }

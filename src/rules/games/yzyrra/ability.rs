@@ -14,7 +14,7 @@ use crate::rules::model::ability::{Ability, AddedDamage, Lasts, Lexicon, Status,
 use crate::rules::model::character::Until;
 use crate::rules::model::fact::{Phrase, Refusal, Result, Value};
 use crate::rules::model::spec::Vocabulary;
-use crate::text::{fold, same};
+use crate::text::{fold, same_name};
 
 pub fn lexicon() -> Lexicon {
     let bloom =
@@ -42,7 +42,7 @@ pub fn cost_in_action_points(ability: &Ability) -> Result<u8> {
     {
         return Ok(points);
     }
-    match WeaponSpeed::VARIANTS.iter().find(|&&speed| same(speed.into(), typed.as_str())) {
+    match WeaponSpeed::VARIANTS.iter().find(|&&speed| same_name(speed.into(), typed.as_str())) {
         Some(speed) => Ok(speed.cost()),
         None => Err(Refusal::because(Said::BadSpeed)),
     }

@@ -26,11 +26,11 @@ pub fn grade(
     let damage_dice = weapon.damage.as_ref()?;
 
     let mut grade = hit_or_miss(&roll.throw, &weapon, target, situation.settings);
-    grade.is_hidden = situation.is_hidden(target_id);
+    grade.is_hidden = situation.has_secret_numbers(target_id);
 
     // Damage goes by the GM's outcome, if there is one, and what was said of the dice's is dropped.
     let outcome = match &roll.ruled {
-        Some(Ruled(_, ruled_outcome)) => ruled_outcome,
+        Some(RuledOutcome(_, ruled_outcome)) => ruled_outcome,
         None => &grade.outcome,
     };
     let mut lines = Vec::new();
@@ -49,7 +49,7 @@ pub fn grade(
         ];
         lines.push(Phrase::Sentences(sentences.into()).into());
         grade.damage = Some(overload.damage_dealt());
-        grade.shows.push(overload.guard.term());
+        grade.revealed_stats.push(overload.guard.term());
     }
     if let Some(effect) = doubles_effect(situation, attack) {
         lines.push(effect.told(target).into());
@@ -76,7 +76,7 @@ pub fn impacts(
         changes.push(Change::Move(YzyrraStatistic::Hp.term(), -damage));
     }
     if let Some(DoublesEffect { name, value }) = doubles_effect(situation, attack) {
-        let what = What::Valued(name.clone(), value);
+        let what = EffectKind::Valued(name.clone(), value);
         changes.push(Change::Gain(Effect::new(what, name, Until::EndOfNextTurn)));
     }
     situation.deliver(target, changes)
@@ -96,7 +96,7 @@ fn hit_or_miss(throw: &Throw, weapon: &Equipment, target: &Actor, settings: &Set
         StrainOutcome::Miss
     };
     let shows = vec![revealed_by_evasion(target, weapon)];
-    let grade = Grade { shows, ..Grade::new(evasion, outcome.term()) };
+    let grade = Grade { revealed_stats: shows, ..Grade::new(evasion, outcome.term()) };
     if is_a_critical_failure(throw) { with_criticals(throw, grade) } else { grade }
 }
 

@@ -3,7 +3,7 @@
 //! It travels among a roll's modifiers as Advantage, which this game has no other use for.
 
 use crate::dice::Mods;
-use crate::rules::model::character::{ActorId, Condition, Effect, What};
+use crate::rules::model::character::{ActorId, Condition, Effect, EffectKind};
 use crate::rules::model::roll::Modifier;
 use crate::rules::model::spec::{Term, vocabulary};
 
@@ -26,7 +26,7 @@ impl Bloom {
 
     /// What a roll's modifiers come to. Any two Blooms make Double Bloom.
     pub fn of(modifiers: &[Modifier]) -> Option<Self> {
-        match Modifier::net(modifiers).advantage {
+        match Modifier::sum_of_mods(modifiers).advantage {
             ..=0 => None,
             1 => Some(Self::Single),
             2.. => Some(Self::Double),
@@ -37,7 +37,7 @@ impl Bloom {
     pub fn held_against_everyone(condition: &Condition) -> Vec<Modifier> {
         let mut modifiers = Vec::new();
         for effect in &condition.effects {
-            if let What::Named(name) = &effect.what {
+            if let EffectKind::Named(name) = &effect.kind {
                 modifiers.extend(modifier_if_bloom(effect, name));
             }
         }
@@ -48,7 +48,7 @@ impl Bloom {
     pub fn held_against(condition: &Condition, enemy: ActorId) -> Vec<Modifier> {
         let mut modifiers = Vec::new();
         for effect in &condition.effects {
-            if let What::Against { status: name, opponent, .. } = &effect.what
+            if let EffectKind::Against { status: name, opponent, .. } = &effect.kind
                 && *opponent == enemy
             {
                 modifiers.extend(modifier_if_bloom(effect, name));

@@ -6,12 +6,12 @@ use std::sync::LazyLock;
 use super::bloom::Bloom;
 use super::first_roll::{CRITICAL_FAILURE, DicePair, MINIMUM_CRITICAL, SIDES};
 use crate::dice::{Mods, Spread};
-use crate::rules::model::roll::{Chances, Facing, Modifier, Throw};
+use crate::rules::model::roll::{Chances, Modifier, RolledAgainst, Throw};
 
 const CHANCE_OF_A_PAIR: f64 = 1.0 / (SIDES * SIDES) as f64;
 
 /// The totals for each First Roll, since that decides the criticals.
-pub fn of_a_strain(modifiers: &[Modifier], facing: Facing) -> Chances {
+pub fn of_a_strain(modifiers: &[Modifier], facing: RolledAgainst) -> Chances {
     let bloom = Bloom::of(modifiers);
     let nothing_more = Spread::certain(0);
     let mut sums_by_natural: BTreeMap<u32, Spread> = BTreeMap::new();
@@ -21,7 +21,7 @@ pub fn of_a_strain(modifiers: &[Modifier], facing: Facing) -> Chances {
         sums_by_natural.entry(natural).or_default().extend(with_pair(rest, first_roll));
     }
 
-    let added = Modifier::statistics(modifiers) + Modifier::flat(modifiers).bonus;
+    let added = Modifier::sum_of_statistics(modifiers) + Modifier::flat(modifiers).bonus;
     let mut ways = Vec::new();
     for (natural, sums) in sums_by_natural {
         let throw = Throw { natural: Some(natural), ..Throw::default() };
@@ -32,11 +32,11 @@ pub fn of_a_strain(modifiers: &[Modifier], facing: Facing) -> Chances {
 
 /// A contest asks only whether a First Roll is a critical, or 1 & 1, or neither. One value stands
 /// for each of those, so that two sides have few combinations.
-fn distinct_natural(first_roll: DicePair, facing: Facing) -> u32 {
+fn distinct_natural(first_roll: DicePair, facing: RolledAgainst) -> u32 {
     const ORDINARY: u32 = CRITICAL_FAILURE + 1;
     match (facing, first_roll.sum()) {
-        (Facing::Roll, MINIMUM_CRITICAL..) => MINIMUM_CRITICAL,
-        (Facing::Roll, ORDINARY..) => ORDINARY,
+        (RolledAgainst::Roll, MINIMUM_CRITICAL..) => MINIMUM_CRITICAL,
+        (RolledAgainst::Roll, ORDINARY..) => ORDINARY,
         (_, sum) => sum,
     }
 }

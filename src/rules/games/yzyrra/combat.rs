@@ -29,11 +29,11 @@ const MOST_HEAT: i32 = 99;
 static COMBAT: LazyLock<ModeSpec> = LazyLock::new(|| {
     let tracks = vec![Hp.term(), YzyrraTrack::Heat.term()];
     ModeSpec {
-        counts_points: true,
+        counts_action_points: true,
         buttons: vec![YzyrraAction::Attack.term(), YzyrraAction::Move.term(), Verb::PASS.term()],
         kinds_of_attack: vec![YzyrraAction::MinorStrain.term(), YzyrraAction::MajorStrain.term()],
-        marks: Bloom::terms(),
-        initiative: Some(Agility.term()),
+        starred_effects: Bloom::terms(),
+        initiative_stat: Some(Agility.term()),
         ..ModeSpec::new(ModeId::Combat, Pace::Individual, ACTION_POINTS, tracks)
     }
 });
@@ -47,7 +47,7 @@ impl Mode for YzyrraCombat {
 
     fn enter(&self, sheet: &Sheet, _: &Settings) -> Condition {
         let damage = sheet.harm.get(&YzyrraTrack::Damage.term()).copied().unwrap_or(0);
-        let hp = (SPEC.stat(sheet, Hp) - damage).max(0);
+        let hp = (SPEC.base_stat(sheet, Hp) - damage).max(0);
         let tracks = [(Hp.term(), hp), (YzyrraTrack::Heat.term(), STARTING_HEAT)];
         Condition { tracks: tracks.into(), ..Condition::default() }
     }
@@ -61,11 +61,16 @@ impl Mode for YzyrraCombat {
     }
 
     fn harm(&self, actor: &Actor) -> Option<BTreeMap<Term, i32>> {
-        let damage = SPEC.stat(&actor.sheet, Hp) - actor.condition.track(Hp);
+        let damage = SPEC.base_stat(&actor.sheet, Hp) - actor.condition.track(Hp);
         Some([(YzyrraTrack::Damage.term(), damage.max(0))].into())
     }
 
-    fn implied(&self, situation: &Situation, id: ActorId, condition: &Condition) -> Vec<Implied> {
+    fn implied(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        condition: &Condition,
+    ) -> Vec<ImpliedEffect> {
         flanking::implied_blooms(situation, id, condition)
     }
 
@@ -73,7 +78,7 @@ impl Mode for YzyrraCombat {
         let hp = Phrase::Gauge {
             track: Hp.term(),
             value: actor.condition.track(Hp),
-            most: SPEC.stat(&actor.sheet, Hp),
+            most: SPEC.base_stat(&actor.sheet, Hp),
         };
         let heat = Phrase::Pair {
             name: YzyrraTrack::Heat.term(),
@@ -102,7 +107,7 @@ impl Mode for YzyrraCombat {
 
     // Actions.
 
-    fn legal_actions(&self, situation: &Situation, id: ActorId) -> Vec<Legal> {
+    fn legal_actions(&self, situation: &Situation, id: ActorId) -> Vec<LegalAction> {
         actions::legal_actions(situation, id)
     }
 
@@ -118,7 +123,7 @@ impl Mode for YzyrraCombat {
         other: ActorId,
     ) -> Distance {
         let weapon = Equipment::of(&situation.cast[id].sheet, action.with.as_ref());
-        let is_beyond = action.nature == Nature::Aimed
+        let is_beyond = action.nature == ActionNature::Aimed
             && situation.require_reach(id, other, weapon.range).is_err();
         if is_beyond { Distance::Beyond } else { Distance::Within }
     }
@@ -135,7 +140,11 @@ impl Mode for YzyrraCombat {
         };
         let mut weapons = Equipment::weapons(&situation.cast[id].sheet).into_iter();
         let with = weapons.find(|(_, weapon)| reaches(weapon)).map(|(name, _)| name);
-        Some(Action { nature: Nature::Aimed, with, ..Action::plain(YzyrraAction::Attack.term()) })
+        Some(Action {
+            nature: ActionNature::Aimed,
+            with,
+            ..Action::plain(YzyrraAction::Attack.term())
+        })
     }
 
     fn action_request(&self, situation: &Situation, id: ActorId, action: &Action) -> RollRequest {
@@ -151,10 +160,10 @@ impl Mode for YzyrraCombat {
         let throw = &declared.roll.as_ref()?.throw;
         let action = &declared.action;
         match action.nature {
-            Nature::Aimed if declared.exchanges.is_empty() => {
+            ActionNature::Aimed if declared.exchanges.is_empty() => {
                 attack::grade(situation, declared, *action.targets.first()?, dice)
             }
-            Nature::Aimed | Nature::Contested => None,
+            ActionNature::Aimed | ActionNature::Contested => None,
             _ => Some(situation.rules.judge(throw, action.against, None)),
         }
     }
@@ -162,8 +171,8 @@ impl Mode for YzyrraCombat {
     fn impacts_at_once(&self, situation: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
         let DeclaredAction { action, exchanges, grade, .. } = declared;
         match (action.nature, &action.targets[..]) {
-            (Nature::Unrolled, targets) => situation.deliver_all(&action.plan, targets),
-            (Nature::Aimed, &[target]) if exchanges.is_empty() => {
+            (ActionNature::Unrolled, targets) => situation.deliver_all(&action.plan, targets),
+            (ActionNature::Aimed, &[target]) if exchanges.is_empty() => {
                 attack::impacts(situation, declared, target, grade.as_ref())
             }
             _ => Vec::new(),
@@ -172,8 +181,16 @@ impl Mode for YzyrraCombat {
 
     // Defences.
 
-    fn legal_defences(&self, situation: &Situation, id: ActorId, _: &DeclaredAction) -> Vec<Legal> {
-        vec![actions::strain(situation, id, SPEC.words.answer.clone()), Legal::plain(Verb::WAIVE)]
+    fn legal_defences(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        _: &DeclaredAction,
+    ) -> Vec<LegalAction> {
+        vec![
+            actions::strain(situation, id, SPEC.roll_names.answer.clone()),
+            LegalAction::plain(Verb::WAIVE),
+        ]
     }
 
     /// The attacker's own skill if the target has it too, or else the target's better statistic.
@@ -188,7 +205,7 @@ impl Mode for YzyrraCombat {
             Some(skill) if find_skill(&target.sheet.stats, skill).is_some() => skill.clone(),
             _ => better_statistic(target),
         };
-        Action::rolled(SPEC.words.answer.clone(), Some(with))
+        Action::rolled(SPEC.roll_names.answer.clone(), Some(with))
     }
 
     fn defence_request(
@@ -209,7 +226,7 @@ impl Mode for YzyrraCombat {
         dice: &mut dyn Dice,
     ) -> Option<Grade> {
         let throw = &attack.roll.as_ref()?.throw;
-        if attack.action.nature == Nature::Aimed {
+        if attack.action.nature == ActionNature::Aimed {
             let grade = attack::grade(situation, attack, exchange.target, dice)?;
             return Some(Grade { opposed: Some(throw.total), ..grade });
         }
@@ -226,7 +243,7 @@ impl Mode for YzyrraCombat {
         exchange: &Exchange,
     ) -> Vec<Impact> {
         let grade = exchange.grade.as_ref();
-        if attack.action.nature == Nature::Aimed {
+        if attack.action.nature == ActionNature::Aimed {
             return attack::impacts(situation, attack, exchange.target, grade);
         }
         let outcome = grade.and_then(|grade| grade.outcome.read());
@@ -260,8 +277,8 @@ impl Mode for YzyrraCombat {
 
     fn land(&self, actor: &mut Actor, changes: &[&Change]) {
         for (track, value) in &mut actor.condition.tracks {
-            let most = if track.is(Hp) { SPEC.stat(&actor.sheet, Hp) } else { MOST_HEAT };
-            *value = (*value + Change::moved(changes.iter().copied(), track)).clamp(0, most);
+            let most = if track.is(Hp) { SPEC.base_stat(&actor.sheet, Hp) } else { MOST_HEAT };
+            *value = (*value + Change::net_move(changes.iter().copied(), track)).clamp(0, most);
         }
     }
 }
@@ -274,7 +291,7 @@ fn hp_lost(target: &Actor, damage: &Damage) -> Change {
 }
 
 fn effects_gained(situation: &Situation, id: ActorId, effect: Effect) -> Vec<Change> {
-    if let What::Valued(name, _) | What::Named(name) = &effect.what
+    if let EffectKind::Valued(name, _) | EffectKind::Named(name) = &effect.kind
         && is_immune(&situation.cast[id].sheet.stats, name)
     {
         return Vec::new();

@@ -7,7 +7,7 @@ use super::SPEC;
 use super::said::Said;
 use crate::rules::model::fact::{Phrase, Value};
 use crate::rules::model::spec::{Stats, Term};
-use crate::text::same;
+use crate::text::same_name;
 
 /// One skill, affinity or immunity.
 pub struct SheetEntry {
@@ -39,7 +39,7 @@ impl SheetEntry {
     }
 
     pub fn is_called(&self, name: &Term) -> bool {
-        same(self.name.as_str(), name.as_str())
+        same_name(self.name.as_str(), name.as_str())
     }
 }
 
@@ -107,7 +107,7 @@ pub fn describe(stats: &Stats) -> Value {
 }
 
 fn line(stats: &Stats, kind: EntryKind, with_heading: fn(Value) -> Said) -> Value {
-    let entries = Value::all(kind.entries(stats).map(|entry| match kind {
+    let entries = Value::list(kind.entries(stats).map(|entry| match kind {
         EntryKind::Immunity => Value::from(entry.name),
         _ => Phrase::Pair { name: entry.name, value: Value::signed(entry.value) }.into(),
     }));

@@ -85,7 +85,7 @@ impl Equipment {
     /// In words that can be typed again.
     pub fn told(&self) -> Value {
         let attack = self.damage.as_ref().map(|damage| Said::Weapon {
-            dice: Value::all(damage.groups.iter().map(DiceOfOneSize::told)),
+            dice: Value::list(damage.groups.iter().map(DiceOfOneSize::told)),
             bonus: signed_unless_zero(damage.bonus),
             reach: self.combat_type.term(),
             speed: self.speed.term(),

@@ -71,7 +71,7 @@ pub fn throw(modifiers: &[Modifier], dice: &mut dyn Dice) -> Throw {
     let chain = Said::Chain { links: pairs_told.into(), end };
     Throw {
         natural: Some(first_roll.sum()),
-        sources: SPEC.sources(modifiers),
+        sources: SPEC.spell_sources(modifiers),
         ..Throw::add_up(chain, sum.into(), modifiers)
     }
 }

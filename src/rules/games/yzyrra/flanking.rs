@@ -11,16 +11,20 @@ use crate::rules::game::prelude::*;
 const NOT_FLANKING: Term = Term::fixed("not flanking");
 
 /// A Bloom against each enemy whom a character in this condition is flanking.
-pub fn implied_blooms(situation: &Situation, id: ActorId, condition: &Condition) -> Vec<Implied> {
+pub fn implied_blooms(
+    situation: &Situation,
+    id: ActorId,
+    condition: &Condition,
+) -> Vec<ImpliedEffect> {
     let bloom_against = |enemy: ActorId| {
-        let what = What::Against {
+        let what = EffectKind::Against {
             status: Bloom::Single.term(),
             opponent: enemy,
             opponent_name: situation.name_of(enemy),
         };
-        Implied {
+        ImpliedEffect {
             effect: Effect::new(what, Term::fixed("flanking"), Until::Removed),
-            lifted_by: vec![Change::Gain(Effect::called(NOT_FLANKING, Until::Removed))],
+            lifted_by: vec![Change::Gain(Effect::status(NOT_FLANKING, Until::Removed))],
         }
     };
     flanked_enemies(situation, id, condition).into_iter().map(bloom_against).collect()
@@ -30,19 +34,20 @@ fn flanked_enemies(situation: &Situation, id: ActorId, condition: &Condition) ->
     let Some((map, own_place)) = situation.map.as_ref().zip(condition.place) else {
         return Vec::new();
     };
-    let is_denied = condition.effects.iter().any(|effect| effect.what == What::Named(NOT_FLANKING));
+    let is_denied =
+        condition.effects.iter().any(|effect| effect.kind == EffectKind::Named(NOT_FLANKING));
     if is_denied || !situation.is_able(id) {
         return Vec::new();
     }
 
     let mut side = vec![own_place];
     let mut enemies = Vec::new();
-    for (other, actor) in situation.cast.known() {
+    for (other, actor) in situation.cast.known_to_players() {
         let Some(place) = actor.condition.place else { continue };
         if other == id || !situation.is_able(other) {
             continue;
         }
-        if situation.cast.allies(id, other) {
+        if situation.cast.are_allies(id, other) {
             side.push(place);
         } else {
             enemies.push((other, place));
@@ -51,7 +56,7 @@ fn flanked_enemies(situation: &Situation, id: ActorId, condition: &Condition) ->
 
     let mut flanked = Vec::new();
     for (enemy_id, enemy) in enemies {
-        let touches = |place: &Place| place.steps(enemy) == 1 && map.in_sight(*place, enemy);
+        let touches = |place: &Place| place.distance(enemy) == 1 && map.in_sight(*place, enemy);
         if !touches(&own_place) {
             continue;
         }
@@ -112,7 +117,7 @@ impl Encirclement {
 
     /// A large attacker touches the enemy with only some of their squares.
     fn touching_squares(&self, attacker: Place) -> impl Iterator<Item = Square> {
-        attacker.squares().filter(|&square| Place { square, size: 1 }.steps(self.enemy) == 1)
+        attacker.squares().filter(|&square| Place { square, size: 1 }.distance(self.enemy) == 1)
     }
 
     fn are_straight_across(&self, square: Square, other: Square) -> bool {
@@ -132,7 +137,7 @@ impl Encirclement {
         let Square(column, row) = corner;
         let span = self.enemy.size + 1;
         let far_corner = Square(column - across * span, row - down * span);
-        across != 0 && down != 0 && far_corner.spread(other) <= 1
+        across != 0 && down != 0 && far_corner.squared_distance(other) <= 1
     }
 
     /// Where a square lies, across and down: −1 is before the enemy, 0 level with them, and 1 beyond.
@@ -153,5 +158,5 @@ impl Encirclement {
 
 /// Touching at a corner is not enough.
 fn share_a_side(place: Place, other: Place) -> bool {
-    place.squares().any(|square| other.squares().any(|beside| square.spread(beside) == 1))
+    place.squares().any(|square| other.squares().any(|beside| square.squared_distance(beside) == 1))
 }

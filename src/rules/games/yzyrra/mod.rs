@@ -38,7 +38,7 @@ pub struct Yzyrra;
 
 pub static SPEC: LazyLock<Spec> = LazyLock::new(|| Spec {
     glossary: glossary(),
-    words: Words::new([
+    roll_names: RollNames::new([
         "strain",
         "Contested strain",
         "Contest",
@@ -48,10 +48,10 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| Spec {
     ]),
     stats: statistic::specs(),
     lexicon: ability::lexicon(),
-    gm_rolls: Chosen::By(GM_ROLLS),
+    gm_rolls: FixedOrSetting::Setting(GM_ROLLS),
     takes_any_skill: true,
-    reserved: reserved_names(),
-    harms: vec![YzyrraTrack::Damage.term(), Shared::Dead.term()],
+    reserved_names: reserved_names(),
+    lasting_tracks: vec![YzyrraTrack::Damage.term(), SharedStatus::Dead.term()],
     settings: vec![
         Arc::new(TARGET_NUMBER),
         Arc::new(EVASION_BASE),
@@ -60,15 +60,15 @@ pub static SPEC: LazyLock<Spec> = LazyLock::new(|| Spec {
         Arc::new(GM_ROLLS),
     ],
     outcomes: StrainOutcome::VARIANTS.iter().map(|outcome| outcome.for_the_spec()).collect(),
-    difficulty: Difficulty::Number(Chosen::By(TARGET_NUMBER)),
+    difficulty: Difficulty::Number(FixedOrSetting::Setting(TARGET_NUMBER)),
     // Double Bloom is looked for first, because its name has the other's in it.
-    reasons: vec![
+    modifier_reasons: vec![
         (Bloom::Double.term(), Some(Bloom::Double.mods())),
         (Bloom::Single.term(), Some(Bloom::Single.mods())),
     ],
     renames_advantage: true,
     mods_advice: Some(Said::ModsAdvice.into()),
-    typed_like_its_own: Some((Term::fixed("2d10"), Said::TypedDice.into())),
+    lookalike_dice: Some((Term::fixed("2d10"), Said::TypedDice.into())),
     every_roll_is_an_action: true,
     trained_help: Some(Modifier::mods(Bloom::Double.term(), Bloom::Double.mods())),
     ..Spec::new("Yzyrra")
@@ -145,7 +145,12 @@ impl Game for Yzyrra {
         first_roll::throw(&request.modifiers, dice)
     }
 
-    fn chances(&self, request: &RollRequest, facing: Facing, _: &Settings) -> Result<Chances> {
+    fn chances(
+        &self,
+        request: &RollRequest,
+        facing: RolledAgainst,
+        _: &Settings,
+    ) -> Result<Chances> {
         Ok(chances::of_a_strain(&request.modifiers, facing))
     }
 

@@ -27,7 +27,7 @@ impl Overload {
         };
         let equipment = target.sheet.weapons.values();
         let from_armour: i32 = equipment.filter_map(|stored| stored.stats.get(&guard.term())).sum();
-        let guard_value = (SPEC.current(target, guard) + from_armour - piercing).max(0);
+        let guard_value = (SPEC.current_stat(target, guard) + from_armour - piercing).max(0);
         Self { guard, guard_value, damage }
     }
 

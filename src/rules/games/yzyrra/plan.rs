@@ -5,8 +5,10 @@ use super::actions::{DIFFICULT_MOVE_COST, MOVE_COST, YzyrraAction};
 use super::equipment::Equipment;
 use super::said::Said;
 use super::statistic::YzyrraStatistic;
-use crate::rules::game::{Invocation, Situation, plain_move, require_at_most, use_extra_damage};
-use crate::rules::model::action::{Action, Heading, Nature, Plan};
+use crate::rules::game::{
+    Invocation, Situation, plain_move, require_at_most_targets, use_extra_damage,
+};
+use crate::rules::model::action::{Action, ActionNature, Heading, Plan};
 use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{Phrase, Result, Value};
 use crate::rules::model::map::Gait;
@@ -16,7 +18,7 @@ pub fn plan_action(situation: &Situation, id: ActorId, action: &mut Action) -> R
 
     let mut notes = if let Some(heading) = action.heading.clone() {
         plan_move(situation, id, action, &heading)?
-    } else if action.nature == Nature::Aimed {
+    } else if action.nature == ActionNature::Aimed {
         plan_attack(situation, id, action)?;
         Vec::new()
     } else if action.verb.ability().is_some()
@@ -46,21 +48,23 @@ fn plan_move(
     action: &mut Action,
     heading: &Heading,
 ) -> Result<Vec<Value>> {
-    let squares = SPEC.current(&situation.cast[id], YzyrraStatistic::Move);
+    let squares = SPEC.current_stat(&situation.cast[id], YzyrraStatistic::Move);
     let is_a_plain_move = action.verb.is(YzyrraAction::Move);
 
     if is_a_plain_move
-        && let Ok((changes, told)) = plain_move(situation, id, heading, Gait::Skirting, squares)
+        && let Ok((changes, told)) =
+            plain_move(situation, id, heading, Gait::AvoidingDifficultGround, squares)
     {
         action.cost = MOVE_COST;
-        action.plan.sure = changes;
+        action.plan.before_the_roll = changes;
         action.plan.told = told;
         return Ok(Vec::new());
     }
 
-    let (changes, told) = plain_move(situation, id, heading, Gait::Wading, squares)?;
+    let (changes, told) =
+        plain_move(situation, id, heading, Gait::IgnoringDifficultGround, squares)?;
     action.cost = DIFFICULT_MOVE_COST;
-    action.plan.sure = changes;
+    action.plan.before_the_roll = changes;
     action.plan.told = told;
     Ok(if is_a_plain_move { vec![Said::OverDifficultTerrain.into()] } else { Vec::new() })
 }
@@ -68,12 +72,12 @@ fn plan_move(
 fn plan_attack(situation: &Situation, id: ActorId, action: &mut Action) -> Result {
     let attacker = &situation.cast[id];
     let weapon = Equipment::of(&attacker.sheet, action.with.as_ref());
-    require_at_most(weapon.most_targets, &action.verb, &action.targets)?;
+    require_at_most_targets(weapon.most_targets, &action.verb, &action.targets)?;
     for &target in &action.targets {
         situation.require_reach(id, target, weapon.range)?;
     }
     action.cost = weapon.speed.cost();
-    action.plan.sure = use_extra_damage(&attacker.condition);
+    action.plan.before_the_roll = use_extra_damage(&attacker.condition);
     Ok(())
 }
 
@@ -82,7 +86,10 @@ fn plan_ability(ability: Invocation, action: &mut Action) -> Result<Vec<Value>> 
     let notes = ability.plan(action)?;
     // `with` could only be the ability's own name, from the menu.
     action.with = None;
-    action.nature =
-        if ability.is_opposed(&action.targets) { Nature::Contested } else { Nature::Unrolled };
+    action.nature = if ability.is_opposed(&action.targets) {
+        ActionNature::Contested
+    } else {
+        ActionNature::Unrolled
+    };
     Ok(notes)
 }

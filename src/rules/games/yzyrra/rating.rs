@@ -45,7 +45,7 @@ fn rating(actor: &Actor, statistic: YzyrraStatistic, weapon: &Equipment, base: i
 
 fn basis_value(actor: &Actor, statistic: YzyrraStatistic, weapon: &Equipment) -> i32 {
     match (statistic.basis(), &weapon.element) {
-        (Some(basis), _) => SPEC.current(actor, basis),
+        (Some(basis), _) => SPEC.current_stat(actor, basis),
         (None, Some(element)) => affinity(&actor.sheet, &actor.condition, element),
         (None, None) => 0,
     }

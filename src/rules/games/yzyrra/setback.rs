@@ -3,10 +3,10 @@
 use super::actions::ACTION_POINTS;
 use super::first_roll::is_a_critical_failure;
 use super::outcome::StrainOutcome;
-use crate::rules::model::character::{Condition, Effect, Until, What};
-use crate::rules::model::roll::{Roll, Ruled};
+use crate::rules::model::character::{Condition, Effect, EffectKind, Until};
+use crate::rules::model::roll::{Roll, RuledOutcome};
 use crate::rules::model::spec::vocabulary;
-use crate::text::same;
+use crate::text::same_name;
 
 vocabulary! {
     pub enum Setback {
@@ -21,7 +21,7 @@ vocabulary! {
 /// Whether a roll makes its roller succumb to Heat, by the dice or by the GM's word.
 pub fn succumbs_to_heat(roll: &Roll) -> bool {
     match &roll.ruled {
-        Some(Ruled(_, outcome)) => outcome.is(StrainOutcome::CriticalFailure),
+        Some(RuledOutcome(_, outcome)) => outcome.is(StrainOutcome::CriticalFailure),
         None => is_a_critical_failure(&roll.throw),
     }
 }
@@ -32,19 +32,21 @@ pub fn action_points_lost(condition: &Condition) -> u8 {
 }
 
 fn action_points_taken_by(effect: &Effect) -> u8 {
-    match &effect.what {
+    match &effect.kind {
         // A Stun that lasts until the end of the next turn is waiting for that turn.
-        What::Valued(name, points)
-            if same(name.as_str(), Setback::Stun.into())
+        EffectKind::Valued(name, points)
+            if same_name(name.as_str(), Setback::Stun.into())
                 && effect.until != Until::EndOfNextTurn =>
         {
             u8::try_from(*points).unwrap_or(ACTION_POINTS)
         }
         // The usual Reckless ends as a turn starts, so whoever has it in their turn has just succumbed.
-        What::Named(name) if name.is(Setback::Reckless) && effect.until == Until::NextTurn => {
+        EffectKind::Named(name)
+            if name.is(Setback::Reckless) && effect.until == Until::NextTurn =>
+        {
             ACTION_POINTS
         }
-        What::Named(name) if name.is(Setback::Succumbed) => ACTION_POINTS,
+        EffectKind::Named(name) if name.is(Setback::Succumbed) => ACTION_POINTS,
         _ => 0,
     }
 }

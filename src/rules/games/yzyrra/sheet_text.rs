@@ -8,7 +8,7 @@ use super::entry::{EntryKind, SheetEntry, all_entries};
 use super::said::Said;
 use crate::rules::game::lexeme::{Lexeme, Punctuation, capitalised_name};
 use crate::rules::game::prelude::*;
-use crate::text::is_a_slip_for;
+use crate::text::is_a_typo_for;
 
 /// For sheets and for weapons. `·` is what a sheet's card puts between its numbers.
 pub const PUNCTUATION: Punctuation = Punctuation {
@@ -108,8 +108,8 @@ fn read_part(
             if entry.kind == EntryKind::Immunity && !(0..=1).contains(&value) {
                 return Err(unreadable());
             }
-            if !STATISTIC.contains(&value) {
-                return Err(Refusal::out_of_range(&key, &STATISTIC));
+            if !STATISTIC_RANGE.contains(&value) {
+                return Err(Refusal::out_of_range(&key, &STATISTIC_RANGE));
             }
         }
         given.put(&key, value, &SPEC.stats)?;
@@ -222,7 +222,7 @@ fn key_for(words: &[&Lexeme], heading: Option<EntryKind>) -> Result<Term> {
     if VAGUE_NAMES.contains(&respelled.as_str()) {
         return Err(Refusal::because(Said::WhichRating(name)));
     }
-    match SPEC.stats.iter().find(|spec| is_a_slip_for(&respelled, spec.name.as_str())) {
+    match SPEC.stats.iter().find(|spec| is_a_typo_for(&respelled, spec.name.as_str())) {
         Some(near) => {
             Err(Refusal::because(Said::DidYouMean { statistic: near.name.clone(), name }))
         }

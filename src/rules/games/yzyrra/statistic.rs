@@ -32,7 +32,7 @@ impl YzyrraStatistic {
         let name = self.term();
         let shiftable = |abbreviation, default, range| StatSpec {
             default,
-            shifts: true,
+            can_be_shifted: true,
             ..StatSpec::count(self.term(), abbreviation, range)
         };
         match self {
@@ -42,7 +42,7 @@ impl YzyrraStatistic {
             Self::Defense => shiftable(Some("DEF"), Some(0), 0..=99),
             Self::Resistance => shiftable(Some("RES"), Some(0), 0..=99),
             Self::Move => shiftable(None, Some(5), 0..=99),
-            _ => shiftable(None, None, STATISTIC),
+            _ => shiftable(None, None, STATISTIC_RANGE),
         }
     }
 

@@ -10,11 +10,11 @@ use super::rating::accuracy;
 use super::settings::EVASION_BASE;
 use super::statistic::YzyrraStatistic;
 use crate::rules::game::{Invocation, Situation};
-use crate::rules::model::action::{Action, Nature};
+use crate::rules::model::action::{Action, ActionNature};
 use crate::rules::model::character::{Actor, ActorId, Condition, Sheet};
 use crate::rules::model::roll::Modifier;
 use crate::rules::model::spec::{Settings, Term, Vocabulary};
-use crate::text::{fold, same};
+use crate::text::{fold, same_name};
 
 /// What a name adds: one of the sheet's skills, a statistic, an affinity, or else a skill that the
 /// character attempts untrained.
@@ -33,7 +33,7 @@ pub fn skill_modifiers(
         return modifiers;
     }
 
-    let is_named = |statistic: &YzyrraStatistic| same(statistic.into(), name.as_str());
+    let is_named = |statistic: &YzyrraStatistic| same_name(statistic.into(), name.as_str());
     let modifier = if let Some(statistic) = YzyrraStatistic::VARIANTS.iter().copied().find(is_named)
     {
         Modifier::statistic(
@@ -56,7 +56,7 @@ fn statistic_added(
     settings: &Settings,
 ) -> i32 {
     let current = |statistic: YzyrraStatistic| {
-        SPEC.stat(sheet, statistic) + condition.shift(&statistic.term())
+        SPEC.base_stat(sheet, statistic) + condition.shift(&statistic.term())
     };
     if sheet.stats.get(&statistic.term()).is_some() {
         return current(statistic);
@@ -82,7 +82,7 @@ pub fn action_modifiers(
             &actor.condition,
             &skill,
         ));
-        if action.nature == Nature::Aimed && weapon.accuracy != 0 {
+        if action.nature == ActionNature::Aimed && weapon.accuracy != 0 {
             modifiers.push(Modifier::statistic(Term::fixed("Accuracy"), weapon.accuracy));
         }
     } else {
@@ -105,12 +105,12 @@ fn skill_rolled(situation: &Situation, id: ActorId, action: &Action) -> Option<T
         let named = action.stat.clone().or(ability.reading.stat.clone());
         return Some(named.unwrap_or_else(|| better_statistic(&situation.cast[id])));
     }
-    if action.nature == Nature::Aimed { action.stat.clone() } else { action.with.clone() }
+    if action.nature == ActionNature::Aimed { action.stat.clone() } else { action.with.clone() }
 }
 
 /// The higher of Agility and Wits, and Wits where they are equal.
 pub fn better_statistic(actor: &Actor) -> Term {
-    let agility = SPEC.current(actor, YzyrraStatistic::Agility);
-    let wits = SPEC.current(actor, YzyrraStatistic::Wits);
+    let agility = SPEC.current_stat(actor, YzyrraStatistic::Agility);
+    let wits = SPEC.current_stat(actor, YzyrraStatistic::Wits);
     if agility > wits { YzyrraStatistic::Agility.term() } else { YzyrraStatistic::Wits.term() }
 }

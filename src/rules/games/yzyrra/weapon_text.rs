@@ -33,12 +33,12 @@ fn weapon_form() -> WeaponForm {
         named_numbers: vec![NamedNumberField {
             last_word: "affinity",
             key: |element| EntryKind::Affinity.key(element),
-            range: STATISTIC,
+            range: STATISTIC_RANGE,
         }],
         dice: Some(DiceField {
             count: StatSpec::count(EquipmentNumber::Dice.term(), None, 1..=20),
             sides: StatSpec::count(EquipmentNumber::Sides.term(), None, 1..=100),
-            bonus: StatSpec::count(EquipmentNumber::Bonus.term(), None, STATISTIC),
+            bonus: StatSpec::count(EquipmentNumber::Bonus.term(), None, STATISTIC_RANGE),
         }),
         labels: labels(),
         exclusive_groups: vec![
@@ -73,11 +73,11 @@ fn numbers() -> Vec<NumberField> {
     };
     vec![
         field(EquipmentNumber::MinimumCritical.term(), &["mc", "critical", "crit"], 3..=20),
-        field(EquipmentNumber::Accuracy.term(), &["accuracy", "acc"], STATISTIC),
+        field(EquipmentNumber::Accuracy.term(), &["accuracy", "acc"], STATISTIC_RANGE),
         field(EquipmentNumber::Range.term(), &["range"], 1..=99),
         field(EquipmentNumber::Targets.term(), &["targets"], 1..=60),
-        field(YzyrraStatistic::Defense.term(), &["defense", "defence", "def"], STATISTIC),
-        field(YzyrraStatistic::Resistance.term(), &["resistance", "res"], STATISTIC),
+        field(YzyrraStatistic::Defense.term(), &["defense", "defence", "def"], STATISTIC_RANGE),
+        field(YzyrraStatistic::Resistance.term(), &["resistance", "res"], STATISTIC_RANGE),
     ]
 }
 

@@ -4,14 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{Lasts, Magnitude, Status};
 use crate::dice::Mods;
-use crate::rules::model::character::Rolls;
+use crate::rules::model::character::AffectedRolls;
 use crate::rules::model::spec::Term;
 use crate::text::Typed;
 
 /// One of an ability's effects, such as `Daze self, 2 rounds`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clause {
-    pub deed: Deed,
+    pub kind: ClauseKind,
     /// `None` where the text does not say.
     pub rounds: Option<Magnitude>,
     /// `None` where the text does not say.
@@ -20,13 +20,13 @@ pub struct Clause {
 
 /// What a clause does.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Deed {
+pub enum ClauseKind {
     /// So much damage of one kind.
     Deal(Magnitude, Term),
     /// Damage that is added to the attack that the ability goes with.
-    Extra(Magnitude),
+    ExtraDamage(Magnitude),
     /// Damage that waits for its bearer's next attack.
-    NextBlow(Magnitude),
+    DamageOnNextAttack(Magnitude),
     /// Damage that the ability stops, as a defence.
     Block(Magnitude),
     /// Heals a track, or drains it by an amount below 0.
@@ -52,7 +52,7 @@ pub enum Coverage {
     /// The game's [`UnsaidModifiers`](super::UnsaidModifiers) decides.
     Unsaid,
     NextAction,
-    Rolls(Rolls),
+    Rolls(AffectedRolls),
     /// The rolls that add this statistic.
     Statistic(Term),
 }
@@ -69,17 +69,20 @@ pub enum Whom {
 
 impl Clause {
     pub(super) fn unread(text: Typed, whom: Option<Whom>) -> Self {
-        Self { deed: Deed::Unread(text), rounds: None, whom }
+        Self { kind: ClauseKind::Unread(text), rounds: None, whom }
     }
 
     /// Whether it is bad for whoever it falls on.
     pub fn harms(&self) -> bool {
-        match &self.deed {
-            Deed::Deal(..) | Deed::Extra(_) => true,
-            Deed::Give { status, .. } => status.is_harmful,
-            Deed::Heal(amount, _) | Deed::Shift(amount, _) => amount.is_negative(),
-            Deed::Mods(mods, _) => mods.advantage + mods.bonus < 0,
-            Deed::NextBlow(_) | Deed::Block(_) | Deed::Cure(_) | Deed::Unread(_) => false,
+        match &self.kind {
+            ClauseKind::Deal(..) | ClauseKind::ExtraDamage(_) => true,
+            ClauseKind::Give { status, .. } => status.is_harmful,
+            ClauseKind::Heal(amount, _) | ClauseKind::Shift(amount, _) => amount.is_negative(),
+            ClauseKind::Mods(mods, _) => mods.advantage + mods.bonus < 0,
+            ClauseKind::DamageOnNextAttack(_)
+            | ClauseKind::Block(_)
+            | ClauseKind::Cure(_)
+            | ClauseKind::Unread(_) => false,
         }
     }
 
@@ -89,16 +92,16 @@ impl Clause {
     }
 
     pub fn is_unread(&self) -> bool {
-        matches!(self.deed, Deed::Unread(_))
+        matches!(self.kind, ClauseKind::Unread(_))
     }
 }
 
-impl Deed {
+impl ClauseKind {
     /// Whether it can last for a stated number of rounds.
     pub fn can_be_timed(&self) -> bool {
         match self {
             Self::Give { status, .. } => status.lasts != Lasts::Counted,
-            Self::Shift(..) | Self::Mods(..) | Self::NextBlow(_) => true,
+            Self::Shift(..) | Self::Mods(..) | Self::DamageOnNextAttack(_) => true,
             _ => false,
         }
     }

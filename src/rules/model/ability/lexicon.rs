@@ -101,7 +101,7 @@ pub enum StatusForm {
 
 vocabulary! {
     /// The statuses that the engine plays in every game.
-    pub enum Shared { OutOfAction = "Out of Action", Dead, Hidden, ExtraDamage = "extra damage" }
+    pub enum SharedStatus { OutOfAction = "Out of Action", Dead, Hidden, ExtraDamage = "extra damage" }
 }
 
 impl Status {
@@ -118,9 +118,9 @@ impl Lexicon {
     /// The game's own statuses, and then those of every game.
     pub fn statuses(&self) -> impl Iterator<Item = Status> {
         let shared = [
-            Status::harm(Shared::OutOfAction, Lasts::AsGiven),
-            Status::harm(Shared::Dead, Lasts::Counted),
-            Status::help(Shared::Hidden, Lasts::AsGiven),
+            Status::harm(SharedStatus::OutOfAction, Lasts::AsGiven),
+            Status::harm(SharedStatus::Dead, Lasts::Counted),
+            Status::help(SharedStatus::Hidden, Lasts::AsGiven),
         ];
         self.statuses.iter().cloned().chain(shared)
     }
@@ -129,7 +129,7 @@ impl Lexicon {
     pub fn holds(&self, condition: &Condition, status: &Term) -> bool {
         match self.holds {
             Some(games_own_test) => games_own_test(condition, status),
-            None => condition.bears(status),
+            None => condition.has_status(status),
         }
     }
 }

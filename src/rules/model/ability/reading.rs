@@ -1,13 +1,13 @@
 //! What an ability's text comes to: its conditions, its costs, its clauses and its aim.
 
-use super::{Clause, Deed, Magnitude, Whom};
+use super::{Clause, ClauseKind, Magnitude, Whom};
 use crate::dice::Mods;
 use crate::rules::model::requirement::Requirement;
 use crate::rules::model::spec::Term;
 
 /// An ability's text, once it has been read.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Reading {
+pub struct AbilityReading {
     pub prerequisites: Vec<Requirement>,
     pub costs: Vec<AbilityCost>,
     pub clauses: Vec<Clause>,
@@ -34,7 +34,7 @@ pub struct AbilityCost {
     pub track: Term,
 }
 
-impl Reading {
+impl AbilityReading {
     /// Whether any clause harms its target.
     pub fn is_hostile(&self) -> bool {
         self.clauses.iter().any(Clause::is_hostile)
@@ -60,8 +60,8 @@ impl Reading {
 
     /// How much damage it blocks.
     pub fn block(&self, x: i32) -> i32 {
-        let blocked = |clause: &Clause| match clause.deed {
-            Deed::Block(amount) => amount.at(x),
+        let blocked = |clause: &Clause| match clause.kind {
+            ClauseKind::Block(amount) => amount.at(x),
             _ => 0,
         };
         self.clauses.iter().map(blocked).sum()
@@ -94,9 +94,9 @@ impl Reading {
 
 /// Whether a clause means anything without a roll, a blow or a target.
 fn stands_alone(clause: &Clause) -> bool {
-    match clause.deed {
-        Deed::Extra(_) | Deed::Block(_) => false,
-        Deed::Shift(..) | Deed::Mods(..) if clause.rounds.is_none() => false,
+    match clause.kind {
+        ClauseKind::ExtraDamage(_) | ClauseKind::Block(_) => false,
+        ClauseKind::Shift(..) | ClauseKind::Mods(..) if clause.rounds.is_none() => false,
         _ => !clause.is_hostile(),
     }
 }

@@ -1,6 +1,6 @@
 //! An action or a defence, as it was typed.
 
-use super::{Action, Heading, Pick, Trigger, Verb};
+use super::{Action, Heading, TargetRule, Trigger, Verb};
 use crate::ids::Identity;
 use crate::rules::model::character::{ActorId, Cast};
 use crate::rules::model::fact::{Refusal, Result};
@@ -23,7 +23,7 @@ pub struct ActionInput {
     /// Likewise, what `when` meant.
     pub trigger: Option<Trigger>,
     /// The rule by which `targets` were chosen, or are yet to be.
-    pub pick: Option<Pick>,
+    pub pick: Option<TargetRule>,
     /// A statistic, a weapon or an ability.
     pub with: Option<Typed>,
     /// Which of the verb's aims, or kinds, is meant.
@@ -54,7 +54,7 @@ pub struct ActionInput {
     /// Nobody is there to be asked for a description.
     #[serde_with(skip_apply)]
     #[serde(skip)]
-    pub unattended: bool,
+    pub is_unattended: bool,
     /// The character has prose for this turn already, so none is asked for.
     pub is_described: bool,
     /// A GM sent it, and needs nobody's approval.
@@ -69,13 +69,13 @@ impl ActionInput {
 
     /// The same input, for the bot to give when nobody is there to be asked.
     pub fn unattended(&self) -> Self {
-        Self { unattended: true, ..self.clone() }
+        Self { is_unattended: true, ..self.clone() }
     }
 
     /// The rule by which its target is yet to be chosen.
-    pub fn to_pick(&self, cast: &Cast) -> Option<Pick> {
+    pub fn pending_target_rule(&self, cast: &Cast) -> Option<TargetRule> {
         match &self.target {
-            Some(typed) => Pick::read(typed, cast),
+            Some(typed) => TargetRule::read(typed, cast),
             None if self.targets.is_empty() => self.pick,
             None => None,
         }
@@ -92,7 +92,7 @@ impl ActionInput {
     /// The input to keep for later: with the names that were typed replaced by what they meant for
     /// `action`, so that renaming someone changes nothing.
     pub fn matched(&self, action: &Action, cast: &Cast) -> Self {
-        let pick = self.to_pick(cast).or(self.pick);
+        let pick = self.pending_target_rule(cast).or(self.pick);
         let targets = if pick.is_some() {
             // The rule will choose afresh.
             Vec::new()
@@ -119,7 +119,7 @@ impl ActionInput {
 
 /// A target who was matched earlier. One who has left since is refused as their name would be.
 fn find_again(who: Identity, verb: &Verb, cast: &Cast) -> Result<ActorId> {
-    if let Some(id) = cast.seat_of(who) {
+    if let Some(id) = cast.id_of(who) {
         if cast[id].present {
             return Ok(id);
         }

@@ -3,20 +3,20 @@
 //! A game gives one list of these for each character. That list feeds the checks, the suggestions
 //! and the menus, so the three cannot disagree.
 
-use super::{Choice, Field, Nature, Question, Targets, Verb};
+use super::{ActionNature, ActionOption, Choice, Question, Targets, Verb};
 use crate::rules::model::fact::{Phrase, Refusal, Remark, Result, Value};
 use crate::rules::model::spec::Term;
 use crate::text::{Typed, pick_word};
 
 /// One action or defence that a character has, with the choices that it takes.
 #[derive(Clone, Debug, Default)]
-pub struct Legal {
+pub struct LegalAction {
     pub verb: Verb,
-    pub nature: Nature,
+    pub nature: ActionNature,
     /// To show beside the verb in a list.
     pub note: Value,
     /// Why it cannot be declared now. It is listed all the same, so that a refusal can say why.
-    pub bar: Option<Remark>,
+    pub why_barred: Option<Remark>,
 
     // What it costs.
     /// How many of the turn's actions it takes.
@@ -31,14 +31,14 @@ pub struct Legal {
     /// It stands for any action that no other is called. The name that was typed becomes its aim.
     pub takes_any_name: bool,
     /// What it can be done `with`.
-    pub means: Vec<Means>,
-    pub asks_with: Asks,
+    pub with_choices: Vec<WithChoice>,
+    pub when_to_ask_with: WhenToAsk,
     /// `with` may name a skill that is not among its means.
     pub takes_any_skill: bool,
     /// `None` if it takes no target.
     pub targets: Option<Targets>,
     /// Whether it takes `to`.
-    pub heading: Need,
+    pub heading: OptionUse,
     /// With `None`, it takes no `absorb`. Otherwise, this is the most that a menu offers.
     pub absorb: Option<u8>,
     /// It takes `stat`, in place of the statistic that it usually adds.
@@ -53,10 +53,10 @@ pub struct Legal {
 
 /// Something to act `with`: a statistic, a weapon or an ability.
 #[derive(Clone, Debug)]
-pub struct Means {
+pub struct WithChoice {
     pub name: Term,
     /// Its abbreviation.
-    pub short: Option<Term>,
+    pub abbreviation: Option<Term>,
     /// To show beside its name in a list.
     pub note: Value,
 }
@@ -77,7 +77,7 @@ pub enum Spend {
 
 /// When a player who gave no `with` is asked for one, if there are several.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Default)]
-pub enum Asks {
+pub enum WhenToAsk {
     #[default]
     Always,
     /// Only if they began from a button. A typed command takes the first.
@@ -88,7 +88,7 @@ pub enum Asks {
 
 /// Whether an action takes an option.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Default)]
-pub enum Need {
+pub enum OptionUse {
     /// The option is refused.
     #[default]
     Unwanted,
@@ -96,27 +96,27 @@ pub enum Need {
     Required,
 }
 
-impl Legal {
+impl LegalAction {
     /// One that takes no roll, no choices, and one of the turn's actions.
     pub fn plain(verb: impl Into<Verb>) -> Self {
         Self { verb: verb.into(), cost: 1, ..Self::default() }
     }
 
-    pub fn rolled(verb: impl Into<Verb>, means: Vec<Means>) -> Self {
-        Self { nature: Nature::Rolled, means, ..Self::plain(verb) }
+    pub fn rolled(verb: impl Into<Verb>, means: Vec<WithChoice>) -> Self {
+        Self { nature: ActionNature::Rolled, with_choices: means, ..Self::plain(verb) }
     }
 
     /// The same, done to one of these targets.
-    pub fn against(self, nature: Nature, targets: Targets) -> Self {
+    pub fn against(self, nature: ActionNature, targets: Targets) -> Self {
         Self { nature, targets: Some(targets), ..self }
     }
 
     /// The one whose verb was typed. If none was, the player is asked.
     pub fn find<'a>(legal_actions: &'a [Self], typed: Option<&Typed>) -> Result<&'a Self> {
         let Some(typed) = typed else {
-            let unbarred = legal_actions.iter().filter(|legal| legal.bar.is_none());
+            let unbarred = legal_actions.iter().filter(|legal| legal.why_barred.is_none());
             let choices = unbarred.map(Self::choice).collect();
-            return Err(Question::one_of(Field::Action, Phrase::WhichAction, choices));
+            return Err(Question::one_of(ActionOption::Action, Phrase::WhichAction, choices));
         };
         let miss = match pick_word("action", typed, legal_actions, |legal| legal.verb.as_str()) {
             Ok(legal) => return Ok(legal),
@@ -139,15 +139,15 @@ impl Legal {
 
     /// How a menu offers each of its means.
     pub fn means_choices(&self) -> Vec<Choice> {
-        self.means
+        self.with_choices
             .iter()
             .map(|means| Choice::noted(means.name.as_str(), means.note.clone()))
             .collect()
     }
 }
 
-impl Means {
+impl WithChoice {
     pub fn new(name: Term, note: impl Into<Value>) -> Self {
-        Self { name, short: None, note: note.into() }
+        Self { name, abbreviation: None, note: note.into() }
     }
 }

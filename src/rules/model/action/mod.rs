@@ -1,7 +1,7 @@
 //! An action or a defence, from what was typed to what will be done.
 //!
 //! 1. A command's options arrive as an [`ActionInput`].
-//! 2. The game lists what is [`Legal`] for the character, and the input is matched against that.
+//! 2. The game lists what is [`LegalAction`] for the character, and the input is matched against that.
 //! 3. A choice that is still open is no error. The rules return a [`Question`], the table keeps
 //!    the input as a draft, and the command is tried again with the answer.
 //! 4. What comes out is an [`Action`], whose [`Plan`] the game fills in.
@@ -9,21 +9,21 @@
 mod heading;
 mod input;
 mod legal;
-mod pick;
 mod plan;
 mod question;
 mod resolved;
+mod target_rule;
 mod targets;
 mod trigger;
 mod verb;
 
 pub use heading::{Destination, Heading};
 pub use input::ActionInput;
-pub use legal::{Asks, Legal, Means, Need, Spend};
-pub use pick::Pick;
+pub use legal::{LegalAction, OptionUse, Spend, WhenToAsk, WithChoice};
 pub use plan::{Branch, Plan};
-pub use question::{Choice, Field, Question};
-pub use resolved::{Action, Nature};
-pub use targets::{Access, Targets};
+pub use question::{ActionOption, Choice, Question};
+pub use resolved::{Action, ActionNature};
+pub use target_rule::TargetRule;
+pub use targets::{Targetability, Targets};
 pub use trigger::{Cue, Trigger};
 pub use verb::Verb;

@@ -21,15 +21,18 @@ pub struct Plan {
     /// What the table is told after the verb: `to C4 (6 m of 10)`.
     pub told: Value,
     /// What happens to the actor before any roll.
-    pub sure: Vec<Change>,
+    #[serde(rename = "sure")]
+    pub before_the_roll: Vec<Change>,
     /// What happens to the actor on each outcome, best first.
     pub branches: Vec<Branch>,
     /// What it gives its targets, if it works.
-    pub bestows: Vec<Change>,
+    #[serde(rename = "bestows")]
+    pub for_targets: Vec<Change>,
     /// What others' held actions can see in it, and be set off by.
     pub cues: Vec<Cue>,
     /// What it gives its actor or their team, if it works.
-    pub also: Vec<Impact>,
+    #[serde(rename = "also")]
+    pub for_own_side: Vec<Impact>,
     /// It has a requirement or a cost that only the GM can judge.
     pub needs_a_ruling: bool,
     /// What its roll gets from things that may no longer hold once it has begun.
@@ -48,7 +51,7 @@ pub struct Branch {
 impl Plan {
     /// Where it is sure to leave its actor, if it moves them on a map.
     pub fn destination(&self) -> Option<Place> {
-        self.sure.iter().find_map(|change| match change {
+        self.before_the_roll.iter().find_map(|change| match change {
             Change::Place(place) => *place,
             _ => None,
         })

@@ -11,7 +11,7 @@ use crate::text::Typed;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Question {
     /// The option that the answer fills in.
-    pub field: Field,
+    pub field: ActionOption,
     pub prompt: Value,
     pub choices: Vec<Choice>,
     /// Several of the choices may be taken.
@@ -31,7 +31,7 @@ pub struct Choice {
 
 /// An option of a command that can be asked for. Most are the fields of an `ActionInput`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Field {
+pub enum ActionOption {
     /// Which of their characters the player is acting as.
     Character,
     /// Which attack a defence answers.
@@ -50,16 +50,16 @@ pub enum Field {
 
 impl Question {
     /// Asks for one of `choices`. A question travels as a refusal, since it too stops the command.
-    pub fn one_of(field: Field, prompt: impl Into<Value>, choices: Vec<Choice>) -> Refusal {
+    pub fn one_of(field: ActionOption, prompt: impl Into<Value>, choices: Vec<Choice>) -> Refusal {
         Refusal::Missing(Self { field, prompt: prompt.into(), choices, many: false })
     }
 
     /// What `/odds`, which opens no menus, says instead of asking.
     pub fn as_a_refusal(&self) -> Refusal {
-        let choices = Value::all(self.choices.iter().map(|choice| &choice.name));
+        let choices = Value::list(self.choices.iter().map(|choice| &choice.name));
         match self.field {
-            Field::Target => Refusal::OddsNeed { is_the_target: true, choices },
-            Field::With => Refusal::OddsNeed { is_the_target: false, choices },
+            ActionOption::Target => Refusal::OddsNeed { is_the_target: true, choices },
+            ActionOption::With => Refusal::OddsNeed { is_the_target: false, choices },
             _ => Refusal::OddsNeedMore,
         }
     }

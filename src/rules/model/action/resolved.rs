@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Cue, Heading, Plan, Trigger, Verb};
 use crate::rules::model::ability::Ability;
 use crate::rules::model::character::{ActorId, Cast, Sheet};
-use crate::rules::model::fact::{Phrase, Told, Value};
+use crate::rules::model::fact::{Phrase, ToldAction, Value};
 use crate::rules::model::roll::Modifier;
 use crate::rules::model::spec::{Spec, Term};
 use crate::rules::model::{apply, is_default, stored};
@@ -29,7 +29,7 @@ pub struct Action {
     pub stat: Option<Term>,
     /// In place of the usual difficulty.
     pub against: Option<i64>,
-    pub nature: Nature,
+    pub nature: ActionNature,
     /// How many of the turn's actions it uses.
     pub cost: u8,
     /// Where it is meant to take its actor.
@@ -48,7 +48,7 @@ pub struct Action {
 
 /// What performing an action involves: who rolls, if anyone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Default)]
-pub enum Nature {
+pub enum ActionNature {
     #[default]
     Unrolled,
     /// Rolled against a difficulty.
@@ -70,7 +70,7 @@ impl Action {
     }
 
     pub fn rolled(verb: impl Into<Verb>, with: Option<Term>) -> Self {
-        Self { nature: Nature::Rolled, with, ..Self::plain(verb) }
+        Self { nature: ActionNature::Rolled, with, ..Self::plain(verb) }
     }
 
     /// The ability that it uses, whether as its verb, its aim or its `with`.
@@ -98,7 +98,7 @@ impl Action {
 
     /// Whether it is an attack, and no mere contest.
     pub fn attacks(&self) -> bool {
-        self.nature == Nature::Aimed || self.plan.cues.contains(&Cue::Attacks)
+        self.nature == ActionNature::Aimed || self.plan.cues.contains(&Cue::Attacks)
     }
 
     /// Whether performing it takes a roll now. One that is to be held does not.
@@ -107,7 +107,7 @@ impl Action {
     }
 
     /// The action for a fact, without its [`Self::numbers`], which only a declaration tells.
-    pub fn told(&self, cast: &Cast) -> Told {
+    pub fn told(&self, cast: &Cast) -> ToldAction {
         let mut course: Vec<Value> = Vec::new();
         if let Some(aim) = &self.aim {
             course.push(Phrase::Aimed(aim.clone()).into());
@@ -119,7 +119,7 @@ impl Action {
             course.push(trigger.told(cast).into());
         }
 
-        Told {
+        ToldAction {
             verb: self.verb.clone(),
             targets: self.targets.iter().map(|&id| cast[id].named()).collect(),
             nature: self.nature,
@@ -143,7 +143,7 @@ impl Action {
         }
 
         let numbers = Phrase::Numbers {
-            mods: Value::all(self.stated.iter().map(|modifier| spec.spell(modifier))),
+            mods: Value::list(self.stated.iter().map(|modifier| spec.spell_modifier(modifier))),
             absorb,
             stat: self.stat.clone(),
             against: self.against,
@@ -152,13 +152,13 @@ impl Action {
     }
 }
 
-impl Nature {
+impl ActionNature {
     pub fn is_rolled(self) -> bool {
-        self == Self::Rolled || self.is_an_attack()
+        self == Self::Rolled || self.is_rolled_against_a_target()
     }
 
     /// Whether it is rolled against an opponent.
-    pub fn is_an_attack(self) -> bool {
+    pub fn is_rolled_against_a_target(self) -> bool {
         matches!(self, Self::Contested | Self::Aimed)
     }
 }

@@ -8,60 +8,70 @@ use crate::rules::model::state::Conflict;
 #[derive(Clone, Debug)]
 pub struct Targets {
     /// Everyone present, even those who cannot be chosen, so that a refusal can say why.
-    pub candidates: Vec<(ActorId, Access)>,
+    pub candidates: Vec<(ActorId, Targetability)>,
     /// Several may be chosen at once.
-    pub many: bool,
+    pub allows_several: bool,
     /// Who is meant if the player names nobody.
     pub default: Option<ActorId>,
 }
 
 /// Whether someone can be chosen as a target.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Access {
+pub enum Targetability {
     Open,
     /// Only if they are named outright. No menu offers them.
-    ByName,
+    OnlyByName,
     /// Only by the GM. A player is given this reason.
-    ToTheGm(Remark),
+    OnlyForTheGm(Remark),
     /// By nobody, for this reason.
     Barred(Remark),
 }
 
 impl Targets {
     /// A choice of one target. Objects come last.
-    pub fn offering(conflict: &Conflict, access_to: impl Fn(ActorId) -> Access) -> Self {
+    pub fn offering(conflict: &Conflict, access_to: impl Fn(ActorId) -> Targetability) -> Self {
         let cast = &conflict.cast;
         let mut candidates: Vec<_> = cast.present().map(|(id, _)| (id, access_to(id))).collect();
         candidates.sort_by_key(|&(id, _)| cast[id].is_an_object);
-        Self { candidates, many: false, default: None }
+        Self { candidates, allows_several: false, default: None }
     }
 
     /// A choice of one target, from those against whom there is no objection.
-    pub fn one(conflict: &Conflict, objection_to: impl Fn(ActorId) -> Option<Remark>) -> Self {
-        Self::offering(conflict, |id| objection_to(id).map_or(Access::Open, Access::Barred))
+    pub fn unless_barred(
+        conflict: &Conflict,
+        objection_to: impl Fn(ActorId) -> Option<Remark>,
+    ) -> Self {
+        Self::offering(conflict, |id| {
+            objection_to(id).map_or(Targetability::Open, Targetability::Barred)
+        })
     }
 
     /// The same choice, with a default.
-    pub fn usually(self, id: ActorId) -> Self {
+    pub fn with_default(self, id: ActorId) -> Self {
         Self { default: Some(id), ..self }
     }
 
     pub fn several_if(self, many: bool) -> Self {
-        Self { many, ..self }
+        Self { allows_several: many, ..self }
     }
 
     /// Those whom a menu offers.
     pub fn allowed(&self) -> impl Iterator<Item = ActorId> {
-        self.candidates.iter().filter(|(_, access)| *access == Access::Open).map(|(id, _)| *id)
+        self.candidates
+            .iter()
+            .filter(|(_, access)| *access == Targetability::Open)
+            .map(|(id, _)| *id)
     }
 
     /// Why this character cannot be chosen, if they cannot.
-    pub fn bar(&self, id: ActorId, by_gm: bool) -> Option<&Remark> {
+    pub fn why_barred(&self, id: ActorId, by_gm: bool) -> Option<&Remark> {
         let (_, access) = self.candidates.iter().find(|(candidate, _)| *candidate == id)?;
         match access {
-            Access::Barred(why) => Some(why),
-            Access::ToTheGm(why) if !by_gm => Some(why),
-            Access::ToTheGm(_) | Access::Open | Access::ByName => None,
+            Targetability::Barred(why) => Some(why),
+            Targetability::OnlyForTheGm(why) if !by_gm => Some(why),
+            Targetability::OnlyForTheGm(_) | Targetability::Open | Targetability::OnlyByName => {
+                None
+            }
         }
     }
 }

@@ -55,7 +55,7 @@ const WORDS_FOR_THE_TARGET: [&str; 5] = ["they", "he", "she", "it", "target"];
 impl Trigger {
     /// In the words, "they" are the `target` of the held action, if it has one.
     pub fn parse(words: &Authored, cast: &Cast, target: Option<ActorId>) -> Result<Self> {
-        Authored::checked(Some(words))?;
+        Authored::checked_as_a_label(Some(words))?;
         let seen = Self::read_seen(&fold(words.text.as_str()), cast, target);
         Ok(seen.unwrap_or_else(|| Self::Words(words.clone())))
     }

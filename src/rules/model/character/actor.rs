@@ -26,14 +26,16 @@ pub struct Actor {
     /// False once they have left. They stay on the cast, and may come back.
     pub present: bool,
     /// Their tracks as they came in.
-    pub start: BTreeMap<Term, i32>,
+    #[serde(rename = "start")]
+    pub starting_tracks: BTreeMap<Term, i32>,
     pub condition: Condition,
     /// What they did in recent rounds, for rules against repeating oneself.
-    pub past: Vec<Past>,
+    pub past: Vec<PastAction>,
     /// A door or a console, which has no turn and makes no defence.
     pub is_an_object: bool,
     /// The true name and picture of one whom the players have not seen. The sheet has neither.
-    pub unseen: Option<(Name, Option<Avatar>)>,
+    #[serde(rename = "unseen")]
+    pub true_identity: Option<(Name, Option<Avatar>)>,
     /// They are unseen, and have done nothing to show the players that they are there at all.
     pub lurks: bool,
     /// Those of an NPC's numbers that open rolls have shown, as they were then.
@@ -42,12 +44,14 @@ pub struct Actor {
     pub still_counts: bool,
     /// For each Instant ability whose conditions now hold, how many times over they do. An ability
     /// goes off when its count rises, and not for as long as its conditions hold.
-    pub met: BTreeMap<Term, usize>,
+    #[serde(rename = "met")]
+    pub instant_conditions_met: BTreeMap<Term, usize>,
     /// The passive abilities with a part that the bot cannot play, of which the GM has been told.
     pub put_to_the_gm: Vec<Term>,
     /// A saved sheet that someone else put in is only a copy, until its owner acts. While it is
     /// one, this is the harm that the sheet had when it was copied.
-    pub copied_with: Option<BTreeMap<Term, i32>>,
+    #[serde(rename = "copied_with")]
+    pub harm_when_copied: Option<BTreeMap<Term, i32>>,
 }
 
 /// An actor's position in the cast. Nobody is ever taken off a cast, so every id stays valid.
@@ -56,7 +60,7 @@ pub struct ActorId(usize);
 
 /// An action or a defence of a recent round.
 #[apply(stored!)]
-pub struct Past {
+pub struct PastAction {
     pub round: u32,
     pub verb: Verb,
     pub with: Option<Term>,
@@ -72,17 +76,17 @@ impl Actor {
             player,
             team,
             present: true,
-            start: condition.tracks.clone(),
+            starting_tracks: condition.tracks.clone(),
             condition,
             past: Vec::new(),
             is_an_object: false,
-            unseen: None,
+            true_identity: None,
             lurks: false,
             shown: BTreeMap::new(),
             still_counts: false,
-            met: BTreeMap::new(),
+            instant_conditions_met: BTreeMap::new(),
             put_to_the_gm: Vec::new(),
-            copied_with: None,
+            harm_when_copied: None,
         }
     }
 
@@ -92,7 +96,7 @@ impl Actor {
     }
 
     pub fn true_name(&self) -> &Name {
-        match &self.unseen {
+        match &self.true_identity {
             Some((true_name, _)) => true_name,
             None => self.name(),
         }
@@ -101,7 +105,7 @@ impl Actor {
     /// Their sheet, with their true name and picture on it.
     pub fn true_sheet(&self) -> Sheet {
         let sheet = self.sheet.clone();
-        match self.unseen.clone() {
+        match self.true_identity.clone() {
             Some((name, avatar)) => Sheet { name, avatar, ..sheet },
             None => sheet,
         }
@@ -110,9 +114,9 @@ impl Actor {
     /// Makes a new sheet for them show no more of who they are than the old one did. If they are
     /// unseen, it gets their alias, and its name and picture are kept as their true ones.
     pub fn disguise(&mut self, mut new_sheet: Sheet) -> Sheet {
-        if self.unseen.is_some() && new_sheet.name != self.sheet.name {
+        if self.true_identity.is_some() && new_sheet.name != self.sheet.name {
             let true_name = std::mem::replace(&mut new_sheet.name, self.sheet.name.clone());
-            self.unseen = Some((true_name, new_sheet.avatar.take()));
+            self.true_identity = Some((true_name, new_sheet.avatar.take()));
         }
         new_sheet
     }
@@ -123,7 +127,7 @@ impl Actor {
     }
 
     pub fn is_a_copy(&self) -> bool {
-        self.copied_with.is_some()
+        self.harm_when_copied.is_some()
     }
 
     /// Who answers for them.

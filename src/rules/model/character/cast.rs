@@ -28,7 +28,7 @@ pub struct Cast {
     /// The command in hand is a player's. Searches then find no lurker, and nobody by a true name,
     /// so that a lucky guess gives nothing away.
     #[serde(skip)]
-    pub keeps_names: bool,
+    pub is_a_player_asking: bool,
 }
 
 impl Cast {
@@ -63,23 +63,23 @@ impl Cast {
 
     /// Those present of whom the players know. What the players are shown of one of these, as on
     /// the map, must not depend on a lurker.
-    pub fn known(&self) -> impl Iterator<Item = (ActorId, &Actor)> {
+    pub fn known_to_players(&self) -> impl Iterator<Item = (ActorId, &Actor)> {
         self.present().filter(|(_, actor)| !actor.lurks)
     }
 
     /// Those present, as far as the sender of the command knows.
-    pub fn in_sight(&self) -> impl Iterator<Item = (ActorId, &Actor)> {
-        self.present().filter(|(_, actor)| !(self.keeps_names && actor.lurks))
+    pub fn known_to_the_sender(&self) -> impl Iterator<Item = (ActorId, &Actor)> {
+        self.present().filter(|(_, actor)| !(self.is_a_player_asking && actor.lurks))
     }
 
     /// Whether that place in the turn order has someone in it, and nobody but lurkers.
-    pub fn lurks(&self, slot: Slot) -> bool {
+    pub fn has_only_lurkers(&self, slot: Slot) -> bool {
         let mut occupants = self.present().filter(|(id, _)| slot.holds(*id, self)).peekable();
         occupants.peek().is_some() && occupants.all(|(_, actor)| actor.lurks)
     }
 
     /// The id that a character has here, even if they have left.
-    pub fn seat_of(&self, who: Identity) -> Option<ActorId> {
+    pub fn id_of(&self, who: Identity) -> Option<ActorId> {
         self.ids().find(|&id| self[id].sheet.id == who)
     }
 
@@ -95,7 +95,7 @@ impl Cast {
 
     /// The team of that name, made if it is new. Refuses if there is no room for it to have
     /// members.
-    pub fn team(&mut self, name: &Name) -> Result<TeamId> {
+    pub fn find_or_add_team(&mut self, name: &Name) -> Result<TeamId> {
         let existing = self.team_ever_called(name);
         let other_teams = self.teams().filter(|&team| Some(team) != existing).count();
         if other_teams >= MOST_TEAMS {
@@ -114,7 +114,7 @@ impl Cast {
     }
 
     /// Whether there has been a team of that name, or of one that looks like it.
-    pub fn has_had(&self, team_name: &Name) -> bool {
+    pub fn has_had_team(&self, team_name: &Name) -> bool {
         self.team_ever_called(team_name).is_some()
     }
 
@@ -124,7 +124,7 @@ impl Cast {
     }
 
     /// How many teams there have been.
-    pub fn teams_ever(&self) -> usize {
+    pub fn count_teams_ever(&self) -> usize {
         self.teams.len()
     }
 
@@ -134,8 +134,9 @@ impl Cast {
     }
 
     /// The teams that have members, as far as the sender of the command knows.
-    pub fn teams_in_sight(&self) -> impl Iterator<Item = TeamId> {
-        self.teams().filter(|&team| !(self.keeps_names && self.lurks(Slot::Team(team))))
+    pub fn teams_known_to_the_sender(&self) -> impl Iterator<Item = TeamId> {
+        self.teams()
+            .filter(|&team| !(self.is_a_player_asking && self.has_only_lurkers(Slot::Team(team))))
     }
 
     pub fn members(&self, team: TeamId) -> impl Iterator<Item = (ActorId, &Actor)> {
@@ -143,7 +144,7 @@ impl Cast {
     }
 
     /// Those who make up a team's score.
-    pub fn counted(&self, team: TeamId) -> impl Iterator<Item = (ActorId, &Actor)> {
+    pub fn scoring_members(&self, team: TeamId) -> impl Iterator<Item = (ActorId, &Actor)> {
         self.everyone_ever().filter(move |(_, actor)| {
             actor.team == team && (actor.present || actor.still_counts) && !actor.is_an_object
         })
@@ -152,22 +153,22 @@ impl Cast {
     // Sides.
 
     /// Whether two teams are on one side.
-    pub fn allied(&self, team: TeamId, other: TeamId) -> bool {
+    pub fn teams_are_allied(&self, team: TeamId, other: TeamId) -> bool {
         self[team].side == self[other].side
     }
 
     /// Whether two characters are on one side.
-    pub fn allies(&self, actor: ActorId, other: ActorId) -> bool {
-        self.allied(self[actor].team, self[other].team)
+    pub fn are_allies(&self, actor: ActorId, other: ActorId) -> bool {
+        self.teams_are_allied(self[actor].team, self[other].team)
     }
 
     /// Whether more than one side has members.
     pub fn has_opponents(&self) -> bool {
-        self.teams().any(|team| self.teams().any(|other| !self.allied(team, other)))
+        self.teams().any(|team| self.teams().any(|other| !self.teams_are_allied(team, other)))
     }
 
     /// Puts `team`, and its allies, on the side of `new_ally`.
-    pub fn ally(&mut self, team: TeamId, new_ally: TeamId) {
+    pub fn make_allies(&mut self, team: TeamId, new_ally: TeamId) {
         let old_side = self[team].side;
         let new_side = self[new_ally].side;
         for team in &mut self.teams {

@@ -8,7 +8,7 @@ use crate::rules::model::map::Place;
 use crate::rules::model::spec::Term;
 
 /// One thing that happens to a character. Their game applies those that concern tracks, and
-/// [`Condition::take`] applies the others.
+/// [`Condition::apply`] applies the others.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Change {
     /// Raises a track by so much, or lowers it.
@@ -61,7 +61,7 @@ impl Change {
     }
 
     /// The sum of the `Move`s of one track.
-    pub fn moved<'a>(changes: impl IntoIterator<Item = &'a Self>, track: &Term) -> i32 {
+    pub fn net_move<'a>(changes: impl IntoIterator<Item = &'a Self>, track: &Term) -> i32 {
         let mut total: i32 = 0;
         for change in changes {
             if let Self::Move(moved_track, amount) = change
@@ -76,7 +76,7 @@ impl Change {
 
 impl Impact {
     /// Has all of these changes fall on one character.
-    pub fn all(target: ActorId, changes: impl IntoIterator<Item = Change>) -> Vec<Self> {
+    pub fn all_on(target: ActorId, changes: impl IntoIterator<Item = Change>) -> Vec<Self> {
         changes.into_iter().map(|change| Self(target, change)).collect()
     }
 }

@@ -5,13 +5,13 @@
 
 use std::collections::BTreeMap;
 
-use super::{ActorId, Change, Effect, Rolls, Until, What};
-use crate::rules::model::ability::Shared;
+use super::{ActorId, AffectedRolls, Change, Effect, EffectKind, Until};
+use crate::rules::model::ability::SharedStatus;
 use crate::rules::model::map::Place;
 use crate::rules::model::roll::Modifier;
 use crate::rules::model::spec::{Term, Vocabulary};
 use crate::rules::model::{apply, stored};
-use crate::text::same;
+use crate::text::same_name;
 
 /// All that changes about a character in the course of a conflict.
 #[apply(stored!)]
@@ -34,26 +34,26 @@ impl Condition {
     }
 
     /// Whether the character has this plain effect: one with no strength and no opponent.
-    pub fn has(&self, name: impl Vocabulary) -> bool {
-        self.effects.iter().any(|effect| effect.what == What::Named(name.term()))
+    pub fn has_plain_status(&self, name: impl Vocabulary) -> bool {
+        self.effects.iter().any(|effect| effect.kind == EffectKind::Named(name.term()))
     }
 
     /// Whether the character has an effect of that name, of any strength and against anyone.
-    pub fn bears(&self, name: &Term) -> bool {
-        self.effects.iter().any(|effect| effect.what.name() == Some(name))
+    pub fn has_status(&self, name: &Term) -> bool {
+        self.effects.iter().any(|effect| effect.kind.name() == Some(name))
     }
 
     /// Death is an effect in most games, and a track in one.
     pub fn is_dead(&self) -> bool {
-        self.has(Shared::Dead) || self.track(Shared::Dead) > 0
+        self.has_plain_status(SharedStatus::Dead) || self.track(SharedStatus::Dead) > 0
     }
 
     /// How far effects have raised or lowered a statistic.
     pub fn shift(&self, stat: &Term) -> i32 {
         let mut shift = 0;
         for effect in &self.effects {
-            if let What::Stat(shifted, amount) = &effect.what
-                && same(shifted.as_str(), stat.as_str())
+            if let EffectKind::Stat(shifted, amount) = &effect.kind
+                && same_name(shifted.as_str(), stat.as_str())
             {
                 shift += amount;
             }
@@ -65,17 +65,17 @@ impl Condition {
     pub fn modifiers(
         &self,
         own_modifiers: &[Modifier],
-        kind: Rolls,
+        kind: AffectedRolls,
         is_the_next_action: bool,
     ) -> Vec<Modifier> {
         let mut modifiers = Vec::new();
         for effect in &self.effects {
-            let (mods, applies) = match &effect.what {
-                What::Mods(mods, _) if effect.until == Until::NextAction => {
+            let (mods, applies) = match &effect.kind {
+                EffectKind::Mods(mods, _) if effect.until == Until::NextAction => {
                     (mods, is_the_next_action)
                 }
-                What::Mods(mods, rolls) => (mods, rolls.covers(kind)),
-                What::ModsWith(mods, stat) => (mods, adds_statistic(own_modifiers, stat)),
+                EffectKind::Mods(mods, rolls) => (mods, rolls.covers(kind)),
+                EffectKind::ModsWith(mods, stat) => (mods, adds_statistic(own_modifiers, stat)),
                 _ => continue,
             };
             if applies {
@@ -86,7 +86,7 @@ impl Condition {
     }
 
     /// Applies a change that means the same in every game. Tracks are for the game to move.
-    pub fn take(&mut self, change: &Change) {
+    pub fn apply(&mut self, change: &Change) {
         match change {
             Change::Gain(effect) => self.effects.push(effect.clone()),
             Change::Lose(effect) => {
@@ -99,17 +99,17 @@ impl Condition {
     }
 
     /// The changes that would take away each effect that `is_shed` picks.
-    pub fn shed(&self, is_shed: impl Fn(&What) -> bool) -> Vec<Change> {
-        self.changes_to_lose(|effect| is_shed(&effect.what))
+    pub fn changes_to_lose_if(&self, is_shed: impl Fn(&EffectKind) -> bool) -> Vec<Change> {
+        self.changes_to_lose(|effect| is_shed(&effect.kind))
     }
 
     /// The changes that would take away this plain effect.
-    pub fn lose(&self, name: impl Vocabulary) -> Vec<Change> {
-        self.changes_to_lose(|effect| effect.what == What::Named(name.term()))
+    pub fn changes_to_lose_status(&self, name: impl Vocabulary) -> Vec<Change> {
+        self.changes_to_lose(|effect| effect.kind == EffectKind::Named(name.term()))
     }
 
     /// The changes that would take away the effects that an action uses up.
-    pub fn spent(&self) -> Vec<Change> {
+    pub fn changes_to_spend(&self) -> Vec<Change> {
         self.changes_to_lose(|effect| effect.until == Until::NextAction)
     }
 
@@ -126,7 +126,7 @@ pub(super) fn remove_one(effects: &mut Vec<Effect>, effect: &Effect) -> bool {
 }
 
 fn adds_statistic(modifiers: &[Modifier], stat: &Term) -> bool {
-    modifiers
-        .iter()
-        .any(|modifier| modifier.is_a_statistic() && same(modifier.source.as_str(), stat.as_str()))
+    modifiers.iter().any(|modifier| {
+        modifier.is_a_statistic() && same_name(modifier.source.as_str(), stat.as_str())
+    })
 }

@@ -11,12 +11,12 @@ use crate::rules::model::spec::Term;
 /// A change to a saved sheet, as the sheet before and after. Applying it touches only what
 /// differs between the two, so other edits to the sheet survive.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Edit {
+pub struct SheetEdit {
     pub from: Sheet,
     pub to: Sheet,
 }
 
-impl Edit {
+impl SheetEdit {
     pub fn apply(&self, sheet: &mut Sheet) {
         let Self { from, to } = self;
         patch(&mut sheet.name, &from.name, &to.name);

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ActorId, Change};
 use crate::dice::Mods;
-use crate::rules::model::ability::Shared;
+use crate::rules::model::ability::SharedStatus;
 use crate::rules::model::action::Action;
 use crate::rules::model::spec::{Spec, Term, Vocabulary};
 use crate::rules::model::state::{DeclaredAction, Moment};
@@ -13,7 +13,8 @@ use crate::text::{Authored, Name};
 /// Something that holds for a character until it ends.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Effect {
-    pub what: What,
+    #[serde(rename = "what")]
+    pub kind: EffectKind,
     /// What gave it, such as an ability. A roll that it modifies names this.
     pub source: Term,
     pub until: Until,
@@ -24,9 +25,9 @@ pub struct Effect {
 
 /// What an effect does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum What {
+pub enum EffectKind {
     /// Modifies these kinds of roll.
-    Mods(Mods, Rolls),
+    Mods(Mods, AffectedRolls),
     /// Modifies the rolls that add this statistic.
     ModsWith(Mods, Term),
     /// Raises a statistic by so much, or lowers it.
@@ -46,7 +47,7 @@ pub enum What {
 /// A kind of roll, for saying which rolls an effect modifies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[strum(serialize_all = "lowercase")]
-pub enum Rolls {
+pub enum AffectedRolls {
     Actions,
     /// These are actions too.
     Attacks,
@@ -75,37 +76,37 @@ pub enum Until {
 /// An effect that follows from a character's tracks or from the map. It is worked out whenever it
 /// is needed, and is no part of their stored condition.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Implied {
+pub struct ImpliedEffect {
     pub effect: Effect,
     /// The changes that would end it, for when the GM takes it away.
     pub lifted_by: Vec<Change>,
 }
 
 impl Effect {
-    pub fn new(what: What, source: Term, until: Until) -> Self {
-        Self { what, source, until, spelling: None }
+    pub fn new(what: EffectKind, source: Term, until: Until) -> Self {
+        Self { kind: what, source, until, spelling: None }
     }
 
     /// A status from a game's vocabulary.
     pub fn named(name: impl Vocabulary, until: Until) -> Self {
-        Self::called(name.term(), until)
+        Self::status(name.term(), until)
     }
 
     /// A status of any name.
-    pub fn called(name: Term, until: Until) -> Self {
-        Self::new(What::Named(name.clone()), name, until)
+    pub fn status(name: Term, until: Until) -> Self {
+        Self::new(EffectKind::Named(name.clone()), name, until)
     }
 
     /// So much Advantage, or Disadvantage, on its bearer's next action.
     pub fn on_next_action(advantage: i32, source: Term) -> Self {
-        let what = What::Mods(Mods::advantage(advantage), Rolls::Actions);
+        let what = EffectKind::Mods(Mods::advantage(advantage), AffectedRolls::Actions);
         Self::new(what, source, Until::NextAction)
     }
 
     /// With its `spelling` filled in, if it has mods.
     pub fn spelled_for(self, spec: &Spec) -> Self {
-        match self.what {
-            What::Mods(mods, _) | What::ModsWith(mods, _) => {
+        match self.kind {
+            EffectKind::Mods(mods, _) | EffectKind::ModsWith(mods, _) => {
                 Self { spelling: spec.words_for(mods), ..self }
             }
             _ => self,
@@ -113,7 +114,7 @@ impl Effect {
     }
 
     /// Carries the effect into the turn that starts at `moment`, and says whether it still holds.
-    pub fn outlasts(&mut self, moment: Moment, is_the_bearers_turn: bool) -> bool {
+    pub fn carry_into_turn(&mut self, moment: Moment, is_the_bearers_turn: bool) -> bool {
         match self.until {
             Until::NextTurn => !is_the_bearers_turn,
             Until::Moment(end) => end > moment,
@@ -127,27 +128,27 @@ impl Effect {
     }
 
     /// Whether this is the `earlier` effect, though its end may have come nearer.
-    pub fn is_still(&self, earlier: &Self) -> bool {
+    pub fn is_the_same_as(&self, earlier: &Self) -> bool {
         let has_the_same_end = match (earlier.until, self.until) {
             (Until::EndOfNextTurn, Until::EndOfTurn) => true,
             (Until::Moment(earlier_end), Until::Moment(end)) => earlier_end.round == end.round,
             (earlier_end, end) => earlier_end == end,
         };
-        self.what == earlier.what && has_the_same_end
+        self.kind == earlier.kind && has_the_same_end
     }
 
     /// Whether it keeps its bearer Out of Action, and will end by itself.
     pub fn is_a_time_out(&self) -> bool {
-        self.name() == Some(Shared::OutOfAction) && self.until != Until::Removed
+        self.name() == Some(SharedStatus::OutOfAction) && self.until != Until::Removed
     }
 
     /// Which plain status of vocabulary `V` this is, if it is one.
     pub fn name<V: Vocabulary>(&self) -> Option<V> {
-        if let What::Named(name) = &self.what { name.read() } else { None }
+        if let EffectKind::Named(name) = &self.kind { name.read() } else { None }
     }
 }
 
-impl What {
+impl EffectKind {
     /// The name of a status, in any of its three forms.
     pub fn name(&self) -> Option<&Term> {
         match self {
@@ -159,12 +160,12 @@ impl What {
     }
 }
 
-impl Rolls {
+impl AffectedRolls {
     /// The kind of roll that an action takes. It is a defence if it answers an attack.
     pub fn of(action: &Action, answered_attack: Option<&DeclaredAction>) -> Self {
         if answered_attack.is_some() {
             Self::Defences
-        } else if action.nature.is_an_attack() {
+        } else if action.nature.is_rolled_against_a_target() {
             Self::Attacks
         } else {
             Self::Actions

@@ -3,7 +3,7 @@
 use super::{Actor, ActorId, Cast, TeamId};
 use crate::rules::model::fact::{Refusal, Result};
 use crate::rules::model::state::Seat;
-use crate::text::{Miss, Typed, pick_many, same};
+use crate::text::{PickError, Typed, pick_many, same_name};
 
 pub const ALL_NPCS: &str = "all NPCs";
 
@@ -31,13 +31,13 @@ const GROUP_WORDS: [(Selection, &str); 7] = [
 impl Cast {
     /// Everyone whom a list of characters and groups names, in the order in which they joined.
     pub fn find_characters(&self, typed: &Typed) -> Result<Vec<ActorId>> {
-        if let Some(id) = self.unseen(typed) {
+        if let Some(id) = self.find_by_true_name(typed) {
             return Ok(vec![id]);
         }
         let selections = self.find_selections(typed)?;
 
         let mut ids = Vec::new();
-        for (id, actor) in self.in_sight() {
+        for (id, actor) in self.known_to_the_sender() {
             if selections.iter().any(|selection| selection.includes(id, actor)) {
                 ids.push(id);
             }
@@ -46,14 +46,14 @@ impl Cast {
     }
 
     pub fn is_a_group(&self, name: &str) -> bool {
-        self.groups().iter().any(|(_, group_name)| same(group_name, name))
+        self.groups().iter().any(|(_, group_name)| same_name(group_name, name))
     }
 
     /// Characters are tried alone first, so that a group's name cannot make the start of a
     /// character's ambiguous.
-    fn find_selections(&self, typed: &Typed) -> Result<Vec<Selection>, Miss> {
+    fn find_selections(&self, typed: &Typed) -> Result<Vec<Selection>, PickError> {
         let mut candidates: Vec<_> = self
-            .in_sight()
+            .known_to_the_sender()
             .map(|(id, actor)| (Selection::Character(id), actor.name().as_str()))
             .collect();
         let miss_among_characters = match pick_many("character", typed, &candidates) {
@@ -69,17 +69,18 @@ impl Cast {
     /// a word.
     fn groups(&self) -> Vec<(Selection, &str)> {
         let mut groups: Vec<_> = self
-            .teams_in_sight()
+            .teams_known_to_the_sender()
             .map(|team| (Selection::Team(team), self[team].name.as_str()))
             .collect();
         for (selection, word) in GROUP_WORDS {
-            if !groups.iter().any(|(_, name)| same(name, word)) {
+            if !groups.iter().any(|(_, name)| same_name(name, word)) {
                 groups.push((selection, word));
             }
         }
 
-        let is_a_characters_name =
-            |name: &str| self.in_sight().any(|(_, actor)| same(actor.name().as_str(), name));
+        let is_a_characters_name = |name: &str| {
+            self.known_to_the_sender().any(|(_, actor)| same_name(actor.name().as_str(), name))
+        };
         groups.retain(|(_, name)| !is_a_characters_name(name));
         groups
     }
@@ -98,7 +99,7 @@ impl Selection {
 }
 
 pub fn means_everyone(typed: &Typed) -> bool {
-    GROUP_WORDS
-        .iter()
-        .any(|(selection, word)| *selection == Selection::Everyone && same(word, typed.as_str()))
+    GROUP_WORDS.iter().any(|(selection, word)| {
+        *selection == Selection::Everyone && same_name(word, typed.as_str())
+    })
 }

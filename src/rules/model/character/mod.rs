@@ -1,6 +1,6 @@
 //! A character, and the cast that they are in.
 //!
-//! - A [`Sheet`] is a character as they are kept between conflicts. An [`Edit`] changes a saved
+//! - A [`Sheet`] is a character as they are kept between conflicts. An [`SheetEdit`] changes a saved
 //!   one.
 //! - An [`Actor`] is a character in a conflict, with the conflict's own copy of the sheet.
 //! - A [`Condition`] is how an actor is doing: their tracks, their [`Effect`]s and their place.
@@ -24,16 +24,16 @@ mod saved_rolls;
 mod sheet;
 mod team;
 
-pub use actor::{Actor, ActorId, Past};
+pub use actor::{Actor, ActorId, PastAction};
 pub use avatar::Avatar;
 pub use cast::{Cast, MOST_ACTORS, MOST_TEAMS};
 pub use change::{Change, Impact};
 pub use condition::Condition;
 pub use damage::Damage;
-pub use edit::Edit;
-pub use effect::{Effect, Implied, Rolls, Until, What};
+pub use edit::SheetEdit;
+pub use effect::{AffectedRolls, Effect, EffectKind, ImpliedEffect, Until};
 pub use groups::{ALL_NPCS, means_everyone};
-pub use orders::{Duty, Holder, OrderBook, Orders, StandingOrder};
+pub use orders::{OrderBook, OrderHolder, OrderKind, Orders, StandingOrder};
 pub use saved_rolls::SavedRolls;
 pub use sheet::{Sheet, Weapon};
 pub use team::{Team, TeamId};

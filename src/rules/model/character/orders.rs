@@ -21,11 +21,11 @@ const MOST_ORDERS: usize = 10;
 
 /// All the standing orders at one table.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct OrderBook(Vec<(Holder, Orders)>);
+pub struct OrderBook(Vec<(OrderHolder, Orders)>);
 
 /// Whose orders they are.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Holder {
+pub enum OrderHolder {
     /// Every character whom the GM plays, after any orders of their own.
     Npcs,
     #[serde(untagged)]
@@ -47,7 +47,7 @@ pub struct Orders {
 pub struct StandingOrder {
     /// The kind of conflict that it was given in, and holds for.
     pub kind: ModeId,
-    pub duty: Duty,
+    pub duty: OrderKind,
     /// The action or the defence, as it was typed.
     pub input: ActionInput,
     /// It is followed only if all of these hold.
@@ -56,7 +56,7 @@ pub struct StandingOrder {
 
 /// When a standing order is followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Duty {
+pub enum OrderKind {
     /// As soon as the character is attacked.
     Defence,
     /// Once the player has had their time to answer an attack.
@@ -68,50 +68,51 @@ pub enum Duty {
 impl OrderBook {
     pub const EMPTY: &Self = &Self(Vec::new());
 
-    pub fn get(&self, holder: &Holder) -> Option<&Orders> {
+    pub fn get(&self, holder: &OrderHolder) -> Option<&Orders> {
         let (_, orders) = self.0.iter().find(|(other, _)| other == holder)?;
         Some(orders)
     }
 
-    pub fn set(&mut self, holder: Holder, orders: Orders) {
+    pub fn set(&mut self, holder: OrderHolder, orders: Orders) {
         self.retain(|other| *other != holder);
         self.0.push((holder, orders));
     }
 
-    pub fn retain(&mut self, keep: impl Fn(&Holder) -> bool) {
+    pub fn retain(&mut self, keep: impl Fn(&OrderHolder) -> bool) {
         self.0.retain(|(holder, _)| keep(holder));
     }
 
     /// Keeps only the lasting orders for all NPCs, since a new conflict has new characters.
-    pub fn keep_the_gms(&mut self) {
-        self.retain(|holder| *holder == Holder::Npcs);
+    pub fn keep_only_npc_orders(&mut self) {
+        self.retain(|holder| *holder == OrderHolder::Npcs);
         for (_, orders) in &mut self.0 {
             *orders = orders.lasting();
         }
     }
 
     /// The orders that a character follows: first their own, and then any for all NPCs.
-    pub fn layers<'a>(&'a self, actor: &Actor) -> impl Iterator<Item = &'a Orders> + use<'a> {
-        let their_own = self.get(&Holder::of(actor));
-        let for_all_npcs = if actor.seat() == Seat::Gm { self.get(&Holder::Npcs) } else { None };
+    pub fn orders_for<'a>(&'a self, actor: &Actor) -> impl Iterator<Item = &'a Orders> + use<'a> {
+        let their_own = self.get(&OrderHolder::of(actor));
+        let for_all_npcs =
+            if actor.seat() == Seat::Gm { self.get(&OrderHolder::Npcs) } else { None };
         their_own.into_iter().chain(for_all_npcs)
     }
 
     pub fn autorolls(&self, actor: &Actor) -> bool {
-        self.layers(actor).find_map(|orders| orders.autoroll).unwrap_or(false)
+        self.orders_for(actor).find_map(|orders| orders.autoroll).unwrap_or(false)
     }
 
     /// Every order of every holder.
-    pub fn all(&mut self) -> impl Iterator<Item = &mut StandingOrder> {
+    pub fn orders_mut(&mut self) -> impl Iterator<Item = &mut StandingOrder> {
         self.0.iter_mut().flat_map(|(_, orders)| &mut orders.orders)
     }
 
-    pub fn holders_mut(&mut self) -> impl Iterator<Item = &mut Holder> {
+    pub fn holders_mut(&mut self) -> impl Iterator<Item = &mut OrderHolder> {
         self.0.iter_mut().map(|(holder, _)| holder)
     }
 }
 
-impl Holder {
+impl OrderHolder {
     pub fn of(actor: &Actor) -> Self {
         Self::Character(actor.sheet.id)
     }
@@ -143,11 +144,11 @@ impl Orders {
 
 impl StandingOrder {
     pub fn is_a_defence(&self) -> bool {
-        self.duty != Duty::Fallback
+        self.duty != OrderKind::Fallback
     }
 
     /// The things that its `with` lists, which are taken in turn.
-    pub fn means(&self) -> Vec<Typed> {
+    pub fn with_choices(&self) -> Vec<Typed> {
         let Some(list) = &self.input.with else { return Vec::new() };
         Typed::parts(list.as_str(), &[',', ';']).collect()
     }

@@ -10,7 +10,7 @@ use crate::rules::model::spec::Term;
 use crate::text::{Name, Typed, fold};
 
 /// No name is longer, since a character takes at most four bytes.
-const MOST_BYTES_IN_A_NAME: usize = 4 * Name::MOST;
+const MOST_BYTES_IN_A_NAME: usize = 4 * Name::MOST_CHARACTERS;
 
 /// Each name, with its dice as they were typed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,8 +34,9 @@ impl SavedRolls {
     /// Whether a roll may have this name: one that could never be taken for dice, or for mods.
     pub fn can_be_called(name: &Name) -> bool {
         let name = name.as_str();
-        let is_notation =
-            |text: &str| Notation::plain(text).is_ok_and(|notation| notation.label.is_none());
+        let is_notation = |text: &str| {
+            Notation::parse_without_statistics(text).is_ok_and(|notation| notation.label.is_none())
+        };
         name.starts_with(char::is_alphabetic)
             && !name.contains('#')
             && !is_notation(name)
@@ -43,7 +44,7 @@ impl SavedRolls {
     }
 
     /// Whether some typed dice use any saved roll.
-    pub fn names_one(&self, typed: &Typed) -> bool {
+    pub fn is_used_in(&self, typed: &Typed) -> bool {
         !self.uses_in(typed.as_str()).is_empty()
     }
 

@@ -9,7 +9,7 @@ use crate::ids::{Identity, UserId};
 use crate::rules::model::ability::Ability;
 use crate::rules::model::fact::{Phrase, Result};
 use crate::rules::model::spec::{GameId, Stats, Term, Vocabulary};
-use crate::text::{Name, Typed, pick, same};
+use crate::text::{Name, Typed, pick, same_name};
 
 /// A character sheet. A conflict plays from a copy of its own.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default)]
@@ -56,11 +56,11 @@ impl Sheet {
 
     /// Whether both sheets are of one character. Those who have no identity yet, such as
     /// bystanders, are told apart by name.
-    pub fn is(&self, other: &Self) -> bool {
+    pub fn is_the_same_character(&self, other: &Self) -> bool {
         if self.id != other.id {
             return false;
         }
-        self.id != Identity::NEW || same(self.name.as_str(), other.name.as_str())
+        self.id != Identity::NEW || same_name(self.name.as_str(), other.name.as_str())
     }
 
     pub fn size(&self) -> i32 {
@@ -80,13 +80,13 @@ impl Sheet {
     }
 
     /// This sheet, with the harm and the effects that `other` has.
-    pub fn faring_as(self, other: &Self) -> Self {
+    pub fn with_harm_and_effects_of(self, other: &Self) -> Self {
         Self { harm: other.harm.clone(), effects: other.effects.clone(), ..self }
     }
 
     /// Whether the two differ in nothing but their pictures, saved rolls, harm and effects.
     pub fn plays_like(&self, other: &Self) -> bool {
-        let mut other = other.clone().faring_as(self);
+        let mut other = other.clone().with_harm_and_effects_of(self);
         other.avatar = self.avatar.clone();
         other.rolls = self.rolls.clone();
         *self == other

@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::secret_filter::has_a_secret;
-use super::{Fact, Keepers, Manner, Named, Speech, Tenure, Told, Voice};
+use super::{DeclarationKind, Fact, Named, SecretKeepers, Speech, Tenure, ToldAction, Voice};
 use crate::dice::KeptDie;
 use crate::ids::{Identity, RollNumber, Ticket, UserId};
 use crate::rules::model::action::Verb;
@@ -24,7 +24,7 @@ pub struct Entry {
     pub(super) secret: Option<Secret>,
     /// Nobody but the GM is to know that there is such an entry.
     pub(super) is_private: bool,
-    pub(super) roll: Option<Rolled>,
+    pub(super) roll: Option<LoggedRoll>,
     /// The name of the character whom it is about, by which the log is searched.
     pub character: Option<Name>,
     /// That character's identity.
@@ -38,12 +38,12 @@ pub struct Entry {
     /// That character's picture, if the entry is of a kind that can begin a passage of prose.
     pub picture: Option<Avatar>,
     #[serde(skip)]
-    pub passing: Passing,
+    pub posting: PostingDetails,
 }
 
 /// What matters about an entry only until it is posted, and so is not stored.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Passing {
+pub struct PostingDetails {
     /// The game of the character whom it is about.
     pub game: Option<GameId>,
     pub is_an_npcs: bool,
@@ -54,14 +54,14 @@ pub struct Passing {
     /// The round that it was made in, if a turn has started since its command arrived.
     pub round: Option<u32>,
     /// The turn whose message it belongs in.
-    pub turn: Option<TurnOf>,
+    pub turn: Option<CharacterTurn>,
     /// For a speech whose inline rolls have yet to be made, the sheet to make them with.
     pub speaker: Option<Box<Sheet>>,
 }
 
 /// One character's part in one turn. In a brief channel, each has a message to itself.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct TurnOf {
+pub struct CharacterTurn {
     pub turn: Ticket,
     pub who: Identity,
     /// The GMs play the character.
@@ -92,7 +92,7 @@ pub(super) struct Secret {
 
 /// A roll's bare numbers, for the exported log.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Rolled {
+pub struct LoggedRoll {
     pub number: RollNumber,
     pub faces: Vec<u32>,
     pub totals: Vec<i64>,
@@ -115,7 +115,7 @@ impl Entry {
             is_a_ruling: false,
             action: None,
             picture: None,
-            passing: Passing::default(),
+            posting: PostingDetails::default(),
         }
     }
 
@@ -132,22 +132,22 @@ impl Entry {
         self.owner = Some(sheet.owner);
         self.picture = if can_begin_a_passage { sheet.avatar.clone() } else { None };
 
-        self.passing.game = Some(sheet.system.clone());
-        self.passing.is_an_npcs = sheet.npc;
-        self.passing.avatar = sheet.avatar.clone();
+        self.posting.game = Some(sheet.system.clone());
+        self.posting.is_an_npcs = sheet.npc;
+        self.posting.avatar = sheet.avatar.clone();
         self
     }
 
     /// Keeps the bare numbers of an action's roll, or a defence's, if it had one.
     pub fn with_roll(self, roll: Option<&Roll>, grade: Option<&Grade>) -> Self {
         match roll {
-            Some(roll) => self.rolled(roll.number, &roll.faces, [(&roll.throw, grade)]),
+            Some(roll) => self.with_throws(roll.number, &roll.faces, [(&roll.throw, grade)]),
             None => self,
         }
     }
 
     /// Keeps the bare numbers of a roll, which may have several throws.
-    pub fn rolled<'a>(
+    pub fn with_throws<'a>(
         self,
         number: RollNumber,
         dice: &[KeptDie],
@@ -162,18 +162,18 @@ impl Entry {
                 outcomes.push(grade.outcome.clone());
             }
         }
-        Self { roll: Some(Rolled { number, faces, totals, outcomes }), ..self }
+        Self { roll: Some(LoggedRoll { number, faces, totals, outcomes }), ..self }
     }
 
     // Questions that give no secret away.
 
     /// The number of its roll, if it has one.
-    pub fn number(&self) -> Option<RollNumber> {
+    pub fn roll_number(&self) -> Option<RollNumber> {
         self.roll.as_ref().map(|roll| roll.number)
     }
 
     /// Whether the two hold the same fact.
-    pub fn says(&self, other: &Self) -> bool {
+    pub fn has_the_same_fact(&self, other: &Self) -> bool {
         self.fact == other.fact
     }
 
@@ -183,7 +183,7 @@ impl Entry {
         if self.roll.is_some() || other.roll.is_some() {
             self.roll == other.roll
         } else {
-            self.says(other)
+            self.has_the_same_fact(other)
         }
     }
 
@@ -205,7 +205,7 @@ impl Entry {
     }
 
     pub fn is_a_pass(&self) -> bool {
-        matches!(self.fact, Fact::Declared { kind: Manner::Passes, .. })
+        matches!(self.fact, Fact::Declared { kind: DeclarationKind::Passes, .. })
     }
 
     pub fn is_an_aside(&self) -> bool {
@@ -214,15 +214,18 @@ impl Entry {
 
     /// Whether a brief channel has anything to say of it.
     pub fn shows_in_brief(&self) -> bool {
-        !matches!(self.fact, Fact::Aside(_) | Fact::Declared { kind: Manner::PassesTheRest, .. })
+        !matches!(
+            self.fact,
+            Fact::Aside(_) | Fact::Declared { kind: DeclarationKind::PassesTheRest, .. }
+        )
     }
 
     // Parts of its fact, with any secrets still in them.
 
     /// Who declared what. A pass, or the withdrawal of an action, declares nothing.
-    pub fn declaration(&self) -> Option<(&Named, &Told)> {
+    pub fn declaration(&self) -> Option<(&Named, &ToldAction)> {
         let Fact::Declared { who, kind: manner, action } = &self.fact else { return None };
-        if action.verb == Verb::PASS || *manner == Manner::Withdraws {
+        if action.verb == Verb::PASS || *manner == DeclarationKind::Withdraws {
             return None;
         }
         Some((who, action))
@@ -235,7 +238,7 @@ impl Entry {
     // Changing an entry.
 
     /// Lets the GMs of the moment read its secret for good. A ticket is issued only if it has one.
-    pub fn entrust(&mut self, keepers: Keepers, issue_ticket: impl FnOnce() -> Ticket) {
+    pub fn set_keepers(&mut self, keepers: SecretKeepers, issue_ticket: impl FnOnce() -> Ticket) {
         if let Some(secret) = &mut self.secret {
             let seal = Some(issue_ticket());
             *secret = Secret { readers: keepers.gms, tenure: keepers.tenure, seal };
@@ -259,9 +262,9 @@ impl Entry {
     }
 
     /// Has it told in full, on lines of its own, and not as part of a turn's message.
-    pub fn spell_out(&mut self) {
+    pub fn tell_in_full(&mut self) {
         self.action = None;
-        self.passing.turn = None;
+        self.posting.turn = None;
         if let Fact::Aside(remark) = &self.fact {
             self.fact = Fact::Notice(remark.clone());
         }

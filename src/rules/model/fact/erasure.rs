@@ -24,7 +24,7 @@ impl Entry {
             if quotes_them {
                 *text = without_quotations(text);
             }
-            *text = user.unnamed_in(text.trim_end());
+            *text = user.without_mentions_in(text.trim_end());
         }
     }
 
@@ -40,7 +40,7 @@ impl Entry {
     }
 
     fn erase_the_fact(&mut self) {
-        let erased = Self::new(Notice::Erased(self.number()));
+        let erased = Self::new(Notice::Erased(self.roll_number()));
         *self = Self { roll: self.roll.take(), is_a_ruling: self.is_a_ruling, ..erased };
     }
 }

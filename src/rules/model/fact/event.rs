@@ -1,6 +1,6 @@
 //! What a command leaves for its table to log and to post.
 
-use super::{Entry, Picture, Speech, Summary};
+use super::{DescribedMap, Entry, Speech, Summary};
 use crate::ids::Ticket;
 use crate::rules::model::spec::ModeId;
 
@@ -11,7 +11,7 @@ pub enum Event {
     Entry(Entry),
     Summary(Summary),
     /// A map, to go with what was just said.
-    Map(Picture),
+    Map(DescribedMap),
     /// A failed Opposed Action that the GM may turn into one of these kinds of conflict.
     Quarrel {
         opposed_action: Ticket,

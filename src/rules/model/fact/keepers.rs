@@ -8,7 +8,7 @@ use crate::ids::{Ticket, UserId};
 /// The GMs of a table at the moment when a secret was made.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Keepers {
+pub struct SecretKeepers {
     pub gms: Vec<UserId>,
     pub tenure: Tenure,
 }

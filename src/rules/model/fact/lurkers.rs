@@ -51,7 +51,7 @@ impl Lurkers {
 
         // A verdict must be able to name the winning team.
         if !conflict.is_over() {
-            let teams = cast.teams().filter(|&team| cast.lurks(Slot::Team(team)));
+            let teams = cast.teams().filter(|&team| cast.has_only_lurkers(Slot::Team(team)));
             lurkers.team_names = teams.map(|team| cast[team].name.clone()).collect();
         }
         lurkers

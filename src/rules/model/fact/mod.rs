@@ -30,9 +30,9 @@ mod summary;
 mod told_action;
 mod value;
 
-pub use entry::{Entry, Rolled, TurnOf, Validity};
+pub use entry::{CharacterTurn, Entry, LoggedRoll, Validity};
 pub use event::Event;
-pub use keepers::{Keepers, Tenure};
+pub use keepers::{SecretKeepers, Tenure};
 pub use landing::Landing;
 pub use lurkers::Lurkers;
 pub use notice::Notice;
@@ -45,8 +45,8 @@ pub use seen::{Audience, Seen};
 use serde::{Deserialize, Serialize};
 pub use side_roll::SideRoll;
 pub use speech::{Speech, Voice};
-pub use summary::{Picture, Section, Summary};
-pub use told_action::{Manner, Told};
+pub use summary::{DescribedMap, Section, Summary};
+pub use told_action::{DeclarationKind, ToldAction};
 pub use value::Value;
 
 use super::action::Verb;
@@ -60,7 +60,7 @@ pub enum Fact {
     /// Someone wrote in character.
     Spoken(Box<Speech>),
     /// A character declared an action, or changed or withdrew one.
-    Declared { who: Named, kind: Manner, action: Box<Told> },
+    Declared { who: Named, kind: DeclarationKind, action: Box<ToldAction> },
     /// A character performed an action.
     Acted(Box<Performance>),
     /// A target defended.

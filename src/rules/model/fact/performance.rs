@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Landing, Named, Told, Value};
+use super::{Landing, Named, ToldAction, Value};
 use crate::rules::model::roll::{Grade, Roll};
 use crate::rules::model::{apply, stored};
 
@@ -12,7 +12,7 @@ use crate::rules::model::{apply, stored};
 pub struct Performance {
     pub who: Named,
     /// `None` for a target who has given no defence.
-    pub action: Option<Told>,
+    pub action: Option<ToldAction>,
     pub progress: Progress,
     pub roll: Option<Roll>,
     pub grade: Option<Grade>,

@@ -1,7 +1,7 @@
 //! The parts that notices, summaries and menus are made of. Any game may use them. The words are in
 //! `report/wording/phrase.toml`.
 
-use super::{Remark, Told, Value, worded};
+use super::{Remark, ToldAction, Value, worded};
 use crate::dice::Mods;
 use crate::ids::{RollNumber, UserId};
 use crate::rules::model::action::Verb;
@@ -61,7 +61,7 @@ worded! {
         HeldInSecret,
 
         // Actions for a later turn.
-        NextTurn(action: Told),
+        NextTurn(action: ToldAction),
         LeavesToFile(left: Value),
         Routine { steps: Value, repeats: bool, ends: bool },
         StepAt { action: Value, target: Value },

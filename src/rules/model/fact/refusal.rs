@@ -8,7 +8,7 @@ use crate::ids::RollNumber;
 use crate::rules::model::action::{Question, Verb};
 use crate::rules::model::map::Square;
 use crate::rules::model::spec::{GameId, ModeId, Term};
-use crate::text::{Miss, Name, TextError, Typed};
+use crate::text::{Name, PickError, TextError, Typed};
 
 /// The rules' own result: unless it says otherwise, nothing or a [`Refusal`].
 pub type Result<T = (), E = Refusal> = std::result::Result<T, E>;
@@ -22,7 +22,7 @@ worded! {
         Missing(question: Question),
         #[from] Dice(dice: DiceError),
         #[from] Text(text: TextError),
-        #[from] Miss(miss: Miss),
+        #[from] Miss(miss: PickError),
         /// One of a game's own.
         ByTheGame(why: Remark),
 

@@ -5,7 +5,9 @@
 //! is behind it. `report` shows nothing that is still marked, so a field that is missed here leaks
 //! nothing.
 
-use super::{Audience, Fact, Landing, Notice, Performance, Remark, SideRoll, Summary, Told, Value};
+use super::{
+    Audience, Fact, Landing, Notice, Performance, Remark, SideRoll, Summary, ToldAction, Value,
+};
 use crate::rules::model::character::Change;
 use crate::rules::model::roll::{Grade, Throw};
 use crate::text::Typed;
@@ -130,7 +132,7 @@ impl SecretFilter {
         self.filter_values(&mut roll.after);
     }
 
-    fn filter_action(&mut self, action: &mut Told) {
+    fn filter_action(&mut self, action: &mut ToldAction) {
         self.filter_value(&mut action.numbers);
         self.filter_values(&mut action.course);
     }

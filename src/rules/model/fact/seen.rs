@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use super::secret_filter::SecretFilter;
-use super::{Entry, Fact, Keepers, Notice, Phrase, Rolled, Summary, Tenure, Value};
+use super::{Entry, Fact, LoggedRoll, Notice, Phrase, SecretKeepers, Summary, Tenure, Value};
 use crate::ids::UserId;
 use crate::rules::model::character::Sheet;
 
@@ -19,7 +19,7 @@ pub enum Audience {
     /// A GM who is looking at what is in play now.
     Gm,
     /// A GM who is looking back, perhaps to before their own line of GMs began.
-    GmOf {
+    GmLookingBack {
         user: UserId,
         tenure: Tenure,
     },
@@ -39,7 +39,7 @@ impl Audience {
     // Entries and summaries.
 
     /// An entry's fact, as this audience may read it.
-    pub fn entry(self, entry: &Entry) -> Seen<Cow<'_, Fact>> {
+    pub fn view_entry(self, entry: &Entry) -> Seen<Cow<'_, Fact>> {
         if !self.knows_of(entry) {
             return Seen(Cow::Owned(Notice::OnlyForTheGm.into()));
         }
@@ -54,7 +54,7 @@ impl Audience {
     }
 
     /// A summary, as this audience may read it.
-    pub fn summary(self, mut summary: Summary) -> Seen<Summary> {
+    pub fn view_summary(self, mut summary: Summary) -> Seen<Summary> {
         if self != Self::Gm {
             let lurkers = std::mem::take(&mut summary.lurkers);
             lurkers.hide_in_summary(&mut summary);
@@ -64,7 +64,7 @@ impl Audience {
     }
 
     /// A roll's dice and totals, for those who may know them all.
-    pub fn roll_of(self, entry: &Entry) -> Option<&Rolled> {
+    pub fn roll_of(self, entry: &Entry) -> Option<&LoggedRoll> {
         if self.sees_all_of(entry) { entry.roll.as_ref() } else { None }
     }
 
@@ -85,7 +85,7 @@ impl Audience {
     }
 
     /// Whether this audience may know a secret that these GMs keep.
-    pub fn shares_with(self, keepers: &Keepers) -> bool {
+    pub fn is_among_keepers(self, keepers: &SecretKeepers) -> bool {
         self.is_among(&keepers.gms, keepers.tenure)
     }
 
@@ -94,7 +94,7 @@ impl Audience {
         match self {
             Self::Table => false,
             Self::Player(user) => gms.contains(&user),
-            Self::GmOf { user, tenure } => tenure == their_tenure || gms.contains(&user),
+            Self::GmLookingBack { user, tenure } => tenure == their_tenure || gms.contains(&user),
             Self::Gm => true,
         }
     }
@@ -113,7 +113,7 @@ impl Audience {
     /// The one person who is reading, where it matters who that is.
     fn user(self) -> Option<UserId> {
         match self {
-            Self::Player(user) | Self::GmOf { user, .. } => Some(user),
+            Self::Player(user) | Self::GmLookingBack { user, .. } => Some(user),
             Self::Table | Self::Gm => None,
         }
     }
@@ -121,13 +121,13 @@ impl Audience {
     // Sheets.
 
     /// An NPC's sheet is for its owner, and for the GM of a conflict that it is in.
-    pub fn sees(self, sheet: &Sheet) -> bool {
+    pub fn sees_sheet(self, sheet: &Sheet) -> bool {
         !sheet.npc || self == Self::Gm || self.user() == Some(sheet.owner)
     }
 
     /// The sheet to work out odds with: a blank one, if this audience may not see the true one.
-    pub fn assume(self, sheet: &Sheet) -> Sheet {
-        if self.sees(sheet) {
+    pub fn sheet_or_blank(self, sheet: &Sheet) -> Sheet {
+        if self.sees_sheet(sheet) {
             return sheet.clone();
         }
         let blank = Sheet::new(sheet.owner, sheet.name.clone(), sheet.system.clone(), sheet.npc);
@@ -135,8 +135,8 @@ impl Audience {
     }
 
     /// The warning that goes with odds for which [`Self::assume`] gave a blank sheet.
-    pub fn caveat(self, sheet: &Sheet) -> Option<Value> {
-        if self.sees(sheet) {
+    pub fn blank_sheet_warning(self, sheet: &Sheet) -> Option<Value> {
+        if self.sees_sheet(sheet) {
             return None;
         }
         Some(Phrase::ForABlankSheet(sheet.name.clone()).into())

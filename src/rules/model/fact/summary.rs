@@ -15,7 +15,7 @@ pub struct Summary {
     /// The changes that have yet to take effect.
     pub waiting: Vec<Landing>,
     pub sections: Vec<Section>,
-    pub map: Option<Picture>,
+    pub map: Option<DescribedMap>,
     /// Each section is told in one line.
     pub is_brief: bool,
     /// Those who must be left out of it for anyone but the GM.
@@ -28,14 +28,14 @@ pub struct Section {
     pub heading: Value,
     pub lines: Vec<Value>,
     /// Whether it may stand beside another.
-    pub narrow: bool,
+    pub is_narrow: bool,
     /// The team that it is about.
     pub team: Option<Name>,
 }
 
 /// A map, and what to say of it to someone who cannot see it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Picture(pub MapView, pub Remark);
+pub struct DescribedMap(pub MapView, pub Remark);
 
 impl Section {
     /// One that takes the whole width, and is about no team.
@@ -44,6 +44,6 @@ impl Section {
         lines: impl IntoIterator<Item = T>,
     ) -> Self {
         let lines = lines.into_iter().map(Into::into).collect();
-        Self { heading: heading.into(), lines, narrow: false, team: None }
+        Self { heading: heading.into(), lines, is_narrow: false, team: None }
     }
 }

@@ -3,17 +3,17 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Named, Value};
-use crate::rules::model::action::{Nature, Verb};
+use crate::rules::model::action::{ActionNature, Verb};
 use crate::rules::model::spec::Term;
 use crate::rules::model::{apply, stored};
 use crate::text::Authored;
 
 /// An action or a defence as the table hears of it: with names in place of ids.
 #[apply(stored!)]
-pub struct Told {
+pub struct ToldAction {
     pub verb: Verb,
     pub targets: Vec<Named>,
-    pub nature: Nature,
+    pub nature: ActionNature,
     /// The statistic, weapon or ability that it uses.
     pub with: Option<Term>,
     /// What is said after its verb: its aim, its plan and its trigger.
@@ -28,7 +28,7 @@ pub struct Told {
 
 /// What a declaration does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Manner {
+pub enum DeclarationKind {
     Declares,
     /// The action takes the place of those that were declared before.
     Changes,

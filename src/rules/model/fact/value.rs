@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Phrase, Remark, Told};
+use super::{Phrase, Remark, ToldAction};
 use crate::dice::{DiceError, Mods, Working};
 use crate::ids::{RollNumber, UserId};
 use crate::rules::model::action::{Question, Verb};
@@ -10,7 +10,7 @@ use crate::rules::model::character::Effect;
 use crate::rules::model::map::Square;
 use crate::rules::model::roll::{Grade, Throw};
 use crate::rules::model::spec::{GameId, ModeId, Term};
-use crate::text::{Authored, Miss, Name, TextError, Typed};
+use crate::text::{Authored, Name, PickError, TextError, Typed};
 
 /// One value in a remark. It may be another remark, so values nest.
 ///
@@ -30,7 +30,7 @@ pub enum Value {
     /// How some typed dice fell.
     Dice(Working),
     Effect(Box<Effect>),
-    Action(Box<Told>),
+    Action(Box<ToldAction>),
     Throw(Box<Throw>),
     Grade(Box<Grade>),
     /// Markdown from outside the rules: an error of `dice` or `text`, or what format 1 stored.
@@ -48,13 +48,13 @@ pub enum Value {
 
 impl Value {
     /// A list of these values.
-    pub fn all<T: Into<Self>>(values: impl IntoIterator<Item = T>) -> Self {
+    pub fn list<T: Into<Self>>(values: impl IntoIterator<Item = T>) -> Self {
         Self::List(values.into_iter().map(Into::into).collect())
     }
 
     /// `a, b, c`, or nothing if there are no values.
     pub fn commas<T: Into<Self>>(values: impl IntoIterator<Item = T>) -> Self {
-        let list = Self::all(values);
+        let list = Self::list(values);
         if list.is_nothing() { Self::default() } else { Phrase::Commas(list).into() }
     }
 
@@ -122,12 +122,12 @@ values_from! {
     UserId => |user| Self::User(user);
     Working => |working| Self::Dice(working);
     Effect => |effect| Self::Effect(Box::new(effect));
-    Told => |action| Self::Action(Box::new(action));
+    ToldAction => |action| Self::Action(Box::new(action));
     Throw => |throw| Self::Throw(Box::new(throw.for_the_log()));
     Grade => |grade| Self::Grade(Box::new(grade));
     Box<Value> => |boxed| *boxed;
     Question => |question| question.prompt;
-    DiceError, TextError, Miss => |error| Self::Finished(error.to_string());
+    DiceError, TextError, PickError => |error| Self::Finished(error.to_string());
 }
 
 impl<T: Into<Self>> From<Option<T>> for Value {
@@ -138,6 +138,6 @@ impl<T: Into<Self>> From<Option<T>> for Value {
 
 impl<T: Into<Self>> From<Vec<T>> for Value {
     fn from(values: Vec<T>) -> Self {
-        Self::all(values)
+        Self::list(values)
     }
 }

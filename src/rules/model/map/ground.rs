@@ -21,9 +21,9 @@ pub struct Ground<'a> {
     pub start: Place,
     pub gait: Gait,
     /// Squares that cannot be entered, since opponents hold them.
-    pub held: HashSet<Square>,
+    pub blocked: HashSet<Square>,
     /// Squares on which a move cannot end.
-    pub taken: HashSet<Square>,
+    pub occupied: HashSet<Square>,
 }
 
 /// How a creature is moving, which decides what terrain costs it.
@@ -32,15 +32,15 @@ pub enum Gait {
     /// Difficult ground costs double.
     Ordinary,
     /// Keeps off difficult ground.
-    Skirting,
+    AvoidingDifficultGround,
     /// Crosses difficult ground as if it were open.
-    Wading,
+    IgnoringDifficultGround,
     /// Ends on entering difficult ground.
     Running,
     /// Goes over walls, which are difficult.
     Climbing,
     /// Every square is difficult, as on a slope or a rope.
-    Scaling,
+    AllDifficult,
 }
 
 impl Gait {
@@ -50,10 +50,10 @@ impl Gait {
             (Terrain::Gap, _) => None,
             (Terrain::Wall, Self::Climbing) => Some(DIFFICULT_COST),
             (Terrain::Wall, _) => None,
-            (Terrain::Difficult, Self::Skirting) => None,
-            (Terrain::Difficult, Self::Wading) => Some(ORDINARY_COST),
+            (Terrain::Difficult, Self::AvoidingDifficultGround) => None,
+            (Terrain::Difficult, Self::IgnoringDifficultGround) => Some(ORDINARY_COST),
             (Terrain::Difficult, _) => Some(DIFFICULT_COST),
-            (Terrain::Open, Self::Scaling) => Some(DIFFICULT_COST),
+            (Terrain::Open, Self::AllDifficult) => Some(DIFFICULT_COST),
             (Terrain::Open, _) => Some(ORDINARY_COST),
         }
     }
@@ -67,7 +67,7 @@ impl Ground<'_> {
 
     /// Whether a move can end there.
     pub fn is_free(&self, square: Square) -> bool {
-        self.footprint(square).all(|covered| !self.taken.contains(&covered))
+        self.footprint(square).all(|covered| !self.occupied.contains(&covered))
     }
 
     pub fn is_difficult(&self, square: Square) -> bool {
@@ -76,10 +76,10 @@ impl Ground<'_> {
 
     /// What entering a square costs, if it can be entered. A large creature pays for the worst
     /// square that it covers.
-    pub fn entry(&self, square: Square) -> Option<i32> {
+    pub fn cost_to_enter(&self, square: Square) -> Option<i32> {
         let mut cost = ORDINARY_COST;
         for covered in self.footprint(square) {
-            if self.held.contains(&covered) {
+            if self.blocked.contains(&covered) {
                 return None;
             }
             let terrain = self.map.terrain(covered)?;
@@ -93,11 +93,11 @@ impl Ground<'_> {
         let has_had_to_stop =
             self.gait == Gait::Running && from != self.start.square && self.is_difficult(from);
         let is_pinched = self.gait != Gait::Climbing && self.map.is_pinched(from, to);
-        if has_had_to_stop || is_pinched { None } else { self.entry(to) }
+        if has_had_to_stop || is_pinched { None } else { self.cost_to_enter(to) }
     }
 
     /// The cheapest cost of every square that can be reached from any of `starts`.
-    pub fn costs(&self, starts: &[Square]) -> BTreeMap<Square, i32> {
+    pub fn costs_from(&self, starts: &[Square]) -> BTreeMap<Square, i32> {
         // The search takes one start. So it begins at `None`, which leads to each of ours for free.
         let successors = |node: &Option<Square>| -> Vec<(Option<Square>, i32)> {
             match *node {
@@ -118,18 +118,18 @@ impl Ground<'_> {
     }
 
     /// The cheapest cost of visiting `stops` in order, or else the first that cannot be reached.
-    pub fn cost(&self, from: Square, stops: &[Square]) -> Result<i32, Square> {
+    pub fn cost_via(&self, from: Square, stops: &[Square]) -> Result<i32, Square> {
         let mut here = from;
         let mut total = 0;
         for &stop in stops {
-            total += self.costs(&[here]).get(&stop).ok_or(stop)?;
+            total += self.costs_from(&[here]).get(&stop).ok_or(stop)?;
             here = stop;
         }
         Ok(total)
     }
 
     /// The cost of going in a straight line, if nothing is in the way.
-    pub fn straight(&self, to: Square) -> Option<i32> {
+    pub fn straight_cost(&self, to: Square) -> Option<i32> {
         let mut here = self.start.square;
         let mut total = 0;
         for next in self.start.square.line(to) {
@@ -144,12 +144,12 @@ impl Ground<'_> {
     pub fn toward(&self, from: Square, other: Place, allowance: i32) -> Option<(Square, i32)> {
         let squares_beside: Vec<_> =
             self.map.squares().filter(|&square| self.is_beside(square, other)).collect();
-        let costs_onward = self.costs(&squares_beside);
+        let costs_onward = self.costs_from(&squares_beside);
 
         self.possible_ends(from, allowance).min_by_key(|&(square, cost)| {
             let cost_onward = costs_onward.get(&square).copied().unwrap_or(i32::MAX);
-            let distance = self.start.at(square).steps(other);
-            (cost_onward, distance, cost, square.spread(other.square))
+            let distance = self.start.at(square).distance(other);
+            (cost_onward, distance, cost, square.squared_distance(other.square))
         })
     }
 
@@ -157,20 +157,22 @@ impl Ground<'_> {
     /// Ties go to the cheapest square, and then the most direct.
     pub fn away(&self, from: Square, other: Place, allowance: i32) -> Option<(Square, i32)> {
         self.possible_ends(from, allowance).min_by_key(|&(square, cost)| {
-            let distance = self.start.at(square).steps(other);
-            (Reverse(distance), cost, square.spread(from))
+            let distance = self.start.at(square).distance(other);
+            (Reverse(distance), cost, square.squared_distance(from))
         })
     }
 
     /// Whether the creature could stand on `square`, and would be next to `other` and in sight.
     fn is_beside(&self, square: Square, other: Place) -> bool {
         let place = self.start.at(square);
-        place.steps(other) == 1 && self.entry(square).is_some() && self.map.in_sight(place, other)
+        place.distance(other) == 1
+            && self.cost_to_enter(square).is_some()
+            && self.map.in_sight(place, other)
     }
 
     /// Each square on which a move within `allowance` could end, with its cost.
     fn possible_ends(&self, from: Square, allowance: i32) -> impl Iterator<Item = (Square, i32)> {
-        self.costs(&[from])
+        self.costs_from(&[from])
             .into_iter()
             .filter(move |&(square, cost)| cost <= allowance && self.is_free(square))
     }

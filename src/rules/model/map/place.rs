@@ -26,9 +26,9 @@ impl Place {
     }
 
     /// The distance between their nearest squares, so neighbours are 1 apart.
-    pub fn steps(self, other: Self) -> i32 {
+    pub fn distance(self, other: Self) -> i32 {
         let distances =
-            self.squares().flat_map(|here| other.squares().map(move |there| here.steps(there)));
+            self.squares().flat_map(|here| other.squares().map(move |there| here.distance(there)));
         distances.min().unwrap_or(0)
     }
 }

@@ -75,20 +75,20 @@ impl Square {
     }
 
     /// The distance in squares. A diagonal step counts as one.
-    pub fn steps(self, other: Self) -> i32 {
+    pub fn distance(self, other: Self) -> i32 {
         let columns_apart = (self.column() - other.column()).abs();
         let rows_apart = (self.row() - other.row()).abs();
         columns_apart.max(rows_apart)
     }
 
     /// The true distance, squared, for choosing the straightest of ways that cost the same.
-    pub fn spread(self, other: Self) -> i32 {
+    pub fn squared_distance(self, other: Self) -> i32 {
         (self.column() - other.column()).pow(2) + (self.row() - other.row()).pow(2)
     }
 
     /// The squares of a straight line, from the one after this to `end`.
     pub fn line(self, end: Self) -> impl Iterator<Item = Self> {
-        let steps = self.steps(end);
+        let steps = self.distance(end);
         (1..=steps).map(move |step| {
             let columns = divide_and_round((end.column() - self.column()) * step, steps);
             let rows = divide_and_round((end.row() - self.row()) * step, steps);

@@ -26,7 +26,7 @@ pub trait Circumstances {
 
 /// The circumstances of a standing order or an ability, which ask only how a character and their
 /// target are doing.
-pub struct Conditions<'a> {
+pub struct CharacterCircumstances<'a> {
     pub lexicon: &'a Lexicon,
     pub own: &'a Condition,
     pub target: Option<&'a Condition>,
@@ -34,18 +34,18 @@ pub struct Conditions<'a> {
     pub attack_kinds: &'a [Term],
 }
 
-impl<'a> Conditions<'a> {
+impl<'a> CharacterCircumstances<'a> {
     pub fn new(spec: &'a Spec, own: &'a Condition, target: Option<&'a Condition>) -> Self {
         Self { lexicon: &spec.lexicon, own, target, attack_kinds: &[] }
     }
 
     /// A requirement that cannot be worked out is not met.
-    pub fn meet(&self, requirement: &Requirement) -> bool {
+    pub fn satisfy(&self, requirement: &Requirement) -> bool {
         requirement.holds(self) == Ok(true)
     }
 }
 
-impl Circumstances for Conditions<'_> {
+impl Circumstances for CharacterCircumstances<'_> {
     /// Tracks are the only numbers that a condition has.
     fn value(&self, quantity: &Quantity) -> Result<i64, DiceError> {
         let Quantity::Number { whom, name } = quantity else { return Ok(0) };

@@ -4,16 +4,16 @@
 mod circumstances;
 mod typed;
 
-pub use circumstances::{Circumstances, Conditions};
+pub use circumstances::{CharacterCircumstances, Circumstances};
 use serde::{Deserialize, Serialize};
 
-use super::ability::{Gloss, Whom};
-use super::character::{Condition, What};
+use super::ability::{AbilityPhrase, Whom};
+use super::character::{Condition, EffectKind};
 use super::fact::{Phrase, Result, Value};
 use super::formula::{Formula, Quantity};
 use super::spec::Term;
 use crate::dice::DiceError;
-use crate::text::{Typed, same};
+use crate::text::{Typed, same_name};
 
 /// Something that holds or does not.
 ///
@@ -125,29 +125,29 @@ impl Requirement {
 
     /// The requirement in words.
     pub fn told(&self) -> Value {
-        let list_of = |parts: &[Self]| Value::all(parts.iter().map(Self::told));
+        let list_of = |parts: &[Self]| Value::list(parts.iter().map(Self::told));
         let gloss = match self {
-            Self::Attack(kind) => Gloss::AttackIs(kind.clone()),
+            Self::Attack(kind) => AbilityPhrase::AttackIs(kind.clone()),
             Self::AtMost(track, bound) => {
-                Gloss::Bound { track: track.clone(), is_low: true, bound: *bound }
+                AbilityPhrase::Bound { track: track.clone(), is_low: true, bound: *bound }
             }
             Self::AtLeast(track, bound) => {
-                Gloss::Bound { track: track.clone(), is_low: false, bound: *bound }
+                AbilityPhrase::Bound { track: track.clone(), is_low: false, bound: *bound }
             }
-            Self::Status { whom, name, is_borne } => Gloss::Has {
+            Self::Status { whom, name, is_borne } => AbilityPhrase::Has {
                 is_the_target: *whom == Whom::Target,
                 is: *is_borne,
                 status: name.clone(),
             },
-            Self::Wins(defence) => Gloss::Wins(defence.clone()),
+            Self::Wins(defence) => AbilityPhrase::Wins(defence.clone()),
             Self::Unread(words) => return Phrase::Quoted(words.as_str().into()).into(),
-            Self::DefenceSucceeds => Gloss::DefenceSucceeds,
-            Self::Compare(comparison) => Gloss::Compares {
+            Self::DefenceSucceeds => AbilityPhrase::DefenceSucceeds,
+            Self::Compare(comparison) => AbilityPhrase::Compares {
                 left: comparison.left.text.clone(),
                 sign: comparison.sign.into(),
                 right: comparison.right.text.clone(),
             },
-            Self::Not(inner) => Gloss::Not(inner.told()),
+            Self::Not(inner) => AbilityPhrase::Not(inner.told()),
             Self::All(parts) => return list_of(parts),
             Self::Any(parts) => return Phrase::OneOf(list_of(parts)).into(),
         };
@@ -176,8 +176,8 @@ fn any_holds(parts: &[Requirement], circumstances: &dyn Circumstances) -> Result
 }
 
 fn has_note(condition: &Condition, words: &Typed) -> bool {
-    condition.effects.iter().any(|effect| match &effect.what {
-        What::Note(note) => same(note.text.as_str(), words.as_str()),
+    condition.effects.iter().any(|effect| match &effect.kind {
+        EffectKind::Note(note) => same_name(note.text.as_str(), words.as_str()),
         _ => false,
     })
 }

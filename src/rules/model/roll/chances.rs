@@ -17,7 +17,7 @@ pub struct Chances(pub Vec<(Throw, Spread)>);
 
 /// What a roll is set against, which decides how much about its dice can matter.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Facing {
+pub enum RolledAgainst {
     Number,
     Roll,
 }
@@ -35,7 +35,7 @@ impl Chances {
 
     /// Each outcome that can happen, with its chance. `judge` is given a throw of this roll, one of
     /// the `opposing` roll if there is one, and dice for breaking a tie.
-    pub fn judged(
+    pub fn of_each_outcome(
         &self,
         opposing: Option<&Self>,
         spec: &Spec,

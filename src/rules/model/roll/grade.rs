@@ -1,6 +1,6 @@
 //! How a throw went.
 
-use super::{Ruled, Throw};
+use super::{RuledOutcome, Throw};
 use crate::rules::model::character::Impact;
 use crate::rules::model::fact::Value;
 use crate::rules::model::spec::Term;
@@ -31,7 +31,7 @@ pub struct Grade {
     /// The numbers on the target's sheet that the table can work out from this grade.
     #[serde_with(skip_apply)]
     #[serde(skip)]
-    pub shows: Vec<Term>,
+    pub revealed_stats: Vec<Term>,
 }
 
 impl Grade {
@@ -51,8 +51,8 @@ impl Grade {
     }
 
     /// With the GM's latest outcome in place of the dice's, if the GM has given any.
-    pub fn overruled<'a>(mut self, rulings: impl IntoIterator<Item = &'a Ruled>) -> Self {
-        let Some(Ruled(_, ruled_outcome)) = rulings.into_iter().max() else { return self };
+    pub fn overruled<'a>(mut self, rulings: impl IntoIterator<Item = &'a RuledOutcome>) -> Self {
+        let Some(RuledOutcome(_, ruled_outcome)) = rulings.into_iter().max() else { return self };
 
         // `how` explains the dice's outcome, and goes with it. But if there is damage or there are
         // impacts, it explains those, which were worked out for the GM's outcome.

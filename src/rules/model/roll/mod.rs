@@ -5,7 +5,7 @@
 //! 3. With its number in the log and the faces of its dice, that is a [`Roll`].
 //! 4. The game judges it against a number or another roll, which gives a [`Grade`].
 //!
-//! Every roll goes through `rules::game::Context`, which numbers it, keeps its dice as [`Thrown`],
+//! Every roll goes through `rules::game::Context`, which numbers it, keeps its dice as [`RecordedDice`],
 //! and applies whatever the GM has amended. [`Counters`] holds the numbers, and the dice of undone
 //! rolls. For `/odds`, a game gives the [`Chances`] of a request instead of throwing it.
 
@@ -20,13 +20,13 @@ mod request;
 mod throw;
 mod typed_mods;
 
-pub use chances::{Chances, Facing};
+pub use chances::{Chances, RolledAgainst};
 pub use counters::Counters;
 pub use grade::Grade;
-pub use modifier::{Amount, Modifier, Origin};
-pub use occasion::{Occasion, Purpose, Showing};
+pub use modifier::{Modifier, ModifierAmount, Origin};
+pub use occasion::{Occasion, RollPurpose, RollVisibility};
 pub use odds::{Odds, Tally};
-pub use recorded_dice::{Amendment, Ruled, Thrown};
+pub use recorded_dice::{Amendment, RecordedDice, RuledOutcome};
 pub use request::{RollKind, RollRequest, RollValue, RollValues};
 pub use throw::Throw;
 
@@ -44,7 +44,7 @@ pub struct Roll {
     pub modifiers: Vec<Modifier>,
     pub throw: Throw,
     /// The outcome that the GM has given it, whatever the dice say.
-    pub ruled: Option<Ruled>,
+    pub ruled: Option<RuledOutcome>,
 }
 
 impl Roll {

@@ -13,14 +13,14 @@ pub struct Occasion {
     pub moment: Moment,
     /// `None` for a team, the world, or dice that are nobody's.
     pub roller: Option<Identity>,
-    pub purpose: Purpose,
+    pub purpose: RollPurpose,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub showing: Showing,
+    pub showing: RollVisibility,
 }
 
 /// What some dice were thrown for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Purpose {
+pub enum RollPurpose {
     /// A place in the turn order.
     Order,
     Action,
@@ -42,7 +42,7 @@ pub enum Purpose {
 /// How a roll is shown. An undone roll's dice go only to a roll that is shown in the same way, so
 /// that a player cannot use up bad dice where it does not matter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum Showing {
+pub enum RollVisibility {
     #[default]
     Plain,
     /// In the words of a post.
@@ -53,8 +53,8 @@ pub enum Showing {
 
 impl Occasion {
     /// A roll outside the turns.
-    pub fn aside(roller: Option<Identity>, purpose: Purpose) -> Self {
-        Self { moment: Moment::default(), roller, purpose, showing: Showing::Plain }
+    pub fn outside_the_turns(roller: Option<Identity>, purpose: RollPurpose) -> Self {
+        Self { moment: Moment::default(), roller, purpose, showing: RollVisibility::Plain }
     }
 
     /// Whether a step that is played again has come to the same roll. `showing` is left out, since
@@ -74,7 +74,7 @@ impl Occasion {
     }
 }
 
-impl Purpose {
+impl RollPurpose {
     fn is_a_characters_attempt(&self) -> bool {
         matches!(self, Self::Action | Self::Defence { .. } | Self::Called)
     }

@@ -11,7 +11,7 @@ use crate::rules::model::{apply, is_default, stored};
 
 /// The dice of one roll, or of something that has no roll number, such as a tie-break.
 #[apply(stored!)]
-pub struct Thrown {
+pub struct RecordedDice {
     pub occasion: Occasion,
     pub faces: Vec<KeptDie>,
     pub number: Option<RollNumber>,
@@ -25,10 +25,10 @@ pub struct Thrown {
 pub struct Amendment {
     /// On top of the roll's own.
     pub mods: Mods,
-    pub ruled: Option<Ruled>,
+    pub ruled: Option<RuledOutcome>,
 }
 
 /// An outcome that the GM has put in place of the dice's, with a ticket to say when. An attack and
 /// its defence share one outcome, so if both have been ruled on, the later ticket holds.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Ruled(pub Ticket, pub Term);
+pub struct RuledOutcome(pub Ticket, pub Term);

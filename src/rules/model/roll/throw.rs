@@ -35,11 +35,11 @@ pub struct Throw {
 impl Throw {
     /// Adds the statistics and the bonus to `dice_total`. `dice` is how the dice are to be shown.
     pub fn add_up(dice: impl Into<Value>, dice_total: i64, modifiers: &[Modifier]) -> Self {
-        let statistic = i64::from(Modifier::statistics(modifiers));
-        let bonus = Modifier::net(modifiers).bonus;
+        let statistic = i64::from(Modifier::sum_of_statistics(modifiers));
+        let bonus = Modifier::sum_of_mods(modifiers).bonus;
         let working = Phrase::Sum {
             dice: dice.into(),
-            statistics: Value::all(modifiers.iter().filter(|modifier| modifier.is_a_statistic())),
+            statistics: Value::list(modifiers.iter().filter(|modifier| modifier.is_a_statistic())),
             flat: if bonus == 0 { Value::default() } else { Value::signed(bonus) },
         };
         Self {

@@ -11,7 +11,7 @@ use crate::text::{Typed, fold};
 
 impl Modifier {
     /// Reads a player's `mods`: a modifier for each reason, and then one for all the other parts.
-    pub fn stated(typed: Option<&Typed>, spec: &Spec) -> Result<Vec<Self>> {
+    pub fn parse(typed: Option<&Typed>, spec: &Spec) -> Result<Vec<Self>> {
         match typed {
             Some(typed) => ModsReader { typed, spec }.read(),
             None => Ok(Vec::new()),
@@ -19,9 +19,9 @@ impl Modifier {
     }
 
     /// Reads the GM's `mods`, which are shown as the GM's whatever their reason.
-    pub fn granted(typed: &Typed, spec: &Spec) -> Result<Mods> {
+    pub fn parse_net(typed: &Typed, spec: &Spec) -> Result<Mods> {
         let modifiers = ModsReader { typed, spec }.read()?;
-        Ok(Self::net(&modifiers))
+        Ok(Self::sum_of_mods(&modifiers))
     }
 }
 
@@ -58,7 +58,7 @@ impl ModsReader<'_> {
     /// The first of the game's reasons that the part names, in full or by its first word.
     fn find_reason(&self, part: &str) -> Option<PartWithAReason> {
         let words = self.with_reasons_unhyphenated(fold(part));
-        for (reason, usual_mods) in &self.spec.reasons {
+        for (reason, usual_mods) in &self.spec.modifier_reasons {
             let name = fold(reason.as_str());
             let first_word = name.split(' ').next().unwrap_or_default();
             for spelling in [name.as_str(), first_word] {
@@ -76,7 +76,7 @@ impl ModsReader<'_> {
 
     /// Makes `double-bloom` two words, and leaves the dash in `size -1`.
     fn with_reasons_unhyphenated(&self, mut words: String) -> String {
-        for (reason, _) in &self.spec.reasons {
+        for (reason, _) in &self.spec.modifier_reasons {
             let hyphenated = fold(reason.as_str()).replace(' ', "-");
             words = words.replace(&hyphenated, &hyphenated.replace('-', " "));
         }

@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{AnySetting, Between, Chosen, Outcome, Setting, StatSpec, Term, Visibility};
+use super::{
+    AnySetting, FixedOrSetting, NumberInRange, Outcome, Setting, StatSpec, Term, Visibility,
+};
 use crate::dice::Mods;
 use crate::ids::GameVersion;
 use crate::rules::model::ability::Lexicon;
 use crate::rules::model::character::{Actor, Condition, Sheet};
 use crate::rules::model::fact::{Phrase, Remark, Result, Value};
-use crate::rules::model::roll::{Amount, Modifier};
+use crate::rules::model::roll::{Modifier, ModifierAmount};
 use crate::text::Typed;
 
 /// All that is constant about one game, in any kind of conflict and outside them.
@@ -21,7 +23,7 @@ pub struct Spec {
     pub file: Option<GameFile>,
     /// The game's own words for things that are done or suffered. Its manual explains each.
     pub glossary: Vec<Term>,
-    pub words: Words,
+    pub roll_names: RollNames,
     /// The words that its abilities are written in.
     pub lexicon: Lexicon,
     /// The settings that it brings to a table.
@@ -32,9 +34,9 @@ pub struct Spec {
     /// Skills take any name, and anyone may attempt any skill.
     pub takes_any_skill: bool,
     /// The names that a weapon or an ability may not have.
-    pub reserved: Vec<Term>,
+    pub reserved_names: Vec<Term>,
     /// The tracks that stay on a sheet between conflicts.
-    pub harms: Vec<Term>,
+    pub lasting_tracks: Vec<Term>,
 
     // Rolls.
     /// How its rolls can turn out, best first.
@@ -43,20 +45,20 @@ pub struct Spec {
     pub names_its_outcomes: bool,
     pub difficulty: Difficulty,
     /// What the difficulty is called, in a game where the GM adds it to a roll for the world.
-    pub world: Option<Term>,
+    pub world_roll_name: Option<Term>,
     /// Whether players see the GM's dice, and NPCs' numbers.
-    pub gm_rolls: Chosen<Visibility>,
+    pub gm_rolls: FixedOrSetting<Visibility>,
     /// A defence, or a roll outside the turns, uses up an effect that is for the "next action".
     pub every_roll_is_an_action: bool,
     /// Dice that a player might type in place of the game's own roll, and a warning of what such
     /// a roll lacks.
-    pub typed_like_its_own: Option<(Term, Remark)>,
+    pub lookalike_dice: Option<(Term, Remark)>,
 
     // Modifiers.
     /// The most net Advantage or Disadvantage that a roll can have.
-    pub advantage_cap: Option<Setting<Between<0, 20>>>,
+    pub advantage_cap: Option<Setting<NumberInRange<0, 20>>>,
     /// The reasons that a player can give for a modifier, each with its usual size if it has one.
-    pub reasons: Vec<(Term, Option<Mods>)>,
+    pub modifier_reasons: Vec<(Term, Option<Mods>)>,
     /// The `reasons` are the game's names for Advantage, and mean nothing for typed dice.
     pub renames_advantage: bool,
     /// Modifiers are written as `a1` and `b2`, and not in words.
@@ -82,7 +84,7 @@ pub struct GameFile {
 #[derive(Default)]
 pub enum Difficulty {
     /// The same number for everyone.
-    Number(Chosen<Between<0, 99>>),
+    Number(FixedOrSetting<NumberInRange<0, 99>>),
     /// A number of the roller's own, as where one must roll under a statistic.
     RollersOwn,
     /// The outcome is read off the dice, and no number is told with it.
@@ -92,7 +94,7 @@ pub enum Difficulty {
 
 /// What a game calls the rolls that are made outside the turns.
 #[derive(Default)]
-pub struct Words {
+pub struct RollNames {
     /// One character's roll against a difficulty: "check".
     pub roll: Term,
     /// A roll against another character's: "Contest".
@@ -105,7 +107,7 @@ pub struct Words {
     pub verdicts: [Term; 2],
 }
 
-impl Words {
+impl RollNames {
     /// From the words in the order of the fields.
     pub fn new(words: [&'static str; 6]) -> Self {
         let [roll, contest, answer, group, success, failure] = words.map(Term::fixed);
@@ -116,8 +118,9 @@ impl Words {
 impl Spec {
     /// A game with nothing in it yet.
     pub fn new(name: &str) -> Self {
-        let words = Words::new(["roll", "Contest", "Oppose", "group roll", "Success", "Failure"]);
-        Self { id: GameId(name.into()), words, ..Self::default() }
+        let words =
+            RollNames::new(["roll", "Contest", "Oppose", "group roll", "Success", "Failure"]);
+        Self { id: GameId(name.into()), roll_names: words, ..Self::default() }
     }
 
     pub fn version(&self) -> Option<GameVersion> {
@@ -131,27 +134,27 @@ impl Spec {
     }
 
     /// The statistics that can be added to a roll.
-    pub fn rolled(&self) -> impl Iterator<Item = &StatSpec> + Clone {
-        self.stats.iter().filter(|stat| stat.rolled)
+    pub fn rolled_stats(&self) -> impl Iterator<Item = &StatSpec> + Clone {
+        self.stats.iter().filter(|stat| stat.is_rolled)
     }
 
     /// A statistic as the sheet has it, or else the game's default, if there is one.
-    pub fn stated(&self, sheet: &Sheet, name: &Term) -> Option<i32> {
+    pub fn stat_if_given(&self, sheet: &Sheet, name: &Term) -> Option<i32> {
         sheet.stats.get(name).or_else(|| self.stat_spec(name)?.default)
     }
 
     /// A statistic before any effects. It is 0 if neither the sheet nor the game gives it.
-    pub fn stat(&self, sheet: &Sheet, name: impl Into<Term>) -> i32 {
-        self.stated(sheet, &name.into()).unwrap_or(0)
+    pub fn base_stat(&self, sheet: &Sheet, name: impl Into<Term>) -> i32 {
+        self.stat_if_given(sheet, &name.into()).unwrap_or(0)
     }
 
     /// A statistic as effects and passive abilities have left it.
-    pub fn current(&self, actor: &Actor, name: impl Into<Term>) -> i32 {
+    pub fn current_stat(&self, actor: &Actor, name: impl Into<Term>) -> i32 {
         self.shifted_stat(&actor.sheet, &actor.condition, &name.into())
     }
 
     /// The modifier that adds a statistic's current value to a roll.
-    pub fn added(&self, sheet: &Sheet, condition: &Condition, name: &Term) -> Modifier {
+    pub fn stat_modifier(&self, sheet: &Sheet, condition: &Condition, name: &Term) -> Modifier {
         Modifier::statistic(name.clone(), self.shifted_stat(sheet, condition, name))
     }
 
@@ -160,7 +163,7 @@ impl Spec {
             Some(passive_shift) => passive_shift(sheet, condition, name),
             None => 0,
         };
-        self.stat(sheet, name) + condition.shift(name) + from_passive_abilities
+        self.base_stat(sheet, name) + condition.shift(name) + from_passive_abilities
     }
 
     /// Picks one of `tracks` by its name, or by the abbreviation that sheets have for it.
@@ -187,8 +190,8 @@ impl Spec {
     // Modifiers, in the game's own words.
 
     /// One modifier, with where it came from.
-    pub fn spell(&self, modifier: &Modifier) -> Value {
-        let Amount::Mods(mods) = modifier.amount else { return modifier.into() };
+    pub fn spell_modifier(&self, modifier: &Modifier) -> Value {
+        let ModifierAmount::Mods(mods) = modifier.amount else { return modifier.into() };
         let words = self.words_for(mods).unwrap_or_else(|| mods.to_string().into());
         // `Bloom (Bloom)` would say nothing.
         let source =
@@ -197,9 +200,9 @@ impl Spec {
     }
 
     /// A list of a roll's modifiers, without its statistics and its die.
-    pub fn sources(&self, modifiers: &[Modifier]) -> Value {
+    pub fn spell_sources(&self, modifiers: &[Modifier]) -> Value {
         let mods = modifiers.iter().filter(|modifier| modifier.is_mods());
-        Value::commas(mods.map(|modifier| self.spell(modifier)))
+        Value::commas(mods.map(|modifier| self.spell_modifier(modifier)))
     }
 
     /// Mods alone, with no source.
@@ -224,13 +227,14 @@ impl Spec {
             return None;
         }
         let wanted = Some(Mods::advantage(advantage));
-        let (name, _) = self.reasons.iter().find(|(_, usual_size)| *usual_size == wanted)?;
+        let (name, _) =
+            self.modifier_reasons.iter().find(|(_, usual_size)| *usual_size == wanted)?;
         Some(name.as_str())
     }
 
     /// `… with Brawn (2), a1 (stated)`
-    pub fn with(&self, what: impl Into<Value>, modifiers: &[Modifier]) -> Value {
-        let modifiers = Value::all(modifiers.iter().map(|modifier| self.spell(modifier)));
+    pub fn phrase_with_modifiers(&self, what: impl Into<Value>, modifiers: &[Modifier]) -> Value {
+        let modifiers = Value::list(modifiers.iter().map(|modifier| self.spell_modifier(modifier)));
         Phrase::With { what: what.into(), modifiers }.into()
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Chosen, Term, Timing};
+use super::{FixedOrSetting, Term, Timing};
 
 /// All that is constant about one kind of conflict in one game.
 #[derive(Default)]
@@ -16,18 +16,18 @@ pub struct ModeSpec {
     /// There is no order: everyone shares one turn each round.
     pub is_in_any_order: bool,
     /// The statistic that is added to the roll for a place in the order.
-    pub initiative: Option<Term>,
+    pub initiative_stat: Option<Term>,
     /// The effect that moves its bearer's turn one place back, and is used up in doing so.
-    pub postponing: Option<Term>,
+    pub postponing_effect: Option<Term>,
 
     // Actions.
     pub actions_a_turn: u8,
     /// Users know `actions_a_turn`, and what actions cost, as Action Points.
-    pub counts_points: bool,
+    pub counts_action_points: bool,
     /// Some actions cost nothing, so a turn of one action can still have several.
     pub has_free_actions: bool,
     /// When an action's results land on other characters.
-    pub timing: Chosen<Timing>,
+    pub timing: FixedOrSetting<Timing>,
     /// The actions that get a button when a turn starts.
     pub buttons: Vec<Term>,
     /// The words by which a standing order can tell attacks apart, such as "ranged".
@@ -35,7 +35,7 @@ pub struct ModeSpec {
 
     // Distance.
     /// The range bands by which distance is kept without a map, nearest first.
-    pub bands: Vec<Term>,
+    pub range_bands: Vec<Term>,
     /// For a game whose abilities give their range in metres, and whose squares are more than one.
     pub metres_a_square: Option<i32>,
 
@@ -43,7 +43,7 @@ pub struct ModeSpec {
     /// To get an effect twice is to have it once.
     pub has_single_effects: bool,
     /// The effects that put a star on a token. The first is what the map calls the star.
-    pub marks: Vec<Term>,
+    pub starred_effects: Vec<Term>,
     /// The named effects that mean nothing in any other kind of conflict.
     pub statuses: Vec<Term>,
 

@@ -33,7 +33,7 @@ pub const GM_ROLLS: Setting<Visibility> = Setting { name: "gm-rolls", default: V
 pub const DETAIL: Setting<Detail> = Setting { name: "detail", default: Detail::Brief };
 
 /// For the games whose characters take turns one by one.
-pub const TURNS: Setting<Turns> = Setting { name: "turns", default: Turns::Single };
+pub const TURNS: Setting<TurnSharing> = Setting { name: "turns", default: TurnSharing::Single };
 
 /// The values in force at one table, by name, each as its [`SettingValue`] writes it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -46,10 +46,10 @@ impl Settings {
         stored.unwrap_or_else(|| setting.default.clone())
     }
 
-    pub fn chosen<T: SettingValue>(&self, chosen: &Chosen<T>) -> T {
+    pub fn chosen<T: SettingValue>(&self, chosen: &FixedOrSetting<T>) -> T {
         match chosen {
-            Chosen::Always(value) => value.clone(),
-            Chosen::By(setting) => self.get(setting),
+            FixedOrSetting::Fixed(value) => value.clone(),
+            FixedOrSetting::Setting(setting) => self.get(setting),
         }
     }
 
@@ -63,14 +63,14 @@ impl Settings {
 }
 
 /// A value that a game either fixes, or leaves to a setting.
-pub enum Chosen<T> {
-    Always(T),
-    By(Setting<T>),
+pub enum FixedOrSetting<T> {
+    Fixed(T),
+    Setting(Setting<T>),
 }
 
-impl<T: Default> Default for Chosen<T> {
+impl<T: Default> Default for FixedOrSetting<T> {
     fn default() -> Self {
-        Self::Always(T::default())
+        Self::Fixed(T::default())
     }
 }
 
@@ -126,7 +126,7 @@ pub trait SettingValue: Clone + Display + Send + Sync {
 /// Completes "It takes …" with a list of values.
 pub fn takes_one_of(choices: Vec<String>) -> Remark {
     let choices = choices.into_iter().map(|choice| Phrase::Code(choice.into()));
-    Phrase::OneOf(Value::all(choices)).into()
+    Phrase::OneOf(Value::list(choices)).into()
 }
 
 impl<V: Vocabulary + Display + Send + Sync> SettingValue for V {
@@ -146,9 +146,9 @@ impl<V: Vocabulary + Display + Send + Sync> SettingValue for V {
 
 /// A setting's value that is a whole number from `LOW` to `HIGH`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display, Default)]
-pub struct Between<const LOW: i32, const HIGH: i32>(pub i32);
+pub struct NumberInRange<const LOW: i32, const HIGH: i32>(pub i32);
 
-impl<const LOW: i32, const HIGH: i32> SettingValue for Between<LOW, HIGH> {
+impl<const LOW: i32, const HIGH: i32> SettingValue for NumberInRange<LOW, HIGH> {
     fn read(typed: &Typed) -> Option<Self> {
         let number = fold(typed.as_str()).parse().ok()?;
         if (LOW..=HIGH).contains(&number) { Some(Self(number)) } else { None }
@@ -178,7 +178,7 @@ vocabulary! {
 
 vocabulary! {
     /// Whether characters share turns.
-    pub enum Turns {
+    pub enum TurnSharing {
         Single = "single",
         /// Allies who are next to each other in the order share a turn.
         Blocks = "blocks",

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use crate::rules::model::fact::Result;
-use crate::text::{Escaped, Miss, Name, Typed, is_a_slip_for, pick_word};
+use crate::text::{Escaped, Name, PickError, Typed, is_a_typo_for, pick_word};
 
 /// One of a game's own words: an action, an aim, a statistic, a track or an outcome.
 /// It is displayed with its Markdown escaped, since it may be a user's.
@@ -50,7 +50,7 @@ impl Term {
         noun: &'static str,
         typed: &Typed,
         spellings: impl IntoIterator<Item = (&'a Self, Option<&'a str>)>,
-    ) -> Result<&'a Self, Miss> {
+    ) -> Result<&'a Self, PickError> {
         let unbracketed = Typed::from(typed.as_str().replace(['[', ']'], ""));
         let mut terms = Vec::new();
         for (term, abbreviation) in spellings {
@@ -79,7 +79,7 @@ impl Term {
         if !any_name_will_do || miss.is_ambiguous() {
             return Err(miss.into());
         }
-        let is_a_typo = spellings.any(|(term, _)| is_a_slip_for(typed.as_str(), term.as_str()));
+        let is_a_typo = spellings.any(|(term, _)| is_a_typo_for(typed.as_str(), term.as_str()));
         if is_a_typo {
             return Err(miss.into());
         }

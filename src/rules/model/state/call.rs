@@ -9,16 +9,16 @@ use super::{Debt, Owed, Seat, State};
 use crate::dice::Mods;
 use crate::ids::{Identity, Ticket, UserId};
 use crate::rules::model::character::Sheet;
-use crate::rules::model::roll::{Modifier, Ruled, Throw};
+use crate::rules::model::roll::{Modifier, RuledOutcome, Throw};
 use crate::rules::model::spec::Term;
 use crate::rules::model::{apply, stored};
-use crate::text::{Name, same};
+use crate::text::{Name, same_name};
 
 /// A request for one or more characters to roll, outside the turns.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Call {
     pub kind: CallKind,
-    pub asked: Vec<Asked>,
+    pub asked: Vec<CalledCharacter>,
 }
 
 /// Who is asking for the rolls, and what they are set against.
@@ -37,19 +37,19 @@ pub enum CallKind {
     },
     /// A character has rolled their side of an Opposed Action, and the other side is owed.
     Opposed {
-        by: Box<Party>,
+        by: Box<Participant>,
         throw: Throw,
         /// The outcome that the GM has given that throw, if any.
-        ruled: Option<Ruled>,
+        ruled: Option<RuledOutcome>,
     },
 }
 
 /// One character's part in a call.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Asked {
+pub struct CalledCharacter {
     /// That of the debt.
     pub ticket: Ticket,
-    pub party: Party,
+    pub party: Participant,
     /// `None` until they have rolled.
     pub outcome: Option<Term>,
     /// What the GM has added to their roll.
@@ -60,7 +60,7 @@ pub struct Asked {
 /// A character who has a part in a roll outside the turns. They need not be in any conflict, so
 /// this has a copy of their sheet.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Party {
+pub struct Participant {
     pub sheet: Sheet,
     /// `None` when the GMs play the character.
     pub player: Option<UserId>,
@@ -68,7 +68,7 @@ pub struct Party {
 
 /// An Assist that waits for the ally's roll.
 #[apply(stored!)]
-pub struct Help {
+pub struct PendingAssist {
     pub helper: Identity,
     /// The helper's name.
     pub name: Name,
@@ -82,7 +82,7 @@ pub struct Help {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Quarrel {
     pub ticket: Ticket,
-    pub parties: [Party; 2],
+    pub parties: [Participant; 2],
 }
 
 impl Call {
@@ -92,13 +92,13 @@ impl Call {
             CallKind::Opposed { .. } => Owed::Opposition,
         };
         self.yet_to_roll().map(move |asked| {
-            let Party { sheet, player } = &asked.party;
+            let Participant { sheet, player } = &asked.party;
             let by = player.map_or(Seat::Gm, Seat::Player);
             Debt::new(asked.ticket, owed, by, (sheet.id, &sheet.name))
         })
     }
 
-    fn yet_to_roll(&self) -> impl Iterator<Item = &Asked> {
+    fn yet_to_roll(&self) -> impl Iterator<Item = &CalledCharacter> {
         self.asked.iter().filter(|asked| asked.outcome.is_none())
     }
 
@@ -109,25 +109,25 @@ impl Call {
     }
 }
 
-impl Asked {
-    pub fn new(ticket: Ticket, party: Party) -> Self {
+impl CalledCharacter {
+    pub fn new(ticket: Ticket, party: Participant) -> Self {
         Self { ticket, party, outcome: None, granted: Mods::NONE }
     }
 }
 
-impl Party {
+impl Participant {
     /// Whether this user owns the character, or plays them.
     fn is_of(&self, user: UserId) -> bool {
         self.sheet.owner == user || self.player == Some(user)
     }
 }
 
-impl Help {
+impl PendingAssist {
     /// Whether it goes to this character's roll with this statistic.
     pub fn is_for(&self, sheet: &Sheet, stat: Option<&Term>) -> bool {
         let suits_the_roll = match (&self.only, stat) {
             (None, _) => true,
-            (Some(skill), Some(stat)) => same(stat.as_str(), skill.as_str()),
+            (Some(skill), Some(stat)) => same_name(stat.as_str(), skill.as_str()),
             (Some(_), None) => false,
         };
         self.ally == sheet.id && suits_the_roll
@@ -138,7 +138,7 @@ impl State {
     /// Uses up the help that waits for a character's roll, and gives it as modifiers.
     pub fn take_help(&mut self, sheet: &Sheet, stat: Option<&Term>) -> Vec<Modifier> {
         let taken = self.help.extract_if(.., |help| help.is_for(sheet, stat));
-        taken.filter_map(|help| Modifier::any(Term::named(&help.name), help.mods)).collect()
+        taken.filter_map(|help| Modifier::mods_if_any(Term::named(&help.name), help.mods)).collect()
     }
 
     pub fn has_quarrel(&self, ticket: Ticket) -> bool {
@@ -146,7 +146,7 @@ impl State {
     }
 
     /// Everyone who owes a roll outside the turns or has a quarrel, with the ticket of that.
-    pub fn called(&mut self) -> impl Iterator<Item = (Ticket, &mut Party)> {
+    pub fn called_participants_mut(&mut self) -> impl Iterator<Item = (Ticket, &mut Participant)> {
         let mut parties = Vec::new();
         for asked in self.calls.iter_mut().flat_map(|call| &mut call.asked) {
             if asked.outcome.is_none() {
@@ -162,7 +162,7 @@ impl State {
     }
 
     /// Who still owes the roll with this ticket, and the index of its call.
-    pub fn find_asked(&self, ticket: Ticket) -> Option<(usize, Party)> {
+    pub fn find_asked(&self, ticket: Ticket) -> Option<(usize, Participant)> {
         self.calls.iter().enumerate().find_map(|(call_index, call)| {
             let asked = call.yet_to_roll().find(|asked| asked.ticket == ticket)?;
             Some((call_index, asked.party.clone()))

@@ -23,11 +23,11 @@ pub struct Campaign {
     pub tenure: Tenure,
     /// The users whom its GMs have shut out.
     pub barred: Vec<Fingerprint>,
-    pub party: Vec<Member>,
+    pub party: Vec<PartyMember>,
     /// Those who wait for the GM's permission to join.
-    pub asking: Vec<Member>,
+    pub asking: Vec<PartyMember>,
     /// Each party member who is being handed over, with the player who has yet to accept.
-    pub offered: Vec<Member>,
+    pub offered: Vec<PartyMember>,
     /// Those who have left, and whose sheets its GMs may no longer change. The latest are last.
     pub former: Vec<CharacterId>,
     /// The names that its GMs have spoken under, at any of its tables. They are never listed.
@@ -38,7 +38,7 @@ pub struct Campaign {
 
 /// A character in a campaign's party, and who plays them.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Member {
+pub struct PartyMember {
     pub who: CharacterId,
     pub player: UserId,
 }
@@ -61,14 +61,14 @@ impl Campaign {
         self.gms.contains(&user) || self.party.iter().any(|member| member.player == user)
     }
 
-    pub fn admit(&mut self, member: Member) {
+    pub fn admit(&mut self, member: PartyMember) {
         self.asking.retain(|asker| asker.who != member.who);
         self.former.retain(|&former| former != member.who);
         self.party.push(member);
     }
 
     /// Takes the characters who are leaving out of the party, and out of all that is pending.
-    pub fn part_with(&mut self, is_leaving: impl Fn(&Member) -> bool) {
+    pub fn part_with(&mut self, is_leaving: impl Fn(&PartyMember) -> bool) {
         let leavers = self.party.extract_if(.., |member| is_leaving(member));
         let leavers: Vec<_> = leavers.map(|member| member.who).collect();
         self.asking.retain(|asker| !is_leaving(asker));
@@ -105,13 +105,13 @@ impl Campaign {
 impl State {
     /// Has each party member played by whoever now owns them, and takes those who have left the
     /// party out of the scene. Says whether that changed anything that is being played.
-    pub fn follow_the_party(&mut self, campaign: &Campaign) -> bool {
+    pub fn sync_with_party(&mut self, campaign: &Campaign) -> bool {
         let mut has_changed = false;
         if let Some(scene) = &mut self.scene {
             has_changed = scene.follow_the_party(campaign) && !scene.is_over;
         }
 
-        for (_, party) in self.called() {
+        for (_, party) in self.called_participants_mut() {
             if let Some(player) = campaign.new_player_of(&party.sheet) {
                 party.sheet.owner = player;
                 party.player = Some(player);

@@ -12,7 +12,7 @@ use crate::rules::model::fact::{Phrase, Refusal, Result};
 use crate::rules::model::map::Map;
 use crate::rules::model::spec::{GameId, ModeId, ModeSpec, Pace};
 use crate::rules::model::{apply, stored};
-use crate::text::{Name, Typed, same};
+use crate::text::{Name, Typed, same_name};
 
 #[apply(stored!)]
 #[derive(Default)]
@@ -144,14 +144,14 @@ impl Conflict {
     }
 
     /// The seat that the character with this sheet has, or once had.
-    pub fn known(&self, sheet: &Sheet) -> Option<ActorId> {
+    pub fn seat_ever_of(&self, sheet: &Sheet) -> Option<ActorId> {
         let made_again = || self.cast.ids().find(|&id| is_made_again(&self.cast[id].sheet, sheet));
-        self.cast.seat_of(sheet.id).or_else(made_again)
+        self.cast.id_of(sheet.id).or_else(made_again)
     }
 
     /// The seat of the character with this sheet, if they are here now.
-    pub fn playing(&self, sheet: &Sheet) -> Option<ActorId> {
-        self.known(sheet).filter(|&id| self.cast[id].present)
+    pub fn present_seat_of(&self, sheet: &Sheet) -> Option<ActorId> {
+        self.seat_ever_of(sheet).filter(|&id| self.cast[id].present)
     }
 
     /// Gives a character a new sheet. Their harm stays, and what has landed in this turn goes on
@@ -163,7 +163,7 @@ impl Conflict {
         {
             petition.name = disguised.name.clone();
         }
-        let new_sheet = disguised.faring_as(&actor.sheet);
+        let new_sheet = disguised.with_harm_and_effects_of(&actor.sheet);
         let old_sheet = std::mem::replace(&mut actor.sheet, new_sheet);
         self.ledger.keep_sheet(id, old_sheet);
     }
@@ -172,7 +172,7 @@ impl Conflict {
 
     /// Adds a petition, in place of an earlier try at the same thing.
     pub fn lodge(&mut self, petition: Petition) {
-        self.petitions.retain(|earlier| !petition.plea.supersedes(&earlier.plea));
+        self.petitions.retain(|earlier| !petition.kind.supersedes(&earlier.kind));
         self.petitions.push(petition);
     }
 
@@ -219,7 +219,7 @@ fn is_made_again(seated: &Sheet, new: &Sheet) -> bool {
         (Identity::Local(_), new_identity) => new_identity == Identity::NEW,
         _ => false,
     };
-    is_of_the_same_kind && same(seated.name.as_str(), new.name.as_str())
+    is_of_the_same_kind && same_name(seated.name.as_str(), new.name.as_str())
 }
 
 /// An action held ready, until its holder's next turn.

@@ -44,7 +44,7 @@ pub enum Owed {
     /// A post in a scene.
     Post,
     /// The GM's yes or no.
-    Ruling(Matter),
+    Ruling(RulingSubject),
     /// Nothing else is owed, but the turn does not end by itself.
     EndOfTurn,
 }
@@ -52,7 +52,7 @@ pub enum Owed {
 /// What the GM is to rule on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
-pub enum Matter {
+pub enum RulingSubject {
     Action,
     Defence,
     Joining,
@@ -71,8 +71,10 @@ pub enum Seat {
 
 impl Debt {
     pub fn new(ticket: Ticket, owed: Owed, by: Seat, (who, name): (Identity, &Name)) -> Self {
-        let play_goes_on_meanwhile =
-            matches!(owed, Owed::Ruling(Matter::Joining | Matter::Sheet | Matter::Result));
+        let play_goes_on_meanwhile = matches!(
+            owed,
+            Owed::Ruling(RulingSubject::Joining | RulingSubject::Sheet | RulingSubject::Result)
+        );
         Self { ticket, owed, by, who, name: name.clone(), is_pressing: !play_goes_on_meanwhile }
     }
 
@@ -169,7 +171,7 @@ impl Conflict {
         let actor = declared.actor;
         match declared.stage {
             Stage::Proposed => {
-                Some(self.debt_about(actor, declared.ticket, Owed::Ruling(Matter::Action)))
+                Some(self.debt_about(actor, declared.ticket, Owed::Ruling(RulingSubject::Action)))
             }
             Stage::Due(ticket) if !self.asks_to_change(actor) => {
                 Some(self.debt_about(actor, ticket, Owed::Roll(actor)))
@@ -182,7 +184,7 @@ impl Conflict {
         let target = exchange.target;
         let (ticket, owed) = match exchange.answer {
             Answer::Owed(ticket) => (ticket, Owed::Defence { target, attacker: attack.actor }),
-            Answer::Proposed { ticket, .. } => (ticket, Owed::Ruling(Matter::Defence)),
+            Answer::Proposed { ticket, .. } => (ticket, Owed::Ruling(RulingSubject::Defence)),
             Answer::Ready { .. } | Answer::Given(_) | Answer::Unable => return None,
         };
         Some(self.debt_about(target, ticket, owed))

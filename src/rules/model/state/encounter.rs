@@ -39,7 +39,7 @@ impl Encounter {
         are_objects: bool,
     ) -> Result<Self> {
         let mut teams = Cast::default();
-        let team = teams.team(&Name::fixed(Entrant::OPPONENTS))?;
+        let team = teams.find_or_add_team(&Name::fixed(Entrant::OPPONENTS))?;
 
         let mut npcs = Vec::new();
         for (sheet, count) in foes {

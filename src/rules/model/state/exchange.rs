@@ -45,7 +45,7 @@ pub enum Answer {
 
 /// Where an exchange is in the turn, as two indices. They hold for the length of one command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ExchangeAt {
+pub struct ExchangeIndex {
     pub action: usize,
     pub exchange: usize,
 }

@@ -104,20 +104,20 @@ impl Scorer {
             "character" | "characters" | "individual" => Ok(Self::AnyCharacter),
             _ => {
                 let (scorer, _) =
-                    pick("team or character", typed, Self::all(cast), |(_, name)| name)?;
+                    pick("team or character", typed, Self::choices(cast), |(_, name)| name)?;
                 Ok(scorer)
             }
         }
     }
 
     /// Every possible scorer, with the name by which it is typed.
-    pub fn all(cast: &Cast) -> Vec<(Self, String)> {
+    pub fn choices(cast: &Cast) -> Vec<(Self, String)> {
         let mut scorers =
             vec![(Self::AnyTeam, "any team".into()), (Self::AnyCharacter, "any character".into())];
         for team in cast.teams() {
             let name = &cast[team].name;
             // A team may be named after its leader.
-            let suffix = if cast.named(name).is_some() { " (team)" } else { "" };
+            let suffix = if cast.find_lookalike(name).is_some() { " (team)" } else { "" };
             scorers.push((Self::Team(team), [name.as_str(), suffix].concat()));
         }
         for (id, actor) in cast.present() {

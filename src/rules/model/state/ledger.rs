@@ -154,7 +154,7 @@ impl Ledger {
     }
 
     /// A character just before the wanted lines landed, and as those lines alone left them.
-    pub fn around(
+    pub fn before_and_after(
         &self,
         cast: &Cast,
         id: ActorId,
@@ -254,6 +254,6 @@ fn apply_batch(
 ) {
     move_tracks(actor, changes);
     for change in changes {
-        actor.condition.take(change);
+        actor.condition.apply(change);
     }
 }

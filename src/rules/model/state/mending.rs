@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Conflict, Plea, State};
+use super::{Answer, Conflict, PetitionKind, State};
 use crate::ids::Identity;
 use crate::rules::model::character::ActorId;
 use crate::text::Authored;
@@ -21,7 +21,7 @@ impl Mending {
     /// Says whether the old words were there.
     pub fn apply(&self, state: &mut State) -> bool {
         let Some(conflict) = &mut state.conflict else { return false };
-        let Some(id) = conflict.cast.seat_of(self.who) else { return false };
+        let Some(id) = conflict.cast.id_of(self.who) else { return false };
 
         // An action that is held is kept twice in the turn in which it was declared.
         let was_declared = self.mend_a_declared_action(conflict, id);
@@ -98,8 +98,10 @@ impl Mending {
     }
 
     fn mend_a_change_of_plan(&self, conflict: &mut Conflict, id: ActorId) -> bool {
-        conflict.petitions.iter_mut().any(|petition| match &mut petition.plea {
-            Plea::Change { actor, action } if *actor == id => self.mend(&mut action.description),
+        conflict.petitions.iter_mut().any(|petition| match &mut petition.kind {
+            PetitionKind::Change { actor, action } if *actor == id => {
+                self.mend(&mut action.description)
+            }
             _ => false,
         })
     }

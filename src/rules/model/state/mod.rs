@@ -7,10 +7,11 @@
 //! what that has done to anyone. Who must do what next is never stored: [`State::debts`] derives
 //! it.
 //!
-//! A [`Campaign`] and its [`Counter`]s are shared by several tables, and are no part of any state.
+//! A [`Campaign`] and its [`CampaignTrack`]s are shared by several tables, and are no part of any state.
 
 mod call;
 mod campaign;
+mod campaign_track;
 mod conflict;
 mod debt;
 mod declared_action;
@@ -24,26 +25,25 @@ mod petition;
 mod positions;
 mod scene;
 mod substitution;
-mod tracks;
 mod turn;
 mod turn_order;
 mod verdict;
 
-pub use call::{Asked, Call, CallKind, Help, Party, Quarrel};
-pub use campaign::{Campaign, Member};
+pub use call::{Call, CallKind, CalledCharacter, Participant, PendingAssist, Quarrel};
+pub use campaign::{Campaign, PartyMember};
+pub use campaign_track::{CampaignTrack, CampaignTrackChange};
 pub use conflict::{Attendance, Conflict, Held, Opening, Pause, Phase, Routine};
-pub use debt::{Debt, Matter, Owed, Seat};
+pub use debt::{Debt, Owed, RulingSubject, Seat};
 pub use declared_action::{DeclaredAction, Reaction, Stage};
 pub use encounter::Encounter;
 pub use entrant::Entrant;
-pub use exchange::{Answer, Exchange, ExchangeAt};
+pub use exchange::{Answer, Exchange, ExchangeIndex};
 pub use goal::{Goal, GoalInput, Scorer};
 pub use ledger::{Cause, Ledger};
 pub use mending::Mending;
-pub use petition::{Petition, Plea};
-pub use scene::{Player, Scene};
+pub use petition::{Petition, PetitionKind};
+pub use scene::{Scene, SceneCharacter};
 pub use substitution::Substitution;
-pub use tracks::{Counter, Recount};
 pub use turn::{Turn, Undeclared};
 pub use turn_order::{Moment, Slot, TurnOrder};
 pub use verdict::{Ending, Verdict};
@@ -65,13 +65,13 @@ pub struct State {
     /// Rolls that are owed outside the turns.
     pub calls: Vec<Call>,
     /// Assists that wait for an ally's roll.
-    pub help: Vec<Help>,
+    pub help: Vec<PendingAssist>,
     pub quarrels: Vec<Quarrel>,
 }
 
 impl State {
     /// The conflict that is gathering or under way.
-    pub fn conflict(&self) -> Result<&Conflict> {
+    pub fn ongoing_conflict(&self) -> Result<&Conflict> {
         match &self.conflict {
             Some(conflict) if !conflict.is_over() => Ok(conflict),
             _ => Err(Refusal::NoConflict),
@@ -79,12 +79,12 @@ impl State {
     }
 
     /// The latest conflict, even if it is over.
-    pub fn latest(&self) -> Result<&Conflict> {
+    pub fn latest_conflict(&self) -> Result<&Conflict> {
         self.conflict.as_ref().ok_or(Refusal::NoConflict)
     }
 
     /// The scene that is being played.
-    pub fn scene(&self) -> Result<&Scene> {
+    pub fn ongoing_scene(&self) -> Result<&Scene> {
         match &self.scene {
             Some(scene) if !scene.is_over => Ok(scene),
             _ => Err(Refusal::NoScene),
@@ -93,16 +93,16 @@ impl State {
 
     /// The ticket and the name of what is being played: the conflict, or else the scene.
     pub fn chapter(&self) -> Option<(Ticket, &Name)> {
-        if let Ok(conflict) = self.conflict() {
+        if let Ok(conflict) = self.ongoing_conflict() {
             return Some((conflict.ticket, &conflict.name));
         }
-        let scene = self.scene().ok()?;
+        let scene = self.ongoing_scene().ok()?;
         Some((scene.ticket, &scene.name))
     }
 
     /// Everything that anyone owes. A scene waits while a conflict is on.
     pub fn debts(&self) -> Vec<Debt> {
-        let mut debts = match (self.conflict(), self.scene()) {
+        let mut debts = match (self.ongoing_conflict(), self.ongoing_scene()) {
             (Ok(conflict), _) => conflict.debts(),
             (_, Ok(scene)) => scene.debts(),
             _ => Vec::new(),
@@ -114,14 +114,14 @@ impl State {
     // A request to join is no step of play, so it is carried over an undo or a correction.
 
     /// This state, with the requests to join that are waiting in `other` too.
-    pub fn with_requests_of(mut self, other: &Self) -> Self {
+    pub fn with_join_requests_of(mut self, other: &Self) -> Self {
         self.add_requests_of(other);
         self
     }
 
     fn add_requests_of(&mut self, other: &Self) {
         let Some(conflict) = &mut self.conflict else { return };
-        let Ok(other_conflict) = other.conflict() else { return };
+        let Ok(other_conflict) = other.ongoing_conflict() else { return };
         if conflict.ticket != other_conflict.ticket {
             return;
         }
@@ -137,13 +137,13 @@ impl State {
 
     /// Takes from `other` what can change between steps: the requests to join, and which sheet it
     /// is that answers a call.
-    pub fn follow(&mut self, other: &Self) {
+    pub fn copy_changes_between_steps(&mut self, other: &Self) {
         if let Some(conflict) = &mut self.conflict {
             conflict.petitions.retain(|petition| petition.entrant().is_none());
         }
         self.add_requests_of(other);
 
-        for (ticket, party) in self.called() {
+        for (ticket, party) in self.called_participants_mut() {
             if let Some((_, other_party)) = other.find_asked(ticket)
                 && other_party.sheet.name == party.sheet.name
             {
@@ -153,7 +153,7 @@ impl State {
     }
 
     /// Drops a user's requests to join.
-    pub fn drop_requests_of(&mut self, user: UserId) {
+    pub fn drop_join_requests_of(&mut self, user: UserId) {
         let Some(conflict) = &mut self.conflict else { return };
         conflict.petitions.retain(|petition| {
             petition.entrant().is_none_or(|entrant| entrant.sheet.owner != user)

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Debt, Entrant, Matter, Owed, Seat};
+use super::{Debt, Entrant, Owed, RulingSubject, Seat};
 use crate::ids::{Identity, Ticket, UserId};
 use crate::rules::model::action::Action;
 use crate::rules::model::character::{ActorId, Sheet};
@@ -17,12 +17,13 @@ pub struct Petition {
     pub ticket: Ticket,
     pub who: Identity,
     pub name: Name,
-    pub plea: Plea,
+    #[serde(rename = "plea")]
+    pub kind: PetitionKind,
 }
 
 /// What a petition asks for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Plea {
+pub enum PetitionKind {
     /// To come into the conflict.
     Join(Box<Entrant>),
     /// To play on with this sheet.
@@ -36,40 +37,40 @@ pub enum Plea {
 impl Petition {
     /// Whether the turn cannot end until the GM has ruled.
     pub fn holds_the_turn(&self) -> bool {
-        matches!(self.plea, Plea::Change { .. })
+        matches!(self.kind, PetitionKind::Change { .. })
     }
 
     pub fn debt(&self) -> Debt {
-        let matter = match self.plea {
-            Plea::Join(_) => Matter::Joining,
-            Plea::Edit { .. } => Matter::Sheet,
-            Plea::Change { .. } => Matter::Action,
-            Plea::Unread { .. } => Matter::Result,
+        let matter = match self.kind {
+            PetitionKind::Join(_) => RulingSubject::Joining,
+            PetitionKind::Edit { .. } => RulingSubject::Sheet,
+            PetitionKind::Change { .. } => RulingSubject::Action,
+            PetitionKind::Unread { .. } => RulingSubject::Result,
         };
         Debt::new(self.ticket, Owed::Ruling(matter), Seat::Gm, (self.who, &self.name))
     }
 
     /// Whether it is this user's request to join, or is about one of `their_actors`.
     pub fn is_from(&self, user: UserId, their_actors: &[ActorId]) -> bool {
-        match &self.plea {
-            Plea::Join(entrant) => entrant.sheet.owner == user,
-            Plea::Edit { actor, .. } | Plea::Change { actor, .. } | Plea::Unread { actor, .. } => {
-                their_actors.contains(actor)
-            }
+        match &self.kind {
+            PetitionKind::Join(entrant) => entrant.sheet.owner == user,
+            PetitionKind::Edit { actor, .. }
+            | PetitionKind::Change { actor, .. }
+            | PetitionKind::Unread { actor, .. } => their_actors.contains(actor),
         }
     }
 
     /// Who is asking to join, if it is a request to join.
     pub fn entrant(&self) -> Option<&Entrant> {
-        if let Plea::Join(entrant) = &self.plea { Some(entrant) } else { None }
+        if let PetitionKind::Join(entrant) = &self.kind { Some(entrant) } else { None }
     }
 
     pub fn changes_action_of(&self, id: ActorId) -> bool {
-        matches!(self.plea, Plea::Change { actor, .. } if actor == id)
+        matches!(self.kind, PetitionKind::Change { actor, .. } if actor == id)
     }
 }
 
-impl Plea {
+impl PetitionKind {
     /// Whether this is a second try at an `earlier` request, and takes its place.
     pub fn supersedes(&self, earlier: &Self) -> bool {
         match (self, earlier) {

@@ -30,7 +30,7 @@ impl Conflict {
         let Some(there) = self.place_of(target)? else { return Ok(()) };
 
         let name = self.name_of(target);
-        let steps = here.steps(there);
+        let steps = here.distance(there);
         if steps > reach {
             return Err(Refusal::OutOfReach { name, steps, reach });
         }
@@ -41,7 +41,7 @@ impl Conflict {
     }
 
     /// Without a map, which of `bands` two characters are at from each other, counted from 0.
-    pub fn gap(&self, actor: ActorId, other: ActorId, bands: &[Term]) -> i32 {
+    pub fn range_band_between(&self, actor: ActorId, other: ActorId, bands: &[Term]) -> i32 {
         let farthest_band = bands.len().saturating_sub(1) as i32;
         self.bands_apart(actor, other).clamp(0, farthest_band)
     }

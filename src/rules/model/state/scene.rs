@@ -13,7 +13,7 @@ use crate::text::Name;
 pub struct Scene {
     pub ticket: Ticket,
     pub name: Name,
-    pub cast: Vec<Player>,
+    pub cast: Vec<SceneCharacter>,
     /// The ticket for the post that the GM owes once the whole cast have made theirs.
     pub beat: Ticket,
     pub is_over: bool,
@@ -21,7 +21,7 @@ pub struct Scene {
 
 /// A character in a scene.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Player {
+pub struct SceneCharacter {
     pub who: CharacterId,
     pub name: Name,
     pub user: UserId,
@@ -34,7 +34,7 @@ impl Scene {
         if self.waits_for_the_gm() {
             return vec![Debt::new(self.beat, Owed::Post, Seat::Gm, (Identity::NEW, &self.name))];
         }
-        self.cast.iter().filter_map(Player::debt).collect()
+        self.cast.iter().filter_map(SceneCharacter::debt).collect()
     }
 
     pub fn waits_for_the_gm(&self) -> bool {
@@ -42,7 +42,7 @@ impl Scene {
     }
 }
 
-impl Player {
+impl SceneCharacter {
     fn debt(&self) -> Option<Debt> {
         let about = (Identity::Saved(self.who), &self.name);
         Some(Debt::new(self.owes?, Owed::Post, Seat::Player(self.user), about))

@@ -1,9 +1,9 @@
 //! One saved sheet in the place of another, wherever a table knows it.
 
-use super::{CallKind, Conflict, Plea, State};
+use super::{CallKind, Conflict, PetitionKind, State};
 use crate::ids::{CharacterId, Identity};
 use crate::rules::model::action::ActionInput;
-use crate::rules::model::roll::Thrown;
+use crate::rules::model::roll::RecordedDice;
 
 /// Replaces the id of one saved sheet with another. Each method does so in one kind of place.
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ impl Substitution {
         }
     }
 
-    pub fn in_dice(self, thrown: &mut [Thrown]) {
+    pub fn in_dice(self, thrown: &mut [RecordedDice]) {
         for roller in thrown.iter_mut().filter_map(|dice| dice.occasion.roller.as_mut()) {
             self.in_identity(roller);
         }
@@ -68,10 +68,10 @@ impl Substitution {
         }
         for petition in &mut conflict.petitions {
             self.in_identity(&mut petition.who);
-            match &mut petition.plea {
-                Plea::Join(entrant) => self.in_identity(&mut entrant.sheet.id),
-                Plea::Edit { sheet, .. } => self.in_identity(&mut sheet.id),
-                Plea::Change { .. } | Plea::Unread { .. } => {}
+            match &mut petition.kind {
+                PetitionKind::Join(entrant) => self.in_identity(&mut entrant.sheet.id),
+                PetitionKind::Edit { sheet, .. } => self.in_identity(&mut sheet.id),
+                PetitionKind::Change { .. } | PetitionKind::Unread { .. } => {}
             }
         }
         for input in conflict.inputs_mut() {

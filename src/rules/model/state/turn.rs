@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{DeclaredAction, Exchange, ExchangeAt, Moment, Stage};
+use super::{DeclaredAction, Exchange, ExchangeIndex, Moment, Stage};
 use crate::ids::Ticket;
 use crate::rules::model::action::Verb;
 use crate::rules::model::character::ActorId;
@@ -21,7 +21,8 @@ pub struct Turn {
     /// Its round, and its first place in the order.
     pub moment: Moment,
     /// How many further places in the order share this turn.
-    pub further: usize,
+    #[serde(rename = "further")]
+    pub further_slots: usize,
     /// The last declaration has come in. An action that is handed back does not unlock the others.
     pub locked: bool,
     pub undeclared: Vec<Undeclared>,
@@ -30,7 +31,8 @@ pub struct Turn {
     pub leavers: Vec<ActorId>,
     /// Those for whom the bot finishes the turn. Each is here once for every time that the bot has
     /// declared for them.
-    pub covered: Vec<ActorId>,
+    #[serde(rename = "covered")]
+    pub played_by_the_bot: Vec<ActorId>,
     /// The Instant abilities that have gone off, once for each time.
     pub gone_off: Vec<(ActorId, Term)>,
     /// Declared actions whose actors were put out before they could finish.
@@ -83,25 +85,27 @@ impl Turn {
     // Exchanges.
 
     /// Every exchange of the turn, with where it is and the attack that it belongs to.
-    pub fn exchanges(&self) -> impl Iterator<Item = (ExchangeAt, &DeclaredAction, &Exchange)> {
+    pub fn exchanges(&self) -> impl Iterator<Item = (ExchangeIndex, &DeclaredAction, &Exchange)> {
         self.actions.iter().enumerate().flat_map(|(action_index, attack)| {
             attack.exchanges.iter().enumerate().map(move |(exchange_index, exchange)| {
-                (ExchangeAt { action: action_index, exchange: exchange_index }, attack, exchange)
+                (ExchangeIndex { action: action_index, exchange: exchange_index }, attack, exchange)
             })
         })
     }
 
     /// The exchanges whose attack has been made, and whose defence has not.
-    pub fn live_exchanges(&self) -> impl Iterator<Item = (ExchangeAt, &DeclaredAction, &Exchange)> {
+    pub fn live_exchanges(
+        &self,
+    ) -> impl Iterator<Item = (ExchangeIndex, &DeclaredAction, &Exchange)> {
         self.exchanges()
             .filter(|(_, attack, exchange)| attack.stage == Stage::Done && exchange.is_open())
     }
 
-    pub fn exchange(&self, index: ExchangeAt) -> &Exchange {
+    pub fn exchange(&self, index: ExchangeIndex) -> &Exchange {
         &self.actions[index.action].exchanges[index.exchange]
     }
 
-    pub fn exchange_mut(&mut self, index: ExchangeAt) -> &mut Exchange {
+    pub fn exchange_mut(&mut self, index: ExchangeIndex) -> &mut Exchange {
         &mut self.actions[index.action].exchanges[index.exchange]
     }
 }

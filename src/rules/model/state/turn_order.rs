@@ -69,7 +69,7 @@ impl Conflict {
 
     /// The places in the order whose turn this is.
     pub fn slots(&self) -> &[Slot] {
-        self.slots_at(self.turn.moment, self.turn.further)
+        self.slots_at(self.turn.moment, self.turn.further_slots)
     }
 
     /// Whether this is a character's turn.
@@ -82,22 +82,23 @@ impl Conflict {
         if self.only_lurkers_are_up() {
             return Phrase::TheGm.into();
         }
-        let known = self.slots().iter().filter(|&&slot| !self.cast.lurks(slot));
-        Value::all(known.map(|slot| slot.name(&self.cast)))
+        let known = self.slots().iter().filter(|&&slot| !self.cast.has_only_lurkers(slot));
+        Value::list(known.map(|slot| slot.name(&self.cast)))
     }
 
     pub fn only_lurkers_are_up(&self) -> bool {
-        !self.slots().is_empty() && self.slots().iter().all(|&slot| self.cast.lurks(slot))
+        !self.slots().is_empty()
+            && self.slots().iter().all(|&slot| self.cast.has_only_lurkers(slot))
     }
 
     /// The end of an effect that lasts so many rounds from now.
-    pub fn after(&self, rounds: u32) -> Until {
+    pub fn until_rounds_from_now(&self, rounds: u32) -> Until {
         self.rounds_from(self.turn.moment.slot, rounds)
     }
 
     /// The same, for an effect that lands only as this turn ends.
-    pub fn after_turn(&self, rounds: u32) -> Until {
-        let next_slot = self.turn.moment.slot + self.turn.further + 1;
+    pub fn until_rounds_from_end_of_turn(&self, rounds: u32) -> Until {
+        let next_slot = self.turn.moment.slot + self.turn.further_slots + 1;
         self.rounds_from(next_slot, rounds)
     }
 

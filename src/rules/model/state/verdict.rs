@@ -35,10 +35,11 @@ impl Verdict {
 }
 
 fn names_of_the_winners(winner: TeamId, cast: &Cast) -> Value {
-    let mut teams: Vec<_> = cast.teams().filter(|&team| cast.allied(team, winner)).collect();
+    let mut teams: Vec<_> =
+        cast.teams().filter(|&team| cast.teams_are_allied(team, winner)).collect();
     // Everyone on the winning side may have left.
     if teams.is_empty() {
         teams.push(winner);
     }
-    Value::all(teams.into_iter().map(|team| &cast[team].name))
+    Value::list(teams.into_iter().map(|team| &cast[team].name))
 }

@@ -3,15 +3,15 @@
 use super::roller::Roller;
 use super::{Attempt, push_and_drop_the_oldest};
 use crate::dice::Mods;
-use crate::rules::game::{Context, House};
-use crate::rules::model::action::{Action, Legal};
+use crate::rules::game::{Context, TableGames};
+use crate::rules::model::action::{Action, LegalAction};
 use crate::rules::model::character::Sheet;
 use crate::rules::model::fact::{Notice, Phrase, Refusal, Result};
 use crate::rules::model::roll::Modifier;
 use crate::rules::model::spec::Term;
-use crate::rules::model::state::{Help, State};
+use crate::rules::model::state::{PendingAssist, State};
 use crate::rules::play::turn::inputs::resolve_alone;
-use crate::text::same;
+use crate::text::same_name;
 
 const ASSIST: Term = Term::fixed("Assist");
 const MOST_HELP_WAITING: usize = 60;
@@ -19,15 +19,15 @@ const MOST_HELP_WAITING: usize = 60;
 pub fn assist(state: &mut State, attempt: &Attempt, context: &mut Context) -> Result {
     let helper = &attempt.by.sheet;
     let ally = &attempt.other.sheet;
-    require_out_of_the_fight(ally, state, context.house)?;
+    require_out_of_the_fight(ally, state, context.table_games)?;
     if state.help.iter().any(|help| help.helper == helper.id && help.ally == ally.id) {
         return Err(Refusal::AlreadyAssisted(helper.name.clone()));
     }
 
-    let roller = attempt.roller(state, context.house)?;
+    let roller = attempt.roller(state, context.table_games)?;
     let spec = roller.rules.spec;
     let needs_description = spec.trained_help.is_none();
-    let legal = Legal { needs_description, ..roller.legal_roll(&ASSIST) };
+    let legal = LegalAction { needs_description, ..roller.legal_roll(&ASSIST) };
     let action = resolve_alone(&legal, &attempt.input, spec)?;
     context.narrate(helper, action.description.as_ref(), std::convert::identity);
 
@@ -40,12 +40,12 @@ pub fn assist(state: &mut State, attempt: &Attempt, context: &mut Context) -> Re
 }
 
 /// Someone in a conflict that is under way is helped in its turns, if at all.
-fn require_out_of_the_fight(ally: &Sheet, state: &State, house: House) -> Result {
-    if let Ok(conflict) = state.conflict()
+fn require_out_of_the_fight(ally: &Sheet, state: &State, table_games: TableGames) -> Result {
+    if let Ok(conflict) = state.ongoing_conflict()
         && conflict.is_underway()
-        && let Some(id) = conflict.playing(ally)
+        && let Some(id) = conflict.present_seat_of(ally)
     {
-        let situation = house.situation(conflict)?;
+        let situation = table_games.situation(conflict)?;
         let actions = situation.mode.legal_actions(&situation, id);
         let is_an_action = actions.iter().any(|legal| legal.verb.term() == ASSIST);
         return Err(Refusal::AssistInConflict { name: ally.name.clone(), is_an_action });
@@ -60,10 +60,10 @@ fn help_by_training(
     skill: &Term,
     gift: &Modifier,
     context: &mut Context,
-) -> Result<Help> {
+) -> Result<PendingAssist> {
     for sheet in [helper.sheet, ally] {
         let skills = helper.rules.game.skills(&sheet.stats);
-        if !skills.iter().any(|known| same(known.as_str(), skill.as_str())) {
+        if !skills.iter().any(|known| same_name(known.as_str(), skill.as_str())) {
             return Err(Refusal::Untrained {
                 gift: gift.source.clone(),
                 name: sheet.name.clone(),
@@ -76,13 +76,13 @@ fn help_by_training(
         name: helper.sheet.name.clone(),
         ally: ally.name.clone(),
         skill: skill.clone(),
-        roll: helper.rules.spec.words.roll.clone(),
+        roll: helper.rules.spec.roll_names.roll.clone(),
         gift: gift.source.clone(),
     };
     context.say_of(helper.sheet, notice);
 
-    let mods = Modifier::net(std::slice::from_ref(gift));
-    Ok(Help { only: Some(skill.clone()), ..help_for_any_roll(helper.sheet, ally, mods) })
+    let mods = Modifier::sum_of_mods(std::slice::from_ref(gift));
+    Ok(PendingAssist { only: Some(skill.clone()), ..help_for_any_roll(helper.sheet, ally, mods) })
 }
 
 /// The outcome of the helper's roll says how much the ally gains.
@@ -92,7 +92,7 @@ fn help_by_a_roll(
     action: &Action,
     state: &mut State,
     context: &mut Context,
-) -> Result<Help> {
+) -> Result<PendingAssist> {
     let spec = helper.rules.spec;
     let roll = helper.roll(state, action.with.as_ref(), &action.stated, context);
     let grade = helper.rules.judge(&roll.throw, None, None).overruled(&roll.ruled);
@@ -107,6 +107,6 @@ fn help_by_a_roll(
     Ok(help_for_any_roll(helper.sheet, ally, mods))
 }
 
-fn help_for_any_roll(helper: &Sheet, ally: &Sheet, mods: Mods) -> Help {
-    Help { helper: helper.id, name: helper.name.clone(), ally: ally.id, mods, only: None }
+fn help_for_any_roll(helper: &Sheet, ally: &Sheet, mods: Mods) -> PendingAssist {
+    PendingAssist { helper: helper.id, name: helper.name.clone(), ally: ally.id, mods, only: None }
 }

@@ -10,7 +10,9 @@ use crate::ids::UserId;
 use crate::rules::game::Context;
 use crate::rules::model::character::Sheet;
 use crate::rules::model::fact::{Entry, Fact, Phrase, Refusal, Result, SideRoll, Value};
-use crate::rules::model::roll::{Amendment, Grade, Occasion, Purpose, Roll, Ruled, Showing, Throw};
+use crate::rules::model::roll::{
+    Amendment, Grade, Occasion, Roll, RollPurpose, RollVisibility, RuledOutcome, Throw,
+};
 use crate::rules::model::spec::GameId;
 use crate::rules::model::state::State;
 use crate::text::{Authored, Typed};
@@ -48,7 +50,7 @@ struct FreeRollResult {
     /// The world's own roll, in a game where a roll faces one and not a number.
     world: Option<Throw>,
     /// The outcome that the GM has given it in a correction.
-    ruled: Option<Ruled>,
+    ruled: Option<RuledOutcome>,
 }
 
 /// Reads, throws and logs a free roll. A character's own roll then has its usual aftermath.
@@ -58,10 +60,11 @@ pub fn roll_freely(
     thrower: &Thrower,
     context: &mut Context,
 ) -> Result {
-    let label = Authored::checked(roll.label.as_ref())?;
-    let mut ready = roll.ready(state, thrower, context.house)?;
+    let label = Authored::checked_as_a_label(roll.label.as_ref())?;
+    let mut ready = roll.ready(state, thrower, context.table_games)?;
     let sheet = thrower.sheet.as_ref();
-    let is_hidden = sheet.is_some_and(|sheet| rolls_out_of_sight(state, context.house, sheet));
+    let is_hidden =
+        sheet.is_some_and(|sheet| rolls_out_of_sight(state, context.table_games, sheet));
 
     let (result, number, faces) =
         context.throw_numbered(roll.occasion(thrower), &[], |dice, amendment| {
@@ -83,7 +86,7 @@ pub fn roll_freely(
         hearers: roll.inline.clone().unwrap_or_default(),
     };
     let throws = result.throws.iter().map(|(throw, grade)| (throw, grade.as_ref()));
-    let entry = Entry::new(Fact::Rolled(Box::new(side_roll))).rolled(number, &faces, throws);
+    let entry = Entry::new(Fact::Rolled(Box::new(side_roll))).with_throws(number, &faces, throws);
     match sheet {
         Some(sheet) if !roll.secret => context.log(entry.about(sheet)),
         _ => context.log(entry),
@@ -103,8 +106,10 @@ pub fn roll_freely(
 impl FreeRoll {
     /// Whether the roll can draw on a sheet, which most typed dice do not.
     pub fn may_need_a_sheet(&self) -> bool {
-        let has_plain_dice =
-            self.dice.as_ref().is_some_and(|dice| Notation::plain(dice.as_str()).is_ok());
+        let has_plain_dice = self
+            .dice
+            .as_ref()
+            .is_some_and(|dice| Notation::parse_without_statistics(dice.as_str()).is_ok());
         self.stat.is_some() || !has_plain_dice
     }
 
@@ -126,16 +131,16 @@ impl FreeRoll {
     fn occasion(&self, thrower: &Thrower) -> Occasion {
         let occasion = match &thrower.sheet {
             Some(sheet) if self.counts_in_play(thrower) => {
-                Occasion::aside(Some(sheet.id), Purpose::Called)
+                Occasion::outside_the_turns(Some(sheet.id), RollPurpose::Called)
             }
-            _ => Occasion::aside(None, Purpose::Loose(thrower.user.fingerprint())),
+            _ => Occasion::outside_the_turns(None, RollPurpose::Loose(thrower.user.fingerprint())),
         };
         let showing = if self.secret {
-            Showing::Unseen
+            RollVisibility::Unseen
         } else if self.inline.is_some() {
-            Showing::Inline
+            RollVisibility::Inline
         } else {
-            Showing::Plain
+            RollVisibility::Plain
         };
         Occasion { showing, ..occasion }
     }

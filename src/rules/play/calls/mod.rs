@@ -5,48 +5,48 @@
 
 pub mod assist;
 pub mod free_roll;
+pub mod gm_calls;
 pub mod opposed;
 pub mod ready_roll;
 pub mod roller;
 pub mod saved_roll;
-pub mod summons;
 
 use self::roller::Roller;
 use crate::ids::UserId;
-use crate::rules::game::House;
+use crate::rules::game::TableGames;
 use crate::rules::model::action::ActionInput;
 use crate::rules::model::fact::{Phrase, Refusal, Result, Value};
 use crate::rules::model::roll::Throw;
-use crate::rules::model::state::{Asked, CallKind, Party, State};
+use crate::rules::model::state::{CallKind, CalledCharacter, Participant, State};
 
 const MOST_CALLS: usize = 20;
 
 /// A Skill Roll that is described before it is made, against another character or to assist them.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Attempt {
-    pub by: Party,
-    pub other: Party,
+    pub by: Participant,
+    pub other: Participant,
     pub input: ActionInput,
 }
 
 impl Attempt {
     /// The character who makes it. The other must be somebody else, in the same game.
-    fn roller<'a>(&'a self, state: &State, house: House<'a>) -> Result<Roller<'a>> {
-        if self.by.sheet.is(&self.other.sheet) {
+    fn roller<'a>(&'a self, state: &State, table_games: TableGames<'a>) -> Result<Roller<'a>> {
+        if self.by.sheet.is_the_same_character(&self.other.sheet) {
             return Err(Refusal::Themselves);
         }
-        let roller = Roller::new(state, house, &self.by.sheet)?;
-        roller.rules.require(&self.other.sheet)?;
+        let roller = Roller::new(state, table_games, &self.by.sheet)?;
+        roller.rules.require_same_game(&self.other.sheet)?;
         Ok(roller)
     }
 }
 
 /// Leaves a new GM the matters between players, and nothing that would show the last GM's NPCs
 /// or numbers.
-pub fn hand_over(state: &mut State, new_gm: UserId, house: House) {
-    let may_be_shown = |party: &Party| !party.sheet.npc || party.sheet.owner == new_gm;
-    let may_stay_asked = |asked: &Asked| {
-        may_be_shown(&asked.party) && !house.hides_gm_rolls(&asked.party.sheet.system)
+pub fn hand_over(state: &mut State, new_gm: UserId, table_games: TableGames) {
+    let may_be_shown = |party: &Participant| !party.sheet.npc || party.sheet.owner == new_gm;
+    let may_stay_asked = |asked: &CalledCharacter| {
+        may_be_shown(&asked.party) && !table_games.hides_gm_rolls(&asked.party.sheet.system)
     };
 
     state.conflict = None;

@@ -5,16 +5,18 @@
 use super::roller::Roller;
 use super::{Attempt, push_and_drop_the_oldest, require_room_for_a_call};
 use crate::ids::{Ticket, UserId};
-use crate::rules::game::{Context, House, Rules};
-use crate::rules::model::action::{Action, ActionInput, Legal, Verb};
+use crate::rules::game::{Context, Rules, TableGames};
+use crate::rules::model::action::{Action, ActionInput, LegalAction, Verb};
 use crate::rules::model::character::Sheet;
 use crate::rules::model::fact::{Event, Notice, Phrase, Refusal, Result};
-use crate::rules::model::roll::{Grade, Modifier, Occasion, Purpose, Roll, Ruled, Throw};
+use crate::rules::model::roll::{
+    Grade, Modifier, Occasion, Roll, RollPurpose, RuledOutcome, Throw,
+};
 use crate::rules::model::spec::ModeId;
 use crate::rules::model::state::{
-    Asked, Call, CallKind, Entrant, GoalInput, Party, Quarrel, State,
+    Call, CallKind, CalledCharacter, Entrant, GoalInput, Participant, Quarrel, State,
 };
-use crate::rules::play::cast::lifecycle::{Start, start};
+use crate::rules::play::cast::lifecycle::{StartOptions, start};
 use crate::rules::play::cast::membership::admit;
 use crate::rules::play::turn::inputs::resolve_alone;
 use crate::rules::play::turn::play_loop::act_and_play_on;
@@ -31,20 +33,20 @@ pub fn oppose(state: &mut State, attempt: &Attempt, context: &mut Context) -> Re
     }
     require_room_for_a_call(state)?;
 
-    let roller = attempt.roller(state, context.house)?.acting_against(opponent, state);
+    let roller = attempt.roller(state, context.table_games)?.acting_against(opponent, state);
     let spec = roller.rules.spec;
-    let action = resolve_alone(&roller.legal_roll(&spec.words.contest), &attempt.input, spec)?;
+    let action = resolve_alone(&roller.legal_roll(&spec.roll_names.contest), &attempt.input, spec)?;
     let roll = roller.roll(state, action.with.as_ref(), &action.stated, context);
 
     let heading = Phrase::Contests {
         name: actor.name.clone(),
-        contest: spec.words.contest.clone(),
+        contest: spec.roll_names.contest.clone(),
         other: opponent.name.clone(),
     };
     context.narrate(actor, action.description.as_ref(), std::convert::identity);
     roller.log_roll(heading, &roll, None, None, context);
 
-    let asked = vec![Asked::new(context.ticket(), attempt.other.clone())];
+    let asked = vec![CalledCharacter::new(context.ticket(), attempt.other.clone())];
     let kind = CallKind::Opposed {
         by: Box::new(attempt.by.clone()),
         throw: roll.throw.clone(),
@@ -56,18 +58,23 @@ pub fn oppose(state: &mut State, attempt: &Attempt, context: &mut Context) -> Re
 
 fn is_opposed_action_between(call: &Call, actor: &Sheet, opponent: &Sheet) -> bool {
     let CallKind::Opposed { by, .. } = &call.kind else { return false };
-    by.sheet.is(actor) && call.asked.iter().any(|asked| asked.party.sheet.is(opponent))
+    by.sheet.is_the_same_character(actor)
+        && call.asked.iter().any(|asked| asked.party.sheet.is_the_same_character(opponent))
 }
 
 /// The ways to answer the Opposed Action that `ticket` names. The usual one is first.
-pub fn oppositions(state: &State, house: House, ticket: Ticket) -> Result<Vec<Legal>> {
+pub fn ways_to_oppose(
+    state: &State,
+    table_games: TableGames,
+    ticket: Ticket,
+) -> Result<Vec<LegalAction>> {
     let (_, answerer) = state.find_asked(ticket).ok_or(Refusal::NobodyCalled)?;
-    let roller = Roller::new(state, house, &answerer.sheet)?;
+    let roller = Roller::new(state, table_games, &answerer.sheet)?;
     Ok(ways_to_answer(&roller).into())
 }
 
-fn ways_to_answer(roller: &Roller) -> [Legal; 2] {
-    [roller.legal_roll(&roller.rules.spec.words.answer), Legal::plain(Verb::WAIVE)]
+fn ways_to_answer(roller: &Roller) -> [LegalAction; 2] {
+    [roller.legal_roll(&roller.rules.spec.roll_names.answer), LegalAction::plain(Verb::WAIVE)]
 }
 
 /// With no `input`, they oppose with their best statistic.
@@ -78,7 +85,7 @@ pub fn answer_opposed(
     context: &mut Context,
 ) -> Result {
     let (call_index, answerer) = state.find_asked(ticket).ok_or(Refusal::NobodyCalled)?;
-    let roller = Roller::new(state, context.house, &answerer.sheet)?;
+    let roller = Roller::new(state, context.table_games, &answerer.sheet)?;
     let answer = read_answer(&roller, input)?;
 
     let Call { kind, asked } = state.calls.remove(call_index);
@@ -98,7 +105,7 @@ pub fn answer_opposed(
     context.narrate(&answerer.sheet, answer.description.as_ref(), std::convert::identity);
     log_answer(&roller, answering_roll.as_ref(), &actor.sheet, &grade, context);
 
-    if state.conflict().is_err() && roller.rules.spec.is_failure(&grade.outcome) {
+    if state.ongoing_conflict().is_err() && roller.rules.spec.is_failure(&grade.outcome) {
         let quarrel = Quarrel { ticket, parties: [*actor, answerer.clone()] };
         offer_a_quarrel(quarrel, roller.rules, state, context);
     }
@@ -116,7 +123,7 @@ fn read_answer(roller: &Roller, input: Option<&ActionInput>) -> Result<Action> {
     };
 
     let way = match &input.action {
-        Some(typed) => Legal::find(&ways, Some(typed))?,
+        Some(typed) => LegalAction::find(&ways, Some(typed))?,
         None => usual_way,
     };
     resolve_alone(way, input, roller.rules.spec)
@@ -126,14 +133,14 @@ fn read_answer(roller: &Roller, input: Option<&ActionInput>) -> Result<Action> {
 struct FirstRoll<'a> {
     actor: &'a Sheet,
     throw: Throw,
-    ruled: Option<Ruled>,
+    ruled: Option<RuledOutcome>,
 }
 
 impl FirstRoll<'_> {
     /// `answer` is `None` if the other side has waived theirs.
     fn grade_against(&self, answer: Option<&Roll>, rules: Rules, context: &mut Context) -> Grade {
         let Rules { game, settings, .. } = rules;
-        let tie_break = Occasion::aside(Some(self.actor.id), Purpose::TieBreak);
+        let tie_break = Occasion::outside_the_turns(Some(self.actor.id), RollPurpose::TieBreak);
         let grade = context.throw(tie_break, |dice| match answer {
             Some(answer) => game.grade_against_throw(&self.throw, &answer.throw, settings, dice),
             None => game.grade_unopposed(&self.throw, settings),
@@ -193,7 +200,7 @@ pub fn quarrel(
     parties.sort_by_key(|party| party.sheet.npc);
     let [on_the_players_team, opponent] = parties;
 
-    let new_conflict = Start {
+    let new_conflict = StartOptions {
         game: on_the_players_team.sheet.system.clone(),
         mode: Some(mode),
         name: None,
@@ -207,13 +214,13 @@ pub fn quarrel(
 
 /// Someone else's saved character comes in as a copy, and someone else's NPC not at all.
 fn bring_in(
-    party: Party,
+    party: Participant,
     team: Name,
     gm: UserId,
     state: &mut State,
     context: &mut Context,
 ) -> Result {
-    let Party { sheet, player } = party;
+    let Participant { sheet, player } = party;
     let is_a_copy = sheet.id.saved().is_some() && sheet.owner != gm;
     if is_a_copy && sheet.npc {
         context.say(Notice::OnlyTheirsToBring { owner: sheet.owner, name: sheet.name });

@@ -9,11 +9,11 @@ use std::cell::RefCell;
 use super::free_roll::{FreeRoll, Thrower};
 use super::roller::Roller;
 use crate::dice::{Dice, DiceError, Mods, Notation};
-use crate::rules::game::{House, Rules};
+use crate::rules::game::{Rules, TableGames};
 use crate::rules::model::character::Sheet;
 use crate::rules::model::fact::{Phrase, Refusal, Result, Value};
 use crate::rules::model::roll::{Modifier, Origin, RollRequest, Throw};
-use crate::rules::model::spec::{Between, Spec, Term};
+use crate::rules::model::spec::{NumberInRange, Spec, Term};
 use crate::rules::model::state::State;
 use crate::text::{Typed, fold};
 
@@ -66,9 +66,9 @@ impl FreeRoll {
         &self,
         state: &mut State,
         thrower: &'a Thrower,
-        house: House<'a>,
+        table_games: TableGames<'a>,
     ) -> Result<ReadyRoll<'a>> {
-        let scope = RollScope::of(thrower, state, house)?;
+        let scope = RollScope::of(thrower, state, table_games)?;
         let statistic = match &self.stat {
             Some(typed) => Some(scope.find_statistic(typed, UntrainedSkills::Allowed)?),
             None => None,
@@ -112,7 +112,11 @@ impl<'a> ReadyRoll<'a> {
             roller,
             request,
             notation: None,
-            more_dice: additions.dice.as_deref().map(Notation::plain).transpose()?,
+            more_dice: additions
+                .dice
+                .as_deref()
+                .map(Notation::parse_without_statistics)
+                .transpose()?,
             notes: Vec::new(),
             saved_rolls: Vec::new(),
         })
@@ -133,7 +137,7 @@ impl<'a> ReadyRoll<'a> {
 
         let mut notes = Vec::new();
         if let Some(setting) = &rules.spec.advantage_cap {
-            let Between(cap) = rules.settings.get(setting);
+            let NumberInRange(cap) = rules.settings.get(setting);
             let was_over_the_cap = notation.cap_advantage(cap);
             if was_over_the_cap {
                 notes.push(Phrase::AdvantageCapped(cap).into());
@@ -210,7 +214,7 @@ impl Additions {
             return Ok(Self { statistic, modifiers: Vec::new(), dice: None });
         };
         let (mods_without_dice, dice) = Mods::take_dice(typed)?;
-        let modifiers = Modifier::stated(Some(&mods_without_dice), spec)?;
+        let modifiers = Modifier::parse(Some(&mods_without_dice), spec)?;
         let dice = if dice.is_empty() { None } else { Some(dice) };
         Ok(Self { statistic, modifiers, dice })
     }
@@ -225,28 +229,28 @@ impl Additions {
             && let Some(named) =
                 self.modifiers.iter().find(|modifier| modifier.origin != Origin::Stated)
         {
-            let mods = Modifier::net(std::slice::from_ref(named));
+            let mods = Modifier::sum_of_mods(std::slice::from_ref(named));
             return Err(Refusal::OnlyOwnRoll(spec.spell_mods(mods)));
         }
 
-        notation.modify(Modifier::net(&self.modifiers))?;
+        notation.modify(Modifier::sum_of_mods(&self.modifiers))?;
         if let Some(dice) = &self.dice {
             notation.add_dice(dice)?;
         }
         if let Some(FoundStatistic { name, value }) = &self.statistic {
-            notation.add(name.as_str().into(), *value);
+            notation.add_statistic(name.as_str().into(), *value);
         }
         Ok(())
     }
 }
 
 impl<'a> RollScope<'a> {
-    fn of(thrower: &'a Thrower, state: &State, house: House<'a>) -> Result<Self> {
+    fn of(thrower: &'a Thrower, state: &State, table_games: TableGames<'a>) -> Result<Self> {
         let roller = match &thrower.sheet {
-            Some(sheet) => Some(Roller::new(state, house, sheet)?),
+            Some(sheet) => Some(Roller::new(state, table_games, sheet)?),
             None => None,
         };
-        Ok(Self { table_rules: house.rules(&thrower.game)?, roller })
+        Ok(Self { table_rules: table_games.rules(&thrower.game)?, roller })
     }
 
     /// The sheet's game, or with no sheet, the table's.
@@ -294,7 +298,7 @@ impl<'a> RollScope<'a> {
 
 /// Dice that are typed just like the game's own roll may lack some of its rules.
 fn difference_from_the_games_roll(typed: &Typed, spec: &Spec) -> Option<Value> {
-    let (lookalike, difference) = spec.typed_like_its_own.as_ref()?;
+    let (lookalike, difference) = spec.lookalike_dice.as_ref()?;
     if fold(typed.as_str()).starts_with(lookalike.as_str()) {
         return Some(difference.clone().into());
     }

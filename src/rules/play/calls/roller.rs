@@ -1,10 +1,10 @@
 //! A character who is to roll outside the turns.
 
-use crate::rules::game::{Context, House, Opposition, Rules};
-use crate::rules::model::action::Legal;
-use crate::rules::model::character::{ActorId, Condition, Edit, Rolls, Sheet, Until};
+use crate::rules::game::{Context, Opposition, Rules, TableGames};
+use crate::rules::model::action::LegalAction;
+use crate::rules::model::character::{ActorId, AffectedRolls, Condition, Sheet, SheetEdit, Until};
 use crate::rules::model::fact::{Fact, Phrase, Result, SideRoll, Value};
-use crate::rules::model::roll::{Grade, Modifier, Occasion, Purpose, Roll, RollRequest};
+use crate::rules::model::roll::{Grade, Modifier, Occasion, Roll, RollPurpose, RollRequest};
 use crate::rules::model::spec::Term;
 use crate::rules::model::state::{Conflict, State};
 use crate::rules::play::turn::action_rolls::spend_modifiers;
@@ -24,19 +24,19 @@ pub struct Roller<'a> {
 }
 
 impl<'a> Roller<'a> {
-    pub fn new(state: &State, house: House<'a>, sheet: &'a Sheet) -> Result<Self> {
+    pub fn new(state: &State, table_games: TableGames<'a>, sheet: &'a Sheet) -> Result<Self> {
         let mut condition = Condition { effects: sheet.effects.clone(), ..Condition::default() };
         let mut actor = None;
-        if let Ok(conflict) = state.conflict() {
-            let situation = house.situation(conflict)?;
-            actor = situation.playing(sheet);
+        if let Ok(conflict) = state.ongoing_conflict() {
+            let situation = table_games.situation(conflict)?;
+            actor = situation.present_seat_of(sheet);
             if let Some(id) = actor {
                 condition = situation.whole_condition(id);
             }
         }
 
-        let is_hidden = rolls_out_of_sight(state, house, sheet);
-        let rules = house.rules(&sheet.system)?;
+        let is_hidden = rolls_out_of_sight(state, table_games, sheet);
+        let rules = table_games.rules(&sheet.system)?;
         Ok(Self { rules, sheet, condition, actor, is_hidden, opposition: None })
     }
 
@@ -55,7 +55,7 @@ impl<'a> Roller<'a> {
     /// What one of their statistics adds to a roll.
     pub fn value_of(&self, statistic: &Term) -> i32 {
         let modifiers = self.rules.statistic_modifiers(self.sheet, &self.condition, statistic);
-        Modifier::statistics(&modifiers)
+        Modifier::sum_of_statistics(&modifiers)
     }
 
     pub fn best_statistic(&self) -> Option<Term> {
@@ -64,20 +64,25 @@ impl<'a> Roller<'a> {
     }
 
     /// A described roll with any of their statistics.
-    pub fn legal_roll(&self, verb: &Term) -> Legal {
-        let legal = Legal::rolled(verb.clone(), self.rules.means(self.sheet, &self.condition));
-        Legal { takes_any_skill: self.rules.spec.takes_any_skill, needs_description: true, ..legal }
+    pub fn legal_roll(&self, verb: &Term) -> LegalAction {
+        let legal =
+            LegalAction::rolled(verb.clone(), self.rules.means(self.sheet, &self.condition));
+        LegalAction {
+            takes_any_skill: self.rules.spec.takes_any_skill,
+            needs_description: true,
+            ..legal
+        }
     }
 
     /// The game's own roll, with all that the game and their effects give it.
     pub fn request(&self, statistic: Option<&Term>) -> RollRequest {
         let mut request = self.rules.request(self.sheet, &self.condition, statistic);
-        let mut kind_of_roll = Rolls::Actions;
+        let mut kind_of_roll = AffectedRolls::Actions;
         if let Some(opposition) = self.opposition {
             let for_opposing = self.rules.game.opposed_modifiers(&self.condition, opposition);
             request.modifiers.extend(for_opposing);
             if !opposition.is_active {
-                kind_of_roll = Rolls::Defences;
+                kind_of_roll = AffectedRolls::Defences;
             }
         }
 
@@ -90,7 +95,8 @@ impl<'a> Roller<'a> {
 
     /// Takes the help that waits for them. Help that needs no roll to give is no use in a fight.
     pub fn take_help(&self, state: &mut State, statistic: Option<&Term>) -> Vec<Modifier> {
-        let is_fighting = self.actor.is_some() && state.conflict().is_ok_and(Conflict::is_underway);
+        let is_fighting =
+            self.actor.is_some() && state.ongoing_conflict().is_ok_and(Conflict::is_underway);
         let help = state.take_help(self.sheet, statistic);
         if is_fighting && self.rules.spec.trained_help.is_some() { Vec::new() } else { help }
     }
@@ -107,7 +113,7 @@ impl<'a> Roller<'a> {
         request.modifiers.extend_from_slice(further_modifiers);
         request.modifiers.extend(self.take_help(state, statistic));
 
-        let occasion = Occasion::aside(Some(self.sheet.id), Purpose::Called);
+        let occasion = Occasion::outside_the_turns(Some(self.sheet.id), RollPurpose::Called);
         context.roll(self.rules, occasion, &[], request, self.is_hidden)
     }
 
@@ -132,16 +138,16 @@ impl<'a> Roller<'a> {
 
     /// What follows from any roll in a conflict follows from this one too.
     pub fn apply_aftermath(&self, state: &mut State, roll: &Roll, context: &mut Context) -> Result {
-        let (Some(id), Ok(conflict)) = (self.actor, state.conflict()) else {
+        let (Some(id), Ok(conflict)) = (self.actor, state.ongoing_conflict()) else {
             self.use_up_effects_on_the_sheet(context);
             return Ok(());
         };
 
-        let situation = context.house.situation(conflict)?;
+        let situation = context.table_games.situation(conflict)?;
         let roll_in_play = if situation.is_underway() { Some(roll) } else { None };
         let impacts = aftermath(&situation, id, roll_in_play);
-        let uses_up_effects =
-            self.rules.spec.every_roll_is_an_action && !self.condition.spent().is_empty();
+        let uses_up_effects = self.rules.spec.every_roll_is_an_action
+            && !self.condition.changes_to_spend().is_empty();
         if impacts.is_empty() && !uses_up_effects {
             return Ok(());
         }
@@ -164,23 +170,25 @@ impl<'a> Roller<'a> {
         let mut after = self.sheet.clone();
         after.effects.retain(|effect| effect.until != Until::NextAction);
         if after != *self.sheet {
-            context.traces.edits.push(Edit { from: self.sheet.clone(), to: after });
+            context.traces.edits.push(SheetEdit { from: self.sheet.clone(), to: after });
         }
     }
 }
 
 /// Whether only the GM may know the numbers of a character's roll outside the turns.
-pub fn rolls_out_of_sight(state: &State, house: House, sheet: &Sheet) -> bool {
-    if house.hides(sheet) {
+pub fn rolls_out_of_sight(state: &State, table_games: TableGames, sheet: &Sheet) -> bool {
+    if table_games.hides(sheet) {
         return true;
     }
-    let Ok(situation) = state.conflict().and_then(|conflict| house.situation(conflict)) else {
+    let Ok(situation) =
+        state.ongoing_conflict().and_then(|conflict| table_games.situation(conflict))
+    else {
         return false;
     };
-    situation.playing(sheet).is_some_and(|id| situation.is_concealed(id))
+    situation.present_seat_of(sheet).is_some_and(|id| situation.has_secret_place(id))
 }
 
 /// Who a character is in the table's conflict, if there is one and they are in it.
 pub fn actor_playing(sheet: &Sheet, state: &State) -> Option<ActorId> {
-    state.conflict().ok()?.playing(sheet)
+    state.ongoing_conflict().ok()?.present_seat_of(sheet)
 }

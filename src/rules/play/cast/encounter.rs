@@ -39,7 +39,7 @@ pub fn encounter_of(conflict: &Conflict, name: Name, owner: UserId) -> (Encounte
         if actor.is_an_object {
             encounter.objects.push(ActorId::nth(index));
         }
-        if actor.unseen.is_some() {
+        if actor.true_identity.is_some() {
             encounter.unseen.push(ActorId::nth(index));
         }
     }

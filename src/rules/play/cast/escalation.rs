@@ -20,7 +20,7 @@ pub fn escalate(
     saved_sheets: &[Sheet],
     context: &mut Context,
 ) -> Result {
-    let talk = context.house.situation(state.latest()?)?;
+    let talk = context.table_games.situation(state.latest_conflict()?)?;
     let mut fight = fight_after(&talk, context)?;
     set_range(&mut fight, opening.range.as_ref())?;
 
@@ -70,10 +70,11 @@ fn fight_after<'a>(talk: &Situation, context: &mut Context<'a>) -> Result<Situat
         old_and_new_teams.push((actor.team, fight.cast[id].team));
     }
     for &(old_team, new_team) in &old_and_new_teams {
-        let first_ally =
-            old_and_new_teams.iter().find(|&&(old_ally, _)| talk.cast.allied(old_team, old_ally));
+        let first_ally = old_and_new_teams
+            .iter()
+            .find(|&&(old_ally, _)| talk.cast.teams_are_allied(old_team, old_ally));
         if let Some(&(_, new_ally)) = first_ally {
-            fight.cast.ally(new_team, new_ally);
+            fight.cast.make_allies(new_team, new_ally);
         }
     }
     Ok(fight)
@@ -95,7 +96,7 @@ fn carry_actor_over(
 
     let fighter = &mut fight.cast[id];
     fighter.lurks = actor.lurks;
-    fighter.unseen = actor.unseen.clone();
+    fighter.true_identity = actor.true_identity.clone();
     fighter.shown = actor.shown.clone();
     fighter.condition.place = actor.condition.place;
     fighter.condition.effects = actor
@@ -112,7 +113,7 @@ fn effect_carried_over(talk: &Situation, effect: &Effect) -> Option<Effect> {
     let spec = talk.rules.spec;
     let came_of_the_talk = spec.glossary.contains(&effect.source)
         || spec.outcome(&effect.source).is_some()
-        || effect.what.name().is_some_and(|name| talk.spec().statuses.contains(name));
+        || effect.kind.name().is_some_and(|name| talk.spec().statuses.contains(name));
     if came_of_the_talk {
         return None;
     }

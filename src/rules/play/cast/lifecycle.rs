@@ -15,7 +15,7 @@ use crate::text::{Name, Typed};
 
 /// The options of `/conflict start`.
 #[derive(Clone, Debug)]
-pub struct Start {
+pub struct StartOptions {
     pub game: GameId,
     pub mode: Option<ModeId>,
     pub name: Option<Name>,
@@ -25,8 +25,8 @@ pub struct Start {
 }
 
 /// Opens a conflict for people to join. Any scene waits until it is over.
-pub fn start(state: &mut State, start: &Start, context: &mut Context) -> Result {
-    if let Ok(conflict) = state.conflict() {
+pub fn start(state: &mut State, start: &StartOptions, context: &mut Context) -> Result {
+    if let Ok(conflict) = state.ongoing_conflict() {
         return Err(Refusal::ConflictOn(conflict.name.clone()));
     }
     context.counters.forget_undone();
@@ -54,7 +54,7 @@ pub fn new_conflict<'a>(
     name: Option<Name>,
     context: &mut Context<'a>,
 ) -> Result<Situation<'a>> {
-    let rules = context.house.rules(game)?;
+    let rules = context.table_games.rules(game)?;
     let mode = rules.mode(mode)?.spec();
     let name = match name {
         Some(name) => name,
@@ -62,7 +62,7 @@ pub fn new_conflict<'a>(
     };
     let mut conflict = Conflict::new(context.ticket(), name, game.clone(), mode);
     conflict.version = rules.spec.version();
-    context.house.to_change(Cow::Owned(conflict))
+    context.table_games.situation_owning(Cow::Owned(conflict))
 }
 
 pub fn announce_conflict(situation: &Situation, context: &mut Context) {
@@ -115,7 +115,7 @@ pub fn finish(situation: &mut Situation, verdict: Verdict, context: &mut Context
 
     // The harm that a copy has taken never reaches its saved sheet.
     for (_, actor) in situation.cast.everyone_ever().filter(|(_, actor)| actor.is_a_copy()) {
-        if actor.condition.tracks != actor.start && situation.mode.harm(actor).is_some() {
+        if actor.condition.tracks != actor.starting_tracks && situation.mode.harm(actor).is_some() {
             context.say(Notice::NeverBrought(actor.name().clone()));
         }
     }

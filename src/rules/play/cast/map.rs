@@ -58,9 +58,9 @@ pub fn paint(
 
 fn names_of_those_seen_on(situation: &Situation, squares: &HashSet<Square>) -> Value {
     let seen_there = situation.placed().filter(|&(id, place)| {
-        !situation.is_concealed(id) && place.squares().any(|square| squares.contains(&square))
+        !situation.has_secret_place(id) && place.squares().any(|square| squares.contains(&square))
     });
-    Value::all(seen_there.map(|(id, _)| situation.cast[id].name()))
+    Value::list(seen_there.map(|(id, _)| situation.cast[id].name()))
 }
 
 /// Puts a character on a square. Without a `size`, their token keeps the one that it has.
@@ -84,7 +84,7 @@ pub fn place_token(
     }
 
     let special_terrain = map.terrain(place.square).filter(|terrain| *terrain != Terrain::Open);
-    let is_secret = situation.is_concealed(id);
+    let is_secret = situation.has_secret_place(id);
     let notice = Notice::Placed {
         name: actor.name().clone(),
         square: Value::secret_if(is_secret, place.square),
@@ -163,7 +163,7 @@ pub fn separate_tokens(situation: &mut Situation, context: &mut Context) {
         if someone_else_at(situation, id, place).is_some()
             && let Some(aside) = nearest_free_place(situation, id, place)
         {
-            let square = Value::secret_if(situation.is_concealed(id), aside.square);
+            let square = Value::secret_if(situation.has_secret_place(id), aside.square);
             context.say(Notice::StepsAside { name: situation.name_of(id), square });
             situation.impose(vec![Impact(id, Change::Place(Some(aside)))], context);
         }
@@ -184,7 +184,7 @@ fn movers_this_turn(conflict: &Conflict) -> Vec<ActorId> {
 /// The first character besides `id` whose token overlaps that place.
 fn someone_else_at(conflict: &Conflict, id: ActorId, place: Place) -> Option<ActorId> {
     let (other, _) =
-        conflict.placed().find(|&(other, theirs)| other != id && theirs.steps(place) == 0)?;
+        conflict.placed().find(|&(other, theirs)| other != id && theirs.distance(place) == 0)?;
     Some(other)
 }
 
@@ -197,5 +197,5 @@ fn nearest_free_place(conflict: &Conflict, id: ActorId, near: Place) -> Option<P
     map.squares()
         .map(|square| near.at(square))
         .filter(|place| place.squares().all(is_free))
-        .min_by_key(|place| place.square.spread(near.square))
+        .min_by_key(|place| place.square.squared_distance(near.square))
 }

@@ -1,7 +1,7 @@
 //! Who is in a conflict and on whose side: joining, leaving and alliances.
 
 use super::map::place_newcomers;
-use super::sheets::bring;
+use super::sheets::tie_to_saved_sheet;
 use crate::ids::{Identity, Ticket};
 use crate::rules::game::{Context, Situation};
 use crate::rules::model::character::{
@@ -12,7 +12,7 @@ use crate::rules::model::spec::Term;
 use crate::rules::model::state::{Conflict, Entrant, Slot};
 use crate::rules::play::turn::reordering::join_the_order;
 use crate::rules::play::turn::sight::conceal;
-use crate::text::{Name, Typed, closest, same};
+use crate::text::{Name, Typed, closest, same_name};
 
 /// Lets some characters in together, and says so in one notice.
 pub fn admit(situation: &mut Situation, entrants: &[Entrant], context: &mut Context) -> Result {
@@ -23,11 +23,11 @@ pub fn admit(situation: &mut Situation, entrants: &[Entrant], context: &mut Cont
     }
     for (&id, entrant) in ids.iter().zip(entrants) {
         if !entrant.is_a_copy {
-            bring(situation, id, context);
+            tie_to_saved_sheet(situation, id, context);
         }
         // Whatever was asked under that name is now moot.
         let name = situation.name_of(id);
-        situation.petitions.retain(|petition| !same(petition.name.as_str(), name.as_str()));
+        situation.petitions.retain(|petition| !same_name(petition.name.as_str(), name.as_str()));
     }
     place_newcomers(situation, context);
     announce_arrivals(situation, &ids, &cast_before, context);
@@ -58,7 +58,7 @@ fn announce_arrivals(
     let actor = &situation.cast[first];
     let names = ids.iter().map(|&id| Phrase::Bold(situation.cast[id].true_name().into()));
     let notice = Notice::Joins {
-        names: Value::all(names),
+        names: Value::list(names),
         player: actor.player,
         team: introduce_team(cast_before, &situation.cast[actor.team].name),
         score: situation.secret_of(first, situation.score(first)),
@@ -70,7 +70,7 @@ fn announce_arrivals(
 
 /// A slip in a team's name makes another team, so a near miss is pointed out.
 pub fn introduce_team(cast: &Cast, team: &Name) -> Remark {
-    let known_teams = cast.teams().filter(|&known| !cast.lurks(Slot::Team(known)));
+    let known_teams = cast.teams().filter(|&known| !cast.has_only_lurkers(Slot::Team(known)));
     let nearest = closest(team.as_str(), known_teams.map(|known| cast[known].name.as_str()));
     let near_miss = nearest.filter(|nearest| *nearest != team.as_str());
     Phrase::Team { name: team.clone(), near: near_miss.map(Term::from) }.into()
@@ -78,7 +78,7 @@ pub fn introduce_team(cast: &Cast, team: &Name) -> Remark {
 
 /// In a game with range bands, puts a newcomer as far from everyone as a teammate is.
 fn stand_with_their_team(situation: &mut Situation, id: ActorId, context: &mut Context) {
-    if situation.spec().bands.is_empty() {
+    if situation.spec().range_bands.is_empty() {
         return;
     }
     let team = situation.cast[id].team;
@@ -93,7 +93,7 @@ fn stand_with_their_team(situation: &mut Situation, id: ActorId, context: &mut C
             changes.push(Change::Gap(other, difference));
         }
     }
-    situation.impose(Impact::all(id, changes), context);
+    situation.impose(Impact::all_on(id, changes), context);
 }
 
 /// Seats an entrant, and hides them if they come in unseen.
@@ -103,18 +103,18 @@ pub fn seat_and_conceal(
     context: &mut Context,
 ) -> Result<ActorId> {
     let id = take_seat(situation, entrant, context.ticket())?;
-    if entrant.is_unseen && situation.cast[id].unseen.is_none() {
+    if entrant.is_unseen && situation.cast[id].true_identity.is_none() {
         conceal(situation, id, context);
     }
     // One who comes back, still unseen, must not be named as they join.
-    situation.cast[id].lurks = situation.cast[id].unseen.is_some();
+    situation.cast[id].lurks = situation.cast[id].true_identity.is_some();
     Ok(id)
 }
 
 /// Gives an entrant a new seat, or the one that they once had. `ticket` becomes the identity of a
 /// new character who was made on the spot.
 pub fn take_seat(situation: &mut Situation, entrant: &Entrant, ticket: Ticket) -> Result<ActorId> {
-    let old_seat = situation.known(&entrant.sheet);
+    let old_seat = situation.seat_ever_of(&entrant.sheet);
     require_room_for(situation, &entrant.sheet, old_seat)?;
 
     let team_name = match (&entrant.team, old_seat) {
@@ -122,7 +122,7 @@ pub fn take_seat(situation: &mut Situation, entrant: &Entrant, ticket: Ticket) -
         (None, Some(id)) => situation.cast[situation.cast[id].team].name.clone(),
         (None, None) => entrant.usual_team.clone(),
     };
-    let team = situation.cast.team(&team_name)?;
+    let team = situation.cast.find_or_add_team(&team_name)?;
     if let Some(id) = old_seat {
         return_to_seat(situation, id, entrant, team);
         return Ok(id);
@@ -136,18 +136,18 @@ pub fn take_seat(situation: &mut Situation, entrant: &Entrant, ticket: Ticket) -
     let mut actor = Actor::new(sheet, entrant.player, team, condition);
     actor.is_an_object = entrant.is_an_object;
     if entrant.is_a_copy {
-        actor.copied_with = Some(actor.sheet.harm.clone());
+        actor.harm_when_copied = Some(actor.sheet.harm.clone());
     }
     situation.cast.push(actor)
 }
 
 fn require_room_for(situation: &Situation, sheet: &Sheet, old_seat: Option<ActorId>) -> Result {
-    situation.rules.require(sheet)?;
+    situation.rules.require_same_game(sheet)?;
     let is_present = old_seat.is_some_and(|id| situation.cast[id].present);
     if is_present && sheet.id.saved().is_some() {
         return Err(Refusal::AlreadyIn(sheet.name.clone()));
     }
-    if let Some(namesake) = situation.cast.named(&sheet.name) {
+    if let Some(namesake) = situation.cast.find_lookalike(&sheet.name) {
         return Err(Refusal::NameTaken(situation.name_of(namesake)));
     }
     if situation.cast.present().count() >= MOST_ACTORS {
@@ -170,7 +170,7 @@ fn return_to_seat(conflict: &mut Conflict, id: ActorId, entrant: &Entrant, team:
         sheet.id = actor.sheet.id;
     }
     if entrant.is_a_copy && actor.sheet.id != sheet.id {
-        actor.copied_with = Some(actor.sheet.harm.clone());
+        actor.harm_when_copied = Some(actor.sheet.harm.clone());
     }
     // An NPC who is called back by name alone is the same as before.
     let is_only_a_name = sheet.id.saved().is_none() && sheet.stats.0.is_empty();
@@ -188,11 +188,11 @@ pub fn copy_names(conflict: &Conflict, name: &Name, count: usize) -> Vec<Name> {
 }
 
 fn is_free(cast: &Cast, name: &Name) -> bool {
-    let is_the_same = |other: &Name| same(other.as_str(), name.as_str());
+    let is_the_same = |other: &Name| same_name(other.as_str(), name.as_str());
     let was_used = cast
         .everyone_ever()
         .any(|(_, actor)| is_the_same(actor.name()) || is_the_same(actor.true_name()));
-    !was_used && cast.named(name).is_none()
+    !was_used && cast.find_lookalike(name).is_none()
 }
 
 /// Takes a character out. What has been rolled against them still lands. For one who has left
@@ -243,15 +243,15 @@ pub fn ally_teams(
     }
 
     if end {
-        if !cast.allied(team, other_team) {
+        if !cast.teams_are_allied(team, other_team) {
             return Err(Refusal::NotAllied);
         }
         cast.break_away(team);
         context.say(Notice::AllianceOver(cast[team].name.clone()));
     } else {
-        cast.ally(team, other_team);
-        let side = cast.teams().filter(|&ally| cast.allied(ally, team));
-        context.say(Notice::Allies(Value::all(side.map(|ally| &cast[ally].name))));
+        cast.make_allies(team, other_team);
+        let side = cast.teams().filter(|&ally| cast.teams_are_allied(ally, team));
+        context.say(Notice::Allies(Value::list(side.map(|ally| &cast[ally].name))));
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::ids::{Identity, UserId};
 use crate::rules::model::action::ActionInput;
-use crate::rules::model::character::{Actor, ActorId, Holder};
+use crate::rules::model::character::{Actor, ActorId, OrderHolder};
 use crate::rules::model::roll::Counters;
 use crate::rules::model::state::State;
 use crate::text::Name;
@@ -20,8 +20,8 @@ pub struct Orphans {
 
 impl Orphans {
     /// Whether these standing orders were for one of them.
-    pub fn holds(&self, holder: &Holder) -> bool {
-        matches!(holder, Holder::Character(identity) if self.new_identities.contains_key(identity))
+    pub fn holds(&self, holder: &OrderHolder) -> bool {
+        matches!(holder, OrderHolder::Character(identity) if self.new_identities.contains_key(identity))
     }
 
     /// Keeps someone else's action aimed at the same characters.
@@ -54,12 +54,12 @@ pub fn forget(state: &mut State, user: UserId, heir: UserId, counters: &mut Coun
                 orphans.played.push(actor.name().clone());
             }
         }
-        let new_identity = Identity::Local(counters.ticket());
+        let new_identity = Identity::Local(counters.issue_ticket());
         orphans.new_identities.insert(actor.sheet.id, new_identity);
         actor.sheet.id = new_identity;
         actor.sheet.owner = heir;
         actor.sheet.avatar = None;
-        actor.copied_with = None;
+        actor.harm_when_copied = None;
     }
 
     conflict.routines.retain(|routine| !theirs.contains(&routine.actor));

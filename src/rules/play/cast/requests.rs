@@ -8,7 +8,7 @@ use crate::ids::{Ticket, UserId};
 use crate::rules::game::{Context, Situation, sheet_changes};
 use crate::rules::model::character::{ActorId, MOST_ACTORS, MOST_TEAMS, Sheet};
 use crate::rules::model::fact::{Notice, Refusal, Result};
-use crate::rules::model::state::{Conflict, Entrant, Petition, Plea, State};
+use crate::rules::model::state::{Conflict, Entrant, Petition, PetitionKind, State};
 use crate::rules::play::gm::ruling::lodge_petition;
 use crate::rules::play::turn::play_loop::act_and_play_on;
 use crate::text::look_alike;
@@ -23,9 +23,9 @@ pub fn is_open_to(conflict: &Conflict, entrant: &Entrant) -> bool {
         return false;
     }
     let cast = &conflict.cast;
-    if conflict.known(&entrant.sheet).is_some() {
-        let founds_a_team = entrant.team.as_ref().is_some_and(|team| !cast.has_had(team));
-        return !founds_a_team || cast.teams_ever() < MOST_TEAMS;
+    if conflict.seat_ever_of(&entrant.sheet).is_some() {
+        let founds_a_team = entrant.team.as_ref().is_some_and(|team| !cast.has_had_team(team));
+        return !founds_a_team || cast.count_teams_ever() < MOST_TEAMS;
     }
     let theirs = cast.everyone_ever().filter(|(_, actor)| actor.player == entrant.player);
     theirs.count() < MOST_FOR_ONE_MEMBER
@@ -39,11 +39,11 @@ pub fn ask_to_join(situation: &mut Situation, entrant: Entrant, context: &mut Co
     require_room_to_ask(situation, &sheet)?;
 
     let team = introduce_team(&situation.cast, &trial.cast[trial.cast[id].team].name);
-    let old_sheet = situation.known(&sheet).map(|old_seat| &situation.cast[old_seat].sheet);
+    let old_sheet = situation.seat_ever_of(&sheet).map(|old_seat| &situation.cast[old_seat].sheet);
     let changes = old_sheet.map(|old_sheet| sheet_changes(situation.rules.game, old_sheet, &sheet));
     let notice = Notice::AsksToJoin { name: sheet.name.clone(), team, changes: changes.into() };
     context.say_of(&sheet, notice);
-    lodge_petition(situation, &sheet, Plea::Join(Box::new(entrant)), context);
+    lodge_petition(situation, &sheet, PetitionKind::Join(Box::new(entrant)), context);
     Ok(())
 }
 
@@ -73,7 +73,7 @@ fn require_room_to_ask(conflict: &Conflict, sheet: &Sheet) -> Result {
 /// Takes a member's characters and calls off the table, by the GM's word.
 pub fn turn_out(state: &mut State, user: UserId, context: &mut Context) -> Result {
     state.drop_calls_of(user);
-    let Ok(conflict) = state.conflict() else { return Ok(()) };
+    let Ok(conflict) = state.ongoing_conflict() else { return Ok(()) };
     let played = conflict.cast.present().filter(|(_, actor)| actor.player == Some(user));
     let theirs: Vec<ActorId> = played.map(|(id, _)| id).collect();
     if theirs.is_empty() {

@@ -1,16 +1,16 @@
 //! The conflict's copies of the sheets, and how changes pass between them and the saved ones.
 //!
-//! The rules never write to a saved sheet. They leave an `Edit` in the command's traces, which the
+//! The rules never write to a saved sheet. They leave an `SheetEdit` in the command's traces, which the
 //! table applies as a difference.
 
 use std::collections::BTreeMap;
 
 use crate::rules::game::{Context, Situation, sheet_changes};
-use crate::rules::model::ability::Shared;
-use crate::rules::model::character::{Actor, ActorId, Change, Edit, Effect, Impact, Sheet};
+use crate::rules::model::ability::SharedStatus;
+use crate::rules::model::character::{Actor, ActorId, Change, Effect, Impact, Sheet, SheetEdit};
 use crate::rules::model::fact::{Notice, Refusal, Result};
 use crate::rules::model::spec::{Term, Vocabulary};
-use crate::rules::model::state::{Conflict, Plea};
+use crate::rules::model::state::{Conflict, PetitionKind};
 use crate::rules::play::gm::ruling::{lodge_petition, requested_sheet};
 
 /// Once the conflict has begun, a player's new sheet waits for the GM.
@@ -23,12 +23,17 @@ pub fn ask_to_edit(
     let old = situation.cast[id].sheet.clone();
     // A second request adds to one that is still waiting.
     let mut requested = requested_sheet(situation, id).unwrap_or(&old).clone();
-    Edit { from: old.clone(), to: edited }.apply(&mut requested);
+    SheetEdit { from: old.clone(), to: edited }.apply(&mut requested);
     require_a_free_name(situation, id, &requested)?;
 
     let changes = sheet_changes(situation.rules.game, &old, &requested);
     context.say_of(&old, Notice::AsksForASheet { name: old.name.clone(), changes });
-    lodge_petition(situation, &old, Plea::Edit { actor: id, sheet: Box::new(requested) }, context);
+    lodge_petition(
+        situation,
+        &old,
+        PetitionKind::Edit { actor: id, sheet: Box::new(requested) },
+        context,
+    );
     Ok(())
 }
 
@@ -42,18 +47,18 @@ pub fn replace_sheet(
     require_a_free_name(situation, id, &sheet)?;
     let disguised = situation.cast[id].disguise(sheet);
     let old = &situation.cast[id].sheet;
-    let new = disguised.faring_as(old);
+    let new = disguised.with_harm_and_effects_of(old);
 
     let changes = sheet_changes(situation.rules.game, old, &new);
     context.say_of(&new, Notice::NewSheet { name: old.name.clone(), changes });
-    context.traces.edits.push(Edit { from: old.clone(), to: new.clone() });
+    context.traces.edits.push(SheetEdit { from: old.clone(), to: new.clone() });
     situation.change_sheet(id, new);
     Ok(())
 }
 
 fn require_a_free_name(conflict: &Conflict, id: ActorId, new_sheet: &Sheet) -> Result {
     let is_renamed = new_sheet.name != *conflict.cast[id].name();
-    match conflict.cast.named(&new_sheet.name) {
+    match conflict.cast.find_lookalike(&new_sheet.name) {
         Some(other) if is_renamed && other != id => {
             Err(Refusal::NameTaken(conflict.name_of(other)))
         }
@@ -65,7 +70,7 @@ fn require_a_free_name(conflict: &Conflict, id: ActorId, new_sheet: &Sheet) -> R
 /// the GM has adjusted stays, and becomes part of the starting values.
 pub fn refresh_sheets(situation: &mut Situation, saved_sheets: &[Sheet], context: &mut Context) {
     for saved in saved_sheets {
-        if let Some(id) = situation.playing(saved)
+        if let Some(id) = situation.present_seat_of(saved)
             && require_a_free_name(situation, id, saved).is_ok()
         {
             take_up_saved_sheet(situation, id, saved, context);
@@ -74,9 +79,9 @@ pub fn refresh_sheets(situation: &mut Situation, saved_sheets: &[Sheet], context
     for id in situation.cast.ids() {
         let actor = &situation.cast[id];
         let new_start = situation.mode.enter(&actor.sheet, situation.settings).tracks;
-        let changes = moves(&actor.start, new_start);
-        situation.impose(Impact::all(id, changes), context);
-        situation.cast[id].start = situation.cast[id].condition.tracks.clone();
+        let changes = track_moves_between(&actor.starting_tracks, new_start);
+        situation.impose(Impact::all_on(id, changes), context);
+        situation.cast[id].starting_tracks = situation.cast[id].condition.tracks.clone();
     }
 }
 
@@ -95,15 +100,15 @@ fn take_up_saved_sheet(
 
     actor.sheet = actor.disguise(saved.clone());
     if actor.is_a_copy() {
-        actor.copied_with = Some(saved.harm.clone());
+        actor.harm_when_copied = Some(saved.harm.clone());
     }
     if !changes.is_empty() {
-        situation.impose(Impact::all(id, changes), context);
+        situation.impose(Impact::all_on(id, changes), context);
     }
 }
 
 /// The changes that take some tracks from where they were to where they are to be.
-pub fn moves(from: &BTreeMap<Term, i32>, to: BTreeMap<Term, i32>) -> Vec<Change> {
+pub fn track_moves_between(from: &BTreeMap<Term, i32>, to: BTreeMap<Term, i32>) -> Vec<Change> {
     let mut changes = Vec::new();
     for (track, new_value) in to {
         let old_value = from.get(&track).copied().unwrap_or(0);
@@ -115,24 +120,26 @@ pub fn moves(from: &BTreeMap<Term, i32>, to: BTreeMap<Term, i32>) -> Vec<Change>
 /// Ties each of these copies to its saved sheet, and says so.
 pub fn bring_copies(situation: &mut Situation, ids: &[ActorId], context: &mut Context) -> Result {
     for &id in ids {
-        bring(situation, id, context);
+        tie_to_saved_sheet(situation, id, context);
         context.say_of(&situation.cast[id].sheet, Notice::Brought(situation.name_of(id)));
     }
     Ok(())
 }
 
 /// Ties a copy to its saved sheet, which gets the harm that the copy has taken.
-pub fn bring(conflict: &mut Conflict, id: ActorId, context: &mut Context) {
+pub fn tie_to_saved_sheet(conflict: &mut Conflict, id: ActorId, context: &mut Context) {
     let actor = &mut conflict.cast[id];
-    if let Some(harm_when_copied) = actor.copied_with.take() {
+    if let Some(harm_when_copied) = actor.harm_when_copied.take() {
         let from = Sheet { harm: harm_when_copied, ..actor.sheet.clone() };
-        context.traces.edits.push(Edit { from, to: actor.sheet.clone() });
+        context.traces.edits.push(SheetEdit { from, to: actor.sheet.clone() });
     }
 }
 
 /// The character who plays from this sheet, if this is a kind of conflict that can hurt them.
-pub fn hurt_here(situation: &Situation, sheet: &Sheet) -> Option<ActorId> {
-    situation.playing(sheet).filter(|&id| situation.mode.harm(&situation.cast[id]).is_some())
+pub fn seat_at_risk(situation: &Situation, sheet: &Sheet) -> Option<ActorId> {
+    situation
+        .present_seat_of(sheet)
+        .filter(|&id| situation.mode.harm(&situation.cast[id]).is_some())
 }
 
 /// Writes the tracks that outlast a conflict to the sheets, and takes off the effects that have ended.
@@ -157,22 +164,22 @@ fn drop_ended_effects(actor: &mut Actor, context: &mut Context) {
     }
     let from = actor.sheet.clone();
     actor.sheet.effects.retain(is_still_borne);
-    context.traces.edits.push(Edit { from, to: actor.sheet.clone() });
+    context.traces.edits.push(SheetEdit { from, to: actor.sheet.clone() });
 }
 
 /// A counted effect is still the same one as its count runs down, so its name is enough.
 fn is_the_same_effect(one: &Effect, other: &Effect) -> bool {
-    one.what == other.what || (one.what.name().is_some() && one.what.name() == other.what.name())
+    one.kind == other.kind || (one.kind.name().is_some() && one.kind.name() == other.kind.name())
 }
 
 fn write_harm(actor: &mut Actor, mut harm: BTreeMap<Term, i32>, context: &mut Context) {
-    if actor.condition.has(Shared::Dead) {
-        harm.insert(Shared::Dead.term(), 1);
+    if actor.condition.has_plain_status(SharedStatus::Dead) {
+        harm.insert(SharedStatus::Dead.term(), 1);
     }
     harm.retain(|_, amount| *amount != 0);
     if harm != actor.sheet.harm {
         let from = actor.sheet.clone();
         actor.sheet.harm = harm;
-        context.traces.edits.push(Edit { from, to: actor.sheet.clone() });
+        context.traces.edits.push(SheetEdit { from, to: actor.sheet.clone() });
     }
 }

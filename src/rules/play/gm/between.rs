@@ -4,9 +4,9 @@
 use std::borrow::Cow;
 
 use crate::ids::Ticket;
-use crate::rules::game::{Context, House, Situation};
-use crate::rules::model::ability::Shared;
-use crate::rules::model::character::{Actor, Edit, Effect, Sheet, What};
+use crate::rules::game::{Context, Situation, TableGames};
+use crate::rules::model::ability::SharedStatus;
+use crate::rules::model::character::{Actor, Effect, EffectKind, Sheet, SheetEdit};
 use crate::rules::model::fact::{Refusal, Result};
 use crate::rules::model::spec::ModeId;
 use crate::rules::model::state::{Conflict, Entrant, Phase};
@@ -16,7 +16,7 @@ use crate::text::Name;
 
 /// Does `act` to these characters. It is refused if it leaves nothing on their sheets.
 pub fn between_fights(sheets: &[Sheet], context: &mut Context, act: impl ConflictChange) -> Result {
-    let mut situation = interlude(sheets, context.house)?;
+    let mut situation = conflict_between_fights(sheets, context.table_games)?;
     act(&mut situation, context)?;
 
     for id in situation.cast.ids() {
@@ -30,16 +30,19 @@ pub fn between_fights(sheets: &[Sheet], context: &mut Context, act: impl Conflic
 }
 
 /// A conflict that is never stored, with everyone on one team, of the kind that leaves harm.
-pub fn interlude<'a>(sheets: &[Sheet], house: House<'a>) -> Result<Situation<'a>> {
+pub fn conflict_between_fights<'a>(
+    sheets: &[Sheet],
+    table_games: TableGames<'a>,
+) -> Result<Situation<'a>> {
     let game = &sheets.first().ok_or(Refusal::NobodyCalled)?.system;
-    let rules = house.rules(game)?;
+    let rules = table_games.rules(game)?;
     let combat = rules.mode(Some(ModeId::Combat))?.spec();
     let conflict = Conflict::new(Ticket::default(), Name::default(), game.clone(), combat);
-    let mut situation = house.to_change(Cow::Owned(conflict))?;
+    let mut situation = table_games.situation_owning(Cow::Owned(conflict))?;
 
-    let team = situation.cast.team(&Name::fixed(Entrant::PLAYERS))?;
+    let team = situation.cast.find_or_add_team(&Name::fixed(Entrant::PLAYERS))?;
     for sheet in sheets {
-        rules.require(sheet)?;
+        rules.require_same_game(sheet)?;
         let actor = Actor::new(sheet.clone(), Some(sheet.owner), team, situation.entering(sheet));
         situation.cast.push(actor)?;
     }
@@ -54,11 +57,11 @@ fn record_effects(actor: &mut Actor, context: &mut Context) {
     actor.sheet.effects.clone_from(&actor.condition.effects);
     actor.sheet.effects.retain(stays_on_a_sheet);
     if actor.sheet != before {
-        context.traces.edits.push(Edit { from: before, to: actor.sheet.clone() });
+        context.traces.edits.push(SheetEdit { from: before, to: actor.sheet.clone() });
     }
 }
 
 /// Death is kept as harm, and an effect against someone needs them beside it.
 fn stays_on_a_sheet(effect: &Effect) -> bool {
-    effect.name() != Some(Shared::Dead) && !matches!(effect.what, What::Against { .. })
+    effect.name() != Some(SharedStatus::Dead) && !matches!(effect.kind, EffectKind::Against { .. })
 }

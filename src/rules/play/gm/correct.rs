@@ -4,17 +4,17 @@
 //! roll amended. The second run gives the new state, and the differences between the two runs'
 //! facts are what is told. So nothing needs to know how to take itself back.
 
-use super::replay::{Played, Replay, Replayed, StepSource};
+use super::replay::{KeptStep, Replay, Replayed, StepSource};
 use crate::dice::{Mods, Random};
 use crate::ids::{RollNumber, Ticket};
-use crate::rules::game::{Context, House, Rules};
-use crate::rules::model::character::{Actor, Edit, Sheet};
+use crate::rules::game::{Context, Rules, TableGames};
+use crate::rules::model::character::{Actor, Sheet, SheetEdit};
 use crate::rules::model::fact::{Entry, Event, Named, Notice, Phrase, Refusal, Result, Value};
-use crate::rules::model::roll::{Modifier, Occasion, Purpose, Ruled, Thrown};
+use crate::rules::model::roll::{Modifier, Occasion, RecordedDice, RollPurpose, RuledOutcome};
 use crate::rules::model::spec::{Spec, Term};
 use crate::rules::model::state::{Conflict, State};
 use crate::rules::play::Stepped;
-use crate::rules::play::prose::give_back_the_unused;
+use crate::rules::play::prose::give_back_unused_words;
 use crate::rules::play::view::changes::changes_since;
 use crate::rules::play::view::glance::outlook_in_mid_turn;
 use crate::text::{Typed, pick_word};
@@ -37,35 +37,39 @@ struct AmendedRoll {
 /// `history` is the latest steps, oldest first, which led to `state`.
 pub fn correct(
     state: &State,
-    history: &[Played],
+    history: &[KeptStep],
     roll: RollNumber,
     correction: &Correction,
     mut context: Context,
 ) -> Result<Stepped> {
-    let games = context.house.games;
+    let games = context.table_games.games;
     let mut replay = Replay::back_to(roll, history).ok_or(Refusal::NoSuchRoll(roll))?;
     let old_run = replay.run(None, games, &context.counters, &mut Random)?;
 
-    let spec = rules_of_the_roll(roll, &old_run, state, context.house)?.spec;
+    let spec = rules_of_the_roll(roll, &old_run, state, context.table_games)?.spec;
     let thrown = replay.dice_of(roll).ok_or(Refusal::NoSuchRoll(roll))?;
     let amended = amend(thrown, roll, correction, spec, &mut context)?;
 
     let counters = context.counters.clone();
-    let mut new_run = context.throw(Occasion::aside(None, Purpose::Correction), |dice| {
-        replay.run(Some(amended.number), games, &counters, dice)
-    })?;
-    new_run.state.follow(state);
+    let mut new_run = context
+        .throw(Occasion::outside_the_turns(None, RollPurpose::Correction), |dice| {
+            replay.run(Some(amended.number), games, &counters, dice)
+        })?;
+    new_run.state.copy_changes_between_steps(state);
 
     announce(roll, &amended, &new_run, &mut context);
     tell_the_differences(&old_run, &new_run, amended.number, &mut context);
-    give_back_the_unused(state, &new_run.state, &mut context);
-    if let (Ok(old_conflict), Ok(new_conflict)) = (state.latest(), new_run.state.latest()) {
+    give_back_unused_words(state, &new_run.state, &mut context);
+    if let (Ok(old_conflict), Ok(new_conflict)) =
+        (state.latest_conflict(), new_run.state.latest_conflict())
+    {
         record_the_difference_in_harm(old_conflict, new_conflict, &mut context);
         show_where_things_stand(old_conflict, new_conflict, &new_run.events, &mut context)?;
     }
 
     let Context { mut counters, traces, .. } = context;
-    counters.skip(Ticket(new_run.counters.tickets), RollNumber(new_run.counters.rolls));
+    counters
+        .skip_past(Ticket(new_run.counters.last_ticket), RollNumber(new_run.counters.last_roll));
     // Rolls that were not made this time are undone, so their rollers get those dice again.
     new_run.unused_dice.retain(|thrown| !thrown.faces.is_empty());
     counters.keep_undone(new_run.unused_dice);
@@ -79,17 +83,17 @@ fn rules_of_the_roll<'a>(
     roll: RollNumber,
     run: &Replayed,
     state: &State,
-    house: House<'a>,
+    table_games: TableGames<'a>,
 ) -> Result<Rules<'a>> {
-    let rollers_game = run.entry_of(roll).and_then(|entry| entry.passing.game.as_ref());
-    let conflicts_game = state.conflict().ok().map(|conflict| &conflict.game_id);
-    let tables_game = &house.games.chosen(house.settings).spec().id;
-    house.rules(rollers_game.or(conflicts_game).unwrap_or(tables_game))
+    let rollers_game = run.entry_of(roll).and_then(|entry| entry.posting.game.as_ref());
+    let conflicts_game = state.ongoing_conflict().ok().map(|conflict| &conflict.game_id);
+    let tables_game = &table_games.games.chosen(table_games.settings).spec().id;
+    table_games.rules(rollers_game.or(conflicts_game).unwrap_or(tables_game))
 }
 
 /// Writes a correction into the record of the roll's dice, from which the roll is made again.
 fn amend(
-    thrown: &mut Thrown,
+    thrown: &mut RecordedDice,
     roll: RollNumber,
     correction: &Correction,
     spec: &Spec,
@@ -100,26 +104,26 @@ fn amend(
         None => None,
     };
     let mods = match &correction.mods {
-        Some(typed) => Modifier::granted(typed, spec)?,
+        Some(typed) => Modifier::parse_net(typed, spec)?,
         None => Mods::NONE,
     };
     if ruled_outcome.is_none() && mods.is_none() && !correction.reroll {
         return Err(Refusal::NoCorrection);
     }
-    if ruled_outcome.is_some() && thrown.occasion.purpose == Purpose::Order {
+    if ruled_outcome.is_some() && thrown.occasion.purpose == RollPurpose::Order {
         return Err(Refusal::NoOutcome(roll));
     }
 
     let mut number = roll;
     if correction.reroll {
-        number = context.counters.roll_number();
+        number = context.counters.issue_roll_number();
         thrown.number = Some(number);
         thrown.faces.clear();
         thrown.amendment.ruled = None;
     }
     thrown.amendment.mods = thrown.amendment.mods + mods;
     if let Some(outcome) = &ruled_outcome {
-        thrown.amendment.ruled = Some(Ruled(context.ticket(), outcome.clone()));
+        thrown.amendment.ruled = Some(RuledOutcome(context.ticket(), outcome.clone()));
     }
     Ok(AmendedRoll { number, ruled_outcome })
 }
@@ -130,8 +134,9 @@ fn find_outcome(typed: &Typed, spec: &Spec) -> Result<Term> {
 }
 
 fn announce(roll: RollNumber, amended: &AmendedRoll, new_run: &Replayed, context: &mut Context) {
-    let is_secret =
-        new_run.entries().any(|entry| entry.number() == Some(amended.number) && entry.is_secret());
+    let is_secret = new_run
+        .entries()
+        .any(|entry| entry.roll_number() == Some(amended.number) && entry.is_secret());
     context.say(Notice::Corrects {
         roll,
         outcome: Value::secret_if(is_secret, amended.ruled_outcome.clone()),
@@ -157,9 +162,11 @@ fn tell_the_differences(
                 let is_a_changed_answer = corrected_action
                     .is_some_and(|action| is_a_changed_answer_to(action, entry, old_entry));
                 if is_a_changed_answer {
-                    context.traces.corrected.extend(entry.number());
+                    context.traces.corrected.extend(entry.roll_number());
                 }
-                old_entry.is_none() || is_a_changed_answer || entry.number() == Some(corrected_roll)
+                old_entry.is_none()
+                    || is_a_changed_answer
+                    || entry.roll_number() == Some(corrected_roll)
             }
             Event::Quarrel { opposed_action: ticket, .. } => {
                 new_run.state.has_quarrel(*ticket) && !old_run.state.has_quarrel(*ticket)
@@ -183,13 +190,13 @@ fn take_the_match<'a>(entry: &Entry, old_entries: &mut Vec<&'a Entry>) -> Option
 /// told again with its action.
 fn is_a_changed_answer_to(action: Ticket, entry: &Entry, old_entry: Option<&Entry>) -> bool {
     let answers_the_action = entry.action == Some(action) && entry.is_an_answer();
-    let has_changed = old_entry.is_some_and(|old_entry| !old_entry.says(entry));
-    answers_the_action && (has_changed || entry.number().is_none())
+    let has_changed = old_entry.is_some_and(|old_entry| !old_entry.has_the_same_fact(entry));
+    answers_the_action && (has_changed || entry.roll_number().is_none())
 }
 
-fn tell_what_is_gone(lost_entries: &[&Entry], unused_dice: &[Thrown], context: &mut Context) {
+fn tell_what_is_gone(lost_entries: &[&Entry], unused_dice: &[RecordedDice], context: &mut Context) {
     for entry in lost_entries {
-        context.traces.corrected.extend(entry.number());
+        context.traces.corrected.extend(entry.roll_number());
         if let Some((Named(_, name), action)) = entry.declaration() {
             context.say(Notice::TakenBack { name: name.clone(), verb: action.verb.clone() });
         }
@@ -205,11 +212,11 @@ fn tell_what_is_gone(lost_entries: &[&Entry], unused_dice: &[Thrown], context: &
 /// The saved sheets have the old run's harm on them.
 fn record_the_difference_in_harm(old: &Conflict, new: &Conflict, context: &mut Context) {
     for (_, Actor { sheet, .. }) in old.cast.everyone_ever() {
-        let Some(id) = new.cast.seat_of(sheet.id) else { continue };
+        let Some(id) = new.cast.id_of(sheet.id) else { continue };
         let harm = &new.cast[id].sheet.harm;
         if *harm != sheet.harm {
             let corrected = Sheet { harm: harm.clone(), ..sheet.clone() };
-            context.traces.edits.push(Edit { from: sheet.clone(), to: corrected });
+            context.traces.edits.push(SheetEdit { from: sheet.clone(), to: corrected });
         }
     }
 }
@@ -221,7 +228,7 @@ fn show_where_things_stand(
     new_events: &[Event],
     context: &mut Context,
 ) -> Result {
-    let situation = context.house.situation(new)?;
+    let situation = context.table_games.situation(new)?;
     let has_a_summary = new_events.iter().any(|event| matches!(event, Event::Summary(_)));
     let is_the_same_cast = old.ticket == new.ticket && old.cast.ids().eq(new.cast.ids());
 

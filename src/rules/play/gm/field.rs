@@ -18,7 +18,7 @@ pub fn put_at_range(
     band: &Typed,
     context: &mut Context,
 ) -> Result {
-    let bands = &situation.spec().bands;
+    let bands = &situation.spec().range_bands;
     if bands.is_empty() || situation.map.is_some() {
         return Err(Refusal::NoRangeToSet);
     }
@@ -38,7 +38,7 @@ pub fn put_at_range(
     }
     situation.impose(impacts, context);
 
-    let is_secret = these.iter().chain(&those).any(|&id| situation.is_concealed(id));
+    let is_secret = these.iter().chain(&those).any(|&id| situation.has_secret_place(id));
     context.say(Notice::SetsTheRange {
         these: situation.cast.names(&these).into(),
         those: situation.cast.names(&those).into(),
@@ -85,7 +85,7 @@ pub fn deal_damage(
         impacts.extend(situation.deliver(id, [Change::Damage(damage)]));
     }
 
-    let is_secret = targets.iter().any(|&id| situation.is_hidden(id));
+    let is_secret = targets.iter().any(|&id| situation.has_secret_numbers(id));
     context.say(Notice::Damages {
         names: situation.cast.names(&targets).into(),
         amount,

@@ -2,9 +2,11 @@
 
 use crate::dice::Mods;
 use crate::rules::game::{Context, Invocation, Situation};
-use crate::rules::model::ability::{Deed, Magnitude, Reading};
+use crate::rules::model::ability::{AbilityReading, ClauseKind, Magnitude};
 use crate::rules::model::action::Plan;
-use crate::rules::model::character::{ActorId, Change, Effect, Impact, Implied, Until, What};
+use crate::rules::model::character::{
+    ActorId, Change, Effect, EffectKind, Impact, ImpliedEffect, Until,
+};
 use crate::rules::model::fact::{Notice, Refusal, Result};
 use crate::rules::model::roll::Modifier;
 use crate::rules::play::turn::consequences::land_the_settled;
@@ -24,7 +26,7 @@ pub fn adjust(
     context: &mut Context,
 ) -> Result {
     let track = situation.rules.spec.find_track(situation.tracks_of(id), track)?;
-    let reason = Authored::checked(reason)?;
+    let reason = Authored::checked_as_a_label(reason)?;
 
     let before = situation.cast[id].clone();
     situation.impose(vec![Impact(id, Change::Move(track.clone(), by))], context);
@@ -46,8 +48,8 @@ pub fn give_effect(
     context: &mut Context,
 ) -> Result {
     let plan = plan_effect(situation, id, words, rounds)?;
-    let mut planned = Impact::all(id, plan.bestows.clone());
-    planned.extend(plan.also.iter().cloned());
+    let mut planned = Impact::all_on(id, plan.for_targets.clone());
+    planned.extend(plan.for_own_side.iter().cloned());
 
     let mut does_more_than_give_effects = false;
     for Impact(bearer, change) in planned {
@@ -56,10 +58,10 @@ pub fn give_effect(
             continue;
         };
         let bearer = &situation.cast[bearer];
-        if bearer.condition.effects.len() + plan.bestows.len().max(1) > MOST_EFFECTS {
+        if bearer.condition.effects.len() + plan.for_targets.len().max(1) > MOST_EFFECTS {
             return Err(Refusal::TooManyEffects(MOST_EFFECTS));
         }
-        let is_a_note = matches!(effect.what, What::Note(_));
+        let is_a_note = matches!(effect.kind, EffectKind::Note(_));
         let name = bearer.name().clone();
         context.say_of(&bearer.sheet, Notice::Gives { name, effect, is_a_note });
     }
@@ -89,18 +91,18 @@ fn plan_effect(
     let EffectReading { mut reading, note } = read_effect(situation, id, words)?;
     for clause in &mut reading.clauses {
         if let Some(rounds) = rounds {
-            if !clause.deed.can_be_timed() {
+            if !clause.kind.can_be_timed() {
                 return Err(Refusal::TimelessEffect(clause.told(situation.rules.spec)));
             }
             clause.rounds = Some(Magnitude { fixed: rounds.try_into().unwrap_or(1), times_x: 0 });
         }
-        if let Deed::Give { opponent: Some(opponent), .. } = &clause.deed {
+        if let ClauseKind::Give { opponent: Some(opponent), .. } = &clause.kind {
             situation.cast.find(opponent)?;
         }
     }
 
     let invocation = Invocation {
-        now: situation,
+        situation,
         user: id,
         name: &Modifier::GM,
         reading: &reading,
@@ -111,36 +113,42 @@ fn plan_effect(
     invocation.share_out(&mut plan, false);
 
     if let Some(note) = note {
-        let until = rounds.map_or(Until::Removed, |rounds| situation.after(rounds));
-        plan.bestows.push(Change::Gain(Effect::new(What::Note(note), Modifier::GM, until)));
+        let until = rounds.map_or(Until::Removed, |rounds| situation.until_rounds_from_now(rounds));
+        plan.for_targets.push(Change::Gain(Effect::new(
+            EffectKind::Note(note),
+            Modifier::GM,
+            until,
+        )));
     }
     Ok(plan)
 }
 
 /// The GM's words for an effect, split into what the bot can apply and what it can only note.
 struct EffectReading {
-    reading: Reading,
+    reading: AbilityReading,
     note: Option<Authored>,
 }
 
 fn read_effect(situation: &Situation, id: ActorId, words: &Authored) -> Result<EffectReading> {
-    Authored::checked(Some(words))?;
+    Authored::checked_as_a_label(Some(words))?;
     let skills = situation.rules.game.skills(&situation.cast[id].sheet.stats);
-    let mut reading = Reading::of(words.text.as_str(), situation.rules.spec, &skills);
+    let mut reading = AbilityReading::read(words.text.as_str(), situation.rules.spec, &skills);
 
     let mut unread_phrases = Vec::new();
     for clause in &reading.clauses {
-        if let Deed::Unread(phrase) = &clause.deed {
+        if let ClauseKind::Unread(phrase) = &clause.kind {
             refuse_mods_on_unknown_rolls(phrase)?;
             unread_phrases.push(phrase.as_str().to_owned());
         }
     }
     // A block means something only in a defence.
-    reading.clauses.retain(|clause| !matches!(clause.deed, Deed::Unread(_) | Deed::Block(_)));
+    reading
+        .clauses
+        .retain(|clause| !matches!(clause.kind, ClauseKind::Unread(_) | ClauseKind::Block(_)));
 
     let has_strings_attached = !reading.prerequisites.is_empty() || !reading.costs.is_empty();
     if reading.clauses.is_empty() || has_strings_attached {
-        return Ok(EffectReading { reading: Reading::default(), note: Some(words.clone()) });
+        return Ok(EffectReading { reading: AbilityReading::default(), note: Some(words.clone()) });
     }
 
     let unread = unread_phrases.join(", ");
@@ -160,12 +168,12 @@ fn refuse_mods_on_unknown_rolls(unread_phrase: &Typed) -> Result {
 }
 
 /// Every effect that a character has, held or implied, with what would take it away.
-pub fn removable(situation: &Situation, id: ActorId) -> Vec<Implied> {
+pub fn removable_effects(situation: &Situation, id: ActorId) -> Vec<ImpliedEffect> {
     let condition = &situation.cast[id].condition;
     let mut effects = Vec::new();
     for effect in &condition.effects {
         let lifted_by = vec![Change::Lose(effect.clone())];
-        effects.push(Implied { effect: effect.clone(), lifted_by });
+        effects.push(ImpliedEffect { effect: effect.clone(), lifted_by });
     }
     effects.extend(situation.mode.implied(situation, id, condition));
     effects
@@ -174,12 +182,12 @@ pub fn removable(situation: &Situation, id: ActorId) -> Vec<Implied> {
 pub fn remove_effect(
     situation: &mut Situation,
     id: ActorId,
-    Implied { effect, lifted_by }: Implied,
+    ImpliedEffect { effect, lifted_by }: ImpliedEffect,
     context: &mut Context,
 ) -> Result {
     let name = situation.name_of(id);
     context.say_of(&situation.cast[id].sheet, Notice::Takes { effect, name });
-    situation.impose(Impact::all(id, lifted_by), context);
+    situation.impose(Impact::all_on(id, lifted_by), context);
     Ok(())
 }
 

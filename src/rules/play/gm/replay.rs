@@ -17,10 +17,10 @@ use std::ops::Range;
 
 use crate::dice::Dice;
 use crate::ids::{RollNumber, Ticket};
-use crate::rules::game::{Again, Context, Games, House};
+use crate::rules::game::{Context, FirstPlaying, Games, TableGames};
 use crate::rules::model::character::{MOST_ACTORS, OrderBook};
 use crate::rules::model::fact::{Entry, Event, Refusal, Result};
-use crate::rules::model::roll::{Counters, Thrown};
+use crate::rules::model::roll::{Counters, RecordedDice};
 use crate::rules::model::spec::Settings;
 use crate::rules::model::state::{Debt, Mending, Moment, Seat, State};
 use crate::rules::play::command::played;
@@ -30,9 +30,9 @@ use crate::rules::play::{Command, Move};
 const MOST_MISSED_TURNS: usize = MOST_ACTORS;
 
 /// One step of play, as it is kept.
-pub struct Played {
+pub struct KeptStep {
     pub before: State,
-    pub thrown: Vec<Thrown>,
+    pub thrown: Vec<RecordedDice>,
     pub source: StepSource,
     /// The words that were mended between this step and the next.
     pub mendings: Vec<Mending>,
@@ -59,7 +59,7 @@ pub struct RecordedCommand {
 
 /// One step's dice. `None` for a step that is not to be played again: a correction, or a command
 /// that a correction has left out.
-pub type StepDice = Option<Vec<Thrown>>;
+pub type StepDice = Option<Vec<RecordedDice>>;
 
 /// Some steps that are ready to be played again, oldest first.
 pub struct Replay<'a> {
@@ -67,7 +67,7 @@ pub struct Replay<'a> {
 }
 
 struct StepToReplay<'a> {
-    kept: &'a Played,
+    kept: &'a KeptStep,
     /// As the corrections so far have left them.
     dice: StepDice,
     /// Whether the state that was kept with it is still the state before it. That is not so once a
@@ -82,12 +82,12 @@ pub struct Replayed {
     pub events: Vec<Event>,
     pub dice_by_step: Vec<StepDice>,
     /// The dice of rolls that have not been made this time.
-    pub unused_dice: Vec<Thrown>,
+    pub unused_dice: Vec<RecordedDice>,
 }
 
 impl<'a> Replay<'a> {
     /// The fewest of the latest steps that include a roll. `None` if `history` does not reach it.
-    pub fn back_to(roll: RollNumber, history: &'a [Played]) -> Option<Self> {
+    pub fn back_to(roll: RollNumber, history: &'a [KeptStep]) -> Option<Self> {
         let mut steps = Vec::new();
         for kept in history {
             match &kept.source {
@@ -108,7 +108,7 @@ impl<'a> Replay<'a> {
     }
 
     /// The record of a roll's dice, for amending it before the steps are played.
-    pub fn dice_of(&mut self, roll: RollNumber) -> Option<&mut Thrown> {
+    pub fn dice_of(&mut self, roll: RollNumber) -> Option<&mut RecordedDice> {
         let mut all_dice = self.steps.iter_mut().filter_map(|step| step.dice.as_mut()).flatten();
         all_dice.find(|thrown| thrown.number == Some(roll))
     }
@@ -125,7 +125,7 @@ impl<'a> Replay<'a> {
         let mut replayed = Replayed {
             state: self.steps.first().map(|step| step.kept.before.clone()).unwrap_or_default(),
             // Dice that an undo has given back are for new rolls, and not for these.
-            counters: Counters { spare: Vec::new(), ..counters.clone() },
+            counters: Counters { undone_dice: Vec::new(), ..counters.clone() },
             events: Vec::new(),
             dice_by_step: Vec::new(),
             unused_dice: Vec::new(),
@@ -176,7 +176,7 @@ impl Replayed {
     }
 
     pub fn entry_of(&self, roll: RollNumber) -> Option<&Entry> {
-        self.entries().find(|entry| entry.number() == Some(roll))
+        self.entries().find(|entry| entry.roll_number() == Some(roll))
     }
 
     /// Returns the dice that the step has thrown this time.
@@ -191,7 +191,7 @@ impl Replayed {
         };
         // Earlier steps' unused dice stay on offer, since a roll may now come later than it did.
         self.unused_dice.splice(..0, dice.iter().cloned());
-        self.state.follow(&step.kept.before);
+        self.state.copy_changes_between_steps(&step.kept.before);
 
         let thrown = self.play_command(recorded, &step.kept.before, games, fresh_dice)?;
         Ok(Some(thrown))
@@ -204,18 +204,19 @@ impl Replayed {
         old_state: &State,
         games: &Games,
         fresh_dice: &mut dyn Dice,
-    ) -> Result<Vec<Thrown>> {
-        let house = House { games, settings: &recorded.settings };
-        let mut context = Context::new(house, self.counters.clone(), fresh_dice);
+    ) -> Result<Vec<RecordedDice>> {
+        let table_games = TableGames { games, settings: &recorded.settings };
+        let mut context = Context::new(table_games, self.counters.clone(), fresh_dice);
         context.orders = &recorded.orders;
         context.absent = &recorded.absent;
 
         // Turns that must be ended first were no part of the command, so they issue new tickets.
-        context = context.playing_again(Again { tickets: 0..0, dice: self.unused_dice.clone() });
+        context =
+            context.playing_again(FirstPlaying { tickets: 0..0, dice: self.unused_dice.clone() });
         let state = catch_up(self.state.clone(), &recorded.command, old_state, &mut context)?;
 
         let dice = take_unused_dice(&mut context);
-        context = context.playing_again(Again { tickets: recorded.tickets.clone(), dice });
+        context = context.playing_again(FirstPlaying { tickets: recorded.tickets.clone(), dice });
         let command = with_present_tickets(&recorded.command, old_state, &state)?;
         self.state = played(&state, command, &mut context)?;
 
@@ -226,8 +227,8 @@ impl Replayed {
     }
 }
 
-fn take_unused_dice(context: &mut Context) -> Vec<Thrown> {
-    context.again.take().map(|again| again.dice).unwrap_or_default()
+fn take_unused_dice(context: &mut Context) -> Vec<RecordedDice> {
+    context.first_playing.take().map(|again| again.dice).unwrap_or_default()
 }
 
 /// Brings play to the turn in which a command was first given, if it belongs to a turn. What the
@@ -281,7 +282,7 @@ struct PointInPlay {
 impl PointInPlay {
     /// `None` unless a conflict is under way.
     fn of(state: &State) -> Option<Self> {
-        let conflict = state.conflict().ok()?;
+        let conflict = state.ongoing_conflict().ok()?;
         let point = Self { conflict: conflict.ticket, moment: conflict.turn.moment };
         conflict.is_underway().then_some(point)
     }

@@ -1,12 +1,12 @@
 //! `/gm rest`, in a conflict or out of one.
 
 use crate::rules::game::{Context, Situation};
-use crate::rules::model::ability::Shared;
-use crate::rules::model::character::{ActorId, Edit, Impact, Sheet};
+use crate::rules::model::ability::SharedStatus;
+use crate::rules::model::character::{ActorId, Impact, Sheet, SheetEdit};
 use crate::rules::model::fact::{Notice, Refusal, Result, Value};
 use crate::rules::model::spec::Vocabulary;
 use crate::rules::model::state::State;
-use crate::rules::play::cast::sheets::{hurt_here, moves};
+use crate::rules::play::cast::sheets::{seat_at_risk, track_moves_between};
 use crate::rules::play::turn::play_loop::act_and_play_on;
 use crate::rules::play::view::changes::changes_in;
 
@@ -18,15 +18,15 @@ pub fn rest(
     amount: Option<u32>,
     context: &mut Context,
 ) -> Result {
-    let situation = match state.conflict() {
-        Ok(conflict) => Some(context.house.situation(conflict)?),
+    let situation = match state.ongoing_conflict() {
+        Ok(conflict) => Some(context.table_games.situation(conflict)?),
         Err(_) => None,
     };
 
     let mut has_healed_anyone = false;
     let mut fighters = Vec::new();
     for sheet in sheets {
-        match situation.as_ref().and_then(|situation| hurt_here(situation, sheet)) {
+        match situation.as_ref().and_then(|situation| seat_at_risk(situation, sheet)) {
             Some(id) => fighters.push(id),
             None => has_healed_anyone |= rest_on_the_sheet(sheet, amount, context)?,
         }
@@ -45,18 +45,18 @@ pub fn rest(
 
 /// Says whether there was anything to heal.
 fn rest_on_the_sheet(sheet: &Sheet, amount: Option<u32>, context: &mut Context) -> Result<bool> {
-    if sheet.harm.contains_key(&Shared::Dead.term()) {
+    if sheet.harm.contains_key(&SharedStatus::Dead.term()) {
         return Ok(false);
     }
     let mut rested = sheet.clone();
-    context.house.games.get(&sheet.system)?.rest(&mut rested.harm, amount);
+    context.table_games.games.get(&sheet.system)?.rest(&mut rested.harm, amount);
     if rested == *sheet {
         return Ok(false);
     }
 
-    let left = Value::secret_if(context.house.hides(&rested), rested.unhealed());
+    let left = Value::secret_if(context.table_games.hides(&rested), rested.unhealed());
     context.say_of(&rested, Notice::Heals { name: rested.name.clone(), left });
-    context.traces.edits.push(Edit { from: sheet.clone(), to: rested });
+    context.traces.edits.push(SheetEdit { from: sheet.clone(), to: rested });
     Ok(true)
 }
 
@@ -74,7 +74,8 @@ fn rest_in_the_conflict(
 
     let before = actor.condition.clone();
     let rested_tracks = situation.mode.enter(&rested, situation.settings).tracks;
-    situation.impose(Impact::all(id, moves(&before.tracks, rested_tracks)), context);
+    situation
+        .impose(Impact::all_on(id, track_moves_between(&before.tracks, rested_tracks)), context);
 
     let Some(changes) = changes_in(situation, id, &before) else { return false };
     context.say_of(&rested, Notice::Rests { name: rested.name.clone(), changes });

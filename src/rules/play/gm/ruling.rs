@@ -7,11 +7,12 @@ use crate::ids::{Identity, Ticket};
 use crate::rules::game::{Context, Situation};
 use crate::rules::model::action::Action;
 use crate::rules::model::character::{ActorId, Impact, Sheet};
-use crate::rules::model::fact::{Manner, Named, Notice, Phrase, Refusal, Result, Value};
+use crate::rules::model::fact::{DeclarationKind, Named, Notice, Phrase, Refusal, Result, Value};
 use crate::rules::model::roll::{Modifier, Origin};
 use crate::rules::model::spec::Spec;
 use crate::rules::model::state::{
-    Answer, Conflict, Debt, DeclaredAction, ExchangeAt, Matter, Owed, Petition, Plea, Stage,
+    Answer, Conflict, Debt, DeclaredAction, ExchangeIndex, Owed, Petition, PetitionKind,
+    RulingSubject, Stage,
 };
 use crate::rules::play::cast::membership::admit;
 use crate::rules::play::cast::sheets::replace_sheet;
@@ -51,7 +52,7 @@ pub fn permit(
     refuse: bool,
     context: &mut Context,
 ) -> Result {
-    let mods = mods.map(|typed| Modifier::granted(typed, situation.rules.spec)).transpose()?;
+    let mods = mods.map(|typed| Modifier::parse_net(typed, situation.rules.spec)).transpose()?;
     let Named(identity, name) = find_actor_or_petitioner(situation, character)?;
     if refuse && mods.is_some() {
         return Err(Refusal::ModsOnRuling);
@@ -61,7 +62,7 @@ pub fn permit(
     rulings.retain(|ruling| ruling.who == identity);
     if mods.is_some() {
         // A ruling on what came of an action has no roll left to modify.
-        rulings.retain(|ruling| ruling.owed != Owed::Ruling(Matter::Result));
+        rulings.retain(|ruling| ruling.owed != Owed::Ruling(RulingSubject::Result));
     }
     if rulings.is_empty() {
         return match mods {
@@ -115,7 +116,7 @@ fn grant_mods(
     mods: Mods,
     context: &mut Context,
 ) -> Result {
-    let Some(id) = situation.cast.seat_of(identity) else {
+    let Some(id) = situation.cast.id_of(identity) else {
         return Err(Refusal::NothingToModify(name));
     };
     let has_lifted_a_cost = lift_the_cost_of_a_changed_plan(situation, id);
@@ -202,20 +203,22 @@ pub fn let_stand(situation: &mut Situation, ticket: Ticket, context: &mut Contex
 
 fn rule_on_a_petition(
     situation: &mut Situation,
-    Petition { name, plea, .. }: Petition,
+    Petition { name, kind: plea, .. }: Petition,
     decision: Decision,
     context: &mut Context,
 ) -> Result {
     let spec = situation.rules.spec;
     let cost_of_a_change = decision.mods.unwrap_or(CHANGED_PLAN);
     context.say(match &plea {
-        Plea::Join(_) => decision.notice(name, Phrase::ARequestToJoin, Mods::NONE, spec),
-        Plea::Edit { .. } => decision.notice(name, Phrase::ANewSheet, Mods::NONE, spec),
-        Plea::Change { action, .. } if decision.is_permitted && action.rolls() => {
+        PetitionKind::Join(_) => decision.notice(name, Phrase::ARequestToJoin, Mods::NONE, spec),
+        PetitionKind::Edit { .. } => decision.notice(name, Phrase::ANewSheet, Mods::NONE, spec),
+        PetitionKind::Change { action, .. } if decision.is_permitted && action.rolls() => {
             decision.notice(name, Phrase::AChangeOfAction, cost_of_a_change, spec)
         }
-        Plea::Change { .. } => decision.notice(name, Phrase::AChangeOfAction, Mods::NONE, spec),
-        Plea::Unread { words: what, .. } => {
+        PetitionKind::Change { .. } => {
+            decision.notice(name, Phrase::AChangeOfAction, Mods::NONE, spec)
+        }
+        PetitionKind::Unread { words: what, .. } => {
             Notice::HasRuledOn { name, what: what.clone(), stands: decision.is_permitted }
         }
     });
@@ -224,12 +227,12 @@ fn rule_on_a_petition(
     }
 
     match plea {
-        Plea::Join(entrant) => admit(situation, &[*entrant], context),
-        Plea::Edit { actor: id, sheet } => replace_sheet(situation, id, *sheet, context),
-        Plea::Change { actor: id, action } => {
+        PetitionKind::Join(entrant) => admit(situation, &[*entrant], context),
+        PetitionKind::Edit { actor: id, sheet } => replace_sheet(situation, id, *sheet, context),
+        PetitionKind::Change { actor: id, action } => {
             change_action(situation, id, *action, cost_of_a_change, context)
         }
-        Plea::Unread { .. } => Ok(()),
+        PetitionKind::Unread { .. } => Ok(()),
     }
 }
 
@@ -245,7 +248,7 @@ fn change_action(
     let ticket = context.ticket();
     if situation.settings.is_brief() {
         let in_their_turn = in_turn(situation, id, ticket);
-        tell_declared(situation, id, Manner::Changes, &action, in_their_turn, context);
+        tell_declared(situation, id, DeclarationKind::Changes, &action, in_their_turn, context);
     }
 
     let mut declared = DeclaredAction::new(ticket, id, action);
@@ -254,7 +257,7 @@ fn change_action(
     Ok(())
 }
 
-fn proposed_defence(situation: &Situation, ticket: Ticket) -> Option<(ExchangeAt, Action)> {
+fn proposed_defence(situation: &Situation, ticket: Ticket) -> Option<(ExchangeIndex, Action)> {
     for (exchange_at, _, exchange) in situation.turn.exchanges() {
         if let Answer::Proposed { ticket: proposal, defence } = &exchange.answer
             && *proposal == ticket
@@ -268,7 +271,7 @@ fn proposed_defence(situation: &Situation, ticket: Ticket) -> Option<(ExchangeAt
 /// A target whose defence is refused owes another.
 fn rule_on_a_defence(
     situation: &mut Situation,
-    exchange_at: ExchangeAt,
+    exchange_at: ExchangeIndex,
     defence: Action,
     decision: Decision,
     context: &mut Context,
@@ -306,9 +309,14 @@ fn rule_on_an_action(
     }
 }
 
-pub fn lodge_petition(situation: &mut Situation, sheet: &Sheet, plea: Plea, context: &mut Context) {
+pub fn lodge_petition(
+    situation: &mut Situation,
+    sheet: &Sheet,
+    plea: PetitionKind,
+    context: &mut Context,
+) {
     let ticket = context.ticket();
-    situation.lodge(Petition { ticket, who: sheet.id, name: sheet.name.clone(), plea });
+    situation.lodge(Petition { ticket, who: sheet.id, name: sheet.name.clone(), kind: plea });
 }
 
 /// The GM owes a ruling on whatever in these impacts the bot could not apply. It holds nobody up.
@@ -323,19 +331,24 @@ pub fn owe_the_unread(
     unread.dedup();
     if !unread.is_empty() {
         let sheet = situation.cast[actor].sheet.clone();
-        lodge_petition(situation, &sheet, Plea::Unread { actor, words: unread.into() }, context);
+        lodge_petition(
+            situation,
+            &sheet,
+            PetitionKind::Unread { actor, words: unread.into() },
+            context,
+        );
     }
 }
 
 /// The new sheet that a character has asked for, if that request is waiting.
 pub fn requested_sheet(conflict: &Conflict, id: ActorId) -> Option<&Sheet> {
-    conflict.petitions.iter().find_map(|petition| match &petition.plea {
-        Plea::Edit { actor, sheet } if *actor == id => Some(&**sheet),
+    conflict.petitions.iter().find_map(|petition| match &petition.kind {
+        PetitionKind::Edit { actor, sheet } if *actor == id => Some(&**sheet),
         _ => None,
     })
 }
 
 /// Drops a character's request to change their action.
-pub fn drop_change_of(situation: &mut Situation, id: ActorId) {
+pub fn drop_request_to_change(situation: &mut Situation, id: ActorId) {
     situation.petitions.retain(|petition| !petition.changes_action_of(id));
 }

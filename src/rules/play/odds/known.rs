@@ -2,7 +2,7 @@
 
 use crate::rules::game::Situation;
 use crate::rules::model::action::Plan;
-use crate::rules::model::character::{Sheet, What};
+use crate::rules::model::character::{EffectKind, Sheet};
 use crate::rules::model::fact::Audience;
 use crate::rules::model::spec::Stats;
 use crate::rules::model::state::{DeclaredAction, Ledger, Stage};
@@ -13,14 +13,17 @@ pub fn known_to<'a>(situation: &Situation<'a>, audience: Audience) -> Situation<
     known.ledger = Ledger::default();
 
     for (id, actor) in situation.cast.everyone_ever() {
-        if audience.sees(&actor.sheet) {
+        if audience.sees_sheet(&actor.sheet) {
             continue;
         }
         // A blank sheet, with whatever open rolls have shown.
         let stats = Stats(actor.shown.clone());
-        known.cast[id].sheet = Sheet { stats, ..audience.assume(&actor.sheet) };
-        if situation.is_hidden(id) {
-            known.cast[id].condition.effects.retain(|effect| matches!(effect.what, What::Named(_)));
+        known.cast[id].sheet = Sheet { stats, ..audience.sheet_or_blank(&actor.sheet) };
+        if situation.has_secret_numbers(id) {
+            known.cast[id]
+                .condition
+                .effects
+                .retain(|effect| matches!(effect.kind, EffectKind::Named(_)));
         }
         for declared in &mut known.turn.actions {
             if declared.actor == id {

@@ -2,10 +2,10 @@
 
 use super::known::known_to;
 use crate::dice::{DiceError, Notation};
-use crate::rules::game::{House, Opposition, Rules};
+use crate::rules::game::{Opposition, Rules, TableGames};
 use crate::rules::model::character::Sheet;
 use crate::rules::model::fact::{Audience, Phrase, Result, Value};
-use crate::rules::model::roll::{Chances, Facing, Modifier, Odds, RollRequest, Tally};
+use crate::rules::model::roll::{Chances, Modifier, Odds, RollRequest, RolledAgainst, Tally};
 use crate::rules::model::spec::Outcome;
 use crate::rules::model::state::State;
 use crate::rules::play::calls::free_roll::{FreeRoll, Thrower};
@@ -27,7 +27,7 @@ pub enum Opponent {
 impl Opponent {
     /// `None` unless the text is dice and nothing else.
     pub fn dice(typed: &Typed) -> Option<Self> {
-        Notation::plain(typed.as_str()).ok()?;
+        Notation::parse_without_statistics(typed.as_str()).ok()?;
         Some(Self::Dice(typed.clone()))
     }
 }
@@ -45,9 +45,9 @@ pub fn odds_of_a_roll(
     roll: &FreeRoll,
     thrower: &Thrower,
     opponent: Option<Opponent>,
-    house: House,
+    table_games: TableGames,
 ) -> Result<Odds> {
-    let mut ready = roll.ready(&mut state, thrower, house)?;
+    let mut ready = roll.ready(&mut state, thrower, table_games)?;
     let rules = ready.rules;
     if ready.more_dice.is_some() {
         return Err(DiceError::DiceInMods.into());
@@ -55,7 +55,7 @@ pub fn odds_of_a_roll(
     if let Some(opponent) = &opponent
         && ready.notation.is_none()
     {
-        let modifiers = modifiers_for_facing(opponent, thrower, &state, rules, house)?;
+        let modifiers = modifiers_for_facing(opponent, thrower, &state, rules, table_games)?;
         ready.request.modifiers.extend(modifiers);
     }
 
@@ -63,8 +63,8 @@ pub fn odds_of_a_roll(
     let tally = match opponent {
         None => tally_unopposed(roll, &ready)?,
         Some(opponent) => {
-            let ours = chances_of(&ready, Facing::Roll)?;
-            let theirs = opposing_roll(opponent, thrower, &state, rules, house)?;
+            let ours = chances_of(&ready, RolledAgainst::Roll)?;
+            let theirs = opposing_roll(opponent, thrower, &state, rules, table_games)?;
             let outcomes = outcomes_against(&ours, &theirs.chances, rules)?;
             lines.extend(theirs.lines);
             Tally::Outcomes { heading: Phrase::Against(theirs.name).into(), chances: outcomes }
@@ -79,10 +79,10 @@ fn modifiers_for_facing(
     thrower: &Thrower,
     state: &State,
     rules: Rules,
-    house: House,
+    table_games: TableGames,
 ) -> Result<Vec<Modifier>> {
     let blank_sheet = Sheet::new(thrower.user, Name::fixed(""), thrower.game.clone(), false);
-    let roller = Roller::new(state, house, thrower.sheet.as_ref().unwrap_or(&blank_sheet))?;
+    let roller = Roller::new(state, table_games, thrower.sheet.as_ref().unwrap_or(&blank_sheet))?;
     let opponent = match opponent {
         Opponent::Character { sheet, .. } => actor_playing(sheet, state),
         Opponent::Dice(_) => None,
@@ -95,14 +95,14 @@ fn describe(roll: &FreeRoll, ready: &ReadyRoll) -> Vec<Value> {
     let spec = ready.rules.spec;
     let what = match &roll.dice {
         Some(dice) => Phrase::DiceAnd { dice: dice.clone(), stat: roll.stat.clone() },
-        None => Phrase::ARoll(spec.words.roll.clone()),
+        None => Phrase::ARoll(spec.roll_names.roll.clone()),
     };
-    let mut lines = vec![spec.with(what, &ready.request.modifiers)];
+    let mut lines = vec![spec.phrase_with_modifiers(what, &ready.request.modifiers)];
     lines.extend(ready.notes.iter().cloned());
     lines
 }
 
-fn chances_of(ready: &ReadyRoll, facing: Facing) -> Result<Chances> {
+fn chances_of(ready: &ReadyRoll, facing: RolledAgainst) -> Result<Chances> {
     match &ready.notation {
         Some(notation) => Ok(Chances::of_totals(notation.spread()?)),
         None => ready.rules.chances(&ready.request, facing),
@@ -118,13 +118,13 @@ fn tally_unopposed(roll: &FreeRoll, ready: &ReadyRoll) -> Result<Tally> {
 
     let rules = ready.rules;
     let heading = if let Some(world) = rules.world_request(roll.against) {
-        Phrase::Against(rules.spec.with(Phrase::TheGmsRoll, &world.modifiers))
+        Phrase::Against(rules.spec.phrase_with_modifiers(Phrase::TheGmsRoll, &world.modifiers))
     } else if let Some(number) = rules.difficulty(roll.against) {
         Phrase::Against(number.into())
     } else {
         Phrase::Outcomes
     };
-    let chances = chances_of(ready, Facing::Number)?;
+    let chances = chances_of(ready, RolledAgainst::Number)?;
     Ok(Tally::Outcomes {
         heading: heading.into(),
         chances: rules.odds_against(&chances, roll.against)?,
@@ -133,7 +133,7 @@ fn tally_unopposed(roll: &FreeRoll, ready: &ReadyRoll) -> Result<Tally> {
 
 fn outcomes_against(ours: &Chances, theirs: &Chances, rules: Rules) -> Result<Vec<(Outcome, f64)>> {
     ours.check_size(theirs)?;
-    Ok(ours.judged(Some(theirs), rules.spec, |our_throw, their_throw, dice| {
+    Ok(ours.of_each_outcome(Some(theirs), rules.spec, |our_throw, their_throw, dice| {
         Some(rules.game.grade_against_throw(our_throw, their_throw?, rules.settings, dice))
     }))
 }
@@ -143,23 +143,24 @@ fn opposing_roll(
     thrower: &Thrower,
     state: &State,
     rules: Rules,
-    house: House,
+    table_games: TableGames,
 ) -> Result<OpposingRoll> {
     match opponent {
         Opponent::Dice(typed) => {
-            let chances = Chances::of_totals(Notation::plain(typed.as_str())?.spread()?);
+            let chances =
+                Chances::of_totals(Notation::parse_without_statistics(typed.as_str())?.spread()?);
             Ok(OpposingRoll { name: typed.into(), chances, lines: Vec::new() })
         }
         Opponent::Character { sheet, statistic, asker: audience } => {
-            rules.require(&sheet)?;
+            rules.require_same_game(&sheet)?;
             let actor = thrower.sheet.as_ref().unwrap_or(&sheet);
             let request =
-                answering_request(&sheet, statistic.as_ref(), actor, audience, state, house)?;
+                answering_request(&sheet, statistic.as_ref(), actor, audience, state, table_games)?;
 
             let answers = Phrase::Answers(sheet.name.clone());
-            let mut lines = vec![rules.spec.with(answers, &request.modifiers)];
-            lines.extend(audience.caveat(&sheet));
-            let chances = rules.chances(&request, Facing::Roll)?;
+            let mut lines = vec![rules.spec.phrase_with_modifiers(answers, &request.modifiers)];
+            lines.extend(audience.blank_sheet_warning(&sheet));
+            let chances = rules.chances(&request, RolledAgainst::Roll)?;
             Ok(OpposingRoll { name: sheet.name.into(), chances, lines })
         }
     }
@@ -173,22 +174,23 @@ fn answering_request(
     actor: &Sheet,
     audience: Audience,
     state: &State,
-    house: House,
+    table_games: TableGames,
 ) -> Result<RollRequest> {
     let mut known_state = State::default();
-    let mut known_sheet = audience.assume(answerer);
+    let mut known_sheet = audience.sheet_or_blank(answerer);
     if let Some(conflict) = &state.conflict {
-        let known = known_to(&house.situation(conflict)?, audience);
+        let known = known_to(&table_games.situation(conflict)?, audience);
         // The conflict's copy of an unseen sheet has what open rolls have shown.
-        if !audience.sees(answerer)
-            && let Some(id) = known.playing(answerer)
+        if !audience.sees_sheet(answerer)
+            && let Some(id) = known.present_seat_of(answerer)
         {
             known_sheet = known.cast[id].sheet.clone();
         }
         known_state.conflict = Some(known.conflict.into_owned());
     }
 
-    let roller = Roller::new(&known_state, house, &known_sheet)?.answering(actor, &known_state);
+    let roller =
+        Roller::new(&known_state, table_games, &known_sheet)?.answering(actor, &known_state);
     let statistic = match statistic {
         Some(typed) => Some(roller.rules.find_rolled(&[&known_sheet], typed, true)?),
         None => roller.best_statistic(),

@@ -7,11 +7,11 @@ use super::known::known_to;
 use crate::dice::{Dice, Mods};
 use crate::ids::Ticket;
 use crate::rules::game::Situation;
-use crate::rules::model::action::{Action, ActionInput, Nature};
+use crate::rules::model::action::{Action, ActionInput, ActionNature};
 use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{Audience, Phrase, Refusal, Result};
-use crate::rules::model::roll::{Chances, Facing, Odds, Roll, Tally, Throw};
-use crate::rules::model::state::{Answer, DeclaredAction, Exchange, ExchangeAt};
+use crate::rules::model::roll::{Chances, Odds, Roll, RolledAgainst, Tally, Throw};
+use crate::rules::model::state::{Answer, DeclaredAction, Exchange, ExchangeIndex};
 use crate::rules::play::orders::completion::complete;
 use crate::rules::play::turn::declarations::{read_action, starts_over};
 use crate::rules::play::turn::defences::{attacks_on, can_defend, owed_exchange, read_defence};
@@ -78,7 +78,7 @@ pub fn odds_in_conflict(
     Ok(Some(supposed.odds(audience)?))
 }
 
-fn attack_to_answer(situation: &Situation, id: ActorId) -> Option<ExchangeAt> {
+fn attack_to_answer(situation: &Situation, id: ActorId) -> Option<ExchangeIndex> {
     let &(ticket, _) = attacks_on(situation, id).first()?;
     owed_exchange(situation, ticket)
 }
@@ -146,8 +146,9 @@ impl SupposedAction<'_> {
         let declared = self.situation.turn.actions[self.action_index].clone();
         let nature = declared.action.nature;
         let first_target = declared.action.targets.first().copied();
-        let target = if nature.is_an_attack() { self.target.or(first_target) } else { None };
-        let defender = if nature == Nature::Contested { target } else { None };
+        let target =
+            if nature.is_rolled_against_a_target() { self.target.or(first_target) } else { None };
+        let defender = if nature == ActionNature::Contested { target } else { None };
 
         let (line, chances) = describe_roll(&self.situation, &declared)?;
         if self.defence.action.is_some() && defender.is_none() {
@@ -163,7 +164,8 @@ impl SupposedAction<'_> {
         }
 
         // The odds rest on the target's sheet, and on the actor's until they have rolled.
-        let caveat_about = |id: ActorId| audience.caveat(&self.situation.cast[id].sheet);
+        let caveat_about =
+            |id: ActorId| audience.blank_sheet_warning(&self.situation.cast[id].sheet);
         lines.extend(target.and_then(caveat_about));
         if declared.roll.is_none() {
             lines.extend(caveat_about(declared.actor));
@@ -189,17 +191,17 @@ impl SupposedAction<'_> {
             });
         }
 
-        let exchange_at = ExchangeAt { action: self.action_index, exchange: 0 };
+        let exchange_at = ExchangeIndex { action: self.action_index, exchange: 0 };
         let defence = read_supposed_defence(situation, exchange_at, &self.defence)?;
         let mut modifiers = Vec::new();
         let mut chances = None;
         if defence.rolls() {
             let request = defence_request(situation, exchange_at, &defence);
-            chances = Some(situation.rules.chances(&request, Facing::Roll)?);
+            chances = Some(situation.rules.chances(&request, RolledAgainst::Roll)?);
             modifiers = request.modifiers;
         }
 
-        let what = situation.rules.spec.with(defence.verb.clone(), &modifiers);
+        let what = situation.rules.spec.phrase_with_modifiers(defence.verb.clone(), &modifiers);
         exchange.answer = Answer::Given(defence);
         Ok(SupposedAnswer { exchange, line: Phrase::Does { name, what, total: None }, chances })
     }
@@ -208,7 +210,7 @@ impl SupposedAction<'_> {
 /// The defence that is named, or else the usual one. Any choice that is left open gets its default.
 fn read_supposed_defence(
     situation: &Situation,
-    exchange_at: ExchangeAt,
+    exchange_at: ExchangeIndex,
     input: &ActionInput,
 ) -> Result<Action> {
     let read = |input: &ActionInput| read_defence(situation, exchange_at, &input.unattended());
@@ -244,9 +246,9 @@ fn describe_roll(situation: &Situation, declared: &DeclaredAction) -> Result<(Ph
     }
 
     let request = declared_request(situation, declared);
-    let what = situation.rules.spec.with(action, &request.modifiers);
-    let is_contested = declared.action.nature == Nature::Contested;
-    let facing = if is_contested { Facing::Roll } else { Facing::Number };
+    let what = situation.rules.spec.phrase_with_modifiers(action, &request.modifiers);
+    let is_contested = declared.action.nature == ActionNature::Contested;
+    let facing = if is_contested { RolledAgainst::Roll } else { RolledAgainst::Number };
     Ok((Phrase::Does { name, what, total: None }, situation.rules.chances(&request, facing)?))
 }
 
@@ -257,12 +259,13 @@ fn tally_of_the_action(
     chances: &Chances,
 ) -> Result<Tally> {
     let rules = situation.rules;
-    let faces_the_world = declared.action.nature == Nature::Rolled && rules.spec.world.is_some();
+    let faces_the_world =
+        declared.action.nature == ActionNature::Rolled && rules.spec.world_roll_name.is_some();
     let outcomes = if faces_the_world {
         rules.odds_against(chances, declared.action.against)?
     } else {
         let mut rolled = declared.clone();
-        chances.judged(None, rules.spec, |throw, _, dice| {
+        chances.of_each_outcome(None, rules.spec, |throw, _, dice| {
             rolled.roll = Some(Roll::supposed(throw));
             situation.mode.grade_action(situation, &rolled, dice)
         })
@@ -287,7 +290,7 @@ fn tally_of_the_exchange(
         is_the_defences_outcome = grade.opposed.is_none();
         Some(grade)
     };
-    let outcomes = chances.judged(answer.chances.as_ref(), situation.rules.spec, judge);
+    let outcomes = chances.of_each_outcome(answer.chances.as_ref(), situation.rules.spec, judge);
 
     let heading = if is_the_defences_outcome {
         Phrase::Whose { name: situation.name_of(exchange.target), what: Phrase::ADefence.into() }

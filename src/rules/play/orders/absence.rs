@@ -7,8 +7,8 @@ use super::standing_orders::{follow_standing_orders, ordered_defence};
 use crate::ids::Ticket;
 use crate::rules::game::{Context, Situation};
 use crate::rules::model::fact::{Entry, Event, Notice, Result};
-use crate::rules::model::state::{Call, Conflict, Debt, Matter, Owed, Phase, State};
-use crate::rules::play::calls::summons::{answer_call, lapse_calls};
+use crate::rules::model::state::{Call, Conflict, Debt, Owed, Phase, RulingSubject, State};
+use crate::rules::play::calls::gm_calls::{answer_call, lapse_calls};
 use crate::rules::play::gm::ruling::let_stand;
 use crate::rules::play::scene::{call_the_beat, go_on_without};
 use crate::rules::play::turn::owed_rolls::roll_owed;
@@ -27,7 +27,7 @@ enum StandInReason {
 /// Acts for those whose debts are overdue, and for those who are away.
 pub fn lapse(state: &mut State, overdue: &[Ticket], context: &mut Context) -> Result {
     lapse_calls(state, overdue, context)?;
-    if state.conflict().is_err() {
+    if state.ongoing_conflict().is_err() {
         go_on_without(state, overdue, context);
         return Ok(());
     }
@@ -72,13 +72,13 @@ fn was_just_said(entry: &Entry, events: &[Event]) -> bool {
     let this_turn = events.iter().rev().take_while(|event| !matches!(event, Event::Summary(_)));
     this_turn
         .take(EVENTS_LOOKED_BACK)
-        .any(|event| matches!(event, Event::Entry(earlier) if earlier.says(entry)))
+        .any(|event| matches!(event, Event::Entry(earlier) if earlier.has_the_same_fact(entry)))
 }
 
 fn answer_for_its_owner(situation: &mut Situation, debt: &Debt, context: &mut Context) {
     match debt.owed {
         // Their standing orders now finish the turn.
-        Owed::Declaration(id) | Owed::Roll(id) => situation.turn.covered.push(id),
+        Owed::Declaration(id) | Owed::Roll(id) => situation.turn.played_by_the_bot.push(id),
         Owed::Defence { .. } => match ordered_defence(situation, debt.ticket, context.orders) {
             Some(ordered) => ordered.make(situation, context),
             None => roll_owed(situation, debt.ticket, context),
@@ -97,11 +97,11 @@ pub fn settle(state: &mut State, context: &mut Context) -> Result {
         for debt in owed {
             answer_call(state, debt.ticket, context)?;
         }
-        if !state.conflict().is_ok_and(Conflict::is_underway) {
+        if !state.ongoing_conflict().is_ok_and(Conflict::is_underway) {
             return Ok(());
         }
     }
-    if state.conflict().is_err() && state.scene().is_ok() {
+    if state.ongoing_conflict().is_err() && state.ongoing_scene().is_ok() {
         return call_the_beat(state, context);
     }
     act_and_play_on(state, context, call_turn)
@@ -135,9 +135,9 @@ pub fn call_turn(situation: &mut Situation, context: &mut Context) -> Result {
 /// those are all taken together.
 fn next_debts_to_answer(conflict: &Conflict, seen_by_the_gm: &[Ticket]) -> Option<Vec<Debt>> {
     let has_a_default = |debt: &&Debt| match debt.owed {
-        Owed::EndOfTurn | Owed::Ruling(Matter::Joining) => false,
+        Owed::EndOfTurn | Owed::Ruling(RulingSubject::Joining) => false,
         // A result that comes up only during the call is one that the GM has yet to see.
-        Owed::Ruling(Matter::Result) => seen_by_the_gm.contains(&debt.ticket),
+        Owed::Ruling(RulingSubject::Result) => seen_by_the_gm.contains(&debt.ticket),
         _ => true,
     };
     let mut debts = conflict.debts();

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::rules::model::action::{Action, ActionInput, Choice, Field, Question};
+use crate::rules::model::action::{Action, ActionInput, ActionOption, Choice, Question};
 use crate::rules::model::fact::{Refusal, Result, Value};
 
 /// Answers each question that `read` asks about the target or the means, with the likeliest choice
@@ -29,12 +29,12 @@ fn bonus_of(choice: &Choice) -> Option<i64> {
 }
 
 /// `None` for a question that only a person can answer, or that has been answered already.
-fn answered(input: &ActionInput, field: Field, choice: Choice) -> Option<ActionInput> {
+fn answered(input: &ActionInput, field: ActionOption, choice: Choice) -> Option<ActionInput> {
     match field {
-        Field::Target if input.targets.is_empty() => {
+        ActionOption::Target if input.targets.is_empty() => {
             Some(ActionInput { targets: vec![choice.who?], ..input.clone() })
         }
-        Field::With if input.with.is_none() => {
+        ActionOption::With if input.with.is_none() => {
             Some(ActionInput { with: Some(choice.name), ..input.clone() })
         }
         _ => None,

@@ -2,7 +2,7 @@
 
 use super::completion::complete;
 use crate::rules::game::{Distance, Situation};
-use crate::rules::model::action::{ActionInput, Legal, Nature, Need};
+use crate::rules::model::action::{ActionInput, ActionNature, LegalAction, OptionUse};
 use crate::rules::model::character::ActorId;
 use crate::rules::play::turn::declarations::{priced_actions, read_action};
 use crate::rules::play::turn::inputs::resolve_action;
@@ -35,12 +35,12 @@ fn workable(situation: &Situation, id: ActorId, input: ActionInput) -> Option<Ac
 /// The ways to close in on the target of an attack that cannot reach them, best first.
 fn approaches(situation: &Situation, id: ActorId, order: &ActionInput) -> Vec<ActionInput> {
     let legal_actions = priced_actions(situation, id);
-    let attack = match Legal::find(&legal_actions, order.action.as_ref()) {
-        Ok(legal) if legal.nature.is_an_attack() => legal,
+    let attack = match LegalAction::find(&legal_actions, order.action.as_ref()) {
+        Ok(legal) if legal.nature.is_rolled_against_a_target() => legal,
         _ => return Vec::new(),
     };
     let Some(target) = target_out_of_reach(situation, id, attack, order) else { return Vec::new() };
-    let toward_the_target = |legal: &Legal, base: ActionInput| ActionInput {
+    let toward_the_target = |legal: &LegalAction, base: ActionInput| ActionInput {
         action: Some(legal.verb.as_str().into()),
         target: None,
         targets: situation.cast.identities(&[target]),
@@ -51,9 +51,11 @@ fn approaches(situation: &Situation, id: ActorId, order: &ActionInput) -> Vec<Ac
     let leaves_no_time_to_move = attack.cost >= situation.actions_left(id);
     let mut charges = Vec::new();
     let mut moves = Vec::new();
-    for legal in legal_actions.iter().filter(|legal| legal.bar.is_none()) {
-        let is_a_charge = legal.nature.is_an_attack() && legal.heading != Need::Unwanted;
-        let is_a_move = legal.nature == Nature::Unrolled && legal.heading == Need::Required;
+    for legal in legal_actions.iter().filter(|legal| legal.why_barred.is_none()) {
+        let is_a_charge =
+            legal.nature.is_rolled_against_a_target() && legal.heading != OptionUse::Unwanted;
+        let is_a_move =
+            legal.nature == ActionNature::Unrolled && legal.heading == OptionUse::Required;
         if is_a_charge && leaves_no_time_to_move {
             charges.push(toward_the_target(legal, order.clone()));
         } else if is_a_move {
@@ -67,7 +69,7 @@ fn approaches(situation: &Situation, id: ActorId, order: &ActionInput) -> Vec<Ac
 fn target_out_of_reach(
     situation: &Situation,
     id: ActorId,
-    attack: &Legal,
+    attack: &LegalAction,
     order: &ActionInput,
 ) -> Option<ActorId> {
     let possible = attack.targets.as_ref()?;

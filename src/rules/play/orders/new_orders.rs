@@ -1,8 +1,8 @@
 //! Taking down a new standing order.
 
 use crate::rules::game::Situation;
-use crate::rules::model::action::{Action, ActionInput, Field, Legal, Verb};
-use crate::rules::model::character::{ActorId, Duty, StandingOrder};
+use crate::rules::model::action::{Action, ActionInput, ActionOption, LegalAction, Verb};
+use crate::rules::model::character::{ActorId, OrderKind, StandingOrder};
 use crate::rules::model::fact::{Refusal, Result};
 use crate::rules::model::requirement::Requirement;
 use crate::rules::model::spec::Term;
@@ -15,11 +15,11 @@ use crate::text::{Authored, Typed};
 pub fn read_order(
     situation: &Situation,
     id: ActorId,
-    duty: Duty,
+    duty: OrderKind,
     input: &ActionInput,
     requirements: Option<&Typed>,
 ) -> Result<StandingOrder> {
-    let is_a_defence = duty != Duty::Fallback;
+    let is_a_defence = duty != OrderKind::Fallback;
     let requirements = match requirements {
         Some(typed) => {
             Requirement::parse(typed, (situation.rules.spec, situation.spec()), is_a_defence)?
@@ -30,7 +30,7 @@ pub fn read_order(
         StandingOrder { kind: situation.mode_id, duty, input: input.clone(), requirements };
 
     // A rule such as `nearest` is kept as a rule, and names nobody yet.
-    let target_rule = input.to_pick(&situation.cast);
+    let target_rule = input.pending_target_rule(&situation.cast);
     if target_rule.is_some() {
         order.input.target = None;
     }
@@ -39,7 +39,7 @@ pub fn read_order(
     let legal = if is_a_defence && input.action.is_none() {
         defence_implied_by(input, &orderable)
     } else {
-        Some(Legal::find(&orderable, input.action.as_ref())?)
+        Some(LegalAction::find(&orderable, input.action.as_ref())?)
     };
     order.input = match legal {
         Some(legal) => {
@@ -47,7 +47,7 @@ pub fn read_order(
         }
         // It is for whichever defence is usual when the attack comes.
         None => {
-            Authored::prose(input.description.as_ref())?;
+            Authored::checked_as_a_post(input.description.as_ref())?;
             ActionInput { description: input.description.clone(), ..ActionInput::default() }
         }
     };
@@ -55,9 +55,9 @@ pub fn read_order(
 }
 
 /// What an order can name, whether or not it could be done now.
-pub fn orderable(situation: &Situation, id: ActorId, duty: Duty) -> Vec<Legal> {
+pub fn orderable(situation: &Situation, id: ActorId, duty: OrderKind) -> Vec<LegalAction> {
     let forecast = next_turn_afresh(situation, id);
-    if duty == Duty::Fallback {
+    if duty == OrderKind::Fallback {
         return situation.mode.legal_actions(&forecast, id);
     }
     let any_attack = DeclaredAction {
@@ -68,14 +68,17 @@ pub fn orderable(situation: &Situation, id: ActorId, duty: Duty) -> Vec<Legal> {
 }
 
 /// For an order that names no defence, the first that takes the options that it gives.
-fn defence_implied_by<'a>(input: &ActionInput, defences: &'a [Legal]) -> Option<&'a Legal> {
+fn defence_implied_by<'a>(
+    input: &ActionInput,
+    defences: &'a [LegalAction],
+) -> Option<&'a LegalAction> {
     let needs_means = input.with.is_some() || input.spend.is_some();
     let absorbs = input.absorb.is_some_and(|most| most > 0);
     if !needs_means && !absorbs && input.aim.is_none() {
         return None;
     }
-    let takes_the_options = |legal: &&Legal| {
-        (!needs_means || !legal.means.is_empty()) && (!absorbs || legal.absorb.is_some())
+    let takes_the_options = |legal: &&LegalAction| {
+        (!needs_means || !legal.with_choices.is_empty()) && (!absorbs || legal.absorb.is_some())
     };
     // If none does, the first is read anyway, so that the refusal names the option.
     defences.iter().find(takes_the_options).or(defences.first())
@@ -85,12 +88,12 @@ fn defence_implied_by<'a>(input: &ActionInput, defences: &'a [Legal]) -> Option<
 fn spelled_out(
     situation: &Situation,
     id: ActorId,
-    legal: &Legal,
+    legal: &LegalAction,
     order: &StandingOrder,
 ) -> Result<ActionInput> {
     let input = &order.input;
     let mut means = Vec::new();
-    for typed in order.means() {
+    for typed in order.with_choices() {
         means.push(find_means(legal, &typed)?);
     }
     let with_the_first_means = ActionInput {
@@ -119,13 +122,13 @@ fn spelled_out(
 fn require_orderable(
     situation: &Situation,
     id: ActorId,
-    legal: &Legal,
+    legal: &LegalAction,
     input: &ActionInput,
 ) -> Result {
     match resolve_action(legal, input, id, situation) {
         Ok(_) | Err(Refusal::NoTargets(_)) => Ok(()),
         Err(Refusal::Missing(question)) => match question.field {
-            Field::Target | Field::With | Field::Description => Ok(()),
+            ActionOption::Target | ActionOption::With | ActionOption::Description => Ok(()),
             _ => Err(Refusal::NotOrderable(legal.verb.clone())),
         },
         Err(refusal) => Err(refusal),

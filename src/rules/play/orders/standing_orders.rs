@@ -6,11 +6,11 @@ use super::fallback::choose_fallback;
 use crate::ids::Ticket;
 use crate::rules::game::{Context, Situation};
 use crate::rules::model::action::{Action, ActionInput, Verb};
-use crate::rules::model::character::{ActorId, Duty, OrderBook, StandingOrder};
+use crate::rules::model::character::{ActorId, OrderBook, OrderKind, StandingOrder};
 use crate::rules::model::fact::{Fact, Notice};
-use crate::rules::model::requirement::Conditions;
+use crate::rules::model::requirement::CharacterCircumstances;
 use crate::rules::model::spec::Term;
-use crate::rules::model::state::{Conflict, Debt, DeclaredAction, ExchangeAt, Owed, Seat};
+use crate::rules::model::state::{Conflict, Debt, DeclaredAction, ExchangeIndex, Owed, Seat};
 use crate::rules::play::turn::declarations::{MOST_ACTIONS, declare, pass_or_excuse};
 use crate::rules::play::turn::defences::{offer_defence, owed_exchange, read_defence};
 use crate::rules::play::turn::forecasts::as_planned;
@@ -39,14 +39,14 @@ fn answer_by_order(situation: &mut Situation, debt: &Debt, context: &mut Context
     if !context.has_dice() {
         return false;
     }
-    let is_covered = |id| situation.turn.covered.contains(&id);
+    let is_covered = |id| situation.turn.played_by_the_bot.contains(&id);
     match debt.owed {
         Owed::Declaration(id) if is_covered(id) => declare_by_fallback(situation, id, context),
         Owed::Roll(id) if is_covered(id) || context.orders.autorolls(&situation.cast[id]) => {
             roll_owed(situation, debt.ticket, context);
         }
         Owed::Defence { .. } => match ordered_defence(situation, debt.ticket, context.orders) {
-            Some(ordered) if ordered.duty == Duty::Defence => ordered.make(situation, context),
+            Some(ordered) if ordered.duty == OrderKind::Defence => ordered.make(situation, context),
             // It has no order, or one that waits for the deadline.
             _ => return false,
         },
@@ -57,8 +57,8 @@ fn answer_by_order(situation: &mut Situation, debt: &Debt, context: &mut Context
 
 /// A defence that a standing order calls for, and that can be made.
 pub struct OrderedDefence {
-    exchange_at: ExchangeAt,
-    duty: Duty,
+    exchange_at: ExchangeIndex,
+    duty: OrderKind,
     defence: Action,
 }
 
@@ -104,8 +104,8 @@ fn with_gaps_filled(mut input: ActionInput, usual: Action) -> ActionInput {
 
 /// Declares one more action for someone who is covered: a fallback, a move toward one, or a Pass.
 fn declare_by_fallback(situation: &mut Situation, id: ActorId, context: &mut Context) {
-    let tries = situation.turn.covered.iter().filter(|&&covered| covered == id).count();
-    situation.turn.covered.push(id);
+    let tries = situation.turn.played_by_the_bot.iter().filter(|&&covered| covered == id).count();
+    situation.turn.played_by_the_bot.push(id);
     let orders = orders_in_force(situation, context.orders, id, None);
 
     let forecast = as_planned(situation, id);
@@ -134,9 +134,9 @@ fn declare_by_fallback(situation: &mut Situation, id: ActorId, context: &mut Con
 /// An order that lists several means takes them in turn, one each round.
 fn input_this_round(conflict: &Conflict, order: &StandingOrder) -> ActionInput {
     let rounds_before = conflict.round().saturating_sub(1) as usize;
-    let means = order.means();
+    let means = order.with_choices();
     let with = means.get(rounds_before % means.len().max(1)).cloned();
-    ActionInput { with, unattended: true, ..order.input.clone() }
+    ActionInput { with, is_unattended: true, ..order.input.clone() }
 }
 
 /// The orders whose requirements hold: for a defence against `attack`, or else for a fallback.
@@ -148,16 +148,16 @@ fn orders_in_force<'a>(
 ) -> Vec<&'a StandingOrder> {
     let actor = &situation.cast[id];
     let attack_kinds = attack.map(|attack| kinds_of(situation, attack)).unwrap_or_default();
-    let conditions = Conditions {
+    let conditions = CharacterCircumstances {
         attack_kinds: &attack_kinds,
-        ..Conditions::new(situation.rules.spec, &actor.condition, None)
+        ..CharacterCircumstances::new(situation.rules.spec, &actor.condition, None)
     };
     let is_in_force = |order: &&StandingOrder| {
         order.kind == situation.mode_id
             && order.is_a_defence() == attack.is_some()
-            && order.requirements.iter().all(|requirement| conditions.meet(requirement))
+            && order.requirements.iter().all(|requirement| conditions.satisfy(requirement))
     };
-    order_book.layers(actor).flat_map(|layer| &layer.orders).filter(is_in_force).collect()
+    order_book.orders_for(actor).flat_map(|layer| &layer.orders).filter(is_in_force).collect()
 }
 
 /// All that an order can tell an attack by.

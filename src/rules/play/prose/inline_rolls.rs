@@ -4,7 +4,7 @@
 //! never shown in the prose, since it may be a hidden number.
 
 use crate::dice::{Mods, Notation};
-use crate::rules::game::{Context, House, MOST_DICE_AT_ONCE};
+use crate::rules::game::{Context, MOST_DICE_AT_ONCE, TableGames};
 use crate::rules::model::character::Sheet;
 use crate::rules::model::fact::{Event, Notice, Refusal, Result, Speech, Value};
 use crate::rules::model::state::State;
@@ -25,7 +25,7 @@ pub fn make_all_inline_rolls(state: &mut State, context: &mut Context) {
     let mut index = 0;
     while let Some(event) = context.traces.events.get_mut(index) {
         if let Event::Entry(entry) = event
-            && let Some(sheet) = entry.passing.speaker.take()
+            && let Some(sheet) = entry.posting.speaker.take()
             && let Some(speech) = entry.speech()
         {
             let thrower = thrower_of(&speech.words, &sheet);
@@ -46,12 +46,12 @@ pub fn make_all_inline_rolls(state: &mut State, context: &mut Context) {
 }
 
 /// Checks an action's words as they are typed, since they may be posted much later.
-pub fn check_prose(words: Option<&Authored>, sheet: &Sheet, house: House) -> Result {
-    let Some(words) = Authored::prose(words)? else { return Ok(()) };
+pub fn check_prose(words: Option<&Authored>, sheet: &Sheet, table_games: TableGames) -> Result {
+    let Some(words) = Authored::checked_as_a_post(words)? else { return Ok(()) };
     let thrower = thrower_of(&words, sheet);
     let mut dice = 0;
     for text in words.rolls() {
-        dice += count_dice(text, &thrower, house)?;
+        dice += count_dice(text, &thrower, table_games)?;
     }
     if dice > MOST_DICE_AT_ONCE {
         return Err(Refusal::TooManyDice(MOST_DICE_AT_ONCE));
@@ -90,7 +90,8 @@ fn make_inline_roll(
     context: &mut Context,
 ) -> Result {
     let dice_used_before = context.traces.dice_used;
-    if !context.has_dice() || count_dice(text, thrower, context.house)? > context.dice_left() {
+    if !context.has_dice() || count_dice(text, thrower, context.table_games)? > context.dice_left()
+    {
         // The rest are used up, so that no smaller roll after this one is made in its stead.
         context.traces.dice_used = dice_used_before.max(MOST_DICE_AT_ONCE);
         return Err(Refusal::TooManyDice(MOST_DICE_AT_ONCE));
@@ -112,8 +113,8 @@ fn read_inline_roll(text: &str, sheet: Option<&Sheet>) -> FreeRoll {
     let typed = Typed::from(text);
     let (name, mods) = text.split_at(start_of_the_mods(text));
 
-    let is_a_saved_roll = sheet.is_some_and(|sheet| sheet.rolls.names_one(&typed));
-    let starts_with_dice = name.is_empty() || Notation::plain(name).is_ok();
+    let is_a_saved_roll = sheet.is_some_and(|sheet| sheet.rolls.is_used_in(&typed));
+    let starts_with_dice = name.is_empty() || Notation::parse_without_statistics(name).is_ok();
     let adds_dice = mods.replace(' ', "").contains("+d") || Mods::parse(&mods.into()).is_err();
     if is_a_saved_roll || starts_with_dice || adds_dice {
         return FreeRoll { dice: Some(typed), ..FreeRoll::default() };
@@ -135,9 +136,9 @@ fn start_of_the_mods(text: &str) -> usize {
 }
 
 /// Refuses a roll that cannot be made at all.
-fn count_dice(text: &str, thrower: &Thrower, house: House) -> Result<usize> {
+fn count_dice(text: &str, thrower: &Thrower, table_games: TableGames) -> Result<usize> {
     let roll = read_inline_roll(text, thrower.sheet.as_ref());
-    match roll.ready(&mut State::default(), thrower, house) {
+    match roll.ready(&mut State::default(), thrower, table_games) {
         Ok(readied) => Ok(readied.typed_dice()),
         Err(why) => Err(quoting(text, why)),
     }

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use self::inline_rolls::make_inline_rolls;
 pub use self::inline_rolls::{check_prose, make_all_inline_rolls};
-pub use self::rewording::repeated;
-pub use self::unused_words::give_back_the_unused;
+pub use self::rewording::reworded_action;
+pub use self::unused_words::give_back_unused_words;
 use super::calls::free_roll::Thrower;
 use super::scene::{go_on_without, note_a_post};
 use super::view::story::in_turn;
@@ -37,7 +37,7 @@ pub struct Utterance {
 /// speaker's post in a scene.
 pub fn speak(state: &mut State, utterance: Utterance, context: &mut Context) -> Result {
     let Utterance { name, by: thrower, words, voice, is_for_the_turn } = utterance;
-    Authored::prose(Some(&words))?;
+    Authored::checked_as_a_post(Some(&words))?;
     let sheet = thrower.sheet.clone().unwrap_or_else(|| {
         let is_an_npc = true;
         Sheet::new(thrower.user, name, thrower.game.clone(), is_an_npc)
@@ -46,8 +46,8 @@ pub fn speak(state: &mut State, utterance: Utterance, context: &mut Context) -> 
 
     let mut entry = Entry::spoken(&sheet, words, voice);
     if is_for_the_turn
-        && let Ok(conflict) = state.conflict()
-        && let Some(id) = conflict.cast.seat_of(sheet.id)
+        && let Ok(conflict) = state.ongoing_conflict()
+        && let Some(id) = conflict.cast.id_of(sheet.id)
         && conflict.is_underway()
         && conflict.is_up(id)
     {

@@ -12,7 +12,7 @@ use crate::rules::play::turn::forecasts::{
 use crate::rules::play::turn::inputs::{choose_action, resolve_action};
 
 /// The action of this turn, or filed for the next, to which `input` only gives new words.
-pub fn repeated<'a>(
+pub fn reworded_action<'a>(
     situation: &'a Situation,
     id: ActorId,
     input: &ActionInput,

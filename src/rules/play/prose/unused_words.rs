@@ -14,9 +14,9 @@ struct WaitingWords<'a> {
 
 /// Gives back the words that were waiting `before`, and that neither wait `after` nor have been
 /// posted. Comparing the two states catches whatever dropped them.
-pub fn give_back_the_unused(before: &State, after: &State, context: &mut Context) {
-    let Ok(before) = before.conflict() else { return };
-    let still_waiting = after.conflict().map(waiting_words).unwrap_or_default();
+pub fn give_back_unused_words(before: &State, after: &State, context: &mut Context) {
+    let Ok(before) = before.ongoing_conflict() else { return };
+    let still_waiting = after.ongoing_conflict().map(waiting_words).unwrap_or_default();
 
     for WaitingWords { speaker, words } in waiting_words(before) {
         let still_wait = still_waiting.iter().any(|waiting| waiting.words == words);
@@ -56,7 +56,7 @@ fn waiting_words(conflict: &Conflict) -> Vec<WaitingWords<'_>> {
 
 /// A summary stays the last word.
 fn log_before_the_summaries(mut entry: Entry, context: &mut Context) {
-    entry.passing.round = context.round;
+    entry.posting.round = context.round;
     let events = &mut context.traces.events;
     let summaries =
         events.iter().rev().take_while(|event| matches!(event, Event::Summary(_))).count();

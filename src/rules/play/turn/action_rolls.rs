@@ -5,10 +5,10 @@ use super::defences::settle_exchange;
 use super::roll_requests::declared_request;
 use super::sight::note_what_a_roll_shows;
 use crate::rules::game::{Context, Situation};
-use crate::rules::model::action::Nature;
+use crate::rules::model::action::ActionNature;
 use crate::rules::model::character::{ActorId, Impact};
-use crate::rules::model::roll::{Grade, Purpose};
-use crate::rules::model::state::{Answer, DeclaredAction, Exchange, ExchangeAt, Stage};
+use crate::rules::model::roll::{Grade, RollPurpose};
+use crate::rules::model::state::{Answer, DeclaredAction, Exchange, ExchangeIndex, Stage};
 use crate::rules::play::view::story::tell_acted;
 
 /// Makes the action at `index`, and opens an exchange with each of its targets. In an individual's
@@ -20,10 +20,10 @@ pub fn perform(situation: &mut Situation, index: usize, context: &mut Context) {
 
     let declared = &situation.turn.actions[index];
     let exchange_count = declared.exchanges.len();
-    if declared.action.nature == Nature::Aimed {
+    if declared.action.nature == ActionNature::Aimed {
         roll_action(situation, index, context);
         for exchange in 0..exchange_count {
-            settle_exchange(situation, ExchangeAt { action: index, exchange }, context);
+            settle_exchange(situation, ExchangeIndex { action: index, exchange }, context);
         }
     } else if !situation.is_individual() || exchange_count == 0 {
         roll_action(situation, index, context);
@@ -34,9 +34,9 @@ pub fn perform(situation: &mut Situation, index: usize, context: &mut Context) {
 
 /// A target who was asked early keeps their exchange.
 fn open_exchanges(declared: &mut DeclaredAction, context: &mut Context) {
-    let is_contested = declared.action.nature == Nature::Contested;
+    let is_contested = declared.action.nature == ActionNature::Contested;
     let is_aimed_at_several =
-        declared.action.nature == Nature::Aimed && declared.action.targets.len() > 1;
+        declared.action.nature == ActionNature::Aimed && declared.action.targets.len() > 1;
     if !is_contested && !is_aimed_at_several {
         return;
     }
@@ -63,7 +63,7 @@ fn needs_announcing(attack: &DeclaredAction, context: &Context) -> bool {
 pub fn roll_action(situation: &mut Situation, index: usize, context: &mut Context) {
     let id = situation.turn.actions[index].actor;
     let request = declared_request(situation, &situation.turn.actions[index]);
-    let roll = situation.throw(id, Purpose::Action, request, context);
+    let roll = situation.throw(id, RollPurpose::Action, request, context);
     situation.turn.actions[index].roll = Some(roll);
     spend_modifiers(situation, id, context);
 
@@ -76,9 +76,9 @@ pub fn roll_action(situation: &mut Situation, index: usize, context: &mut Contex
 
 /// Uses up the modifiers that were for a character's next action.
 pub fn spend_modifiers(situation: &mut Situation, id: ActorId, context: &mut Context) {
-    let spent = situation.cast[id].condition.spent();
+    let spent = situation.cast[id].condition.changes_to_spend();
     if !spent.is_empty() {
-        situation.impose(Impact::all(id, spent), context);
+        situation.impose(Impact::all_on(id, spent), context);
     }
 }
 
@@ -87,7 +87,7 @@ fn judge_action(
     declared: &DeclaredAction,
     context: &mut Context,
 ) -> Option<Grade> {
-    let occasion = situation.occasion(declared.actor, Purpose::TieBreak);
+    let occasion = situation.occasion(declared.actor, RollPurpose::TieBreak);
     let grade =
         context.throw(occasion, |dice| situation.mode.grade_action(situation, declared, dice))?;
     Some(grade.overruled(declared.roll.iter().flat_map(|roll| &roll.ruled)))
@@ -100,7 +100,7 @@ pub fn judge_exchange(
     exchange: &Exchange,
     context: &mut Context,
 ) -> Option<Grade> {
-    let occasion = situation.occasion(exchange.target, Purpose::TieBreak);
+    let occasion = situation.occasion(exchange.target, RollPurpose::TieBreak);
     let mut grade = context
         .throw(occasion, |dice| situation.mode.grade_exchange(situation, attack, exchange, dice))?;
 

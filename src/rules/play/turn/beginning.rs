@@ -39,7 +39,7 @@ pub fn begin(
 }
 
 fn announce_the_order(situation: &Situation, context: &mut Context) {
-    let names = |slots: &[Slot]| Value::all(slots.iter().map(|slot| slot.name(&situation.cast)));
+    let names = |slots: &[Slot]| Value::list(slots.iter().map(|slot| slot.name(&situation.cast)));
     let surprise = names(&situation.surprise);
     let order = if situation.spec().is_in_any_order {
         Phrase::AnyOrder.into()
@@ -52,7 +52,7 @@ fn announce_the_order(situation: &Situation, context: &mut Context) {
 /// Sets the range band at which the teams start, if one was typed.
 pub fn set_range(situation: &mut Situation, band: Option<&Typed>) -> Result {
     let Some(band) = band else { return Ok(()) };
-    let bands = &situation.spec().bands;
+    let bands = &situation.spec().range_bands;
     if bands.is_empty() || situation.map.is_some() {
         return Err(Refusal::NoRangeToSet);
     }

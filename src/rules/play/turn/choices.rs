@@ -3,31 +3,33 @@
 use std::ops::RangeInclusive;
 
 use crate::rules::game::Situation;
-use crate::rules::model::action::{Choice, Field, Legal, Need, Spend, Targets, Trigger};
+use crate::rules::model::action::{
+    ActionOption, Choice, LegalAction, OptionUse, Spend, Targets, Trigger,
+};
 use crate::rules::model::character::{ActorId, Cast};
 
 pub fn choices_for(
-    legal: &Legal,
-    field: Field,
+    legal: &LegalAction,
+    field: ActionOption,
     actor: ActorId,
     situation: &Situation,
 ) -> Vec<Choice> {
     match field {
-        Field::Action if legal.bar.is_none() => vec![legal.choice()],
-        Field::Aim => legal.aims.iter().map(|aim| Choice::plain(aim.as_str())).collect(),
-        Field::With => legal.means_choices(),
-        Field::Spend => match legal.spend {
+        ActionOption::Action if legal.why_barred.is_none() => vec![legal.choice()],
+        ActionOption::Aim => legal.aims.iter().map(|aim| Choice::plain(aim.as_str())).collect(),
+        ActionOption::With => legal.means_choices(),
+        ActionOption::Spend => match legal.spend {
             Spend::X(most) => numbers(1..=most),
             _ => Vec::new(),
         },
-        Field::Cost => numbers(legal.cost..=situation.actions_left(actor)),
-        Field::Absorb => match legal.absorb {
+        ActionOption::Cost => numbers(legal.cost..=situation.actions_left(actor)),
+        ActionOption::Absorb => match legal.absorb {
             Some(most) => numbers(0..=most),
             None => Vec::new(),
         },
-        Field::Target => targets(legal, &situation.cast),
-        Field::To if legal.heading != Need::Unwanted => headings(situation, actor),
-        Field::When => triggers(situation, actor),
+        ActionOption::Target => targets(legal, &situation.cast),
+        ActionOption::To if legal.heading != OptionUse::Unwanted => headings(situation, actor),
+        ActionOption::When => triggers(situation, actor),
         _ => Vec::new(),
     }
 }
@@ -36,7 +38,7 @@ fn numbers(range: RangeInclusive<u8>) -> Vec<Choice> {
     range.map(|number| Choice::plain(&number.to_string())).collect()
 }
 
-fn targets(legal: &Legal, cast: &Cast) -> Vec<Choice> {
+fn targets(legal: &LegalAction, cast: &Cast) -> Vec<Choice> {
     let mut choices = Vec::new();
     for id in legal.targets.iter().flat_map(Targets::allowed) {
         let target = &cast[id];
@@ -71,7 +73,7 @@ fn triggers(situation: &Situation, actor: ActorId) -> Vec<Choice> {
 fn names_of_the_others<'a>(situation: &'a Situation, actor: ActorId) -> Vec<&'a str> {
     let cast = &situation.cast;
     let mut others: Vec<ActorId> =
-        cast.in_sight().map(|(id, _)| id).filter(|&id| id != actor).collect();
-    others.sort_by_key(|&id| (!situation.is_able(id), cast.allies(actor, id)));
+        cast.known_to_the_sender().map(|(id, _)| id).filter(|&id| id != actor).collect();
+    others.sort_by_key(|&id| (!situation.is_able(id), cast.are_allies(actor, id)));
     others.into_iter().map(|id| cast[id].name().as_str()).collect()
 }

@@ -15,12 +15,14 @@ use super::withdrawals::start_over;
 use crate::dice::Mods;
 use crate::ids::Ticket;
 use crate::rules::game::{Context, Situation};
-use crate::rules::model::action::{Action, ActionInput, Choice, Field, Legal, Question, Verb};
+use crate::rules::model::action::{
+    Action, ActionInput, ActionOption, Choice, LegalAction, Question, Verb,
+};
 use crate::rules::model::character::ActorId;
-use crate::rules::model::fact::{Manner, Phrase, Refusal, Result, Value};
+use crate::rules::model::fact::{DeclarationKind, Phrase, Refusal, Result, Value};
 use crate::rules::model::roll::{Modifier, Origin};
 use crate::rules::model::spec::{APPROVE_ACTIONS, Term};
-use crate::rules::model::state::{Conflict, DeclaredAction, Plea, Stage};
+use crate::rules::model::state::{Conflict, DeclaredAction, PetitionKind, Stage};
 use crate::rules::play::gm::ruling::lodge_petition;
 use crate::rules::play::view::story::{in_turn, tell_declared};
 
@@ -65,7 +67,7 @@ pub fn declare(
         lodge_petition(
             situation,
             &sheet,
-            Plea::Change { actor: id, action: Box::new(declaration.action) },
+            PetitionKind::Change { actor: id, action: Box::new(declaration.action) },
             context,
         );
     } else {
@@ -160,15 +162,15 @@ fn announce(
     }
 
     let manner = if declaration.is_a_request_to_change() {
-        Manner::AsksToChange
+        DeclarationKind::AsksToChange
     } else if declaration.replaces_any {
-        Manner::Changes
+        DeclarationKind::Changes
     } else if action.verb != Verb::PASS {
-        Manner::Declares
+        DeclarationKind::Declares
     } else if situation.has_declared(id) {
-        Manner::PassesTheRest
+        DeclarationKind::PassesTheRest
     } else {
-        Manner::Passes
+        DeclarationKind::Passes
     };
     tell_declared(situation, id, manner, action, in_their_turn, context);
 }
@@ -237,7 +239,7 @@ pub fn add_to_the_turn(
 
 /// The modifier for a change of plan that costs `mods`. `None` if it costs nothing.
 pub fn changed_plan(mods: Mods) -> Option<Modifier> {
-    Modifier::any(Term::fixed("changed plan"), mods)
+    Modifier::mods_if_any(Term::fixed("changed plan"), mods)
 }
 
 /// With one action a turn, a second declaration can only mean a change, even without `replace`.
@@ -269,7 +271,11 @@ pub fn require_their_turn(situation: &Situation, id: ActorId) -> Result {
 }
 
 /// What a character could declare or file now, or why they cannot.
-pub fn legal_actions(situation: &Situation, id: ActorId, replace: bool) -> Result<Vec<Legal>> {
+pub fn legal_actions(
+    situation: &Situation,
+    id: ActorId,
+    replace: bool,
+) -> Result<Vec<LegalAction>> {
     let starts_over = starts_over(situation, replace);
     if must_file_ahead(situation, id) {
         return Ok(priced_actions(&on_their_turn(situation, id, starts_over), id));
@@ -279,7 +285,7 @@ pub fn legal_actions(situation: &Situation, id: ActorId, replace: bool) -> Resul
 }
 
 /// The game's legal actions, with a bar on those that the rest of the turn cannot pay for.
-pub fn priced_actions(situation: &Situation, id: ActorId) -> Vec<Legal> {
+pub fn priced_actions(situation: &Situation, id: ActorId) -> Vec<LegalAction> {
     let actions_left = situation.actions_left(id);
     let mut legal_actions = situation.mode.legal_actions(situation, id);
     for legal in &mut legal_actions {
@@ -291,10 +297,10 @@ pub fn priced_actions(situation: &Situation, id: ActorId) -> Vec<Legal> {
         let why = if actions_left == 0 {
             Phrase::AllDeclared
         } else {
-            let cost = situation.measure(legal.cost);
-            Phrase::Unaffordable { cost, left: situation.measure(actions_left) }
+            let cost = situation.cost_told(legal.cost);
+            Phrase::Unaffordable { cost, left: situation.cost_told(actions_left) }
         };
-        legal.bar = Some(why.into());
+        legal.why_barred = Some(why.into());
     }
     legal_actions
 }
@@ -334,7 +340,7 @@ fn without_unaffordable_means(
         let answered = ActionInput { with: Some(choice.name.clone()), ..input.clone() };
         !matches!(read_action(situation, id, &answered), Err(Refusal::TooCostly { .. }))
     };
-    if let Refusal::Missing(Question { field: Field::With, choices, .. }) = &mut refusal
+    if let Refusal::Missing(Question { field: ActionOption::With, choices, .. }) = &mut refusal
         && input.guided
         && input.with.is_none()
     {
@@ -350,8 +356,8 @@ fn without_unaffordable_means(
 pub fn too_costly(situation: &Situation, action: &Action, actions_left: u8) -> Refusal {
     Refusal::TooCostly {
         verb: action.verb.clone(),
-        cost: Box::new(situation.measure(action.cost)),
-        left: Box::new(situation.measure(actions_left)),
+        cost: Box::new(situation.cost_told(action.cost)),
+        left: Box::new(situation.cost_told(actions_left)),
         counts_the_wait: action.trigger.is_some() && !situation.is_individual(),
     }
 }
@@ -360,7 +366,7 @@ pub fn too_costly(situation: &Situation, action: &Action, actions_left: u8) -> R
 pub fn rest_of_turn(situation: &Situation, id: ActorId) -> Option<Value> {
     let actions_left = situation.actions_left(id);
     if situation.is_individual() && actions_left < situation.spec().actions_a_turn {
-        Some(situation.measure(actions_left))
+        Some(situation.cost_told(actions_left))
     } else {
         None
     }

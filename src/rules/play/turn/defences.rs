@@ -13,12 +13,12 @@ use super::roll_requests::defence_request;
 use super::sight::note_what_a_roll_shows;
 use crate::ids::Ticket;
 use crate::rules::game::{Context, Situation};
-use crate::rules::model::action::{Action, ActionInput, Choice, Legal, Verb};
+use crate::rules::model::action::{Action, ActionInput, Choice, LegalAction, Verb};
 use crate::rules::model::character::ActorId;
-use crate::rules::model::fact::{Manner, Phrase, Refusal, Result};
+use crate::rules::model::fact::{DeclarationKind, Phrase, Refusal, Result};
 use crate::rules::model::roll::Roll;
 use crate::rules::model::spec::APPROVE_ACTIONS;
-use crate::rules::model::state::{Answer, Conflict, DeclaredAction, ExchangeAt, Stage};
+use crate::rules::model::state::{Answer, Conflict, DeclaredAction, ExchangeIndex, Stage};
 use crate::rules::play::view::story::{in_turn, tell_answered, tell_declared};
 
 /// Answers the attack whose debt has this ticket.
@@ -35,7 +35,7 @@ pub fn defend(
 }
 
 /// The exchange whose answer is owed under this ticket.
-pub fn owed_exchange(conflict: &Conflict, ticket: Ticket) -> Option<ExchangeAt> {
+pub fn owed_exchange(conflict: &Conflict, ticket: Ticket) -> Option<ExchangeIndex> {
     let mut exchanges = conflict.turn.exchanges();
     let (exchange_at, ..) =
         exchanges.find(|(_, _, exchange)| exchange.answer == Answer::Owed(ticket))?;
@@ -65,7 +65,7 @@ fn attack_as_a_choice(conflict: &Conflict, attack: &DeclaredAction) -> Choice {
 }
 
 /// The ways to answer the attack whose debt has this ticket.
-pub fn legal_defences(situation: &Situation, ticket: Ticket) -> Vec<Legal> {
+pub fn legal_defences(situation: &Situation, ticket: Ticket) -> Vec<LegalAction> {
     let Some(exchange_at) = owed_exchange(situation, ticket) else { return Vec::new() };
     let attack = &situation.turn.actions[exchange_at.action];
     let target = situation.turn.exchange(exchange_at).target;
@@ -80,20 +80,20 @@ pub fn can_defend(situation: &Situation, attack: &DeclaredAction, target: ActorI
 /// Checks and plans a defence. It need not be named if there is only one besides waiving.
 pub fn read_defence(
     situation: &Situation,
-    exchange_at: ExchangeAt,
+    exchange_at: ExchangeIndex,
     input: &ActionInput,
 ) -> Result<Action> {
     let attack = &situation.turn.actions[exchange_at.action];
     let target = situation.turn.exchange(exchange_at).target;
     let legal_defences = situation.mode.legal_defences(situation, target, attack);
 
-    let usable: Vec<&Legal> = legal_defences
+    let usable: Vec<&LegalAction> = legal_defences
         .iter()
-        .filter(|legal| legal.verb != Verb::WAIVE && legal.bar.is_none())
+        .filter(|legal| legal.verb != Verb::WAIVE && legal.why_barred.is_none())
         .collect();
     let legal = match usable[..] {
         [only] if input.action.is_none() => only,
-        _ => Legal::find(&legal_defences, input.action.as_ref())?,
+        _ => LegalAction::find(&legal_defences, input.action.as_ref())?,
     };
     require_unbarred(situation, target, legal)?;
 
@@ -105,7 +105,7 @@ pub fn read_defence(
 /// Gives a defence, or proposes it to the GM if it needs their approval.
 pub fn offer_defence(
     situation: &mut Situation,
-    exchange_at: ExchangeAt,
+    exchange_at: ExchangeIndex,
     mut defence: Action,
     by_gm: bool,
     context: &mut Context,
@@ -126,7 +126,7 @@ pub fn offer_defence(
         defence.description = None;
     }
     let target = situation.turn.exchange(exchange_at).target;
-    let manner = Manner::ProposesToAnswer(situation.cast[attack.actor].named());
+    let manner = DeclarationKind::ProposesToAnswer(situation.cast[attack.actor].named());
     tell_declared(situation, target, manner, &defence, std::convert::identity, context);
     situation.turn.exchange_mut(exchange_at).answer =
         Answer::Proposed { ticket: context.ticket(), defence };
@@ -141,7 +141,7 @@ fn needs_approval(situation: &Situation, defence: &Action) -> bool {
 /// Rolls a defence and settles its exchange, or keeps it ready if its attack is yet to be made.
 pub fn give_answer(
     situation: &mut Situation,
-    exchange_at: ExchangeAt,
+    exchange_at: ExchangeIndex,
     defence: Action,
     context: &mut Context,
 ) {
@@ -165,7 +165,7 @@ pub fn give_answer(
 /// `None` for a defence that has no roll.
 fn roll_defence(
     situation: &mut Situation,
-    exchange_at: ExchangeAt,
+    exchange_at: ExchangeIndex,
     defence: &Action,
     context: &mut Context,
 ) -> Option<Roll> {
@@ -184,7 +184,7 @@ fn roll_defence(
 
 pub fn roll_the_attack_if_it_waited(
     situation: &mut Situation,
-    exchange_at: ExchangeAt,
+    exchange_at: ExchangeIndex,
     context: &mut Context,
 ) {
     if situation.turn.actions[exchange_at.action].roll.is_none() {
@@ -193,7 +193,11 @@ pub fn roll_the_attack_if_it_waited(
 }
 
 /// Grades an exchange that has its answer, enters what follows, and tells it.
-pub fn settle_exchange(situation: &mut Situation, exchange_at: ExchangeAt, context: &mut Context) {
+pub fn settle_exchange(
+    situation: &mut Situation,
+    exchange_at: ExchangeIndex,
+    context: &mut Context,
+) {
     let attack = &situation.turn.actions[exchange_at.action];
     let grade = judge_exchange(situation, attack, situation.turn.exchange(exchange_at), context);
     situation.turn.exchange_mut(exchange_at).grade = grade;
@@ -225,7 +229,7 @@ fn give_a_forced_answer(situation: &mut Situation, context: &mut Context) -> boo
 /// order's words go in the attacker's post.
 pub fn narrate_defence(
     situation: &Situation,
-    exchange_at: ExchangeAt,
+    exchange_at: ExchangeIndex,
     defence: &Action,
     context: &mut Context,
 ) {
@@ -242,7 +246,7 @@ pub fn narrate_defence(
     }
 
     let defender = &situation.cast[target];
-    let mut orders = context.orders.layers(defender).flat_map(|layer| &layer.orders);
+    let mut orders = context.orders.orders_for(defender).flat_map(|layer| &layer.orders);
     if orders.any(|order| order.input.description == defence.description) {
         let attack = &situation.turn.actions[exchange_at.action];
         let with_the_attack = in_turn(situation, attack.actor, attack.ticket);

@@ -4,10 +4,10 @@ use super::defences::{can_defend, give_answer, narrate_defence};
 use super::filed_actions::log_a_filing;
 use super::inputs::require_verb_unbarred;
 use crate::rules::game::{Context, Situation};
-use crate::rules::model::action::{Action, Nature};
-use crate::rules::model::character::{ActorId, Duty};
+use crate::rules::model::action::{Action, ActionNature};
+use crate::rules::model::character::{ActorId, OrderKind};
 use crate::rules::model::fact::{Notice, Result};
-use crate::rules::model::state::{Answer, DeclaredAction, Exchange, ExchangeAt, Stage};
+use crate::rules::model::state::{Answer, DeclaredAction, Exchange, ExchangeIndex, Stage};
 
 /// Asks the targets of the attacks that are queued in an individual's turn.
 pub fn ask_early(situation: &mut Situation, context: &mut Context) {
@@ -31,7 +31,7 @@ fn targets_to_ask(
     context: &Context,
 ) -> Vec<ActorId> {
     let is_a_queued_attack = attack.stage == Stage::Declared
-        && attack.action.nature == Nature::Contested
+        && attack.action.nature == ActionNature::Contested
         && attack.action.rolls();
     if !is_a_queued_attack {
         return Vec::new();
@@ -53,9 +53,9 @@ fn must_choose_a_defence(
 ) -> bool {
     let defender = &situation.cast[target];
     let is_away = context.absent.contains(&defender.seat());
-    let mut orders = context.orders.layers(defender).flat_map(|layer| &layer.orders);
+    let mut orders = context.orders.orders_for(defender).flat_map(|layer| &layer.orders);
     let has_an_order =
-        orders.any(|order| order.duty == Duty::Defence && order.kind == situation.mode_id);
+        orders.any(|order| order.duty == OrderKind::Defence && order.kind == situation.mode_id);
     !is_away
         && !has_an_order
         && can_defend(situation, attack, target)
@@ -66,7 +66,7 @@ fn must_choose_a_defence(
 /// still change their attack.
 pub fn keep_ready(
     situation: &mut Situation,
-    exchange_at: ExchangeAt,
+    exchange_at: ExchangeIndex,
     defence: Action,
     context: &mut Context,
 ) {
@@ -110,7 +110,7 @@ pub fn give_a_ready_answer(situation: &mut Situation, context: &mut Context) -> 
 
 fn planned_again(
     situation: &Situation,
-    exchange_at: ExchangeAt,
+    exchange_at: ExchangeIndex,
     mut defence: Action,
 ) -> Result<Action> {
     let attack = &situation.turn.actions[exchange_at.action];

@@ -8,7 +8,7 @@ use super::forecasts::{next_turn_as_filed, on_their_turn};
 use crate::rules::game::{Context, Situation};
 use crate::rules::model::action::{Action, ActionInput, Verb};
 use crate::rules::model::character::{ActorId, Cast, Sheet};
-use crate::rules::model::fact::{Entry, Fact, Notice, Phrase, Refusal, Result, Told, Value};
+use crate::rules::model::fact::{Entry, Fact, Notice, Phrase, Refusal, Result, ToldAction, Value};
 use crate::rules::model::state::{Conflict, Routine};
 use crate::text::Typed;
 
@@ -60,7 +60,7 @@ pub fn file_routine(
 /// Says that a character has made a choice ahead of its time, without saying which.
 pub fn log_a_filing(sheet: &Sheet, notice: Notice, context: &mut Context) {
     let mut entry = Entry::new(Fact::aside(notice)).about(sheet);
-    entry.passing.is_a_filing = true;
+    entry.posting.is_a_filing = true;
     context.log(entry);
 }
 
@@ -108,7 +108,7 @@ pub fn filed_lines(situation: &Situation, id: ActorId) -> Vec<Phrase> {
     for action in situation.filed_actions_of(id) {
         let is_hidden = false;
         let numbers = action.numbers(situation.rules.spec, is_hidden);
-        lines.push(Phrase::NextTurn(Told { numbers, ..action.told(&situation.cast) }));
+        lines.push(Phrase::NextTurn(ToldAction { numbers, ..action.told(&situation.cast) }));
     }
 
     if let Some(index) = situation.main_routine_index(id) {
@@ -116,7 +116,7 @@ pub fn filed_lines(situation: &Situation, id: ActorId) -> Vec<Phrase> {
     } else if !lines.is_empty() {
         let actions_left = next_turn_as_filed(situation, id).actions_left(id);
         if actions_left > 0 {
-            lines.push(Phrase::LeavesToFile(situation.measure(actions_left)));
+            lines.push(Phrase::LeavesToFile(situation.cost_told(actions_left)));
         }
     }
     lines
@@ -124,9 +124,9 @@ pub fn filed_lines(situation: &Situation, id: ActorId) -> Vec<Phrase> {
 
 fn routine_line(routine: &Routine, cast: &Cast) -> Phrase {
     let steps = if routine.steps.is_empty() {
-        Value::all([Verb::PASS])
+        Value::list([Verb::PASS])
     } else {
-        Value::all(routine.steps.iter().map(|step| step_phrase(step, cast)))
+        Value::list(routine.steps.iter().map(|step| step_phrase(step, cast)))
     };
     Phrase::Routine { steps, repeats: routine.repeats, ends: routine.ends_the_turn }
 }
@@ -136,8 +136,8 @@ fn step_phrase(step: &ActionInput, cast: &Cast) -> Phrase {
         (Some(typed), _) => Value::from(typed.clone()),
         (None, Some(rule)) => Value::from(Typed::from(rule.word())),
         (None, None) => {
-            let seats = step.targets.iter().filter_map(|&who| cast.seat_of(who));
-            Value::all(seats.map(|id| cast[id].name().clone()))
+            let seats = step.targets.iter().filter_map(|&who| cast.id_of(who));
+            Value::list(seats.map(|id| cast[id].name().clone()))
         }
     };
     Phrase::StepAt { action: step.action.clone().into(), target }

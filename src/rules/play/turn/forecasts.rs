@@ -21,11 +21,11 @@ pub fn as_planned<'a>(situation: &'a Situation, id: ActorId) -> Situation<'a> {
     let mut forecast = situation.trial();
     for declared in situation.turn.actions_of(id).filter(|declared| declared.stage != Stage::Done) {
         let plan = &declared.action.plan;
-        let mut changes = plan.sure.clone();
+        let mut changes = plan.before_the_roll.clone();
         if let Some(best) = plan.branches.first() {
             changes.extend_from_slice(&best.changes);
         }
-        forecast.land_now(Cause::Sure(declared.ticket), Impact::all(id, changes));
+        forecast.land_now(Cause::Sure(declared.ticket), Impact::all_on(id, changes));
     }
     forecast
 }
@@ -51,7 +51,7 @@ pub fn next_turn_afresh<'a>(situation: &Situation<'a>, id: ActorId) -> Situation
     forecast.held.retain(|held| held.actor != id);
     let is_their_turn = true;
     let effects = &mut forecast.cast[id].condition.effects;
-    effects.retain_mut(|effect| effect.outlasts(situation.turn.moment, is_their_turn));
+    effects.retain_mut(|effect| effect.carry_into_turn(situation.turn.moment, is_their_turn));
     forecast
 }
 

@@ -4,8 +4,8 @@ use super::held_actions::{fire, legal_out_of_turn, ready_to_fire};
 use super::inputs::resolve_action;
 use super::instant_abilities::{SetOffBy, go_off};
 use crate::rules::game::{Context, Invocation, Situation};
-use crate::rules::model::ability::Gloss;
-use crate::rules::model::action::{Action, ActionInput, Legal, Trigger, Verb};
+use crate::rules::model::ability::AbilityPhrase;
+use crate::rules::model::action::{Action, ActionInput, LegalAction, Trigger, Verb};
 use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{Refusal, Result};
 use crate::rules::model::spec::Term;
@@ -70,7 +70,11 @@ pub fn fire_ability(
         return Err(Refusal::Barred {
             name: situation.name_of(id),
             verb: Verb::Ability(name),
-            why: Gloss::CannotPay { price: ability.price(), score: situation.score(id) }.into(),
+            why: AbilityPhrase::CannotPay {
+                price: ability.costs_told(),
+                score: situation.score(id),
+            }
+            .into(),
         });
     }
 
@@ -95,12 +99,12 @@ pub fn fire_ability(
 }
 
 /// The action with a target that is done with this ability, if the character could do it now.
-fn declarable_with(situation: &Situation, id: ActorId, ability: &Term) -> Option<Legal> {
-    let uses_the_ability = |legal: &Legal| {
+fn declarable_with(situation: &Situation, id: ActorId, ability: &Term) -> Option<LegalAction> {
+    let uses_the_ability = |legal: &LegalAction| {
         legal.verb != Verb::ABILITY
             && legal.targets.is_some()
-            && legal.means.iter().any(|means| means.name == *ability)
+            && legal.with_choices.iter().any(|means| means.name == *ability)
     };
     let legal = legal_out_of_turn(situation, id).into_iter().find(uses_the_ability)?;
-    if legal.bar.is_none() && situation.is_able(id) { Some(legal) } else { None }
+    if legal.why_barred.is_none() && situation.is_able(id) { Some(legal) } else { None }
 }

@@ -6,7 +6,7 @@ use crate::rules::model::state::{Conflict, Routine};
 
 impl Routine {
     /// A character's last turn over again, if they have yet to begin this one.
-    pub fn again(conflict: &Conflict, actor: ActorId) -> Option<Self> {
+    pub fn from_habit(conflict: &Conflict, actor: ActorId) -> Option<Self> {
         let habit = conflict.habits.get(&actor)?;
         if habit.is_empty() || conflict.has_declared(actor) {
             return None;
@@ -45,7 +45,7 @@ pub fn remember_declaration(
         }
         habit.push(step);
     }
-    if action.nature.is_an_attack() {
+    if action.nature.is_rolled_against_a_target() {
         conflict.attacked.retain(|attacked| !action.targets.contains(attacked));
         conflict.attacked.extend(&action.targets);
     }
@@ -58,7 +58,7 @@ fn as_a_step(input: &ActionInput, action: &Action, cast: &Cast) -> ActionInput {
         mods: None,
         by_gm: false,
         is_described: false,
-        unattended: false,
+        is_unattended: false,
         ..input.matched(action, cast)
     };
     let chooses_by_a_rule = step.pick.is_some() && !action.targets.is_empty();

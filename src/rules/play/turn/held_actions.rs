@@ -7,7 +7,7 @@ use super::lurkers::give_away_any_lurker;
 use super::stages::{finish_unrolled, land_the_sure_part};
 use super::withdrawals::lost_targets;
 use crate::rules::game::{Context, Distance, Invocation, Situation};
-use crate::rules::model::action::{Action, Cue, Legal, Trigger};
+use crate::rules::model::action::{Action, Cue, LegalAction, Trigger};
 use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{Notice, Phrase, Refusal, Result};
 use crate::rules::model::state::{DeclaredAction, Held, Reaction};
@@ -82,7 +82,7 @@ fn is_set_off(
 ) -> bool {
     let Some(Trigger::Seen { who, cue, at_me }) = held.action.trigger else { return false };
     let holder = held.actor;
-    let is_an_ally = situation.cast.allies(holder, cause.actor);
+    let is_an_ally = situation.cast.are_allies(holder, cause.actor);
     let is_watched = match who {
         Some(named) => named == cause.actor,
         None => !is_an_ally,
@@ -126,7 +126,7 @@ pub fn ready_to_fire(
     let mut action = Action { cost: 1, trigger: None, was_held, ..held.action.clone() };
 
     let ability = Invocation::of(situation, holder, &action);
-    let is_hostile = action.nature.is_an_attack()
+    let is_hostile = action.nature.is_rolled_against_a_target()
         || ability.is_some_and(|ability| ability.reading.is_only_for_opponents());
     if is_hostile && action.targets.is_empty() {
         let needs_a_target = || Refusal::TriggerNeedsTarget(situation.name_of(holder));
@@ -143,7 +143,7 @@ pub fn ready_to_fire(
 }
 
 /// What a character could do now, whatever their own turn has used up.
-pub fn legal_out_of_turn(situation: &Situation, id: ActorId) -> Vec<Legal> {
+pub fn legal_out_of_turn(situation: &Situation, id: ActorId) -> Vec<LegalAction> {
     situation.mode.legal_actions(&with_actions_unused(situation, id), id)
 }
 

@@ -8,8 +8,8 @@ use crate::ids::Ticket;
 use crate::rules::game::{Context, Situation};
 use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::Phrase;
-use crate::rules::model::state::{Answer, DeclaredAction, ExchangeAt, Stage};
-use crate::rules::play::gm::ruling::drop_change_of;
+use crate::rules::model::state::{Answer, DeclaredAction, ExchangeIndex, Stage};
+use crate::rules::play::gm::ruling::drop_request_to_change;
 
 /// Clears the turn of all that waits for someone who cannot do it.
 pub fn excuse_the_unable(situation: &mut Situation, context: &mut Context) {
@@ -54,7 +54,7 @@ fn end_the_turns_of_the_unable(situation: &mut Situation, context: &mut Context)
         {
             stop_action(situation, index, Phrase::CannotAct, context);
         }
-        drop_change_of(situation, id);
+        drop_request_to_change(situation, id);
     }
 }
 
@@ -62,7 +62,7 @@ fn end_the_turns_of_the_unable(situation: &mut Situation, context: &mut Context)
 ///
 /// This is asked after every answer, and a turn may have thousands. So `Context::answerable` keeps
 /// the exchanges that have passed, and those are checked again only if their target's condition changes.
-fn unanswerable_exchange(situation: &Situation, context: &mut Context) -> Option<ExchangeAt> {
+fn unanswerable_exchange(situation: &Situation, context: &mut Context) -> Option<ExchangeIndex> {
     context.answerable.retain(|&id, (condition_then, _)| {
         situation.is_able(id) && situation.cast[id].condition == *condition_then
     });

@@ -4,37 +4,37 @@
 
 use super::choices::choices_for;
 use super::questions::settle_open_choices;
-use crate::rules::game::{Situation, require_at_most};
+use crate::rules::game::{Situation, require_at_most_targets};
 use crate::rules::model::action::{
-    Action, ActionInput, Destination, Field, Heading, Legal, Nature, Need, Question, Spend,
-    Trigger, Verb,
+    Action, ActionInput, ActionNature, ActionOption, Destination, Heading, LegalAction, OptionUse,
+    Question, Spend, Trigger, Verb,
 };
 use crate::rules::model::character::{ActorId, Cast, MOST_ACTORS};
 use crate::rules::model::fact::{Phrase, Refusal, Result};
 use crate::rules::model::roll::Modifier;
 use crate::rules::model::spec::{Spec, Term};
 use crate::rules::model::state::Conflict;
-use crate::text::{Authored, Name, Typed, pick_word, pieces, same};
+use crate::text::{Authored, Name, Typed, list_items, pick_word, same_name};
 
 /// The legal action that an input names.
 pub fn choose_action<'a>(
     situation: &Situation,
     id: ActorId,
-    legal_actions: &'a [Legal],
+    legal_actions: &'a [LegalAction],
     input: &ActionInput,
-) -> Result<&'a Legal> {
-    let mut chosen = Legal::find(legal_actions, input.action.as_ref())?;
-    if chosen.verb == Verb::ABILITY && chosen.bar.is_none() {
+) -> Result<&'a LegalAction> {
+    let mut chosen = LegalAction::find(legal_actions, input.action.as_ref())?;
+    if chosen.verb == Verb::ABILITY && chosen.why_barred.is_none() {
         // Each ability is a legal action of its own, which `with` names.
         let Some(with) = &input.with else {
             return Err(Question::one_of(
-                Field::With,
+                ActionOption::With,
                 Phrase::WhichAbility,
                 chosen.means_choices(),
             ));
         };
         let ability = find_means(chosen, with)?;
-        chosen = Legal::find(legal_actions, Some(&ability.as_str().into()))?;
+        chosen = LegalAction::find(legal_actions, Some(&ability.as_str().into()))?;
     }
     require_unbarred(situation, id, chosen)?;
     if chosen.verb != Verb::READY {
@@ -43,16 +43,16 @@ pub fn choose_action<'a>(
 
     // "Ready Action" is never declared itself. It asks for a trigger, and then for what to hold.
     if input.when.is_none() {
-        let triggers = choices_for(chosen, Field::When, id, situation);
-        return Err(Question::one_of(Field::When, Phrase::WhatTrigger, triggers));
+        let triggers = choices_for(chosen, ActionOption::When, id, situation);
+        return Err(Question::one_of(ActionOption::When, Phrase::WhatTrigger, triggers));
     }
     let holdable = legal_actions.iter().filter(|legal| legal.can_be_held);
-    let verbs = holdable.flat_map(|legal| choices_for(legal, Field::Action, id, situation));
-    Err(Question::one_of(Field::Action, Phrase::WhatToHold, verbs.collect()))
+    let verbs = holdable.flat_map(|legal| choices_for(legal, ActionOption::Action, id, situation));
+    Err(Question::one_of(ActionOption::Action, Phrase::WhatToHold, verbs.collect()))
 }
 
-pub fn require_unbarred(conflict: &Conflict, id: ActorId, legal: &Legal) -> Result {
-    match legal.bar.clone() {
+pub fn require_unbarred(conflict: &Conflict, id: ActorId, legal: &LegalAction) -> Result {
+    match legal.why_barred.clone() {
         Some(why) => {
             Err(Refusal::Barred { name: conflict.name_of(id), verb: legal.verb.clone(), why })
         }
@@ -64,7 +64,7 @@ pub fn require_unbarred(conflict: &Conflict, id: ActorId, legal: &Legal) -> Resu
 pub fn require_verb_unbarred(
     conflict: &Conflict,
     id: ActorId,
-    legal_actions: &[Legal],
+    legal_actions: &[LegalAction],
     verb: &Verb,
 ) -> Result {
     match legal_actions.iter().find(|legal| legal.verb == *verb) {
@@ -75,7 +75,7 @@ pub fn require_verb_unbarred(
 
 /// The action that an input comes to, as yet without its plan.
 pub fn resolve_action(
-    legal: &Legal,
+    legal: &LegalAction,
     input: &ActionInput,
     actor: ActorId,
     situation: &Situation,
@@ -110,28 +110,28 @@ pub fn resolve_action(
 }
 
 /// The same outside the turns, where an input can name no target, aim or place.
-pub fn resolve_alone(legal: &Legal, input: &ActionInput, spec: &Spec) -> Result<Action> {
+pub fn resolve_alone(legal: &LegalAction, input: &ActionInput, spec: &Spec) -> Result<Action> {
     if input.aim.is_some() {
         return Err(Refusal::Unwanted { what: legal.verb.term(), option: "aim" });
     }
     let action = read_common_options(legal, input, spec)?;
-    if action.with.is_none() && !legal.means.is_empty() {
-        return Err(Question::one_of(Field::With, Phrase::WithWhat, legal.means_choices()));
+    if action.with.is_none() && !legal.with_choices.is_empty() {
+        return Err(Question::one_of(ActionOption::With, Phrase::WithWhat, legal.means_choices()));
     }
     if action.description.is_none() && legal.needs_description {
-        return Err(Question::one_of(Field::Description, legal.verb.as_str(), Vec::new()));
+        return Err(Question::one_of(ActionOption::Description, legal.verb.as_str(), Vec::new()));
     }
     Ok(action)
 }
 
-fn refuse_unwanted_options(legal: &Legal, input: &ActionInput) -> Result {
+fn refuse_unwanted_options(legal: &LegalAction, input: &ActionInput) -> Result {
     let takes_a_target = legal.targets.is_some() || target_is_a_heading(legal, input);
-    let takes_a_heading = legal.heading != Need::Unwanted;
+    let takes_a_heading = legal.heading != OptionUse::Unwanted;
     let options = [
         ("aim", input.aim.is_some() && legal.aims.is_empty()),
-        ("with", input.with.is_some() && legal.means.is_empty() && !legal.takes_a_stat),
+        ("with", input.with.is_some() && legal.with_choices.is_empty() && !legal.takes_a_stat),
         ("stat", input.stat.is_some() && !legal.takes_a_stat),
-        ("against", input.against.is_some() && legal.nature != Nature::Rolled),
+        ("against", input.against.is_some() && legal.nature != ActionNature::Rolled),
         ("target", input.target.is_some() && !takes_a_target),
         ("mods", input.mods.is_some() && !legal.nature.is_rolled() && !legal.may_roll),
         ("to", input.to.is_some() && !takes_a_heading),
@@ -152,39 +152,41 @@ fn refuse_unwanted_options(legal: &Legal, input: &ActionInput) -> Result {
 }
 
 /// For a move with no `to`, a target can only mean toward them.
-fn target_is_a_heading(legal: &Legal, input: &ActionInput) -> bool {
-    legal.targets.is_none() && legal.heading != Need::Unwanted && input.to.is_none()
+fn target_is_a_heading(legal: &LegalAction, input: &ActionInput) -> bool {
+    legal.targets.is_none() && legal.heading != OptionUse::Unwanted && input.to.is_none()
 }
 
 /// The options that any input can give, in a conflict or out of one.
-fn read_common_options(legal: &Legal, input: &ActionInput, spec: &Spec) -> Result<Action> {
+fn read_common_options(legal: &LegalAction, input: &ActionInput, spec: &Spec) -> Result<Action> {
     let with = match &input.with {
-        Some(with) if !legal.means.is_empty() => Some(find_means(legal, with)?),
+        Some(with) if !legal.with_choices.is_empty() => Some(find_means(legal, with)?),
         _ => None,
     };
-    let stated = Modifier::stated(input.mods.as_ref(), spec)?;
-    let description = Authored::prose(input.description.as_ref())?;
+    let stated = Modifier::parse(input.mods.as_ref(), spec)?;
+    let description = Authored::checked_as_a_post(input.description.as_ref())?;
     let plain = Action::plain(legal.verb.clone());
     Ok(Action { nature: legal.nature, with, stated, description, ..plain })
 }
 
 /// The statistic, weapon or ability that `with` names.
-pub fn find_means(legal: &Legal, with: &Typed) -> Result<Term> {
-    let means =
-        legal.means.iter().map(|means| (&means.name, means.short.as_ref().map(Term::as_str)));
+pub fn find_means(legal: &LegalAction, with: &Typed) -> Result<Term> {
+    let means = legal
+        .with_choices
+        .iter()
+        .map(|means| (&means.name, means.abbreviation.as_ref().map(Term::as_str)));
     Term::find_or_coin("statistic, weapon or ability", with, means, legal.takes_any_skill)
 }
 
-pub fn read_aim(legal: &Legal, input: &ActionInput) -> Result<Option<Term>> {
+pub fn read_aim(legal: &LegalAction, input: &ActionInput) -> Result<Option<Term>> {
     let Some(typed) = &input.aim else { return Ok(None) };
     let aim = pick_word("aim", typed, &legal.aims, |aim| aim.as_str())?;
     Ok(Some(aim.clone()))
 }
 
 /// Where a game lets an action be called anything, what it was called.
-fn read_improvised_name(legal: &Legal, input: &ActionInput) -> Result<Option<Term>> {
+fn read_improvised_name(legal: &LegalAction, input: &ActionInput) -> Result<Option<Term>> {
     match &input.action {
-        Some(typed) if legal.takes_any_name && !same(typed.as_str(), legal.verb.as_str()) => {
+        Some(typed) if legal.takes_any_name && !same_name(typed.as_str(), legal.verb.as_str()) => {
             Ok(Some(Term::named(&Name::new(typed)?)))
         }
         _ => Ok(None),
@@ -193,14 +195,14 @@ fn read_improvised_name(legal: &Legal, input: &ActionInput) -> Result<Option<Ter
 
 /// The statistic to add in place of the usual one. `with` names it for an action that has no means.
 fn read_statistic(
-    legal: &Legal,
+    legal: &LegalAction,
     input: &ActionInput,
     actor: ActorId,
     situation: &Situation,
 ) -> Result<Option<Term>> {
     let typed = match (&input.stat, &input.with) {
         (Some(stat), _) => stat,
-        (None, Some(with)) if legal.means.is_empty() => with,
+        (None, Some(with)) if legal.with_choices.is_empty() => with,
         _ => return Ok(None),
     };
     let sheet = &situation.cast[actor].sheet;
@@ -208,7 +210,7 @@ fn read_statistic(
     Ok(Some(situation.rules.find_rolled(&[sheet], typed, may_be_untrained)?))
 }
 
-fn read_heading(legal: &Legal, input: &ActionInput, cast: &Cast) -> Result<Option<Heading>> {
+fn read_heading(legal: &LegalAction, input: &ActionInput, cast: &Cast) -> Result<Option<Heading>> {
     let via = input.via.as_ref();
     if let Some(to) = &input.to {
         return Ok(Some(Heading::parse(to, via, cast)?));
@@ -224,9 +226,10 @@ fn read_heading(legal: &Legal, input: &ActionInput, cast: &Cast) -> Result<Optio
     Ok(input.heading.clone())
 }
 
-fn read_targets(legal: &Legal, input: &ActionInput, cast: &Cast) -> Result<Vec<ActorId>> {
+fn read_targets(legal: &LegalAction, input: &ActionInput, cast: &Cast) -> Result<Vec<ActorId>> {
     let Some(possible) = &legal.targets else { return Ok(Vec::new()) };
-    let names_a_group = |typed: &Typed| pieces(typed.as_str()).any(|name| cast.is_a_group(name));
+    let names_a_group =
+        |typed: &Typed| list_items(typed.as_str()).any(|name| cast.is_a_group(name));
     let targets = match &input.target {
         // A group means those of its members who are open to the action.
         Some(typed) if names_a_group(typed) => {
@@ -240,14 +243,14 @@ fn read_targets(legal: &Legal, input: &ActionInput, cast: &Cast) -> Result<Vec<A
         _ => input.targets(&legal.verb, cast)?,
     };
 
-    let is_the_gms_own_choice = input.by_gm && !input.unattended;
+    let is_the_gms_own_choice = input.by_gm && !input.is_unattended;
     for &id in &targets {
-        if let Some(why) = possible.bar(id, is_the_gms_own_choice) {
+        if let Some(why) = possible.why_barred(id, is_the_gms_own_choice) {
             let name = cast[id].name().clone();
             return Err(Refusal::BadTarget { name, verb: legal.verb.clone(), why: why.clone() });
         }
     }
-    let most_targets = if possible.many { MOST_ACTORS } else { 1 };
-    require_at_most(most_targets, &legal.verb, &targets)?;
+    let most_targets = if possible.allows_several { MOST_ACTORS } else { 1 };
+    require_at_most_targets(most_targets, &legal.verb, &targets)?;
     Ok(targets)
 }

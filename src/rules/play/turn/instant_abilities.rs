@@ -1,12 +1,12 @@
 //! Abilities that go off without being declared.
 //!
 //! An Instant ability goes off as its conditions come true, and not again while they stay true.
-//! `Actor::met` keeps how many times over they held at the last look.
+//! `Actor::instant_conditions_met` keeps how many times over they held at the last look.
 
 use std::collections::BTreeMap;
 
 use crate::rules::game::{Context, Invocation, Situation};
-use crate::rules::model::ability::{Shared, Whom};
+use crate::rules::model::ability::{SharedStatus, Whom};
 use crate::rules::model::action::Plan;
 use crate::rules::model::character::{ActorId, Impact};
 use crate::rules::model::fact::{Notice, Phrase, Value};
@@ -46,9 +46,10 @@ fn set_off_an_instant_of(situation: &mut Situation, id: ActorId, context: &mut C
 
     let mut met = BTreeMap::new();
     for (name, occasions) in occasions_by_ability {
-        let times_met_before = situation.cast[id].met.get(&name).copied().unwrap_or(0);
+        let times_met_before =
+            situation.cast[id].instant_conditions_met.get(&name).copied().unwrap_or(0);
         if let Some(&beaten_attacker) = occasions.get(times_met_before) {
-            situation.cast[id].met.insert(name.clone(), times_met_before + 1);
+            situation.cast[id].instant_conditions_met.insert(name.clone(), times_met_before + 1);
             if times_gone_off(situation, id, &name) < MOST_TIMES_IN_A_TURN {
                 situation.turn.gone_off.push((id, name.clone()));
                 go_off(situation, id, &name, beaten_attacker, SetOffBy::ItsConditions, context);
@@ -61,7 +62,7 @@ fn set_off_an_instant_of(situation: &mut Situation, id: ActorId, context: &mut C
     }
 
     // Conditions that have stopped holding can come true again.
-    situation.cast[id].met = met;
+    situation.cast[id].instant_conditions_met = met;
     false
 }
 
@@ -74,7 +75,7 @@ fn can_go_off(situation: &Situation, ability: Invocation) -> bool {
     let is_the_users_fall = |requirement: &Requirement| match requirement {
         Requirement::Status { whom: Whom::User, name: status, is_borne: true } => {
             situation.rules.spec.lexicon.fallen.as_ref() == Some(status)
-                || status.is(Shared::OutOfAction)
+                || status.is(SharedStatus::OutOfAction)
         }
         Requirement::AtMost(track, 0) => situation.spec().tracks.first() == Some(track),
         _ => false,
@@ -123,7 +124,7 @@ pub fn go_off(
         Invocation::all(situation, id).find(|ability| ability.name == name && ability.can_pay(&[]));
     let Some(ability) = ability else { return };
     let plan = plan_without_a_roll(ability, target, set_off_by);
-    let mut impacts = Impact::all(id, ability.payment());
+    let mut impacts = Impact::all_on(id, ability.payment());
     impacts.extend(situation.deliver_all(&plan, &[target.unwrap_or(id)]));
 
     let by_hand = set_off_by == SetOffBy::TheGm;
@@ -144,7 +145,7 @@ fn plan_without_a_roll(ability: Invocation, target: Option<ActorId>, set_off_by:
         let unplaced = ability.reading.clauses.iter().filter(|clause| {
             clause.is_unread() || clause.whom == Some(Whom::Target) || clause.is_hostile()
         });
-        plan.bestows = unplaced.map(|clause| ability.left_to_the_gm(clause)).collect();
+        plan.for_targets = unplaced.map(|clause| ability.left_to_the_gm(clause)).collect();
     }
     plan
 }
@@ -157,7 +158,7 @@ fn impose_and_tell(
 ) {
     let cast_before = situation.cast.clone();
     let unread =
-        Value::all(impacts.iter().filter_map(|Impact(_, change)| change.unread().cloned()));
+        Value::list(impacts.iter().filter_map(|Impact(_, change)| change.unread().cloned()));
     owe_the_unread(situation, user, &impacts, context);
     tell_the_blows(situation, &impacts, context);
     situation.impose(impacts, context);

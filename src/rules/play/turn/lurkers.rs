@@ -21,7 +21,7 @@ pub fn lies_in_wait(situation: &Situation, id: ActorId, moment: Moment) -> bool 
     situation.cast[id].lurks
         && !has_filed(situation, id)
         && players_have_had_a_turn_by(situation, moment)
-        && situation.cast.known().any(|(other, actor)| is_an_able_npc(other, actor))
+        && situation.cast.known_to_players().any(|(other, actor)| is_an_able_npc(other, actor))
 }
 
 fn players_have_had_a_turn_by(conflict: &Conflict, moment: Moment) -> bool {
@@ -43,7 +43,7 @@ pub fn pass_for_a_lurker(situation: &mut Situation, context: &mut Context) -> bo
     let Some(lurker) = situation.cast.ids().find(is_lying_in_wait) else { return false };
     let gm_is_declaring = situation
         .cast
-        .known()
+        .known_to_players()
         .any(|(id, actor)| actor.seat() == Seat::Gm && situation.turn.awaits(id));
     !gm_is_declaring && declare_done(situation, lurker, context).is_ok()
 }

@@ -3,9 +3,9 @@
 use super::lurkers::lies_in_wait;
 use crate::rules::game::{Situation, is_unopposed, once_all_are_back};
 use crate::rules::model::action::Trigger;
-use crate::rules::model::character::{ActorId, Effect, Until, What};
+use crate::rules::model::character::{ActorId, Effect, EffectKind, Until};
 use crate::rules::model::fact::{Phrase, Result, Value};
-use crate::rules::model::spec::{TURNS, Turns};
+use crate::rules::model::spec::{TURNS, TurnSharing};
 use crate::rules::model::state::{Conflict, Moment, Slot};
 
 /// A turn that is still to come.
@@ -46,7 +46,7 @@ pub fn slot_after(moment: Moment) -> Moment {
 /// The slot after all those that share the present turn.
 pub fn after_this_turn(conflict: &Conflict) -> Moment {
     let first = conflict.turn.moment;
-    slot_after(Moment { slot: first.slot + conflict.turn.further, ..first })
+    slot_after(Moment { slot: first.slot + conflict.turn.further_slots, ..first })
 }
 
 /// `None` if nobody can act then.
@@ -78,8 +78,8 @@ fn is_able_by(situation: &Situation, id: ActorId, moment: Moment) -> bool {
 
 /// The effect that will move a character's next turn behind the following one, if they bear it.
 pub fn postponement(situation: &Situation, id: ActorId) -> Option<Effect> {
-    let postponing = What::Named(situation.spec().postponing.clone()?);
-    situation.cast[id].condition.effects.iter().find(|effect| effect.what == postponing).cloned()
+    let postponing = EffectKind::Named(situation.spec().postponing_effect.clone()?);
+    situation.cast[id].condition.effects.iter().find(|effect| effect.kind == postponing).cloned()
 }
 
 /// Whether no turn of the round is left from `moment` onward. A last turn that is postponed ends
@@ -99,14 +99,14 @@ pub fn further_slots_sharing(situation: &Situation, turn: ComingTurn) -> usize {
     if situation.spec().is_in_any_order {
         return slots_in_the_round - 1 - first_slot;
     }
-    if !situation.is_individual() || situation.settings.get(&TURNS) != Turns::Blocks {
+    if !situation.is_individual() || situation.settings.get(&TURNS) != TurnSharing::Blocks {
         return 0;
     }
 
     let mut further = 0;
     for slot in first_slot + 1..slots_in_the_round {
         let Some(later) = turn_at(situation, Moment { round, slot }) else { continue };
-        let is_an_ally = situation.cast.allies(turn.actor, later.actor);
+        let is_an_ally = situation.cast.are_allies(turn.actor, later.actor);
         if !is_an_ally || postponement(situation, later.actor).is_some() {
             break;
         }
@@ -144,12 +144,12 @@ pub fn turn_order(situation: &Situation) -> Result<Value> {
     let mut slots = situation.order.clone();
     slots.retain(|&slot| is_occupied(situation, slot));
     let for_the_gm = numbered_lines(situation, &slots);
-    if !slots.iter().any(|&slot| situation.cast.lurks(slot)) {
+    if !slots.iter().any(|&slot| situation.cast.has_only_lurkers(slot)) {
         return Ok(for_the_gm);
     }
 
     // The players' list is numbered apart, since a gap in the numbers would give a lurker away.
-    slots.retain(|&slot| !situation.cast.lurks(slot));
+    slots.retain(|&slot| !situation.cast.has_only_lurkers(slot));
     let for_the_players = numbered_lines(situation, &slots);
     Ok(Value::Secret(Box::new([for_the_gm, for_the_players])))
 }
@@ -165,5 +165,5 @@ fn numbered_lines(situation: &Situation, slots: &[Slot]) -> Value {
         total: initiative_of(slot).into(),
         is_up: situation.slots().contains(slot),
     });
-    Phrase::Lines(Value::all(lines)).into()
+    Phrase::Lines(Value::list(lines)).into()
 }

@@ -8,9 +8,9 @@ use super::stages::{next_action, obstacle, stop_action};
 use crate::ids::Ticket;
 use crate::rules::game::{Context, Situation};
 use crate::rules::model::fact::Result;
-use crate::rules::model::roll::Purpose;
+use crate::rules::model::roll::RollPurpose;
 use crate::rules::model::state::{Conflict, Debt, Seat, Stage, State};
-use crate::rules::play::calls::summons::answer_call;
+use crate::rules::play::calls::gm_calls::answer_call;
 use crate::rules::play::orders::play_for_people;
 
 /// Rolls for each of these debts, in the conflict or outside it.
@@ -18,7 +18,7 @@ pub fn roll_all_owed(state: &mut State, tickets: &[Ticket], context: &mut Contex
     for &ticket in tickets {
         answer_call(state, ticket, context)?;
     }
-    if state.conflict().is_err() {
+    if state.ongoing_conflict().is_err() {
         return Ok(());
     }
 
@@ -70,7 +70,7 @@ fn roll_locked_action(situation: &mut Situation, index: usize, context: &mut Con
     // A second action has nothing left to choose, so it costs no second visit.
     if let Some(next) = next_action(situation, id)
         && let Stage::Due(ticket) = next.stage
-        && context.may_throw(&situation.occasion(id, Purpose::Action))
+        && context.may_throw(&situation.occasion(id, RollPurpose::Action))
     {
         roll_owed(situation, ticket, context);
     }
@@ -93,7 +93,7 @@ fn roll_what_the_gm_comes_to_owe(situation: &mut Situation, context: &mut Contex
             Some(exchange_at) => {
                 situation.defence_against(&situation.turn.actions[exchange_at.action])
             }
-            None => Purpose::Action,
+            None => RollPurpose::Action,
         };
         if !context.may_throw(&situation.occasion(roller, purpose)) {
             return;

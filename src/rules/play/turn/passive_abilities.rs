@@ -6,7 +6,7 @@ use crate::rules::model::ability::Whom;
 use crate::rules::model::fact::{Notice, Value};
 use crate::rules::model::requirement::Requirement;
 use crate::rules::model::spec::Term;
-use crate::rules::model::state::Plea;
+use crate::rules::model::state::PetitionKind;
 use crate::rules::play::gm::ruling::lodge_petition;
 
 /// What the bot cannot play of one ability.
@@ -31,7 +31,12 @@ pub fn put_unplayed_parts_to_the_gm(situation: &mut Situation, context: &mut Con
             let parts = situation.secret_of(id, Value::List(parts));
             let name = sheet.name.clone();
             context.say_of(&sheet, Notice::LeavesToTheGm { name, ability, parts: parts.clone() });
-            lodge_petition(situation, &sheet, Plea::Unread { actor: id, words: parts }, context);
+            lodge_petition(
+                situation,
+                &sheet,
+                PetitionKind::Unread { actor: id, words: parts },
+                context,
+            );
         }
     }
 }

@@ -16,7 +16,7 @@ use super::withdrawals::{drop_lost_targets, withdraw_openly};
 use crate::rules::game::{Context, MOST_DICE_AT_ONCE, Situation, is_unopposed};
 use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{Event, Notice, Refusal, Result};
-use crate::rules::model::state::{Conflict, ExchangeAt, Stage, State};
+use crate::rules::model::state::{Conflict, ExchangeIndex, Stage, State};
 use crate::rules::play::cast::map::separate_tokens;
 use crate::rules::play::cast::sheets::record_harm;
 use crate::rules::play::orders::attendance::note_a_human_act;
@@ -63,7 +63,7 @@ pub fn change_only(
 ) -> Result {
     let conflict = state.conflict.take_if(|conflict| !conflict.is_over());
     let conflict = conflict.ok_or(Refusal::NoConflict)?;
-    let mut situation = context.house.to_change(Cow::Owned(conflict))?;
+    let mut situation = context.table_games.situation_owning(Cow::Owned(conflict))?;
     change(&mut situation, context)?;
     state.conflict = Some(situation.conflict.into_owned());
     Ok(())
@@ -140,7 +140,7 @@ fn stop_waiting_for_anyone(situation: &mut Situation, context: &mut Context) {
 }
 
 /// An attack that is still unanswered, by someone who has left.
-fn attack_by_a_leaver(conflict: &Conflict) -> Option<ExchangeAt> {
+fn attack_by_a_leaver(conflict: &Conflict) -> Option<ExchangeIndex> {
     let mut unanswered = conflict.turn.live_exchanges();
     let (exchange_at, ..) =
         unanswered.find(|(_, attack, _)| !conflict.cast[attack.actor].present)?;

@@ -6,7 +6,8 @@
 use super::choices::choices_for;
 use crate::rules::game::{Invocation, Situation};
 use crate::rules::model::action::{
-    Action, ActionInput, Asks, Choice, Field, Legal, Nature, Need, Question, Spend, Targets,
+    Action, ActionInput, ActionNature, ActionOption, Choice, LegalAction, OptionUse, Question,
+    Spend, Targets, WhenToAsk,
 };
 use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{Phrase, Refusal, Result};
@@ -15,7 +16,7 @@ use crate::rules::model::fact::{Phrase, Refusal, Result};
 pub fn settle_open_choices(
     situation: &Situation,
     actor: ActorId,
-    legal: &Legal,
+    legal: &LegalAction,
     input: &ActionInput,
     action: &mut Action,
 ) -> Result {
@@ -24,7 +25,7 @@ pub fn settle_open_choices(
 
     // Whom an ability is for depends on which it is, so an ability is chosen before its targets.
     let abilities = &situation.cast[actor].sheet.abilities;
-    if legal.means.first().is_some_and(|means| abilities.contains_key(&means.name)) {
+    if legal.with_choices.first().is_some_and(|means| abilities.contains_key(&means.name)) {
         choices.settle_means(action)?;
     }
     let targeted_ability =
@@ -41,12 +42,12 @@ pub fn settle_open_choices(
 struct OpenChoices<'a> {
     situation: &'a Situation<'a>,
     actor: ActorId,
-    legal: &'a Legal,
+    legal: &'a LegalAction,
     input: &'a ActionInput,
 }
 
 impl OpenChoices<'_> {
-    fn question(&self, field: Field, prompt: Phrase) -> Refusal {
+    fn question(&self, field: ActionOption, prompt: Phrase) -> Refusal {
         Question::one_of(field, prompt, choices_for(self.legal, field, self.actor, self.situation))
     }
 
@@ -56,19 +57,19 @@ impl OpenChoices<'_> {
         }
         if self.input.guided && self.legal.aims.len() > 1 {
             let prompt = Phrase::WhichAim { is_described: self.legal.needs_description };
-            return Err(self.question(Field::Aim, prompt));
+            return Err(self.question(ActionOption::Aim, prompt));
         }
         action.aim = self.legal.aims.first().cloned();
         Ok(())
     }
 
     fn settle_means(&self, action: &mut Action) -> Result {
-        let Legal { means, asks_with, .. } = self.legal;
-        if action.with.is_some() || *asks_with == Asks::Never {
+        let LegalAction { with_choices: means, when_to_ask_with: asks_with, .. } = self.legal;
+        if action.with.is_some() || *asks_with == WhenToAsk::Never {
             return Ok(());
         }
-        if means.len() > 1 && (self.input.guided || *asks_with == Asks::Always) {
-            return Err(self.question(Field::With, Phrase::WithWhat));
+        if means.len() > 1 && (self.input.guided || *asks_with == WhenToAsk::Always) {
+            return Err(self.question(ActionOption::With, Phrase::WithWhat));
         }
         action.with = means.first().map(|means| means.name.clone());
         Ok(())
@@ -77,17 +78,18 @@ impl OpenChoices<'_> {
     fn settle_targets(&self, action: &mut Action, ability: Option<Invocation>) -> Result {
         let Self { situation, actor, legal, input } = *self;
         let Some(possible) = &legal.targets else { return Ok(()) };
-        let is_only_for_opponents = legal.nature != Nature::Rolled
+        let is_only_for_opponents = legal.nature != ActionNature::Rolled
             && ability.is_some_and(|ability| ability.reading.is_only_for_opponents());
         // What is held against an opponent may go to whoever sets it off.
-        let can_wait =
-            action.trigger.is_some() && (legal.nature.is_an_attack() || is_only_for_opponents);
+        let can_wait = action.trigger.is_some()
+            && (legal.nature.is_rolled_against_a_target() || is_only_for_opponents);
         if !action.targets.is_empty() || can_wait {
             return Ok(());
         }
 
-        let is_an_opponent_in_action =
-            |id| !situation.cast.allies(actor, id) && situation.mode.in_action(&situation.cast[id]);
+        let is_an_opponent_in_action = |id| {
+            !situation.cast.are_allies(actor, id) && situation.mode.in_action(&situation.cast[id])
+        };
         let could_be_meant = |id: ActorId| !is_only_for_opponents || is_an_opponent_in_action(id);
         let candidates: Vec<ActorId> =
             possible.allowed().filter(|&id| could_be_meant(id)).collect();
@@ -103,11 +105,11 @@ impl OpenChoices<'_> {
 
     fn which_target(&self, candidates: &[ActorId], possible: &Targets) -> Refusal {
         let identities = self.situation.cast.identities(candidates);
-        let mut choices = choices_for(self.legal, Field::Target, self.actor, self.situation);
+        let mut choices = choices_for(self.legal, ActionOption::Target, self.actor, self.situation);
         choices.retain(|choice| choice.who.is_some_and(|who| identities.contains(&who)));
-        let many = possible.many;
+        let many = possible.allows_several;
         let prompt = Phrase::WhichTarget { many }.into();
-        Refusal::Missing(Question { field: Field::Target, prompt, choices, many })
+        Refusal::Missing(Question { field: ActionOption::Target, prompt, choices, many })
     }
 
     /// How much is spent, what the GM has priced it at, and how much damage is absorbed.
@@ -119,28 +121,29 @@ impl OpenChoices<'_> {
             {
                 let amounts = (1..=most).map(|amount| Choice::plain(&amount.to_string()));
                 return Err(Question::one_of(
-                    Field::Spend,
+                    ActionOption::Spend,
                     Phrase::HowMuchSpent,
                     amounts.collect(),
                 ));
             }
             if matches!(legal.spend, Spend::X(_)) {
-                return Err(self.question(Field::Spend, Phrase::HowMuchSpent));
+                return Err(self.question(ActionOption::Spend, Phrase::HowMuchSpent));
             }
         }
         if legal.is_priced_by_the_gm && input.cost.is_none() {
-            return Err(self.question(Field::Cost, Phrase::WhatPrice));
+            return Err(self.question(ActionOption::Cost, Phrase::WhatPrice));
         }
         if input.guided && action.absorb.is_none() && legal.absorb.is_some_and(|most| most > 0) {
-            return Err(self.question(Field::Absorb, Phrase::HowMuchAbsorbed));
+            return Err(self.question(ActionOption::Absorb, Phrase::HowMuchAbsorbed));
         }
         Ok(())
     }
 
     fn require_heading(&self, action: &Action) -> Result {
         let Self { legal, input, .. } = *self;
-        let is_a_rolled_move = legal.heading == Need::Optional && legal.nature == Nature::Rolled;
-        let is_needed = legal.heading == Need::Required
+        let is_a_rolled_move =
+            legal.heading == OptionUse::Optional && legal.nature == ActionNature::Rolled;
+        let is_needed = legal.heading == OptionUse::Required
             || input.via.is_some()
             || (input.guided && is_a_rolled_move);
         if action.heading.is_some() || !is_needed {
@@ -148,15 +151,19 @@ impl OpenChoices<'_> {
         }
         if self.situation.map.is_some() {
             // There are too many squares for a menu, so the answer is typed.
-            return Err(Question::one_of(Field::To, Phrase::WhereTo, Vec::new()));
+            return Err(Question::one_of(ActionOption::To, Phrase::WhereTo, Vec::new()));
         }
-        Err(self.question(Field::To, Phrase::WhereTo))
+        Err(self.question(ActionOption::To, Phrase::WhereTo))
     }
 
     fn require_description(&self, action: &Action) -> Result {
-        let is_excused = self.input.unattended || self.input.is_described;
+        let is_excused = self.input.is_unattended || self.input.is_described;
         if self.legal.needs_description && action.description.is_none() && !is_excused {
-            return Err(Question::one_of(Field::Description, self.legal.verb.clone(), Vec::new()));
+            return Err(Question::one_of(
+                ActionOption::Description,
+                self.legal.verb.clone(),
+                Vec::new(),
+            ));
         }
         Ok(())
     }

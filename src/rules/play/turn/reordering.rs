@@ -20,7 +20,7 @@ pub fn join_the_order(situation: &mut Situation, id: ActorId, context: &mut Cont
     };
     if situation.initiative.is_empty() {
         if situation.spec().is_in_any_order {
-            situation.turn.further += 1;
+            situation.turn.further_slots += 1;
         }
         situation.order.push(slot);
         return;
@@ -33,7 +33,7 @@ pub fn join_the_order(situation: &mut Situation, id: ActorId, context: &mut Cont
         situation.turn.moment.slot += 1;
     } else {
         // It must not come between those who share the present turn.
-        index = index.max(first_up + situation.turn.further + 1);
+        index = index.max(first_up + situation.turn.further_slots + 1);
     }
     situation.initiative.insert(id, total);
     situation.order.insert(index, slot);
@@ -121,7 +121,7 @@ fn keep_the_turn_in_place(
 ) -> Result {
     let OrderShift { from, to, first_up } = shift;
     let new_first_up = shift.new_first_up();
-    let further = situation.turn.further;
+    let further = situation.turn.further_slots;
     let leaves_the_turn = (first_up..=first_up + further).contains(&from);
     let enters_the_turn = (new_first_up..=new_first_up + further).contains(&to);
     if !leaves_the_turn && !enters_the_turn {

@@ -2,9 +2,9 @@
 
 use crate::rules::game::Situation;
 use crate::rules::model::action::Action;
-use crate::rules::model::character::{ActorId, Rolls};
+use crate::rules::model::character::{ActorId, AffectedRolls};
 use crate::rules::model::roll::{Modifier, RollRequest};
-use crate::rules::model::state::{DeclaredAction, ExchangeAt};
+use crate::rules::model::state::{DeclaredAction, ExchangeIndex};
 
 /// The roll for a declared action, with what the GM has added since it was declared.
 pub fn declared_request(situation: &Situation, declared: &DeclaredAction) -> RollRequest {
@@ -18,7 +18,7 @@ pub fn declared_request(situation: &Situation, declared: &DeclaredAction) -> Rol
 /// The roll for a defence, with what the GM has granted.
 pub fn defence_request(
     situation: &Situation,
-    exchange_at: ExchangeAt,
+    exchange_at: ExchangeIndex,
     defence: &Action,
 ) -> RollRequest {
     let attack = &situation.turn.actions[exchange_at.action];
@@ -40,8 +40,11 @@ fn add_the_engines_part(
 ) {
     let is_the_next_action = attack.is_none() || situation.rules.spec.every_roll_is_an_action;
     let condition = &situation.cast[roller].condition;
-    let from_effects =
-        condition.modifiers(&request.modifiers, Rolls::of(action, attack), is_the_next_action);
+    let from_effects = condition.modifiers(
+        &request.modifiers,
+        AffectedRolls::of(action, attack),
+        is_the_next_action,
+    );
     request.modifiers.extend(from_effects);
     request.modifiers.extend_from_slice(&action.plan.modifiers);
     request.modifiers.extend_from_slice(&action.stated);

@@ -11,7 +11,7 @@ use super::filed_actions::{drop_all_filed, file_routine, must_file_ahead};
 use super::forecasts::{foreseen, on_their_turn};
 use super::target_rules::with_target_chosen;
 use crate::rules::game::{Context, Situation};
-use crate::rules::model::action::{ActionInput, Pick, Verb};
+use crate::rules::model::action::{ActionInput, TargetRule, Verb};
 use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{Event, Notice, Refusal, Result};
 use crate::rules::model::state::{Conflict, Routine, Seat, Stage};
@@ -24,7 +24,7 @@ const MOST_WORK: usize = 60;
 
 impl Routine {
     /// One action so many times. With 0 `times`, as often as the turn allows.
-    pub fn of(actor: ActorId, input: &ActionInput, times: u8, ends_the_turn: bool) -> Self {
+    pub fn repeating(actor: ActorId, input: &ActionInput, times: u8, ends_the_turn: bool) -> Self {
         let mut steps = vec![input.clone()];
         for _ in 1..times {
             steps.push(ActionInput { replace: false, description: None, ..input.clone() });
@@ -145,7 +145,7 @@ fn step_or_finish(
         }
         // The GM has said all that there is to say, so the rolls need not wait.
         if situation.cast[id].seat() == Seat::Gm {
-            situation.turn.covered.push(id);
+            situation.turn.played_by_the_bot.push(id);
         }
     }
     None
@@ -202,8 +202,8 @@ fn work_out_step(
     };
 
     // A charge closes in and attacks at once.
-    let is_the_step_itself =
-        next.action == step.action || read_action(situation, id, &next)?.nature.is_an_attack();
+    let is_the_step_itself = next.action == step.action
+        || read_action(situation, id, &next)?.nature.is_rolled_against_a_target();
     let ActionInput { description, replace, by_gm, .. } = step;
     let input = ActionInput { description, replace, by_gm, ..next };
     Ok(WorkedOutStep { input, is_the_step_itself })
@@ -228,7 +228,7 @@ fn drop_words_from_other_routines(conflict: &mut Conflict, words: &Authored) {
 fn pass_over_the_fallen(situation: &Situation, routine: &mut Routine) {
     let id = routine.actor;
     let is_a_fallen_opponent =
-        |&other: &ActorId| !situation.stands(other) && !situation.cast.allies(id, other);
+        |&other: &ActorId| !situation.stands(other) && !situation.cast.are_allies(id, other);
     for step in &mut routine.steps {
         // The verb is only for the wording of a refusal.
         let Ok(targets) = step.targets(&Verb::PASS, &situation.cast) else { continue };
@@ -237,7 +237,7 @@ fn pass_over_the_fallen(situation: &Situation, routine: &mut Routine) {
         if all_have_fallen && work_out_step(situation, id, step, None).is_err() {
             step.target = None;
             step.targets.clear();
-            step.pick.get_or_insert(Pick::Nearest);
+            step.pick.get_or_insert(TargetRule::Nearest);
         }
     }
 }

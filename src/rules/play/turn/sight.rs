@@ -2,30 +2,30 @@
 
 use super::lurkers::stop_lurking;
 use crate::rules::game::{Context, Situation};
-use crate::rules::model::ability::Shared;
+use crate::rules::model::ability::SharedStatus;
 use crate::rules::model::character::{Actor, ActorId, Change, Effect, Impact, Until};
 use crate::rules::model::fact::Notice;
-use crate::rules::model::roll::{Amount, Grade, Roll};
+use crate::rules::model::roll::{Grade, ModifierAmount, Roll};
 use crate::rules::model::spec::Term;
 use crate::rules::model::state::DeclaredAction;
 use crate::rules::play::cast::membership::copy_names;
-use crate::text::{Name, look_alike, same};
+use crate::text::{Name, look_alike, same_name};
 
 /// Hides a character, who has no picture and goes by another name until they are seen.
 pub fn conceal(situation: &mut Situation, id: ActorId, context: &mut Context) {
     let alias = copy_names(situation, &Name::fixed("Unseen"), 1).pop().unwrap_or_default();
     let actor = &mut situation.cast[id];
     let true_name = std::mem::replace(&mut actor.sheet.name, alias);
-    actor.unseen = Some((true_name, actor.sheet.avatar.take()));
+    actor.true_identity = Some((true_name, actor.sheet.avatar.take()));
 
-    let hidden = Effect::named(Shared::Hidden, Until::Removed);
+    let hidden = Effect::named(SharedStatus::Hidden, Until::Removed);
     situation.impose(vec![Impact(id, Change::Gain(hidden))], context);
 }
 
 /// Gives their names and pictures back to those who are no longer Hidden.
 pub fn unmask(situation: &mut Situation, context: &mut Context) {
     for id in situation.cast.ids() {
-        if situation.cast[id].unseen.is_some() && !situation.is_undetected(id) {
+        if situation.cast[id].true_identity.is_some() && !situation.is_undetected(id) {
             reveal(situation, id, context);
         }
     }
@@ -36,7 +36,7 @@ fn reveal(situation: &mut Situation, id: ActorId, context: &mut Context) {
     let was_lurking = situation.cast[id].lurks;
     stop_lurking(situation, id, context);
 
-    let (mut name, avatar) = situation.cast[id].unseen.take().unwrap_or_default();
+    let (mut name, avatar) = situation.cast[id].true_identity.take().unwrap_or_default();
     // A player may have taken the name, who could not be told that it was in use.
     let is_taken =
         situation.cast.present().any(|(_, other)| look_alike(other.name().as_str(), name.as_str()));
@@ -65,16 +65,18 @@ pub fn note_what_a_roll_shows(
     let gives_its_maker_away = declared.action.attacks() && !declared.is_open();
 
     let mut shown = statistics_shown(declared, exchange_index);
-    shown
-        .retain(|shown| situation.cast[shown.whose].sheet.npc && !situation.is_hidden(shown.whose));
+    shown.retain(|shown| {
+        situation.cast[shown.whose].sheet.npc && !situation.has_secret_numbers(shown.whose)
+    });
     for ShownStatistic { whose, name } in shown {
         note_as_shown(&mut situation.cast[whose], &name);
     }
 
     if gives_its_maker_away {
-        let changes = situation.cast[attacker].condition.lose(Shared::Hidden);
+        let changes =
+            situation.cast[attacker].condition.changes_to_lose_status(SharedStatus::Hidden);
         if !changes.is_empty() {
-            situation.impose(Impact::all(attacker, changes), context);
+            situation.impose(Impact::all_on(attacker, changes), context);
         }
     }
 }
@@ -109,7 +111,7 @@ fn statistics_shown(
 fn statistics_added(roller: ActorId, roll: Option<&Roll>) -> impl Iterator<Item = ShownStatistic> {
     roll.into_iter()
         .flat_map(|roll| &roll.modifiers)
-        .filter(|modifier| matches!(modifier.amount, Amount::Statistic(_)))
+        .filter(|modifier| matches!(modifier.amount, ModifierAmount::Statistic(_)))
         .map(move |modifier| ShownStatistic { whose: roller, name: modifier.source.clone() })
 }
 
@@ -117,14 +119,14 @@ fn statistics_faced(
     target: ActorId,
     grade: Option<&Grade>,
 ) -> impl Iterator<Item = ShownStatistic> {
-    let names = grade.into_iter().flat_map(|grade| &grade.shows);
+    let names = grade.into_iter().flat_map(|grade| &grade.revealed_stats);
     names.map(move |name| ShownStatistic { whose: target, name: name.clone() })
 }
 
 fn note_as_shown(actor: &mut Actor, statistic: &Term) {
     let mut statistics = actor.sheet.stats.0.iter();
     if let Some((name, value)) =
-        statistics.find(|(name, _)| same(name.as_str(), statistic.as_str()))
+        statistics.find(|(name, _)| same_name(name.as_str(), statistic.as_str()))
     {
         actor.shown.insert(name.clone(), *value);
     }

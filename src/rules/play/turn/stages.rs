@@ -14,7 +14,7 @@ use super::inputs::require_verb_unbarred;
 use super::waits::{end_wait, is_held_up};
 use super::withdrawals::{hand_back_as_refused, withdraw};
 use crate::rules::game::{Context, Distance, Situation};
-use crate::rules::model::action::{Action, Nature, Verb};
+use crate::rules::model::action::{Action, ActionNature, Verb};
 use crate::rules::model::character::{ActorId, Impact};
 use crate::rules::model::fact::{Entry, Fact, Notice, Phrase, Result};
 use crate::rules::model::state::{Cause, Conflict, DeclaredAction, Held, Stage};
@@ -116,7 +116,7 @@ pub fn land_the_sure_part(situation: &mut Situation, index: usize) {
     let declared = &mut situation.turn.actions[index];
     declared.stage = Stage::Begun;
     let cause = Cause::Sure(declared.ticket);
-    let impacts = Impact::all(declared.actor, declared.action.plan.sure.clone());
+    let impacts = Impact::all_on(declared.actor, declared.action.plan.before_the_roll.clone());
     situation.land_now(cause, impacts);
 }
 
@@ -147,7 +147,7 @@ fn continue_action(situation: &mut Situation, index: usize, context: &mut Contex
 pub fn obstacle(situation: &Situation, index: usize) -> Option<Phrase> {
     let DeclaredAction { actor, action, .. } = &situation.turn.actions[index];
     let target = *action.targets.first()?;
-    if action.nature == Nature::Contested
+    if action.nature == ActionNature::Contested
         && situation.mode.range(situation, *actor, action, target) == Distance::Beyond
     {
         return Some(Phrase::OutOfReach(situation.name_of(target)));
@@ -173,7 +173,7 @@ pub fn finish_unrolled(situation: &mut Situation, index: usize, context: &mut Co
     let DeclaredAction { actor, action, .. } = situation.turn.actions[index].clone();
     if action.trigger.is_some() {
         situation.held.push(Held { actor, action });
-    } else if action.nature == Nature::Waiting {
+    } else if action.nature == ActionNature::Waiting {
         end_wait(situation, actor, &action, context);
     } else if action.verb != Verb::PASS {
         post_consequences(situation, index, None, context);
@@ -194,8 +194,8 @@ fn declaration_said_it_all(
     let has_no_impacts = |landed: bool| situation.ledger.impacts(landed, is_its_own).is_empty();
     situation.is_individual()
         && context.is_new(declared.ticket)
-        && plan.bestows.is_empty()
-        && plan.also.is_empty()
+        && plan.for_targets.is_empty()
+        && plan.for_own_side.is_empty()
         && has_no_impacts(true)
         && has_no_impacts(false)
 }

@@ -6,10 +6,10 @@
 use super::declarations::{priced_actions, read_action};
 use super::inputs::find_means;
 use crate::rules::game::{Context, Invocation, Situation};
-use crate::rules::model::action::{Action, ActionInput, Legal, Pick};
+use crate::rules::model::action::{Action, ActionInput, LegalAction, TargetRule};
 use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{Refusal, Result};
-use crate::rules::model::roll::Purpose;
+use crate::rules::model::roll::RollPurpose;
 use crate::rules::model::state::{DeclaredAction, Stage};
 use crate::rules::play::orders::fallback::choose_fallback;
 
@@ -24,9 +24,9 @@ pub fn with_target_chosen(
     input: &ActionInput,
     context: Option<&mut Context>,
 ) -> Result<ActionInput> {
-    let Some(rule) = input.to_pick(&situation.cast) else { return Ok(input.clone()) };
+    let Some(rule) = input.pending_target_rule(&situation.cast) else { return Ok(input.clone()) };
     let legal_actions = priced_actions(situation, id);
-    let legal = Legal::find(&legal_actions, input.action.as_ref())?;
+    let legal = LegalAction::find(&legal_actions, input.action.as_ref())?;
     let aimed_at = |target: ActorId| ActionInput {
         target: None,
         targets: situation.cast.identities(&[target]),
@@ -36,15 +36,15 @@ pub fn with_target_chosen(
 
     let mut ranked = candidates(situation, id, legal, input);
     ranked.sort_by_key(|&other| (rank(situation, id, other, rule), distance(situation, id, other)));
-    let most_wanted = if rule == Pick::Random { ranked.len() } else { 1 };
+    let most_wanted = if rule == TargetRule::Random { ranked.len() } else { 1 };
     let shortlist = shortlist(situation, id, ranked, most_wanted, aimed_at);
 
     let mut index = 0;
     if let Some(context) = context
-        && rule == Pick::Random
+        && rule == TargetRule::Random
         && shortlist.len() > 1
     {
-        let occasion = situation.occasion(id, Purpose::Order);
+        let occasion = situation.occasion(id, RollPurpose::Order);
         let face = context.throw(occasion, |dice| dice.roll(shortlist.len() as u32));
         index = face as usize - 1;
     }
@@ -58,14 +58,14 @@ pub fn with_target_chosen(
 fn candidates(
     situation: &Situation,
     id: ActorId,
-    legal: &Legal,
+    legal: &LegalAction,
     input: &ActionInput,
 ) -> Vec<ActorId> {
     let possible = legal.targets.clone().unwrap_or_else(|| situation.opponents(id));
     let is_for_allies =
         possible.default == Some(id) && !uses_a_hostile_ability(situation, id, legal, input);
     let could_be_meant = |other: ActorId| {
-        let is_an_ally = situation.cast.allies(id, other);
+        let is_an_ally = situation.cast.are_allies(id, other);
         if is_for_allies { is_an_ally } else { !is_an_ally && situation.stands(other) }
     };
     possible
@@ -77,11 +77,11 @@ fn candidates(
 fn uses_a_hostile_ability(
     situation: &Situation,
     id: ActorId,
-    legal: &Legal,
+    legal: &LegalAction,
     input: &ActionInput,
 ) -> bool {
     let named = input.with.as_ref().and_then(|with| find_means(legal, with).ok());
-    let usual = legal.means.first().map(|means| means.name.clone());
+    let usual = legal.with_choices.first().map(|means| means.name.clone());
     let action = Action { with: named.or(usual), ..Action::plain(legal.verb.clone()) };
     let ability = Invocation::of(situation, id, &action);
     ability.is_some_and(|ability| ability.reading.is_only_for_opponents())
@@ -123,11 +123,11 @@ fn can_close_in_and_attack(situation: &Situation, id: ActorId, attack: &ActionIn
         && let Ok(action) = read_action(&trial, id, &next)
         && action.cost > 0
     {
-        if action.nature.is_an_attack() {
+        if action.nature.is_rolled_against_a_target() {
             return true;
         }
-        for change in &action.plan.sure {
-            trial.cast[id].condition.take(change);
+        for change in &action.plan.before_the_roll {
+            trial.cast[id].condition.apply(change);
         }
         let declared = DeclaredAction::new(trial.turn.ticket, id, action);
         trial.turn.actions.push(DeclaredAction { stage: Stage::Done, ..declared });
@@ -136,27 +136,31 @@ fn can_close_in_and_attack(situation: &Situation, id: ActorId, attack: &ActionIn
 }
 
 /// The lowest is the best. Distance breaks a tie.
-fn rank(situation: &Situation, id: ActorId, other: ActorId, rule: Pick) -> i32 {
+fn rank(situation: &Situation, id: ActorId, other: ActorId, rule: TargetRule) -> i32 {
     let target = &situation.cast[other];
     match rule {
-        Pick::Nearest | Pick::Random => 0,
+        TargetRule::Nearest | TargetRule::Random => 0,
         // Of an NPC whose numbers are hidden, players know only whether it is hurt.
-        Pick::Weakest if situation.is_hidden(other) && !situation.cast[id].sheet.npc => {
+        TargetRule::Weakest
+            if situation.has_secret_numbers(other) && !situation.cast[id].sheet.npc =>
+        {
             if situation.mode.is_hurt(target) { i32::MIN } else { i32::MAX }
         }
-        Pick::Weakest => situation.mode.vigour(target),
+        TargetRule::Weakest => situation.mode.vigour(target),
         // Whoever has never been attacked, and then whoever was attacked the longest ago.
-        Pick::Spread => match situation.attacked.iter().position(|&attacked| attacked == other) {
-            Some(index) => index as i32,
-            None => -1,
-        },
+        TargetRule::Spread => {
+            match situation.attacked.iter().position(|&attacked| attacked == other) {
+                Some(index) => index as i32,
+                None => -1,
+            }
+        }
     }
 }
 
 /// In squares on a map, or else in range bands.
 pub fn distance(situation: &Situation, id: ActorId, other: ActorId) -> i32 {
     match (situation.cast[id].condition.place, situation.cast[other].condition.place) {
-        (Some(here), Some(there)) => here.steps(there),
-        _ => situation.gap(id, other, &situation.spec().bands),
+        (Some(here), Some(there)) => here.distance(there),
+        _ => situation.range_band_between(id, other, &situation.spec().range_bands),
     }
 }

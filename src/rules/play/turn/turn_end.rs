@@ -4,7 +4,7 @@ use super::order::{about_to_lapse, after_this_turn, next_in_sight, round_ends_be
 use super::turn_start::start_turn;
 use crate::rules::game::{Context, Situation, verdict};
 use crate::rules::model::action::Action;
-use crate::rules::model::character::{Actor, ActorId, Past};
+use crate::rules::model::character::{Actor, ActorId, PastAction};
 use crate::rules::model::fact::{Event, Summary, Value};
 use crate::rules::model::spec::AUTO_END_TURN;
 use crate::rules::model::state::{Cause, Conflict, Ledger, Phase, Verdict};
@@ -101,7 +101,7 @@ fn first_individual_up(situation: &Situation) -> Option<ActorId> {
 
 fn an_ally_is_next(situation: &Situation, id: ActorId) -> bool {
     situation.is_underway()
-        && next_in_sight(situation).is_some_and(|next| situation.cast.allies(id, next))
+        && next_in_sight(situation).is_some_and(|next| situation.cast.are_allies(id, next))
 }
 
 fn go_on_or_finish(situation: &mut Situation, context: &mut Context) {
@@ -130,7 +130,7 @@ fn verdict_with_leavers(situation: &Situation, round_is_over: bool) -> Option<Ve
 /// Adds the turn's actions and defences to each character's `past`.
 fn remember_what_was_done(conflict: &mut Conflict) {
     let round = conflict.round();
-    let past_of = |action: &Action| Past {
+    let past_of = |action: &Action| PastAction {
         round,
         verb: action.verb.clone(),
         with: action.with.clone(),
@@ -143,13 +143,13 @@ fn remember_what_was_done(conflict: &mut Conflict) {
     }
     for (_, _, exchange) in conflict.turn.exchanges() {
         if let Some(defence) = exchange.defence() {
-            let done = Past { defence: true, ..past_of(defence) };
+            let done = PastAction { defence: true, ..past_of(defence) };
             add_to_past(&mut conflict.cast[exchange.target], done);
         }
     }
 }
 
-fn add_to_past(actor: &mut Actor, done: Past) {
+fn add_to_past(actor: &mut Actor, done: PastAction) {
     actor.past.retain(|earlier| earlier.round + ROUNDS_REMEMBERED > done.round && *earlier != done);
     actor.past.push(done);
 }

@@ -23,7 +23,8 @@ pub fn start_turn(situation: &mut Situation, from: Moment, context: &mut Context
     let further = further_slots_sharing(situation, turn);
     context.round = Some(moment.round);
     expire(situation, moment, further, context);
-    situation.turn = Turn { ticket: context.ticket(), moment, further, ..Turn::default() };
+    situation.turn =
+        Turn { ticket: context.ticket(), moment, further_slots: further, ..Turn::default() };
     call_on_those_up(situation, context);
 }
 
@@ -62,7 +63,7 @@ fn postpone(
     effect: Effect,
     context: &mut Context,
 ) -> Moment {
-    situation.cast[turn.actor].condition.take(&Change::Lose(effect.clone()));
+    situation.cast[turn.actor].condition.apply(&Change::Lose(effect.clone()));
     let following = match next_turn(situation, slot_after(turn.moment)) {
         Some(following) if following.actor != turn.actor => following,
         _ => return turn.moment,
@@ -101,13 +102,13 @@ fn delay_timed_effects(conflict: &mut Conflict, behind: Moment, old_slot: usize)
 fn expire(situation: &mut Situation, first: Moment, further: usize, context: &mut Context) {
     let last = Moment { slot: first.slot + further, ..first };
     let slots = situation.slots_at(first, further).to_vec();
-    let is_only_for_lurkers = slots.iter().all(|&slot| situation.cast.lurks(slot));
+    let is_only_for_lurkers = slots.iter().all(|&slot| situation.cast.has_only_lurkers(slot));
 
     for id in situation.cast.ids() {
         let is_their_turn = has_a_slot_among(situation, id, &slots);
         let before = situation.cast[id].condition.clone();
         let effects = &mut situation.cast[id].condition.effects;
-        effects.retain_mut(|effect| effect.outlasts(last, is_their_turn));
+        effects.retain_mut(|effect| effect.carry_into_turn(last, is_their_turn));
         if effects.len() < before.effects.len() && situation.settings.is_brief() {
             situation.unsummed.entry(id).or_insert(before);
         }

@@ -3,7 +3,7 @@
 use super::stages::next_action;
 use crate::ids::Ticket;
 use crate::rules::game::{Context, Situation};
-use crate::rules::model::action::{Action, Nature};
+use crate::rules::model::action::{Action, ActionNature};
 use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{Notice, Refusal, Result};
 use crate::rules::model::state::{Conflict, DeclaredAction, Reaction, Stage};
@@ -21,7 +21,7 @@ fn waits_for_an_ally(conflict: &Conflict, declared: &DeclaredAction) -> bool {
     let is_busy = |&ally: &ActorId| {
         conflict.turn.awaits(ally) || conflict.turn.actions_of(ally).any(DeclaredAction::is_open)
     };
-    declared.action.nature == Nature::Waiting && declared.action.targets.iter().any(is_busy)
+    declared.action.nature == ActionNature::Waiting && declared.action.targets.iter().any(is_busy)
 }
 
 fn has_an_unanswered_attack(conflict: &Conflict, id: ActorId) -> bool {
@@ -44,7 +44,7 @@ fn waits_for_a_square(conflict: &Conflict, declared: &DeclaredAction) -> bool {
             && earlier.stage == Stage::Declared
             && earlier.action.plan.destination().is_some()
             && !has_waited(conflict, earlier.actor)
-            && place.is_some_and(|place| place.steps(destination) == 0)
+            && place.is_some_and(|place| place.distance(destination) == 0)
     };
     let actions = conflict.turn.actions.iter();
     actions.take_while(|earlier| earlier.ticket != declared.ticket).any(is_about_to_leave_it)
@@ -67,18 +67,19 @@ pub fn check_waiting(situation: &Situation, id: ActorId, action: &Action) -> Res
 }
 
 fn awaited_ally(action: &Action) -> Option<ActorId> {
-    if action.nature == Nature::Waiting { action.targets.first().copied() } else { None }
+    if action.nature == ActionNature::Waiting { action.targets.first().copied() } else { None }
 }
 
 /// Whether a character has declared a wait for an ally in this turn.
 pub fn has_waited(conflict: &Conflict, id: ActorId) -> bool {
-    conflict.turn.actions_of(id).any(|declared| declared.action.nature == Nature::Waiting)
+    conflict.turn.actions_of(id).any(|declared| declared.action.nature == ActionNature::Waiting)
 }
 
 /// Whether an action comes after a wait that is not yet over.
 pub fn is_behind_a_wait(conflict: &Conflict, declared: &DeclaredAction) -> bool {
-    next_action(conflict, declared.actor)
-        .is_some_and(|next| next.action.nature == Nature::Waiting && next.ticket != declared.ticket)
+    next_action(conflict, declared.actor).is_some_and(|next| {
+        next.action.nature == ActionNature::Waiting && next.ticket != declared.ticket
+    })
 }
 
 /// Lands what the awaited allies have done, so that whoever waited acts on the result.

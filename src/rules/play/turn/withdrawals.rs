@@ -6,9 +6,9 @@ use crate::ids::Ticket;
 use crate::rules::game::{Context, Situation};
 use crate::rules::model::action::{Action, Verb};
 use crate::rules::model::character::ActorId;
-use crate::rules::model::fact::{Manner, Notice, Refusal};
-use crate::rules::model::state::{Cause, Conflict, DeclaredAction, Petition, Plea, Stage};
-use crate::rules::play::gm::ruling::drop_change_of;
+use crate::rules::model::fact::{DeclarationKind, Notice, Refusal};
+use crate::rules::model::state::{Cause, Conflict, DeclaredAction, Petition, PetitionKind, Stage};
+use crate::rules::play::gm::ruling::drop_request_to_change;
 use crate::rules::play::view::story::{in_turn, tell_declared};
 
 /// Takes back what a character has yet to do, and all that it had used up.
@@ -19,7 +19,7 @@ pub fn withdraw(situation: &mut Situation, id: ActorId) {
     for declared in conflict.turn.actions.extract_if(.., is_withdrawn) {
         conflict.ledger.post(Cause::Sure(declared.ticket), Vec::new());
     }
-    drop_change_of(situation, id);
+    drop_request_to_change(situation, id);
     situation.replay();
 }
 
@@ -31,7 +31,14 @@ pub fn withdraw_openly(situation: &mut Situation, id: ActorId, context: &mut Con
             if declared.stage != Stage::Done && declared.action.verb != Verb::PASS {
                 let in_their_turn = in_turn(situation, id, declared.ticket);
                 let action = &declared.action;
-                tell_declared(situation, id, Manner::Withdraws, action, in_their_turn, context);
+                tell_declared(
+                    situation,
+                    id,
+                    DeclarationKind::Withdraws,
+                    action,
+                    in_their_turn,
+                    context,
+                );
             }
         }
     }
@@ -63,7 +70,7 @@ fn erase_what_it_did(conflict: &mut Conflict, done: &DeclaredAction) {
     }
     let came_of_it = |petition: &Petition| {
         petition.ticket > ticket
-            && matches!(petition.plea, Plea::Unread { actor: whose, .. } if whose == actor)
+            && matches!(petition.kind, PetitionKind::Unread { actor: whose, .. } if whose == actor)
     };
     conflict.petitions.retain(|petition| !came_of_it(petition));
 }
@@ -165,7 +172,7 @@ pub fn lost_targets(situation: &Situation, id: ActorId, action: &Action) -> Vec<
     if !situation.is_individual() || situation.spec().is_in_any_order {
         suspects.retain(|&target| {
             let has_changed_sides =
-                action.nature.is_an_attack() && situation.cast.allies(id, target);
+                action.nature.is_rolled_against_a_target() && situation.cast.are_allies(id, target);
             !situation.is_able(target) || has_changed_sides || situation.is_undetected(target)
         });
     }
@@ -181,7 +188,7 @@ pub fn lost_targets(situation: &Situation, id: ActorId, action: &Action) -> Vec<
             .iter()
             .filter(|legal| legal.verb == action.verb)
             .flat_map(|legal| &legal.targets)
-            .any(|possible| possible.bar(target, by_gm).is_none())
+            .any(|possible| possible.why_barred(target, by_gm).is_none())
     };
     suspects.retain(|&target| !situation.cast[target].present || !is_open_to_it(target));
     suspects

@@ -1,8 +1,8 @@
 //! How a character differs from how they were.
 
 use crate::rules::game::{Situation, once_all_are_back};
-use crate::rules::model::ability::Shared;
-use crate::rules::model::character::{Actor, ActorId, Cast, Condition, Effect, Until, What};
+use crate::rules::model::ability::SharedStatus;
+use crate::rules::model::character::{Actor, ActorId, Cast, Condition, Effect, EffectKind, Until};
 use crate::rules::model::fact::{Phrase, Value};
 use crate::rules::model::spec::Term;
 
@@ -44,7 +44,7 @@ fn outward_changes(situation: &Situation, id: ActorId, before: &Condition) -> Ve
         && from.square != to.square
     {
         let moved = Phrase::Moved { from: from.square, to: to.square };
-        changes.push(Value::secret_if(situation.is_concealed(id), moved));
+        changes.push(Value::secret_if(situation.has_secret_place(id), moved));
     }
     if before.gaps != after.gaps {
         changes.push(Phrase::Regrouped.into());
@@ -112,7 +112,7 @@ pub(super) fn effect_changes(
     let mut gained = situation.effects(id, after);
     let mut lost = Vec::new();
     for old_effect in situation.effects(id, before) {
-        if let Some(index) = gained.iter().position(|effect| effect.is_still(&old_effect)) {
+        if let Some(index) = gained.iter().position(|effect| effect.is_the_same_as(&old_effect)) {
             gained.remove(index);
         } else {
             lost.push(old_effect);
@@ -120,16 +120,17 @@ pub(super) fn effect_changes(
     }
 
     lost.retain(|effect| is_a_loss_worth_telling(effect, &gained));
-    gained.retain(|effect| effect.name() != Some(Shared::OutOfAction));
+    gained.retain(|effect| effect.name() != Some(SharedStatus::OutOfAction));
     EffectChanges { gained, lost }
 }
 
 fn is_a_loss_worth_telling(lost: &Effect, gained: &[Effect]) -> bool {
-    let has_died = gained.iter().any(|effect| effect.name() == Some(Shared::Dead));
-    let is_renewed = gained.iter().any(|effect| effect.what == lost.what);
+    let has_died = gained.iter().any(|effect| effect.name() == Some(SharedStatus::Dead));
+    let is_renewed = gained.iter().any(|effect| effect.kind == lost.kind);
     // The action that uses one of these up is all there is to tell of it.
-    let is_used_up = lost.until == Until::NextAction || matches!(lost.what, What::Progress { .. });
-    !has_died && !is_renewed && !is_used_up && lost.name() != Some(Shared::OutOfAction)
+    let is_used_up =
+        lost.until == Until::NextAction || matches!(lost.kind, EffectKind::Progress { .. });
+    !has_died && !is_renewed && !is_used_up && lost.name() != Some(SharedStatus::OutOfAction)
 }
 
 /// Neighbours that would read alike become one, with their count.
@@ -151,5 +152,5 @@ fn read_alike(effect: &Effect, other: &Effect) -> bool {
         (Until::Moment(end), Until::Moment(other_end)) => end.round == other_end.round,
         (until, other_until) => until == other_until,
     };
-    effect.what == other.what && end_alike
+    effect.kind == other.kind && end_alike
 }

@@ -26,7 +26,8 @@ pub(super) fn actual_landings(
     let mut landings = Vec::new();
     for (id, meant) in meant_by_actor {
         let land = |actor: &mut Actor, changes: &[&Change]| mode.land(actor, changes);
-        let (before, after) = situation.ledger.around(&situation.cast, id, &is_wanted, land);
+        let (before, after) =
+            situation.ledger.before_and_after(&situation.cast, id, &is_wanted, land);
         let changes = actual_changes(situation, id, &meant, &before.condition, &after.condition);
         let is_out = mode.in_action(&before) && !mode.in_action(&after);
         if is_out || !changes.is_empty() {
@@ -91,7 +92,7 @@ pub fn tell_the_blows(situation: &Situation, impacts: &[Impact], context: &mut C
 
 fn landing_on(situation: &Situation, id: ActorId, changes: Vec<Change>) -> Landing {
     let on = situation.cast[id].named();
-    Landing { on, changes, is_hidden: situation.is_hidden(id), is_out: false }
+    Landing { on, changes, is_hidden: situation.has_secret_numbers(id), is_out: false }
 }
 
 /// A move is added to any earlier one that takes the same track the same way.
@@ -122,7 +123,7 @@ fn actual_changes(
     let moves = track_moves(situation, id, before, after);
     // The table sees a blow land on one whose numbers are hidden, but not which track takes it.
     let blows_say_it_all = !blows.is_empty()
-        && (is_just_the_damage(situation, &blows, &moves) || situation.is_hidden(id));
+        && (is_just_the_damage(situation, &blows, &moves) || situation.has_secret_numbers(id));
 
     let mut changes: Vec<Change> = blows.into_iter().cloned().map(Change::Damage).collect();
     if !blows_say_it_all {

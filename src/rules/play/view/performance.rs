@@ -2,25 +2,27 @@
 
 use super::landings::{actors_with_tracks_moved, actual_landings, waiting_landings};
 use crate::rules::game::Situation;
-use crate::rules::model::action::{Action, Nature};
+use crate::rules::model::action::{Action, ActionNature};
 use crate::rules::model::character::ActorId;
-use crate::rules::model::fact::{Performance, Phrase, Progress, Told, Value};
+use crate::rules::model::fact::{Performance, Phrase, Progress, ToldAction, Value};
 use crate::rules::model::roll::{Grade, Roll};
 use crate::rules::model::state::{Answer, Cause, DeclaredAction, Exchange, Stage};
 
 /// A character's action. An NPC keeps its trigger to itself and, while it is Hidden, where it goes.
-pub fn told_action(situation: &Situation, id: ActorId, action: &Action) -> Told {
+pub fn told_action(situation: &Situation, id: ActorId, action: &Action) -> ToldAction {
     let mut told = action.told(&situation.cast);
     let is_the_ordinary_attack = situation.spec().buttons.first() == Some(&action.verb.term());
-    told.is_plain = is_the_ordinary_attack && action.nature.is_an_attack() && action.aim.is_none();
+    told.is_plain = is_the_ordinary_attack
+        && action.nature.is_rolled_against_a_target()
+        && action.aim.is_none();
     if reads_as_an_attack(situation, id, action) {
-        told.nature = Nature::Aimed;
+        told.nature = ActionNature::Aimed;
     }
 
     // A trigger is the last part of an action's course.
     let has_a_secret_trigger = action.trigger.is_some() && situation.cast[id].sheet.npc;
     let secret_trigger = if has_a_secret_trigger { told.course.pop() } else { None };
-    let is_concealed = situation.is_concealed(id);
+    let is_concealed = situation.has_secret_place(id);
     told.course =
         told.course.into_iter().map(|part| Value::secret_if(is_concealed, part)).collect();
     if let Some(trigger) = secret_trigger {
@@ -31,10 +33,10 @@ pub fn told_action(situation: &Situation, id: ActorId, action: &Action) -> Told 
 
 /// What is done only to opponents is done "against" them, unless it is an ability, which may help.
 fn reads_as_an_attack(situation: &Situation, id: ActorId, action: &Action) -> bool {
-    let is_an_opponent = |&target: &ActorId| !situation.cast.allies(id, target);
+    let is_an_opponent = |&target: &ActorId| !situation.cast.are_allies(id, target);
     let is_at_opponents = !action.targets.is_empty() && action.targets.iter().all(is_an_opponent);
     is_at_opponents
-        && matches!(action.nature, Nature::Rolled | Nature::Unrolled)
+        && matches!(action.nature, ActionNature::Rolled | ActionNature::Unrolled)
         && action.ability(&situation.cast[id].sheet).is_none()
 }
 
@@ -65,7 +67,7 @@ pub fn performance_of_answer(
     exchange: &Exchange,
 ) -> Performance {
     let progress = match exchange.answer {
-        _ if attack.action.nature == Nature::Aimed => Progress::AimedAt,
+        _ if attack.action.nature == ActionNature::Aimed => Progress::AimedAt,
         Answer::Owed(_) => Progress::Owed,
         Answer::Ready { .. } => Progress::Declared,
         Answer::Proposed { .. } => Progress::Proposed,
@@ -112,7 +114,7 @@ pub fn verdict_on_exchange(
     let rolled_defence = if exchange.roll.is_some() { exchange.defence() } else { None };
 
     // In some conflicts a defence has an outcome of its own.
-    if grade.opposed.is_none() && attack.action.nature != Nature::Aimed {
+    if grade.opposed.is_none() && attack.action.nature != ActionNature::Aimed {
         let aim = rolled_defence.and_then(|defence| defence.aim.clone());
         return Phrase::AnsweredWith { outcome: grade.outcome.clone(), aim }.into();
     }
@@ -122,7 +124,7 @@ pub fn verdict_on_exchange(
 /// A roll with no outcome has only its total to tell.
 fn bare_total(declared: &DeclaredAction) -> Value {
     match &declared.roll {
-        Some(roll) if declared.action.nature == Nature::Rolled && !roll.throw.is_hidden => {
+        Some(roll) if declared.action.nature == ActionNature::Rolled && !roll.throw.is_hidden => {
             Phrase::Rolls(roll.throw.total).into()
         }
         _ => Value::default(),
@@ -156,7 +158,7 @@ fn graded_verdict(
 fn hits_or_misses(situation: &Situation, declared: &DeclaredAction) -> bool {
     let action = &declared.action;
     let can_wound = situation.mode.harm(&situation.cast[declared.actor]).is_some();
-    let is_a_blow = action.nature == Nature::Aimed || (action.attacks() && can_wound);
+    let is_a_blow = action.nature == ActionNature::Aimed || (action.attacks() && can_wound);
     is_a_blow && !situation.rules.spec.names_its_outcomes
 }
 
@@ -181,7 +183,7 @@ fn score_line(situation: &Situation, id: ActorId) -> Value {
     let name = situation.name_of(id);
     let is_out = !situation.mode.in_action(&situation.cast[id]);
     let score = Phrase::Score { name: name.clone(), score: situation.score(id), is_out }.into();
-    if !situation.is_hidden(id) && !situation.is_concealed(id) {
+    if !situation.has_secret_numbers(id) && !situation.has_secret_place(id) {
         return score;
     }
 

@@ -28,7 +28,7 @@ pub fn ranges_section(situation: &Situation) -> Option<Section> {
 pub fn brief_ranges_section(situation: &Situation) -> Option<Section> {
     let actors = actors_in_sight(situation);
     let &first = actors.first()?;
-    let has_two_sides = actors.iter().any(|&other| !situation.cast.allies(first, other));
+    let has_two_sides = actors.iter().any(|&other| !situation.cast.are_allies(first, other));
     if !has_ranges(situation) || !has_two_sides {
         return None;
     }
@@ -37,17 +37,21 @@ pub fn brief_ranges_section(situation: &Situation) -> Option<Section> {
     let line = if actors.iter().copied().all(is_beside_everyone) {
         Phrase::AllAt(band_at(situation, 0))
     } else {
-        Phrase::Lines(Value::all(range_lines(situation)))
+        Phrase::Lines(Value::list(range_lines(situation)))
     };
     Some(Section::wide(Phrase::Ranges, [line]))
 }
 
 fn has_ranges(situation: &Situation) -> bool {
-    situation.is_underway() && situation.map.is_none() && !situation.spec().bands.is_empty()
+    situation.is_underway() && situation.map.is_none() && !situation.spec().range_bands.is_empty()
 }
 
 fn actors_in_sight(situation: &Situation) -> Vec<ActorId> {
-    situation.cast.ids().filter(|&id| situation.stands(id) && !situation.is_concealed(id)).collect()
+    situation
+        .cast
+        .ids()
+        .filter(|&id| situation.stands(id) && !situation.has_secret_place(id))
+        .collect()
 }
 
 /// Who is in each group, and then each group's ranges to those before it.
@@ -95,7 +99,7 @@ fn ranges_from(situation: &Situation, group: &RangeGroup, others: &[RangeGroup])
     let nearest_of_the_rest = others.get(MOST_RANGES_IN_FULL);
     Phrase::Apart {
         group: name_of_group(situation, group),
-        ranges: Value::all(ranges),
+        ranges: Value::list(ranges),
         rest: nearest_of_the_rest.map(|other| band_at(situation, gap_to(other))),
     }
 }
@@ -107,9 +111,9 @@ fn name_of_group(situation: &Situation, group: &RangeGroup) -> Remark {
 
 /// How many bands lie between two characters. It is never past the last band.
 fn gap(situation: &Situation, id: ActorId, other: ActorId) -> i32 {
-    situation.gap(id, other, &situation.spec().bands)
+    situation.range_band_between(id, other, &situation.spec().range_bands)
 }
 
 fn band_at(situation: &Situation, gap: i32) -> Term {
-    situation.spec().bands[gap as usize].clone()
+    situation.spec().range_bands[gap as usize].clone()
 }

@@ -6,7 +6,7 @@ use super::changes::{counted_effects, out_of_action};
 use super::performance::told_action;
 use super::token_labels::TokenLabels;
 use crate::rules::game::Situation;
-use crate::rules::model::ability::Shared;
+use crate::rules::model::ability::SharedStatus;
 use crate::rules::model::character::{Actor, ActorId, Sheet, TeamId};
 use crate::rules::model::fact::{Phrase, Remark, Value};
 use crate::rules::model::spec::Term;
@@ -15,7 +15,7 @@ use crate::rules::model::spec::Term;
 pub fn full_standing(situation: &Situation, id: ActorId, labels: &TokenLabels) -> Phrase {
     let actor = &situation.cast[id];
     let mut notes = Vec::new();
-    if let Some((true_name, _)) = &actor.unseen {
+    if let Some((true_name, _)) = &actor.true_identity {
         notes.push(Value::secret_if(true, true_name));
     }
     if actor.is_an_object {
@@ -51,20 +51,20 @@ pub fn brief_standing(situation: &Situation, id: ActorId, labels: &TokenLabels) 
 /// Nothing, where teams have no numbers. It is secret if any member's numbers are.
 pub fn team_score(situation: &Situation, team: TeamId) -> Value {
     let Some(score) = situation.mode.team_score(situation, team) else { return Value::default() };
-    let is_secret = situation.cast.members(team).any(|(id, _)| situation.is_hidden(id));
+    let is_secret = situation.cast.members(team).any(|(id, _)| situation.has_secret_numbers(id));
     Value::secret_if(is_secret, score)
 }
 
 fn square_of(situation: &Situation, id: ActorId) -> Value {
     match situation.cast[id].condition.place {
-        Some(place) => Value::secret_if(situation.is_concealed(id), place.square),
+        Some(place) => Value::secret_if(situation.has_secret_place(id), place.square),
         None => Value::default(),
     }
 }
 
 fn effects_and_held_actions(situation: &Situation, id: ActorId) -> Vec<Value> {
     let mut effects = situation.effects(id, &situation.cast[id].condition);
-    effects.retain(|effect| effect.name() != Some(Shared::OutOfAction));
+    effects.retain(|effect| effect.name() != Some(SharedStatus::OutOfAction));
 
     let mut notes = counted_effects(&effects);
     for held in &situation.held {
@@ -81,7 +81,7 @@ fn brief_score(situation: &Situation, id: ActorId) -> Value {
         out_of_action(situation, id)
     } else if situation.spec().is_scored {
         situation.secret_of(id, situation.score(id))
-    } else if situation.is_hidden(id) && !situation.is_concealed(id) {
+    } else if situation.has_secret_numbers(id) && !situation.has_secret_place(id) {
         // The table has seen the blows land, but not on which track, nor what is left.
         if situation.mode.is_hurt(actor) { Phrase::Hurt.into() } else { Value::default() }
     } else {

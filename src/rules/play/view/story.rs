@@ -9,22 +9,24 @@ use crate::ids::Ticket;
 use crate::rules::game::{Context, Situation};
 use crate::rules::model::action::{Action, Verb};
 use crate::rules::model::character::{ActorId, Condition, Effect};
-use crate::rules::model::fact::{Entry, Fact, Manner, Performance, Phrase, Progress, Told, TurnOf};
+use crate::rules::model::fact::{
+    CharacterTurn, DeclarationKind, Entry, Fact, Performance, Phrase, Progress, ToldAction,
+};
 use crate::rules::model::state::{
-    Cause, Conflict, DeclaredAction, Exchange, ExchangeAt, Reaction, Seat,
+    Cause, Conflict, DeclaredAction, Exchange, ExchangeIndex, Reaction, Seat,
 };
 
 /// Logs a declaration. `place` gives the entry its place in a turn, if it has one.
 pub fn tell_declared(
     situation: &Situation,
     id: ActorId,
-    manner: Manner,
+    manner: DeclarationKind,
     action: &Action,
     place: impl Fn(Entry) -> Entry,
     context: &mut Context,
 ) {
-    let told = Told {
-        numbers: action.numbers(situation.rules.spec, situation.is_hidden(id)),
+    let told = ToldAction {
+        numbers: action.numbers(situation.rules.spec, situation.has_secret_numbers(id)),
         words: None,
         ..told_action(situation, id, action)
     };
@@ -51,7 +53,7 @@ pub fn tell_acted(situation: &Situation, action_index: usize, context: &mut Cont
 }
 
 /// Logs one target's answer, in the attacker's turn.
-pub fn tell_answered(situation: &Situation, exchange_at: ExchangeAt, context: &mut Context) {
+pub fn tell_answered(situation: &Situation, exchange_at: ExchangeIndex, context: &mut Context) {
     let attack = &situation.turn.actions[exchange_at.action];
     let exchange = situation.turn.exchange(exchange_at);
     let mut answer = without_words(performance_of_answer(situation, attack, exchange));
@@ -81,10 +83,10 @@ pub fn in_turn(
 ) -> impl Fn(Entry) -> Entry + Copy + use<> {
     let actor = &conflict.cast[id];
     let is_the_gms = actor.seat() == Seat::Gm;
-    let turn = TurnOf { turn: conflict.turn.ticket, who: actor.sheet.id, is_the_gms };
+    let turn = CharacterTurn { turn: conflict.turn.ticket, who: actor.sheet.id, is_the_gms };
     move |mut entry| {
         entry.action = Some(action);
-        entry.passing.turn = Some(turn);
+        entry.posting.turn = Some(turn);
         entry
     }
 }

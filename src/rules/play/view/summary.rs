@@ -54,7 +54,7 @@ pub fn turn_summary(situation: &Situation, falls: Vec<Value>) -> Summary {
     }
     effects.extend(falls);
     // "Nothing changes" would itself give a hidden number away, so an empty line stands in its way.
-    if as_the_turn_began.keys().any(|&id| situation.is_hidden(id)) {
+    if as_the_turn_began.keys().any(|&id| situation.has_secret_numbers(id)) {
         effects.push(Value::default());
     }
 
@@ -100,14 +100,14 @@ fn team_section(situation: &Situation, team: TeamId, labels: &TokenLabels) -> Se
     let cast = &situation.cast;
     let mut lines: Vec<Phrase> =
         cast.members(team).map(|(id, _)| full_standing(situation, id, labels)).collect();
-    for (id, actor) in cast.counted(team) {
+    for (id, actor) in cast.scoring_members(team) {
         if !actor.present {
             let score = situation.secret_of(id, situation.score(id));
             lines.push(Phrase::HasLeft { name: situation.name_of(id), score });
         }
     }
 
-    let allies = cast.teams().filter(|&other| other != team && cast.allied(other, team));
+    let allies = cast.teams().filter(|&other| other != team && cast.teams_are_allied(other, team));
     let names_of_allies: Vec<&Name> = allies.map(|ally| &cast[ally].name).collect();
     if !names_of_allies.is_empty() {
         lines.push(Phrase::AlliedWith(names_of_allies.into()));
@@ -115,5 +115,5 @@ fn team_section(situation: &Situation, team: TeamId, labels: &TokenLabels) -> Se
 
     let name = &cast[team].name;
     let heading = Phrase::Dotted(Value::List(vec![name.into(), team_score(situation, team)]));
-    Section { narrow: true, team: Some(name.clone()), ..Section::wide(heading, lines) }
+    Section { is_narrow: true, team: Some(name.clone()), ..Section::wide(heading, lines) }
 }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::summary::scoreboard;
 use super::token_labels::token_labels;
 use crate::rules::game::Situation;
-use crate::rules::model::character::{ActorId, Cast, What};
-use crate::rules::model::fact::{Phrase, Picture, Refusal, Result, Summary, Value};
+use crate::rules::model::character::{ActorId, Cast, EffectKind};
+use crate::rules::model::fact::{DescribedMap, Phrase, Refusal, Result, Summary, Value};
 use crate::rules::model::map::{Map, MapView, Place, Square, Token};
 use crate::rules::model::spec::Term;
 use crate::rules::model::state::Slot;
@@ -30,12 +30,12 @@ pub fn whole_map(situation: &Situation) -> Result<Summary> {
     Ok(Summary { map: Some(picture), ..scoreboard(situation) })
 }
 
-pub fn map_view(situation: &Situation, is_whole: bool) -> Option<Picture> {
+pub fn map_view(situation: &Situation, is_whole: bool) -> Option<DescribedMap> {
     map_picture(situation, if is_whole { MapExtent::Whole } else { MapExtent::AroundTheTokens })
 }
 
 /// `None` if there is no map. Nobody who is concealed is on it.
-pub fn map_picture(situation: &Situation, extent: MapExtent) -> Option<Picture> {
+pub fn map_picture(situation: &Situation, extent: MapExtent) -> Option<DescribedMap> {
     let map = situation.map.as_ref()?;
     let mut columns = 0..map.width;
     let mut rows = 0..map.height;
@@ -59,11 +59,11 @@ pub fn map_picture(situation: &Situation, extent: MapExtent) -> Option<Picture> 
         teams: known_teams(&situation.cast),
         alt: String::new(),
     };
-    Some(Picture(view, description(situation, map).into()))
+    Some(DescribedMap(view, description(situation, map).into()))
 }
 
 fn places_in_sight(situation: &Situation) -> impl Iterator<Item = (ActorId, Place)> {
-    situation.placed().filter(|(id, _)| !situation.is_concealed(*id))
+    situation.placed().filter(|(id, _)| !situation.has_secret_place(*id))
 }
 
 /// Which of the map's `length` columns or rows to show, with the occupied ones in the middle.
@@ -81,7 +81,7 @@ fn tokens(situation: &Situation) -> Vec<Token> {
     let mut tokens = Vec::new();
     for (id, label) in token_labels(situation) {
         let actor = &situation.cast[id];
-        if !actor.present || situation.is_concealed(id) {
+        if !actor.present || situation.has_secret_place(id) {
             continue;
         }
         let Some(Place { square: Square(column, row), size }) = actor.condition.place else {
@@ -102,7 +102,7 @@ fn tokens(situation: &Situation) -> Vec<Token> {
 
 /// The number and name of each team, but for those that the players do not yet know of.
 fn known_teams(cast: &Cast) -> Vec<(usize, String)> {
-    let known = cast.teams().filter(|&team| !cast.lurks(Slot::Team(team)));
+    let known = cast.teams().filter(|&team| !cast.has_only_lurkers(Slot::Team(team)));
     known.map(|team| (team.number(), cast[team].name.as_str().to_owned())).collect()
 }
 
@@ -113,16 +113,16 @@ fn description(situation: &Situation, map: &Map) -> Phrase {
         let name = situation.name_of(id);
         tokens.push(Phrase::Token { name, square: place.square, mark: mark_on(situation, id) });
     }
-    Phrase::Map { width: map.width, height: map.height, tokens: Value::all(tokens) }
+    Phrase::Map { width: map.width, height: map.height, tokens: Value::list(tokens) }
 }
 
 /// A token has a star for any of its mode's `marks`, and the first of them names the star.
 fn mark_on(situation: &Situation, id: ActorId) -> Option<Term> {
-    let marks = &situation.spec().marks;
+    let marks = &situation.spec().starred_effects;
     let name_of_the_star = marks.first()?;
     let effects = situation.effects(id, &situation.cast[id].condition);
-    let is_marked = effects.iter().any(|effect| match &effect.what {
-        What::Named(name) | What::Against { status: name, .. } => marks.contains(name),
+    let is_marked = effects.iter().any(|effect| match &effect.kind {
+        EffectKind::Named(name) | EffectKind::Against { status: name, .. } => marks.contains(name),
         _ => false,
     });
     is_marked.then(|| name_of_the_star.clone())

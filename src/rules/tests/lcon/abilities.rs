@@ -72,8 +72,8 @@ fn a_fast_ability_is_free_even_if_it_rolls_and_a_slow_one_takes_the_turn() {
     play.declare("Beast", "Normal bite");
     play.assert_refused("Beast", "Normal bite", "only two");
     play.declare("Beast", "Fast bite");
-    play.next();
-    play.next();
+    play.end_turn();
+    play.end_turn();
     play.declare("Beast", "Slow bite");
     assert!(!play.conflict().is_declaring(play.id("Beast")));
 }
@@ -109,7 +109,7 @@ fn a_helpful_ability_needs_no_roll_and_an_ability_can_block() {
     play.declare("Moss", "Mend; target:Wren; spend:2");
     assert_eq!(play.stamina("Wren"), 8);
     assert_eq!(play.effects("Wren"), "Flying");
-    play.next();
+    play.end_turn();
     play.declare("Beast", "Attack; target:Moss");
     play.defend("Moss", "Block", STOPPED);
     assert_eq!(play.pools("Moss"), [10, 0, 3]);
@@ -163,7 +163,7 @@ fn a_second_request_to_change_a_sheet_adds_to_the_first() {
     let id = play.id("Mage");
     for stats in ["DEXT 2", "WILL 3"] {
         let mut sheet = play.conflict().cast[id].sheet.clone();
-        play.now().rules.game.read_stats(&stats.into(), &mut sheet.stats).unwrap();
+        play.situation().rules.game.read_stats(&stats.into(), &mut sheet.stats).unwrap();
         play.step(|situation, context| ask_to_edit(situation, id, sheet, context)).unwrap();
     }
     play.permit("Mage", None);

@@ -27,9 +27,9 @@ fn the_incapacitated_stay_down_and_die_of_unabsorbed_damage() {
     play.act("Beast", "Finish Off", &[5]);
     assert_eq!(play.effects("Wren"), "Incapacitated");
     assert_eq!(play.pools("Wren"), [1, 0, 0]);
-    play.next();
-    assert_eq!(play.up(), "Round 1 · Moss");
-    play.next();
+    play.end_turn();
+    assert_eq!(play.whose_turn(), "Round 1 · Moss");
+    play.end_turn();
     play.act("Beast", "Finish Off", &[5]);
     assert_eq!(play.effects("Wren"), "Dead");
     assert!(matches!(play.rest("Wren", None), Err(Refusal::Unharmed)));
@@ -39,9 +39,9 @@ fn the_incapacitated_stay_down_and_die_of_unabsorbed_damage() {
 fn one_round_ends_as_the_order_comes_back_to_where_it_began() {
     let mut play = beast_and_wren();
     play.give("Wren", "Immobilised");
-    play.next();
+    play.end_turn();
     play.assert_refused("Wren", "Dash; to:toward Beast", "Immobilised");
-    play.next();
+    play.end_turn();
     assert_eq!(play.effects("Wren"), "");
 }
 
@@ -74,9 +74,9 @@ fn exhausted_costs_an_action_of_the_next_turn_only() {
     let mut play = beast_and_wren();
     play.give("Beast", "Exhausted");
     for actions in [3, 2, 3] {
-        assert_eq!(play.now().actions_left(play.id("Beast")), actions);
-        play.next();
-        play.next();
+        assert_eq!(play.situation().actions_left(play.id("Beast")), actions);
+        play.end_turn();
+        play.end_turn();
     }
 }
 
@@ -87,8 +87,8 @@ fn confused_moves_a_turn_back_and_a_round_ends_where_it_would_have() {
         play.give(who, "Confused");
         for round_and_name in turns.split(' ') {
             let (round, name) = round_and_name.split_at(1);
-            assert_eq!(play.up(), format!("Round {round} · {name}"));
-            play.next();
+            assert_eq!(play.whose_turn(), format!("Round {round} · {name}"));
+            play.end_turn();
         }
     }
 }

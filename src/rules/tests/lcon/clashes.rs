@@ -32,7 +32,7 @@ fn the_rulebooks_beast_is_counter_attacked_and_either_may_absorb() {
         (2, HIT, [10, 4, 0], [7, 2, 4]),
     ] {
         let mut play = beast_and_wren();
-        play.next();
+        play.end_turn();
         play.declare("Wren", "Attack; when:the bell rings");
         play.declare("Beast", &format!("Attack; absorb:{absorb}"));
         play.defend("Wren", &format!("Counter; absorb:{absorb}"), faces);
@@ -45,7 +45,7 @@ fn the_rulebooks_beast_is_counter_attacked_and_either_may_absorb() {
 #[test]
 fn an_attack_delayed_for_an_attack_counters_it_without_a_visit() {
     let mut play = beast_and_wren();
-    play.next();
+    play.end_turn();
     play.declare("Wren", "Attack; when:someone attacks me");
     play.act("Beast", "Attack", STOPPED);
     assert_eq!([play.stamina("Beast"), play.stamina("Wren")], [7, 10]);
@@ -157,7 +157,7 @@ fn a_corrected_clash_takes_its_damage_back() {
     let mut play = beast_and_wren();
     play.declare("Beast", "Attack");
     play.defend("Wren", "Dodge", &[12, 2]);
-    let attack_roll = play.entries.iter().find_map(|entry| entry.number()).unwrap();
+    let attack_roll = play.entries.iter().find_map(|entry| entry.roll_number()).unwrap();
     play.correct(attack_roll.0, Some("Lost"), None);
     assert_eq!(play.stamina("Wren"), 10);
     assert_eq!(play.effects("Wren"), "");
@@ -181,7 +181,7 @@ fn gear_is_read_as_people_type_it() {
 #[test]
 fn another_statistic_for_an_attack_waits_for_the_gm() {
     let mut play = beast_and_wren();
-    play.next();
+    play.end_turn();
     play.declare("Wren", "Attack; stat:WILL");
     assert!(play.attacks_on("Beast").is_empty());
     play.permit("Wren", None);

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::Play;
 use crate::rules::game::sheet_card;
-use crate::rules::model::action::Field;
+use crate::rules::model::action::ActionOption;
 use crate::rules::model::fact::Audience;
 use crate::rules::play::turn::choices::choices_for;
 use crate::rules::play::turn::declarations::legal_actions;
@@ -61,7 +61,7 @@ fn seen_in_a_round(hidden: &HiddenNumbers, events: &OpenEvents) -> String {
     seen += &seen_now(&play);
     play.defend("Wren", events.defence, &[hidden.face(events.beast_hits), WRENS_FACE]);
     seen += &seen_now(&play);
-    play.next();
+    play.end_turn();
     seen += &seen_now(&play);
 
     play.act("Wren", "Check; with:WILL", &[WRENS_FACE, hidden.face(events.check_fails).min(10)]);
@@ -71,16 +71,16 @@ fn seen_in_a_round(hidden: &HiddenNumbers, events: &OpenEvents) -> String {
     seen += &seen_now(&play);
     play.adjust("Beast", "Stamina", -1);
     seen += &seen_now(&play);
-    play.next();
+    play.end_turn();
     seen + &seen_now(&play)
 }
 
 /// The last post, the status, the Beast's sheet, and every menu that Wren's player could open.
 fn seen_now(play: &Play) -> String {
-    let situation = play.now();
+    let situation = play.situation();
     let wren = play.id("Wren");
     let attacks = attacks_on(&situation, wren);
-    let status = Audience::Table.summary(status(&situation));
+    let status = Audience::Table.view_summary(status(&situation));
     let card = sheet_card(situation.rules.game, &play.actor("Beast").sheet, Audience::Table);
     let mut seen = format!("{}{attacks:?}{status:?}{card:?}", play.said);
 
@@ -89,8 +89,10 @@ fn seen_now(play: &Play) -> String {
         options.extend(legal_defences(&situation, attack));
     }
     for legal in &options {
-        seen += &format!("{:?}", legal.bar);
-        for field in [Field::Action, Field::With, Field::Target, Field::Absorb] {
+        seen += &format!("{:?}", legal.why_barred);
+        for field in
+            [ActionOption::Action, ActionOption::With, ActionOption::Target, ActionOption::Absorb]
+        {
             seen += &format!("{:?}", choices_for(legal, field, wren, &situation));
         }
     }

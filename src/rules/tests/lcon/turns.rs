@@ -13,9 +13,9 @@ fn three_actions_of_which_two_roll_even_with_no_die() {
     assert_eq!(play.attacks_on("Wren").len(), 2, "both can be answered at once");
     play.defend("Wren", "Dodge", &[5]);
     play.defend("Wren", "Dodge", &[5]);
-    assert_eq!(play.up(), "Round 1 · Wren");
+    assert_eq!(play.whose_turn(), "Round 1 · Wren");
     assert_eq!(play.effects("Beast"), "Focused, Steady");
-    play.next();
+    play.end_turn();
     play.declare("Beast", "Free Action");
     assert_eq!(play.effects("Beast"), "Focused");
 }
@@ -61,11 +61,11 @@ fn a_queued_action_that_no_longer_works_is_handed_back() {
 fn neighbouring_allies_share_a_turn_in_blocks() {
     let cast = ["Wren, Players", "Moss, Players", "Beast, Beasts", "Fern, Players"];
     let mut play = fight(&cast, &[("turns", "blocks")]);
-    assert_eq!(play.up(), "Round 1 · Wren and Moss");
+    assert_eq!(play.whose_turn(), "Round 1 · Wren and Moss");
     play.declare("Moss", "Pass");
     play.declare("Wren", "Pass");
     assert_eq!(play.said.matches("turn ends").count(), 1);
-    assert_eq!(play.up(), "Round 1 · Beast");
+    assert_eq!(play.whose_turn(), "Round 1 · Beast");
     fight(&cast, &[]).assert_refused("Moss", "Pass", "not Moss's turn");
 }
 

@@ -1,7 +1,7 @@
 //! Abilities as tables word them. The book gives a notation and no examples.
 
 use super::{HIT, Play, STOPPED, fight};
-use crate::rules::model::state::{Matter, Owed};
+use crate::rules::model::state::{Owed, RulingSubject};
 
 /// Wren is up, with a sword and an ability called It.
 fn knowing(speed: &str, text: &str) -> Play {
@@ -14,7 +14,7 @@ fn knowing(speed: &str, text: &str) -> Play {
 
 impl Play {
     fn owes_a_ruling(&self) -> bool {
-        self.now().debts().iter().any(|debt| debt.owed == Owed::Ruling(Matter::Result))
+        self.situation().debts().iter().any(|debt| debt.owed == Owed::Ruling(RulingSubject::Result))
     }
 
     /// Wren declares It with these further options, and with an x of 2 if its `text` has one.
@@ -178,7 +178,8 @@ fn a_condition_is_enforced_or_else_the_gms_to_allow() {
             play.give("Wren", "In water");
         }
         play.declare("Wren", "It; target:Beast");
-        let waits = play.now().debts().iter().any(|debt| matches!(debt.owed, Owed::Ruling(_)));
+        let waits =
+            play.situation().debts().iter().any(|debt| matches!(debt.owed, Owed::Ruling(_)));
         assert_eq!(waits, !is_noted);
         if waits {
             play.permit("Wren", None);
@@ -213,7 +214,7 @@ fn a_defence_that_wins_brings_its_other_effects() {
         for (faces, wins) in [(HIT, false), (STOPPED, true)] {
             let mut play = knowing(speed, text);
             play.arm("Beast", "3 Crush");
-            play.next();
+            play.end_turn();
             play.declare("Beast", "Attack; target:Wren");
             play.defend("Wren", defence, faces);
             assert_eq!(play.effects(who).contains(effect), wins, "{text}");

@@ -62,7 +62,7 @@ fn wounds_spill_into_worse_boxes_and_armour_takes_the_worst_first() {
 fn healing_a_wound_brings_a_character_back() {
     let mut play = melee(&["Elf, A", "Orc, B", "Goblin, B"]);
     play.adjust("Orc", "Mortal", 2);
-    assert!(!play.now().is_able(play.id("Orc")));
+    assert!(!play.situation().is_able(play.id("Orc")));
     play.adjust("Orc", "Mortal", -1);
     assert_eq!(play.marks("Orc"), [0; 5]);
 }
@@ -108,7 +108,7 @@ fn stances_bracing_and_lying_prone_modify_avoidance() {
             play.declare("Elf", action);
         }
         if play.conflict().turn_ticket() == elfs_turn {
-            play.next();
+            play.end_turn();
         }
         play.declare("Orc", "Attack");
         play.declare("Goblin", "Pass");
@@ -150,12 +150,12 @@ fn a_reload_and_a_spell_span_turns() {
     play.assert_refused("Elf", "Attack", "channelled 0 of 1");
     play.declare("Elf", "Channel");
     play.declare("Elf", "Quick Attack");
-    play.next();
-    play.next();
+    play.end_turn();
+    play.end_turn();
     play.assert_refused("Elf", "Attack", "empty");
     play.declare("Elf", "Reload");
     assert_eq!(play.effects("Elf").matches("Weapon reloaded 2/3").count(), 1);
-    play.next();
+    play.end_turn();
     play.declare("Elf", "Reload");
     play.declare("Elf", "Channel");
     assert!(play.effects("Elf").ends_with("Weapon channelled 1/1"));
@@ -169,7 +169,7 @@ fn a_held_action_is_lost_at_the_next_turn_and_ignores_other_people() {
     play.declare("Orc", "Attack");
     play.declare("Goblin", "Pass");
     assert!(!play.said.contains("interrupts"));
-    play.next();
+    play.end_turn();
     play.assert_said("held Quick Attack was not used");
 }
 
@@ -180,7 +180,7 @@ fn an_interruption_that_misses_lets_the_action_go_on() {
     play.load_dice(&[1; 4]);
     play.declare("Orc", "Charge");
     play.assert_said("Quick Attack against Orc at Adjacent range");
-    assert_eq!(play.now().debts().len(), 1, "the Charge waits for the answer");
+    assert_eq!(play.situation().debts().len(), 1, "the Charge waits for the answer");
     play.defend("Orc", "Dodge", &faces(18));
     play.roll("Orc", &faces(12));
     play.defend("Elf", "Waive", &[]);
@@ -213,7 +213,7 @@ fn the_gm_can_rule_on_either_roll_of_an_exchange() {
         play.roll("Elf", &faces(3));
         play.defend("Orc", "Dodge", &faces(18));
         play.correct(number, Some("Great"), None);
-        play.next();
+        play.end_turn();
         assert_eq!(play.marks("Orc"), [0, 1, 0, 0, 0]);
     }
 }
@@ -256,12 +256,12 @@ fn no_distance_changes_by_more_than_the_move_and_allies_who_go_together_stay_tog
     let mut play = combat_at("Very Long", &["Elf, A", "Dwarf, A", "Orc, B"]);
     play.declare("Elf", "Move; to:toward Orc");
     play.declare("Dwarf", "Move; to:toward Orc");
-    play.next();
+    play.end_turn();
     play.assert_said("Orc: Long to Elf's group");
     play.assert_said("Together: Elf and Dwarf");
-    play.next();
+    play.end_turn();
     play.declare("Elf", "Move; to:toward Orc");
-    play.next();
+    play.end_turn();
     play.assert_said("Dwarf: Close to Elf");
 }
 
@@ -279,7 +279,7 @@ fn an_ability_lasts_through_its_users_next_turn_and_only_a_single_one_can_be_hel
         "Prone",
     ] {
         assert_eq!(play.effects("Orc"), effects);
-        play.next();
+        play.end_turn();
     }
 }
 
@@ -291,7 +291,7 @@ fn overruling_the_shot_that_stopped_a_charge_gives_the_turn_back() {
     play.assert_refused("Elf", "Quick Attack; when:someone charges", "Channel it first");
     play.arm("Elf", "Short");
     play.declare("Elf", "Quick Attack; when:someone charges");
-    play.next();
+    play.end_turn();
     play.declare("Orc", "Charge");
     play.defend("Orc", "Waive", &[]);
     play.assert_said("Charge comes to nothing");

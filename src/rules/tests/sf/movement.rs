@@ -36,8 +36,8 @@ impl Play {
     }
 
     fn next_round(&mut self) {
-        self.next();
-        self.next();
+        self.end_turn();
+        self.end_turn();
     }
 
     /// What is said of an action, or else why it is refused.
@@ -176,15 +176,15 @@ fn a_summary_shows_the_part_of_a_large_map_that_is_in_use() {
     let mut play = field("B0", &[]);
     play.place("Orc", "E5");
     let width = |summary: Summary| map_in(summary).rows[0].len();
-    assert_eq!(width(scoreboard(&play.now())), 20);
-    assert_eq!(width(whole_map(&play.now()).unwrap()), 40);
+    assert_eq!(width(scoreboard(&play.situation())), 20);
+    assert_eq!(width(whole_map(&play.situation()).unwrap()), 40);
 }
 
 #[test]
 fn a_leap_comes_in_range_when_it_lands() {
     let mut play = field("A1", &[]);
     play.place("Orc", "E5");
-    play.next();
+    play.end_turn();
     play.declare("Orc", "Quick Attack; when:someone comes in range");
     play.declare("Elf", "Leap; to:D5");
     play.declare("Elf", "Pass");
@@ -208,7 +208,7 @@ fn tokens_of_one_kind_share_their_letters() {
     ];
     let mut play = Play::gather(ModeId::Combat, &cast, &[]);
     play.create_map(9, 9);
-    let map = map_in(whole_map(&play.now()).unwrap());
+    let map = map_in(whole_map(&play.situation()).unwrap());
     let labels: Vec<_> = map.tokens.iter().map(|token| &token.label).collect();
     assert_eq!(labels, ["O·1", "Og·1", "O·2", "Og·2", "Or", "El", "Za·1", "Za·2"]);
 }

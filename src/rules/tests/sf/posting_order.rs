@@ -67,7 +67,7 @@ fn play_the_turn(script: &TurnScript, order: &[Index]) -> Play {
 
     let turn = play.conflict().turn_ticket();
     for index in order {
-        let debt = index.get(&play.now().debts()).clone();
+        let debt = index.get(&play.situation().debts()).clone();
         pay(&mut play, &debt, script);
         if play.conflict().turn_ticket() != turn {
             return play;

@@ -41,7 +41,7 @@ fn take(step: &RandomStep, play: &mut Play) {
     match debt.owed {
         Owed::Declaration(_) if step.choice == GM_ENDS_THE_TURN => {
             let turn = play.conflict().turn_ticket();
-            play.next();
+            play.end_turn();
             assert_ne!(play.conflict().turn_ticket(), turn);
         }
         Owed::Declaration(_) => {
@@ -72,7 +72,7 @@ fn two_share_a_square(play: &Play) -> bool {
 
 /// Turns end by themselves at this table, so the GM should never have to end one.
 fn is_stuck(play: &Play) -> bool {
-    play.now().debts().iter().any(|debt| debt.owed == Owed::EndOfTurn)
+    play.situation().debts().iter().any(|debt| debt.owed == Owed::EndOfTurn)
 }
 
 proptest! {
@@ -92,7 +92,7 @@ proptest! {
         }
 
         for step in &steps {
-            if play.state.conflict().is_err() {
+            if play.state.ongoing_conflict().is_err() {
                 break;
             }
             take(step, &mut play);

@@ -64,7 +64,7 @@ fn each_outcome_of_a_manoeuvre() {
         play.roll("Elf", &faces(total));
         assert_eq!(play.effects("Dwarf"), allys_effects, "{total}");
         assert_eq!(play.effects("Elf"), own_effects, "{total}");
-        play.next();
+        play.end_turn();
         assert_eq!(play.effects("Dwarf"), "", "it ends with the team's next turn");
     }
 }
@@ -100,7 +100,7 @@ fn the_out_of_action_neither_act_nor_are_attacked_until_restored() {
         play.try_declare("Noble", "Offensive; target:Elf; with:S"),
         Err(Refusal::BadTarget { .. })
     ));
-    play.next();
+    play.end_turn();
     assert!(matches!(play.try_declare("Elf", "Pass"), Err(Refusal::OutOfAction(_))));
     play.declare("Dwarf", "Manoeuvre; target:Elf; with:S; aim:restore");
     play.roll("Dwarf", &faces(12));
@@ -114,8 +114,8 @@ fn withdrawing_lasts_until_the_characters_next_turn() {
     play.declare("Elf", "Manoeuvre; with:A; aim:withdraw");
     play.roll("Elf", &faces(12));
     assert!(matches!(play.try_declare("Noble", "Offensive; with:S"), Err(Refusal::NoTargets(_))));
-    play.next();
-    play.next();
+    play.end_turn();
+    play.end_turn();
     play.declare("Noble", "Offensive; with:S");
 }
 
@@ -132,7 +132,7 @@ fn repetition_looks_at_the_previous_round_only_and_keeps_defences_apart() {
             assert_eq!(play.said.contains("d1 (Repetition)"), has_disadvantage);
             play.defend("Noble", &format!("Defensive; with:{statistic}"), &[1; 4]);
             assert_eq!(play.said.contains("d1 (Repetition)"), has_disadvantage);
-            play.next();
+            play.end_turn();
         }
     }
 }
@@ -177,7 +177,7 @@ fn correcting_an_attack_judges_its_defences_again_on_the_same_dice() {
     play.defend("Noble", "Defensive; with:W", &faces(14));
     play.correct(1, None, Some("b5"));
     play.assert_said("= **14** against 17: **Failure**");
-    play.next();
+    play.end_turn();
     assert_eq!(play.standing_and_decorum("Noble"), (0, 2));
 }
 

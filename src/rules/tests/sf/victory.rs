@@ -31,11 +31,11 @@ fn verdict_after(play: &mut Play, track: &str, changes: &[(&str, i32)]) -> Optio
     }
     assert!(!play.conflict().is_over(), "victory waits for the end of the turn");
 
-    play.next();
+    play.end_turn();
     if !play.conflict().is_over() {
         return None;
     }
-    let last_section = scoreboard(&play.now()).sections.pop().unwrap();
+    let last_section = scoreboard(&play.situation()).sections.pop().unwrap();
     Some(report::markdown(last_section.heading))
 }
 

@@ -85,14 +85,14 @@ fn stun_takes_its_value_from_the_next_turn_only() {
     let mut left = Vec::new();
     play.give("Skeleton", "Stun 3");
     for _ in 0..2 {
-        play.next();
-        left.push(play.now().actions_left(play.id("Skeleton")));
-        play.next();
+        play.end_turn();
+        left.push(play.situation().actions_left(play.id("Skeleton")));
+        play.end_turn();
     }
     assert_eq!(left, [2, 5]);
     play.give("Skeleton", "Stun 7");
-    play.next();
-    assert_eq!(play.up(), "Round 4 · Ashoq");
+    play.end_turn();
+    assert_eq!(play.whose_turn(), "Round 4 · Ashoq");
     assert_eq!(play.effects("Skeleton"), "");
 }
 
@@ -114,7 +114,7 @@ fn actions_cost_what_is_published() {
     ] {
         let mut play = ashoq_against_a_skeleton(weapon, "");
         play.act("Ashoq", action, &[2, 3]);
-        assert_eq!(5 - play.now().actions_left(play.id("Ashoq")), cost, "{action}");
+        assert_eq!(5 - play.situation().actions_left(play.id("Ashoq")), cost, "{action}");
     }
     let mut play = ashoq_against_a_skeleton("1d4", "");
     play.act("Ashoq", "Attack", &[2, 3]);
@@ -139,7 +139,7 @@ fn a_move_covers_five_squares_and_costs_two_over_difficult_terrain() {
 fn a_pair_of_ones_ends_the_turn_reckless_and_the_gm_grants_an_opportunistic_attack() {
     let mut play = ashoq_against_a_skeleton("1d4 Fast", "");
     play.act("Ashoq", "Attack", &[1, 1]);
-    assert_eq!(play.up(), "Round 1 · Skeleton");
+    assert_eq!(play.whose_turn(), "Round 1 · Skeleton");
     assert_eq!(play.effects("Ashoq"), "Reckless");
 
     let skeleton = play.id("Skeleton");
@@ -149,9 +149,9 @@ fn a_pair_of_ones_ends_the_turn_reckless_and_the_gm_grants_an_opportunistic_atta
     })
     .unwrap();
     assert_eq!(play.track("Ashoq", "HP"), 17);
-    assert_eq!(play.now().actions_left(skeleton), 5);
+    assert_eq!(play.situation().actions_left(skeleton), 5);
 
-    play.next();
+    play.end_turn();
     assert_eq!(play.effects("Ashoq"), "");
     assert_eq!(play.track("Ashoq", "Heat"), 1);
 }
@@ -169,7 +169,7 @@ fn a_corrected_attack_keeps_its_damage_dice() {
 #[test]
 fn allies_next_to_each_other_share_a_turn_in_blocks() {
     let play = fight(&["A, Players", "B, Players", "C, Beasts"], &[("turns", "blocks")]);
-    assert_eq!(play.up(), "Round 1 · A and B");
+    assert_eq!(play.whose_turn(), "Round 1 · A and B");
 }
 
 #[test]

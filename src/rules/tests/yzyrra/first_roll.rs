@@ -10,7 +10,7 @@ fn judge(throw: &Throw, against: i64) -> Grade {
 }
 
 fn throw(mods: &str, faces: &[u32]) -> Throw {
-    let modifiers = Modifier::stated(Some(&mods.into()), yzyrra().spec()).unwrap();
+    let modifiers = Modifier::parse(Some(&mods.into()), yzyrra().spec()).unwrap();
     yzyrra().throw(
         &RollRequest::usual(modifiers),
         &Settings::default(),

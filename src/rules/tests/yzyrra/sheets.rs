@@ -75,7 +75,7 @@ fn headings_hold_for_the_names_that_follow_them() {
 fn an_affinity_or_an_accuracy_can_be_rolled() {
     let sheet = sheet(&["AGI 3, Fire affinity 4"]).unwrap();
     let added = |name| {
-        Modifier::statistics(&yzyrra().statistic_modifiers(
+        Modifier::sum_of_statistics(&yzyrra().statistic_modifiers(
             &sheet,
             &Condition::default(),
             &Term::fixed(name),
@@ -83,6 +83,6 @@ fn an_affinity_or_an_accuracy_can_be_rolled() {
         ))
     };
     assert_eq!(["fire affinity", "melee accuracy", "Juggling"].map(added), [4, 3, 0]);
-    let stated = Modifier::stated(Some(&"+2 Bloom".into()), yzyrra().spec()).unwrap();
-    assert_eq!(Modifier::net(&stated), Mods { bonus: 2, ..Mods::advantage(1) });
+    let stated = Modifier::parse(Some(&"+2 Bloom".into()), yzyrra().spec()).unwrap();
+    assert_eq!(Modifier::sum_of_mods(&stated), Mods { bonus: 2, ..Mods::advantage(1) });
 }

@@ -21,7 +21,7 @@ use crate::text::{Name, Typed, closest};
 
 /// The options of `/conflict add`.
 #[derive(Clone, Debug, Default)]
-pub struct Addition {
+pub struct AddRequest {
     /// One name, or a list of them.
     pub name: Typed,
     pub team: Option<Typed>,
@@ -32,7 +32,7 @@ pub struct Addition {
     pub is_unseen: bool,
 }
 
-pub fn add_to_conflict(table: &mut OpenTable<'_>, addition: Addition) -> Result<Reply> {
+pub fn add_to_conflict(table: &mut OpenTable<'_>, addition: AddRequest) -> Result<Reply> {
     table.conflict()?;
     table.require_gm()?;
 
@@ -57,7 +57,7 @@ pub fn add_to_conflict(table: &mut OpenTable<'_>, addition: Addition) -> Result<
 }
 
 /// A saved character's name is never read as a list.
-fn names_to_add(table: &mut OpenTable<'_>, addition: &Addition) -> Result<Vec<CountedName>> {
+fn names_to_add(table: &mut OpenTable<'_>, addition: &AddRequest) -> Result<Vec<CountedName>> {
     let is_one_name = addition.owner.is_some()
         || saved_by_whole_name(table, &addition.name, Nearness::Regular)?.is_some();
     if is_one_name {
@@ -78,7 +78,7 @@ fn agreed_count(beside_the_name: Option<u32>, in_the_option: Option<u32>) -> Res
 fn saved_sheet_meant(
     table: &mut OpenTable<'_>,
     name: &Typed,
-    addition: &Addition,
+    addition: &AddRequest,
 ) -> Result<Option<Sheet>> {
     if let Some(owner) = addition.owner {
         return owned_by(table, owner, name).map(Some);
@@ -99,7 +99,7 @@ fn saved_by_whole_name(
     if candidates.0.is_empty() {
         return Ok(None);
     }
-    sheet_of(table, candidates.one(name)?.known).map(Some)
+    sheet_of(table, candidates.one(name)?.character).map(Some)
 }
 
 /// Tells a GM who has just made an NPC whom they may have meant instead.
@@ -121,7 +121,7 @@ fn sheet_to_add(
     saved: Option<Sheet>,
     name: &Typed,
     count: usize,
-    addition: &Addition,
+    addition: &AddRequest,
 ) -> Result<Sheet> {
     let gm = table.caller.user;
     let mut sheet = match saved {
@@ -135,7 +135,7 @@ fn sheet_to_add(
 
     if addition.stats.is_some() || count > 1 {
         // A copy is a new creature, with none of the first one's wounds.
-        let unharmed = sheet.faring_as(&Sheet::default());
+        let unharmed = sheet.with_harm_and_effects_of(&Sheet::default());
         sheet = Sheet { id: Identity::NEW, owner: gm, npc: true, ..unharmed };
     }
     if (addition.is_an_object || addition.is_unseen) && !sheet.npc {
@@ -149,7 +149,7 @@ fn entrants_from(
     table: &OpenTable,
     sheet: Sheet,
     count: usize,
-    addition: &Addition,
+    addition: &AddRequest,
 ) -> Result<Vec<Entrant>> {
     let names = match count {
         1 => vec![sheet.name.clone()],

@@ -5,7 +5,7 @@
 
 use crate::report::messages::denial::Denial;
 use crate::table::error::Result;
-use crate::text::{Typed, pieces, same};
+use crate::text::{Typed, list_items, same_name};
 
 const TIMES_SIGNS: [char; 4] = ['x', 'X', '×', '*'];
 /// After a comma, each of these goes on with the name before: `Ash, the Bold`.
@@ -66,7 +66,7 @@ fn parts_of(text: &str) -> Vec<&str> {
     let mut parts: Vec<&str> = if text.contains(';') {
         text.split(';').map(str::trim).collect()
     } else {
-        pieces(text).collect()
+        list_items(text).collect()
     };
     parts.retain(|part| !part.is_empty());
     parts
@@ -97,7 +97,7 @@ fn meaning_of(text: &str, parts: &[&str]) -> PartsMeaning {
 
 fn is_an_epithet(part: &str) -> bool {
     let first_word = part.split(' ').next().unwrap_or_default();
-    EPITHET_WORDS.iter().any(|word| same(word, first_word))
+    EPITHET_WORDS.iter().any(|word| same_name(word, first_word))
 }
 
 /// What to type, to leave no doubt that each part is a name.

@@ -9,20 +9,24 @@ pub use self::participants::{find_opposer, parties_named, parties_within};
 use super::between::were_all_passed_on;
 use crate::report::messages::denial::Denial;
 use crate::rules::model::character::Sheet;
-use crate::rules::model::state::Party;
-use crate::rules::play::cast::sheets::hurt_here;
-use crate::rules::play::{Command, Summons};
+use crate::rules::model::state::Participant;
+use crate::rules::play::cast::sheets::seat_at_risk;
+use crate::rules::play::{CallRequest, Command};
 use crate::table::error::Result;
 use crate::table::input::request::{GmRequest, Request};
-use crate::table::open::access::Touch;
-use crate::table::open::forwarding::{pass_on, play_the_rest};
+use crate::table::open::access::SheetAccess;
+use crate::table::open::forwarding::{forward_to_other_fights, play_the_rest};
 use crate::table::open::{OpenTable, PUBLIC, Reply};
 use crate::text::Typed;
 
-pub fn call_for(table: &mut OpenTable<'_>, who: &Typed, summons: Summons) -> Result<Reply> {
+pub fn call_for(
+    table: &mut OpenTable<'_>,
+    who: &Typed,
+    call_request: CallRequest,
+) -> Result<Reply> {
     table.require_gm()?;
     let called = parties_named(table, who)?;
-    table.play(Command::Call { participants: called, request: summons })
+    table.play(Command::Call { participants: called, request: call_request })
 }
 
 pub fn let_rest(table: &mut OpenTable<'_>, who: &Typed, wounds: Option<u32>) -> Result<Reply> {
@@ -30,10 +34,10 @@ pub fn let_rest(table: &mut OpenTable<'_>, who: &Typed, wounds: Option<u32>) -> 
 
     let mut fighting_here = Vec::new();
     let mut others = Vec::new();
-    for Party { sheet, .. } in parties_named(table, who)? {
+    for Participant { sheet, .. } in parties_named(table, who)? {
         let is_hurt_here =
-            table.situation().is_ok_and(|situation| hurt_here(&situation, &sheet).is_some());
-        if !is_hurt_here && !table.may(Touch::Change, &sheet) {
+            table.situation().is_ok_and(|situation| seat_at_risk(&situation, &sheet).is_some());
+        if !is_hurt_here && !table.may(SheetAccess::Change, &sheet) {
             return Err(Denial::NotEntrusted(sheet.name).into());
         }
         let sheet = as_last_saved(table, sheet)?;
@@ -44,7 +48,9 @@ pub fn let_rest(table: &mut OpenTable<'_>, who: &Typed, wounds: Option<u32>) -> 
         }
     }
 
-    let others = pass_on(table, others, None, |who| Request::Gm(GmRequest::Rest { who, wounds }))?;
+    let others = forward_to_other_fights(table, others, None, |who| {
+        Request::Gm(GmRequest::Rest { who, wounds })
+    })?;
     let left_here = [fighting_here, others].concat();
     if were_all_passed_on(table, &left_here) {
         return Ok(PUBLIC);

@@ -4,10 +4,10 @@ use super::participants::{find_opposer, gms_saved_npc, party_known_as, party_wit
 use crate::ids::{Identity, Ticket};
 use crate::report::messages::denial::Denial;
 use crate::report::messages::news::News;
-use crate::rules::model::action::{ActionInput, Choice, Field, Question};
+use crate::rules::model::action::{ActionInput, ActionOption, Choice, Question};
 use crate::rules::model::character::Sheet;
 use crate::rules::model::spec::ModeId;
-use crate::rules::model::state::{Debt, Owed, Party};
+use crate::rules::model::state::{Debt, Owed, Participant};
 use crate::rules::play::prose::check_prose;
 use crate::rules::play::{Attempt, Command};
 use crate::table::commands::acting_sheet::{sheet_to_roll_as, usual_sheet};
@@ -16,7 +16,7 @@ use crate::table::error::Result;
 use crate::table::input::candidates::Nearness;
 use crate::table::input::form::{Form, Intent};
 use crate::table::input::lookup::candidates_for;
-use crate::table::input::press::Span;
+use crate::table::input::press::TicketSpan;
 use crate::table::open::access::bring_the_called;
 use crate::table::open::{OpenTable, Reply};
 use crate::text::{Name, Typed, pick};
@@ -29,7 +29,7 @@ pub fn oppose_or_assist(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Re
         Some(typed) => sheet_to_roll_as(table, typed)?,
         None => usual_sheet(table)?.ok_or(Denial::NoCharacter)?,
     };
-    check_prose(form.input.description.as_ref(), &sheet, table.house())?;
+    check_prose(form.input.description.as_ref(), &sheet, table.table_games())?;
     form.character = Some(sheet.name.as_str().into());
 
     let by = party_with_sheet(table, sheet);
@@ -44,7 +44,7 @@ pub fn oppose_or_assist(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Re
 
 fn oppose(
     table: &mut OpenTable<'_>,
-    by: Party,
+    by: Participant,
     typed: &Typed,
     input: ActionInput,
 ) -> Result<Reply> {
@@ -62,11 +62,11 @@ fn oppose(
 
 fn assist(
     table: &mut OpenTable<'_>,
-    by: Party,
+    by: Participant,
     typed: &Typed,
     input: ActionInput,
 ) -> Result<Reply> {
-    let known = candidates_for(table, typed, Nearness::Visitor)?.one(typed)?.known;
+    let known = candidates_for(table, typed, Nearness::Visitor)?.one(typed)?.character;
     let ally = party_known_as(table, known)?;
     table.play(Command::Assist(Box::new(Attempt { by, other: ally, input })))
 }
@@ -81,7 +81,7 @@ pub fn opposition_meant(table: &OpenTable, form: &Form) -> Result<Option<Debt>> 
 
     if debts.iter().any(|debt| debt.who != first.who) {
         let names = debts.iter().map(|debt| Choice::plain(debt.name.as_str())).collect();
-        return Err(Question::one_of(Field::Character, News::WhichCharacter, names).into());
+        return Err(Question::one_of(ActionOption::Character, News::WhichCharacter, names).into());
     }
     Ok(Some(first.clone()))
 }
@@ -93,7 +93,7 @@ fn answers_owed(table: &OpenTable, form: &Form) -> Vec<Debt> {
         debt.owed.is_an_answer() && form.within.is_none_or(|span| span.holds(debt.ticket))
     });
     let Some(typed) = &form.character else {
-        debts.retain(|debt| table.sits(debt.by));
+        debts.retain(|debt| table.answers_for_seat(debt.by));
         return debts;
     };
 
@@ -101,20 +101,20 @@ fn answers_owed(table: &OpenTable, form: &Form) -> Vec<Debt> {
     names.sort_by(|a, b| a.as_str().cmp(b.as_str()));
     names.dedup();
     let Ok(name) = pick("character", typed, names, Name::as_str) else { return Vec::new() };
-    debts.retain(|debt| debt.name == name && (table.is_gm() || table.sits(debt.by)));
+    debts.retain(|debt| debt.name == name && (table.is_gm() || table.answers_for_seat(debt.by)));
     debts
 }
 
 pub fn answer_opposition(table: &mut OpenTable<'_>, debt: Debt, form: &mut Form) -> Result<Reply> {
     form.character = Some(debt.name.as_str().into());
-    form.within = Some(Span::one(debt.ticket));
+    form.within = Some(TicketSpan::one(debt.ticket));
     let state_before = table.record.state.clone();
     let regulars_before = table.record.regulars.clone();
     let counters_before = table.record.counters.clone();
 
     bring_the_called(table, |ticket| ticket == debt.ticket)?;
     if let Some((_call, party)) = table.record.state.find_asked(debt.ticket) {
-        check_prose(form.input.description.as_ref(), &party.sheet, table.house())?;
+        check_prose(form.input.description.as_ref(), &party.sheet, table.table_games())?;
     }
     let answered = table
         .play(Command::AnswerOpposed { ticket: debt.ticket, input: Box::new(form.input.clone()) });

@@ -1,20 +1,20 @@
-//! Finding those who take part in a call, who need not be in any conflict. Each is a [`Party`]: a
+//! Finding those who take part in a call, who need not be in any conflict. Each is a [`Participant`]: a
 //! sheet, and the player who answers for it.
 
 use crate::report::messages::denial::Denial;
 use crate::rules::model::character::Sheet;
-use crate::rules::model::state::{Conflict, Party};
-use crate::store::Listed;
+use crate::rules::model::state::{Conflict, Participant};
+use crate::store::ListedCharacter;
 use crate::table::commands::party::{means_the_party, party_sheets};
 use crate::table::error::{Result, TableError};
 use crate::table::input::candidates::{Candidates, FoundCharacter, Nearness};
 use crate::table::input::lookup::{candidates_for, sheet_of};
 use crate::table::open::OpenTable;
-use crate::table::open::access::Touch;
-use crate::text::{Name, Typed, closest, fold, pieces, same};
+use crate::table::open::access::SheetAccess;
+use crate::text::{Name, Typed, closest, fold, list_items, same_name};
 
 /// Everyone whom a list names, of all who have been at this table.
-pub fn parties_named(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Vec<Party>> {
+pub fn parties_named(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Vec<Participant>> {
     parties_within(table, typed, Nearness::Visitor)
 }
 
@@ -22,7 +22,7 @@ pub fn parties_within(
     table: &mut OpenTable<'_>,
     typed: &Typed,
     furthest: Nearness,
-) -> Result<Vec<Party>> {
+) -> Result<Vec<Participant>> {
     if table.conflict().is_err() && means_the_party(typed) && table.campaign.is_some() {
         let sheets = party_sheets(table)?;
         return Ok(sheets.into_iter().map(|sheet| party_with_sheet(table, sheet)).collect());
@@ -43,8 +43,10 @@ fn characters_or_groups(
     typed: &Typed,
 ) -> Result<Vec<FoundCharacter>> {
     // Nobody outside the conflict can take a word that means a group in it.
-    let groups: Vec<String> =
-        pieces(typed.as_str()).filter(|piece| conflict.cast.is_a_group(piece)).map(fold).collect();
+    let groups: Vec<String> = list_items(typed.as_str())
+        .filter(|piece| conflict.cast.is_a_group(piece))
+        .map(fold)
+        .collect();
     let starts_like_a_group =
         |label: &Typed| groups.iter().any(|group| fold(label.as_str()).starts_with(group));
     candidates.0.retain(|candidate| {
@@ -60,24 +62,24 @@ fn characters_or_groups(
     }
 }
 
-pub fn party_known_as(table: &mut OpenTable<'_>, known: FoundCharacter) -> Result<Party> {
+pub fn party_known_as(table: &mut OpenTable<'_>, known: FoundCharacter) -> Result<Participant> {
     let sheet = sheet_of(table, known)?;
     Ok(party_with_sheet(table, sheet))
 }
 
-pub fn party_with_sheet(table: &OpenTable, sheet: Sheet) -> Party {
+pub fn party_with_sheet(table: &OpenTable, sheet: Sheet) -> Participant {
     if let Ok(conflict) = table.conflict()
-        && let Some(id) = conflict.playing(&sheet)
+        && let Some(id) = conflict.present_seat_of(&sheet)
     {
-        return Party { player: conflict.cast[id].player, sheet };
+        return Participant { player: conflict.cast[id].player, sheet };
     }
     let is_a_gms_npc = sheet.npc && table.record.gms.contains(&sheet.owner);
     let player = if is_a_gms_npc { None } else { Some(sheet.owner) };
-    Party { player, sheet }
+    Participant { player, sheet }
 }
 
 /// Whom an Opposed Action is against. A name that means nobody is a bystander, whom the GM plays.
-pub fn find_opposer(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Party> {
+pub fn find_opposer(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Participant> {
     let furthest = if table.conflict().is_ok() { Nearness::Regular } else { Nearness::Visitor };
     let candidates = candidates_for(table, typed, furthest)?;
     let found = candidates.one(typed);
@@ -90,7 +92,7 @@ pub fn find_opposer(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Party> {
     }
 
     let opposer = match found {
-        Ok(candidate) => party_known_as(table, candidate.known)?,
+        Ok(candidate) => party_known_as(table, candidate.character)?,
         Err(TableError::Miss(miss))
             if !miss.is_ambiguous() && !is_a_typo(table, typed, &candidates) =>
         {
@@ -99,7 +101,7 @@ pub fn find_opposer(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Party> {
         Err(error) => return Err(error),
     };
     // Whoever is GM here could read a hidden sheet's statistics from the roll.
-    if opposer.player.is_some() && table.house().hides(&opposer.sheet) {
+    if opposer.player.is_some() && table.table_games().hides(&opposer.sheet) {
         return Err(Denial::NoOpposer(typed.clone()).into());
     }
     Ok(opposer)
@@ -111,12 +113,12 @@ fn is_a_typo(table: &OpenTable, typed: &Typed, candidates: &Candidates) -> bool 
     table.record.voice(typed).is_none() && closest(typed.as_str(), labels).is_some()
 }
 
-fn bystander(table: &OpenTable, typed: &Typed) -> Result<Party> {
+fn bystander(table: &OpenTable, typed: &Typed) -> Result<Participant> {
     let is_a_name = !typed.as_str().contains(|c: char| c.is_ascii_digit() || ",@".contains(c));
     match table.record.gms.first() {
         Some(&gm) if is_a_name => {
             let sheet = Sheet::new(gm, Name::new(typed)?, table.game(None)?, true);
-            Ok(Party { sheet, player: None })
+            Ok(Participant { sheet, player: None })
         }
         _ => Err(Denial::NoOpposer(typed.clone()).into()),
     }
@@ -124,17 +126,18 @@ fn bystander(table: &OpenTable, typed: &Typed) -> Result<Party> {
 
 /// A GM's saved NPC answers only to their whole name, and as a blank sheet until their owner
 /// has brought them here.
-pub fn gms_saved_npc(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Option<Party>> {
-    let is_meant = |listed: &&Listed| listed.npc && same(listed.name.as_str(), typed.as_str());
+pub fn gms_saved_npc(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Option<Participant>> {
+    let is_meant =
+        |listed: &&ListedCharacter| listed.npc && same_name(listed.name.as_str(), typed.as_str());
     for gm in table.record.gms.clone() {
         let characters = table.tx.characters_of(table.caller.server, gm)?;
         let Some(npc) = characters.iter().find(is_meant) else { continue };
 
         let mut sheet = sheet_of(table, FoundCharacter::Saved(npc.id))?;
-        if !table.may(Touch::Change, &sheet) {
+        if !table.may(SheetAccess::Change, &sheet) {
             sheet = Sheet::new(gm, sheet.name, sheet.system, true);
         }
-        return Ok(Some(Party { sheet, player: None }));
+        return Ok(Some(Participant { sheet, player: None }));
     }
     Ok(None)
 }

@@ -43,7 +43,7 @@ fn active_sheet_of(table: &mut OpenTable<'_>, owner: UserId) -> Result<Sheet> {
 fn sheet_at_this_table(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
     let reach = Nearness::InTheConflict..=Nearness::Visitor;
     match candidates_in_private(table, typed, reach)?.one(typed) {
-        Ok(candidate) => sheet_of(table, candidate.known),
+        Ok(candidate) => sheet_of(table, candidate.character),
         Err(TableError::Miss(miss)) if !miss.is_ambiguous() => Err(Denial::NotHere(miss).into()),
         Err(error) => Err(error),
     }

@@ -8,20 +8,20 @@ use super::owned::{own_characters, require_a_free_name};
 use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
 use crate::rules::game::{set_ability, set_weapon};
-use crate::rules::model::character::{ActorId, Avatar, Edit, Sheet};
+use crate::rules::model::character::{ActorId, Avatar, Sheet, SheetEdit};
 use crate::rules::model::state::{Conflict, Seat};
 use crate::rules::play::Move;
 use crate::rules::play::calls::saved_roll::save_roll;
-use crate::store::Listed;
+use crate::store::ListedCharacter;
 use crate::table::commands::acting_sheet::usual_sheet;
 use crate::table::error::{Result, TableError};
 use crate::table::input::candidates::FoundCharacter;
 use crate::table::input::lookup::sheet_of;
-use crate::table::open::access::Touch;
+use crate::table::open::access::SheetAccess;
 use crate::table::open::saved_sheets::save_edits;
 use crate::table::open::{OpenTable, Reply};
 use crate::table::{Equipment, SheetDetails};
-use crate::text::{Name, Typed, pick, same};
+use crate::text::{Name, Typed, pick, same_name};
 
 /// A weapon, an ability or a saved roll, to be set on a sheet or removed from it.
 pub struct ItemChange {
@@ -130,7 +130,7 @@ fn with_item_changed(table: &OpenTable, old: &Sheet, change: &ItemChange) -> Res
         Equipment::Ability { text, speed } => {
             set_ability(game, &mut sheet, &name, text.as_ref(), speed)?
         }
-        Equipment::Roll { dice } => save_roll(&mut sheet, &name, dice, table.house())?,
+        Equipment::Roll { dice } => save_roll(&mut sheet, &name, dice, table.table_games())?,
     }
     Ok(sheet)
 }
@@ -154,7 +154,7 @@ fn editable_sheet(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
     if table.is_gm()
         && let Ok(Conflict { cast, .. }) = table.conflict()
         && let Ok(id) = cast.find(typed)
-        && cast[id].unseen.is_some()
+        && cast[id].true_identity.is_some()
     {
         return Ok(cast[id].true_sheet());
     }
@@ -169,15 +169,15 @@ fn editable_sheet(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Sheet> {
 fn editable_characters(table: &mut OpenTable<'_>) -> Result<Vec<EditableCharacter>> {
     let mut made_here = Vec::new();
     for (id, actor) in table.present() {
-        if actor.sheet.id.saved().is_none() && table.sits(actor.seat()) {
+        if actor.sheet.id.saved().is_none() && table.answers_for_seat(actor.seat()) {
             let name = actor.true_name().as_str().into();
             made_here.push(EditableCharacter { known: FoundCharacter::Here(id), name });
         }
     }
 
     let mut saved = Vec::new();
-    for Listed { id, name, .. } in own_characters(table)? {
-        if !made_here.iter().any(|other| same(other.name.as_str(), name.as_str())) {
+    for ListedCharacter { id, name, .. } in own_characters(table)? {
+        if !made_here.iter().any(|other| same_name(other.name.as_str(), name.as_str())) {
             saved.push(EditableCharacter { known: FoundCharacter::Saved(id), name });
         }
     }
@@ -190,11 +190,11 @@ fn replace_sheet(table: &mut OpenTable<'_>, old: Sheet, new: Sheet) -> Result<Re
     }
 
     if let Ok(conflict) = table.conflict()
-        && table.may(Touch::Change, &old)
-        && let Some(id) = conflict.playing(&old)
+        && table.may(SheetAccess::Change, &old)
+        && let Some(id) = conflict.present_seat_of(&old)
     {
         let in_play = conflict.cast[id].true_sheet();
-        if in_play != new.clone().faring_as(&in_play) {
+        if in_play != new.clone().with_harm_and_effects_of(&in_play) {
             return edit_in_the_conflict(table, id, &in_play, new);
         }
     }
@@ -218,10 +218,10 @@ fn edit_in_the_conflict(
 }
 
 fn edit_the_saved_sheet(table: &mut OpenTable<'_>, old: Sheet, new: Sheet) -> Result<Reply> {
-    save_edits(table, &[Edit { from: old, to: new.clone() }])?;
+    save_edits(table, &[SheetEdit { from: old, to: new.clone() }])?;
     let has_a_copy_here = table
         .conflict()
-        .is_ok_and(|conflict| conflict.is_underway() && conflict.playing(&new).is_some());
+        .is_ok_and(|conflict| conflict.is_underway() && conflict.present_seat_of(&new).is_some());
     let note = if has_a_copy_here { ReplyText::EditSavedButNotHere } else { ReplyText::EditSaved };
     Ok(Reply::Private(card_post(table, &new, Some(note))))
 }

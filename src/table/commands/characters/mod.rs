@@ -18,7 +18,7 @@ use crate::report::markdown;
 use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
 use crate::rules::model::character::Sheet;
-use crate::store::Listed;
+use crate::store::ListedCharacter;
 use crate::table::SheetDetails;
 use crate::table::error::Result;
 use crate::table::input::request::CharacterRequest;
@@ -56,7 +56,7 @@ fn create(table: &mut OpenTable<'_>, mut sheet: Sheet, particulars: SheetDetails
 }
 
 fn choose(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Reply> {
-    let Listed { id, name, .. } = own_listing(table, typed)?;
+    let ListedCharacter { id, name, .. } = own_listing(table, typed)?;
     make_active(table, id)?;
     Ok(Reply::note(markdown(ReplyText::NowActive(name))))
 }
@@ -66,7 +66,7 @@ fn list(table: &mut OpenTable<'_>) -> Result<Reply> {
     let active_id = active.and_then(|sheet| sheet.id.saved());
 
     let mut lines = Vec::new();
-    for Listed { id, name, npc, .. } in own_characters(table)? {
+    for ListedCharacter { id, name, npc, .. } in own_characters(table)? {
         let is_active = active_id == Some(id);
         lines.push(markdown(ReplyText::CharacterListed { name, is_npc: npc, is_active }));
     }
@@ -78,7 +78,7 @@ fn list(table: &mut OpenTable<'_>) -> Result<Reply> {
 
 fn delete(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Reply> {
     let sheet = own_character(table, typed)?;
-    if table.conflict().is_ok_and(|conflict| conflict.playing(&sheet).is_some()) {
+    if table.conflict().is_ok_and(|conflict| conflict.present_seat_of(&sheet).is_some()) {
         return Err(Denial::InConflict(sheet.name).into());
     }
 

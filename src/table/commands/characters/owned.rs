@@ -4,16 +4,16 @@ use crate::files::MOST_CHARACTERS;
 use crate::ids::{CharacterId, Identity};
 use crate::report::messages::denial::Denial;
 use crate::rules::model::character::Sheet;
-use crate::store::Listed;
+use crate::store::ListedCharacter;
 use crate::table::error::Result;
 use crate::table::open::OpenTable;
-use crate::text::{Typed, look_alike, pick, same};
+use crate::text::{Typed, look_alike, pick, same_name};
 
-pub fn own_characters(table: &mut OpenTable<'_>) -> Result<Vec<Listed>> {
+pub fn own_characters(table: &mut OpenTable<'_>) -> Result<Vec<ListedCharacter>> {
     Ok(table.tx.characters_of(table.caller.server, table.caller.user)?)
 }
 
-pub fn own_listing(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Listed> {
+pub fn own_listing(table: &mut OpenTable<'_>, typed: &Typed) -> Result<ListedCharacter> {
     Ok(pick("character of yours", typed, own_characters(table)?, |listed| listed.name.as_str())?)
 }
 
@@ -52,7 +52,9 @@ pub fn require_room_to_own(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result {
 /// Another of the owner's characters that already has this sheet's name.
 pub fn namesake_of(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result<Option<Typed>> {
     for other in table.tx.characters_of(table.caller.server, sheet.owner)? {
-        if Identity::Saved(other.id) != sheet.id && same(other.name.as_str(), sheet.name.as_str()) {
+        if Identity::Saved(other.id) != sheet.id
+            && same_name(other.name.as_str(), sheet.name.as_str())
+        {
             return Ok(Some(other.name));
         }
     }

@@ -2,9 +2,9 @@
 
 use crate::report::label;
 use crate::rules::game::Situation;
-use crate::rules::model::character::{ActorId, Effect, Implied};
+use crate::rules::model::character::{ActorId, Effect, ImpliedEffect};
 use crate::rules::play::Move;
-use crate::rules::play::gm::overrule::removable;
+use crate::rules::play::gm::overrule::removable_effects;
 use crate::table::commands::between;
 use crate::table::error::Result;
 use crate::table::open::{OpenTable, Reply};
@@ -12,7 +12,7 @@ use crate::text::{Typed, pick_word};
 
 struct LabelledEffect {
     label: String,
-    held: Implied,
+    held: ImpliedEffect,
 }
 
 pub fn remove_effect(
@@ -49,9 +49,9 @@ pub fn effect_removals(situation: &Situation, who: &Typed, effect: &Typed) -> Re
     Ok(Move::Each { moves: removals, by_gm })
 }
 
-fn effect_meant(situation: &Situation, id: ActorId, typed: &Typed) -> Result<Implied> {
+fn effect_meant(situation: &Situation, id: ActorId, typed: &Typed) -> Result<ImpliedEffect> {
     let mut effects = Vec::new();
-    for held in removable(situation, id) {
+    for held in removable_effects(situation, id) {
         effects.push(LabelledEffect { label: label(&held.effect), held });
     }
     effects.sort_by(|a, b| a.label.cmp(&b.label));

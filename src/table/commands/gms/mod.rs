@@ -36,7 +36,7 @@ pub fn gm_command(table: &mut OpenTable<'_>, request: GmRequest) -> Result<Reply
         GmRequest::Extend { by } => extend_deadlines(table, &by),
         GmRequest::Outcome { roll, correction } => correct_roll(table, &roll, correction),
         GmRequest::Next => settle_every_debt(table),
-        GmRequest::Call { who, summons } => call_for(table, &who, summons),
+        GmRequest::Call { who, call_request } => call_for(table, &who, call_request),
         GmRequest::Rest { who, wounds } => let_rest(table, &who, wounds),
         GmRequest::RemoveEffect { character, effect } => remove_effect(table, &character, &effect),
         // A reset must work without a record, so it is answered before any table is opened.
@@ -123,7 +123,7 @@ fn claim(table: &mut OpenTable<'_>) -> Result<Reply> {
     if !had_none && !table.caller.manages_server {
         return Err(Denial::Takeover.into());
     }
-    let former_gms = table.record.pass_to(user);
+    let former_gms = table.record.pass_to_a_claimer(user);
     table.known_debts = Some(table.debts());
     Ok(table.say(News::TakesOver { user, conflict: running, from: former_gms, had_none }))
 }
@@ -177,7 +177,7 @@ fn bar(table: &mut OpenTable<'_>, user: UserId) -> Result<Reply> {
 
 /// Takes a barred member's characters out of the party, the scene and the conflict.
 fn turn_out(table: &mut OpenTable<'_>, user: UserId) -> Result<Reply> {
-    table.record.state.drop_requests_of(user);
+    table.record.state.drop_join_requests_of(user);
     if let Some(campaign) = &mut table.campaign {
         campaign.part_with(|member| member.player == user);
     }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use crate::report::markdown;
 use crate::rules::game::Game;
-use crate::text::{fold, same};
+use crate::text::{fold, same_name};
 
 const PAGE_FOR_AUTHORS: &str = include_str!("../../../../docs/game-files.md");
 const SHARED_PAGES: [&str; 7] = [
@@ -103,7 +103,7 @@ pub fn topic_names(game: &dyn Game) -> Vec<String> {
     let Contents { of_the_game, shared } = contents(game);
     let mut names = [of_the_game, shared].concat();
     for word in &game.spec().glossary {
-        if !names.iter().any(|name| same(name, word.as_str())) {
+        if !names.iter().any(|name| same_name(name, word.as_str())) {
             names.push(word.as_str().to_owned());
         }
     }

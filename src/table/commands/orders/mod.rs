@@ -6,7 +6,7 @@
 
 mod offers;
 
-pub use self::offers::{Offer, adopt, offer_order, offers_to};
+pub use self::offers::{OrderOffer, accept_offer, offer_order, offers_to};
 use super::turns::group_named;
 use crate::ids::{CharacterId, Identity};
 use crate::report;
@@ -14,7 +14,7 @@ use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
 use crate::report::{Panel, markdown};
 use crate::rules::game::Situation;
-use crate::rules::model::character::{ALL_NPCS, ActorId, Cast, Duty, Holder, Orders};
+use crate::rules::model::character::{ALL_NPCS, ActorId, Cast, OrderHolder, OrderKind, Orders};
 use crate::rules::model::fact::Refusal;
 use crate::rules::model::state::{Seat, State};
 use crate::rules::play::Move;
@@ -23,15 +23,15 @@ use crate::rules::play::prose::check_prose;
 use crate::rules::play::turn::filed_actions::filed_lines;
 use crate::table::error::{Result, TableError};
 use crate::table::input::request::OrdersRequest;
-use crate::table::open::access::{Touch, bring_own};
+use crate::table::open::access::{SheetAccess, bring_own};
 use crate::table::open::{OpenTable, Reply};
 use crate::table::output::post::Post;
 use crate::table::time::deadline_settings::DEADLINE;
-use crate::text::{Typed, same};
+use crate::text::{Typed, same_name};
 
 /// Whose orders a command is about.
 pub struct OrdersSubject {
-    pub holder: Holder,
+    pub holder: OrderHolder,
     /// The character that the orders are checked against. For all the NPCs, it is the first of
     /// them.
     pub actor: ActorId,
@@ -45,24 +45,26 @@ impl OrdersSubject {
         let own_actors = actors_in_seat(cast, own_seat);
 
         let means_the_npcs = match typed {
-            Some(typed) => [ALL_NPCS, "NPCs", "all"].iter().any(|word| same(word, typed.as_str())),
+            Some(typed) => {
+                [ALL_NPCS, "NPCs", "all"].iter().any(|word| same_name(word, typed.as_str()))
+            }
             None => table.is_gm() && own_actors.is_empty(),
         };
         if means_the_npcs {
             table.require_gm()?;
             let actor = *actors_in_seat(cast, Seat::Gm).first().ok_or(Denial::NoNpcs)?;
-            return Ok(Self { holder: Holder::Npcs, actor });
+            return Ok(Self { holder: OrderHolder::Npcs, actor });
         }
 
-        let actor = table.one_of(typed, own_actors)?;
+        let actor = table.named_or_only_actor(typed, own_actors)?;
         if !table.is_gm() && cast[actor].seat() != own_seat {
             return Err(Denial::NotYourOrders(cast[actor].name().clone()).into());
         }
-        Ok(Self { holder: Holder::of(&cast[actor]), actor })
+        Ok(Self { holder: OrderHolder::of(&cast[actor]), actor })
     }
 
     fn is_all_npcs(&self) -> bool {
-        self.holder == Holder::Npcs
+        self.holder == OrderHolder::Npcs
     }
 }
 
@@ -70,7 +72,7 @@ fn actors_in_seat(cast: &Cast, seat: Seat) -> Vec<ActorId> {
     cast.present().filter(|(_id, actor)| actor.seat() == seat).map(|(id, _actor)| id).collect()
 }
 
-fn orders_of(table: &OpenTable, holder: &Holder) -> Orders {
+fn orders_of(table: &OpenTable, holder: &OrderHolder) -> Orders {
     table.record.orders.get(holder).cloned().unwrap_or_default()
 }
 
@@ -133,7 +135,7 @@ fn orders_for_one(
         OrdersRequest::Autoroll(is_on) => orders.autoroll = Some(is_on),
         OrdersRequest::Give { duty, input, requirements } => {
             let sheet = &table.conflict()?.cast[id].sheet;
-            check_prose(input.description.as_ref(), sheet, table.house())?;
+            check_prose(input.description.as_ref(), sheet, table.table_games())?;
             orders.add(read_order(
                 &table.situation()?,
                 id,
@@ -155,7 +157,7 @@ fn orders_for_one(
 /// New orders take effect at once, on whatever is already owed. Only a character's owner saves
 /// them.
 fn give_orders(table: &mut OpenTable<'_>, subject: &OrdersSubject, orders: Orders) -> Result<Post> {
-    if let Holder::Character(Identity::Saved(id)) = subject.holder
+    if let OrderHolder::Character(Identity::Saved(id)) = subject.holder
         && table.conflict()?.cast[subject.actor].sheet.owner == table.caller.user
     {
         table.tx.save_orders(id, &orders.lasting())?;
@@ -184,7 +186,7 @@ fn orders_post(table: &OpenTable, subject: &OrdersSubject) -> Result<Post> {
     }
 
     let orders = orders_of(table, &subject.holder).orders;
-    let some_wait_for_a_deadline = orders.iter().any(|order| order.duty != Duty::Defence);
+    let some_wait_for_a_deadline = orders.iter().any(|order| order.duty != OrderKind::Defence);
     if some_wait_for_a_deadline && table.settings.get(&DEADLINE).0.is_none() {
         post.lines.push(markdown(ReplyText::OrdersWithNoDeadline));
     }
@@ -194,7 +196,7 @@ fn orders_post(table: &OpenTable, subject: &OrdersSubject) -> Result<Post> {
 /// The orders that the NPCs share, and a panel for each one's own.
 fn npcs_orders_post(table: &OpenTable, situation: &Situation) -> Post {
     let title = markdown(ReplyText::OrdersTitle(ALL_NPCS.into()));
-    let mut post = Post::titled(title, order_lines(table, situation, &Holder::Npcs));
+    let mut post = Post::titled(title, order_lines(table, situation, &OrderHolder::Npcs));
     for id in actors_in_seat(&situation.cast, Seat::Gm) {
         let heading = markdown(ReplyText::OwnOrdersHeading(situation.cast[id].name().clone()));
         post.panels.push(Panel::wide(heading, character_lines(table, situation, id)));
@@ -204,12 +206,12 @@ fn npcs_orders_post(table: &OpenTable, situation: &Situation) -> Post {
 
 /// A character's own orders, and then the actions that they have filed ahead.
 fn character_lines(table: &OpenTable, situation: &Situation, id: ActorId) -> Vec<String> {
-    let mut lines = order_lines(table, situation, &Holder::of(&situation.cast[id]));
+    let mut lines = order_lines(table, situation, &OrderHolder::of(&situation.cast[id]));
     lines.extend(filed_lines(situation, id).into_iter().map(markdown));
     lines
 }
 
-fn order_lines(table: &OpenTable, situation: &Situation, holder: &Holder) -> Vec<String> {
+fn order_lines(table: &OpenTable, situation: &Situation, holder: &OrderHolder) -> Vec<String> {
     match table.record.orders.get(holder) {
         Some(orders) => report::orders(orders, situation.mode_id, &situation.cast),
         None => Vec::new(),
@@ -220,9 +222,9 @@ fn order_lines(table: &OpenTable, situation: &Situation, holder: &Holder) -> Vec
 pub fn fetch_orders(table: &mut OpenTable<'_>) -> Result {
     let mut newly_come = Vec::new();
     for (_id, actor) in table.present() {
-        if table.record.orders.get(&Holder::of(actor)).is_none()
+        if table.record.orders.get(&OrderHolder::of(actor)).is_none()
             && let Some(id) = actor.sheet.id.saved()
-            && table.may(Touch::Change, &actor.sheet)
+            && table.may(SheetAccess::Change, &actor.sheet)
         {
             newly_come.push(id);
         }
@@ -230,7 +232,7 @@ pub fn fetch_orders(table: &mut OpenTable<'_>) -> Result {
 
     for id in newly_come {
         let orders = table.tx.orders(id)?.unwrap_or_default();
-        table.record.orders.set(Holder::Character(Identity::Saved(id)), orders);
+        table.record.orders.set(OrderHolder::Character(Identity::Saved(id)), orders);
     }
     Ok(())
 }
@@ -242,14 +244,14 @@ pub fn drop_the_copies_orders(table: &mut OpenTable, before: &State) {
     newly_brought.retain(|id| !brought_before.contains(id));
 
     table.record.orders.retain(|holder| match holder {
-        Holder::Character(Identity::Saved(id)) => !newly_brought.contains(id),
+        OrderHolder::Character(Identity::Saved(id)) => !newly_brought.contains(id),
         _ => true,
     });
 }
 
 /// The saved characters of the latest conflict who are not copies.
 fn brought_by_their_owners(state: &State) -> Vec<CharacterId> {
-    let Ok(conflict) = state.latest() else { return Vec::new() };
+    let Ok(conflict) = state.latest_conflict() else { return Vec::new() };
     let brought = conflict.cast.everyone_ever().filter(|(_id, actor)| !actor.is_a_copy());
     brought.filter_map(|(_id, actor)| actor.sheet.id.saved()).collect()
 }

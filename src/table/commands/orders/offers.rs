@@ -8,7 +8,7 @@ use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
 use crate::rules::game::Situation;
 use crate::rules::model::action::{ActionInput, Verb};
-use crate::rules::model::character::{ActorId, Duty, Holder, StandingOrder};
+use crate::rules::model::character::{ActorId, OrderHolder, OrderKind, StandingOrder};
 use crate::rules::model::spec::ModeId;
 use crate::rules::model::state::Seat;
 use crate::rules::play::orders::new_orders::read_order;
@@ -19,14 +19,14 @@ use crate::table::output::controls::Button;
 
 /// A character's first declaration or defence, kept for the button beside it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Offer {
+pub struct OrderOffer {
     ticket: Ticket,
-    pub holder: Holder,
+    pub holder: OrderHolder,
     /// `None` offers autoroll.
     pub order: Option<StandingOrder>,
 }
 
-impl Offer {
+impl OrderOffer {
     fn button(&self) -> Button {
         let label = match &self.order {
             None => ReplyText::AutorollButton,
@@ -40,7 +40,7 @@ impl Offer {
         let own_seat = Seat::Player(table.caller.user);
         table
             .present()
-            .any(|(_id, actor)| Holder::of(actor) == self.holder && actor.seat() == own_seat)
+            .any(|(_id, actor)| OrderHolder::of(actor) == self.holder && actor.seat() == own_seat)
     }
 
     fn is_settled(&self, table: &OpenTable) -> bool {
@@ -53,13 +53,13 @@ impl Offer {
 }
 
 /// The first time that a player declares an action or defends, offers to do the like for them.
-pub fn offer_order(table: &mut OpenTable, id: ActorId, duty: Duty, input: &ActionInput) {
+pub fn offer_order(table: &mut OpenTable, id: ActorId, duty: OrderKind, input: &ActionInput) {
     let Ok(situation) = table.situation() else { return };
     let Some(order) = order_worth_offering(table, &situation, id, duty, input) else { return };
-    let holder = Holder::of(&situation.cast[id]);
+    let holder = OrderHolder::of(&situation.cast[id]);
 
     // In an individual's turn an action is rolled as it is declared.
-    let would_gain_by_autoroll = duty != Duty::Defence && !situation.is_individual();
+    let would_gain_by_autoroll = duty != OrderKind::Defence && !situation.is_individual();
     if would_gain_by_autoroll && orders_of(table, &holder).autoroll.is_none() {
         make_offer(table, holder.clone(), None);
     }
@@ -70,7 +70,7 @@ fn order_worth_offering(
     table: &OpenTable,
     situation: &Situation,
     id: ActorId,
-    duty: Duty,
+    duty: OrderKind,
     input: &ActionInput,
 ) -> Option<StandingOrder> {
     let actor = &situation.cast[id];
@@ -78,7 +78,7 @@ fn order_worth_offering(
     let fits_only_this_moment = input.to.is_some() || input.when.is_some();
     if !is_the_callers
         || fits_only_this_moment
-        || was_given_or_offered(table, &Holder::of(actor), duty, situation.mode_id)
+        || was_given_or_offered(table, &OrderHolder::of(actor), duty, situation.mode_id)
     {
         return None;
     }
@@ -91,36 +91,43 @@ fn order_worth_offering(
 }
 
 /// Whether there is already a defence, or else an action, for this kind of conflict.
-fn was_given_or_offered(table: &OpenTable, holder: &Holder, duty: Duty, kind: ModeId) -> bool {
+fn was_given_or_offered(
+    table: &OpenTable,
+    holder: &OrderHolder,
+    duty: OrderKind,
+    kind: ModeId,
+) -> bool {
     let given = orders_of(table, holder).orders;
     let offers = table.record.offers.iter().filter(|offer| offer.holder == *holder);
     let offered = offers.filter_map(|offer| offer.order.as_ref());
 
-    let is_a_defence = duty == Duty::Defence;
+    let is_a_defence = duty == OrderKind::Defence;
     given
         .iter()
         .chain(offered)
         .any(|order| order.is_a_defence() == is_a_defence && order.kind == kind)
 }
 
-fn make_offer(table: &mut OpenTable, holder: Holder, order: Option<StandingOrder>) {
-    let offer = Offer { ticket: table.record.counters.ticket(), holder, order };
-    table.offered.push(offer.button());
+fn make_offer(table: &mut OpenTable, holder: OrderHolder, order: Option<StandingOrder>) {
+    let offer = OrderOffer { ticket: table.record.counters.issue_ticket(), holder, order };
+    table.offered_orders.push(offer.button());
     table.record.offers.push(offer);
 }
 
 /// A button for each offer that the caller has been made, and has not taken up.
 pub fn offers_to(table: &OpenTable) -> Vec<Button> {
-    let is_open = |offer: &&Offer| offer.is_to_the_caller(table) && !offer.is_settled(table);
-    table.record.offers.iter().filter(is_open).map(Offer::button).collect()
+    let is_open = |offer: &&OrderOffer| offer.is_to_the_caller(table) && !offer.is_settled(table);
+    table.record.offers.iter().filter(is_open).map(OrderOffer::button).collect()
 }
 
 /// Takes up the offer with this ticket.
-pub fn adopt(table: &mut OpenTable<'_>, ticket: Ticket) -> Result<Reply> {
+pub fn accept_offer(table: &mut OpenTable<'_>, ticket: Ticket) -> Result<Reply> {
     let offer = table.record.offers.iter().find(|offer| offer.ticket == ticket);
-    let Offer { holder, order, .. } = offer.cloned().ok_or(Denial::Stale)?;
-    let (id, actor) =
-        table.present().find(|(_id, actor)| Holder::of(actor) == holder).ok_or(Denial::Stale)?;
+    let OrderOffer { holder, order, .. } = offer.cloned().ok_or(Denial::Stale)?;
+    let (id, actor) = table
+        .present()
+        .find(|(_id, actor)| OrderHolder::of(actor) == holder)
+        .ok_or(Denial::Stale)?;
     if actor.seat() != Seat::Player(table.caller.user) {
         return Err(Denial::NotYourOrders(actor.name().clone()).into());
     }

@@ -9,7 +9,7 @@ use crate::report::messages::denial::Denial;
 use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
 use crate::rules::model::character::{Avatar, Sheet};
-use crate::rules::model::state::{Member, Substitution};
+use crate::rules::model::state::{PartyMember, Substitution};
 use crate::store::Gift;
 use crate::table::commands::characters::require_room_to_own;
 use crate::table::error::Result;
@@ -17,7 +17,7 @@ use crate::table::input::press::Press;
 use crate::table::open::campaign::campaign_here;
 use crate::table::open::{OpenTable, Reply};
 use crate::table::output::controls::Button;
-use crate::text::{Typed, same};
+use crate::text::{Typed, same_name};
 
 pub fn offer_character(
     table: &mut OpenTable<'_>,
@@ -33,7 +33,7 @@ pub fn offer_character(
 
     let offers = &mut campaign_to_change(table)?.offered;
     offers.retain(|offer| offer.who != who);
-    offers.push(Member { who, player: to });
+    offers.push(PartyMember { who, player: to });
     let accept_button = Button::main(ReplyText::AcceptButton.plain(), Press::Accept(who));
     table.asks = Some((vec![accept_button], vec![to]));
     Ok(table.say(News::Offers { name: sheet.name, to }))
@@ -47,11 +47,11 @@ pub fn offered_to_the_caller(
     let mut offers = campaign_here(table)?.offered.clone();
     offers.retain(|offer| offer.player == table.caller.user);
     let sheets = sheets_of(table, &offers)?;
-    let named = sheets.iter().find(|sheet| same(sheet.name.as_str(), name.as_str()));
+    let named = sheets.iter().find(|sheet| same_name(sheet.name.as_str(), name.as_str()));
     Ok(named.and_then(|sheet| sheet.id.saved()))
 }
 
-pub fn accept(table: &mut OpenTable<'_>, who: CharacterId) -> Result<Reply> {
+pub fn accept_character(table: &mut OpenTable<'_>, who: CharacterId) -> Result<Reply> {
     let user = table.caller.user;
     let offers = &campaign_here(table)?.offered;
     let offer = *offers.iter().find(|offer| offer.who == who).ok_or(Denial::Stale)?;

@@ -3,7 +3,7 @@
 mod handover;
 
 use self::handover::offered_to_the_caller;
-pub use self::handover::{accept, offer_character};
+pub use self::handover::{accept_character, offer_character};
 use super::acting_sheet::usual_saved_sheet;
 use super::characters::own_character;
 use super::ready_made::offer_characters;
@@ -14,13 +14,13 @@ use crate::report::messages::reply::ReplyText;
 use crate::rules::model::character::Sheet;
 use crate::rules::model::fact::{Entry, Event, Refusal};
 use crate::rules::model::spec::APPROVE_JOINS;
-use crate::rules::model::state::{Campaign, Member};
+use crate::rules::model::state::{Campaign, PartyMember};
 use crate::table::error::Result;
 use crate::table::input::press::Press;
 use crate::table::open::campaign::campaign_here;
 use crate::table::open::{OpenTable, PUBLIC, Reply};
 use crate::table::output::controls::Button;
-use crate::text::{Typed, look_alike, pick, same};
+use crate::text::{Typed, look_alike, pick, same_name};
 
 /// Any more of one player's characters wait for the GM, so that nobody fills the party.
 const MOST_JOINED_UNASKED: usize = 3;
@@ -28,7 +28,9 @@ const MOST_JOINED_UNASKED: usize = 3;
 const MOST_REQUESTS: usize = 3;
 
 pub fn means_the_party(typed: &Typed) -> bool {
-    ["party", "the party", "each", "everyone", "all"].iter().any(|word| same(word, typed.as_str()))
+    ["party", "the party", "each", "everyone", "all"]
+        .iter()
+        .any(|word| same_name(word, typed.as_str()))
 }
 
 pub fn party_sheets(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
@@ -36,7 +38,7 @@ pub fn party_sheets(table: &mut OpenTable<'_>) -> Result<Vec<Sheet>> {
     sheets_of(table, &party)
 }
 
-fn sheets_of(table: &mut OpenTable<'_>, members: &[Member]) -> Result<Vec<Sheet>> {
+fn sheets_of(table: &mut OpenTable<'_>, members: &[PartyMember]) -> Result<Vec<Sheet>> {
     let mut sheets = Vec::new();
     for member in members {
         if let Some(sheet) = table.tx.character(member.who)? {
@@ -67,7 +69,7 @@ pub fn join_the_party(table: &mut OpenTable<'_>, typed: Option<Typed>) -> Result
     if let Some(typed) = &typed
         && let Some(offered) = offered_to_the_caller(table, typed)?
     {
-        return accept(table, offered);
+        return accept_character(table, offered);
     }
 
     let game = table.game(None)?;
@@ -85,9 +87,9 @@ pub fn join_the_party(table: &mut OpenTable<'_>, typed: Option<Typed>) -> Result
 
 pub fn join_the_party_as(table: &mut OpenTable<'_>, sheet: Sheet) -> Result<Reply> {
     let campaign = campaign_here(table)?;
-    table.rules()?.require(&sheet)?;
+    table.rules()?.require_same_game(&sheet)?;
     let member = match sheet.id.saved() {
-        Some(who) if !sheet.npc => Member { who, player: table.caller.user },
+        Some(who) if !sheet.npc => PartyMember { who, player: table.caller.user },
         _ => return Err(Denial::NpcInTheParty(sheet.name).into()),
     };
     if campaign.party.iter().chain(&campaign.asking).any(|other| other.who == member.who) {
@@ -103,7 +105,7 @@ pub fn join_the_party_as(table: &mut OpenTable<'_>, sheet: Sheet) -> Result<Repl
     }
 }
 
-fn ask_to_join(table: &mut OpenTable<'_>, member: Member, sheet: Sheet) -> Result<Reply> {
+fn ask_to_join(table: &mut OpenTable<'_>, member: PartyMember, sheet: Sheet) -> Result<Reply> {
     let asking = &mut campaign_to_change(table)?.asking;
     if asking.iter().filter(|other| other.player == member.player).count() >= MOST_REQUESTS {
         return Err(Refusal::TooManyRequests(MOST_REQUESTS).into());
@@ -116,7 +118,7 @@ fn ask_to_join(table: &mut OpenTable<'_>, member: Member, sheet: Sheet) -> Resul
     Ok(table.say(News::AsksForTheParty { name: sheet.name, player: member.player }))
 }
 
-fn admit(table: &mut OpenTable<'_>, member: Member, sheet: Sheet) -> Result<Reply> {
+fn admit(table: &mut OpenTable<'_>, member: PartyMember, sheet: Sheet) -> Result<Reply> {
     let party = party_sheets(table)?;
     if party.len() >= Campaign::MOST_MEMBERS {
         return Err(Denial::PartyFull(Campaign::MOST_MEMBERS).into());
@@ -160,17 +162,23 @@ pub fn request_buttons(table: &mut OpenTable<'_>) -> Result<Vec<Button>> {
 
 /// Whether the caller is a GM, and someone of exactly this name is asking to join.
 pub fn is_asking(table: &mut OpenTable<'_>, name: &Typed) -> Result<bool> {
-    Ok(sheets_awaiting_the_gm(table)?.iter().any(|sheet| same(sheet.name.as_str(), name.as_str())))
+    Ok(sheets_awaiting_the_gm(table)?
+        .iter()
+        .any(|sheet| same_name(sheet.name.as_str(), name.as_str())))
 }
 
 pub fn rule_by_name(table: &mut OpenTable<'_>, name: &Typed, is_permitted: bool) -> Result<Reply> {
     let sheet =
         pick("character", name, sheets_awaiting_the_gm(table)?, |sheet| sheet.name.as_str())?;
-    rule_on(table, sheet.id.saved().unwrap_or_default(), is_permitted)
+    rule_on_request_to_join(table, sheet.id.saved().unwrap_or_default(), is_permitted)
 }
 
 /// The GM's answer to a request to join.
-pub fn rule_on(table: &mut OpenTable<'_>, who: CharacterId, is_permitted: bool) -> Result<Reply> {
+pub fn rule_on_request_to_join(
+    table: &mut OpenTable<'_>,
+    who: CharacterId,
+    is_permitted: bool,
+) -> Result<Reply> {
     let asking = &campaign_here(table)?.asking;
     let member = *asking.iter().find(|member| member.who == who).ok_or(Denial::Stale)?;
     table.require_gm()?;
@@ -199,7 +207,8 @@ fn member_meant(table: &mut OpenTable<'_>, typed: Option<&Typed>) -> Result<Shee
     own.retain(|sheet| sheet.owner == table.caller.user);
 
     if let Some(typed) = typed {
-        let names_their_own = own.iter().any(|sheet| same(sheet.name.as_str(), typed.as_str()));
+        let names_their_own =
+            own.iter().any(|sheet| same_name(sheet.name.as_str(), typed.as_str()));
         let sheets = if names_their_own { own } else { party };
         return Ok(pick("party member", typed, sheets, |sheet| sheet.name.as_str())?);
     }

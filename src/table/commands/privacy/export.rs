@@ -15,8 +15,8 @@ use crate::ids::{ChannelId, CharacterId, ServerId, UserId};
 use crate::report::markdown;
 use crate::report::messages::reply::ReplyText;
 use crate::rules::model::character::Orders;
-use crate::rules::model::fact::{Audience, Keepers};
-use crate::rules::model::state::{Campaign, Counter};
+use crate::rules::model::fact::{Audience, SecretKeepers};
+use crate::rules::model::state::{Campaign, CampaignTrack};
 use crate::store::{Belongings, LogFilter, Tx};
 use crate::table::Stored;
 use crate::table::open::record::Record;
@@ -163,10 +163,14 @@ impl Exporter<'_, '_> {
     }
 
     /// A GM has all that they may see, and a player the open ones of their own characters.
-    fn tracks(&mut self, campaign: &Campaign, played: &[CharacterId]) -> Stored<Vec<Counter>> {
+    fn tracks(
+        &mut self,
+        campaign: &Campaign,
+        played: &[CharacterId],
+    ) -> Stored<Vec<CampaignTrack>> {
         let is_gm = campaign.gms.contains(&self.user);
         let audience = if is_gm {
-            Audience::GmOf { user: self.user, tenure: campaign.tenure }
+            Audience::GmLookingBack { user: self.user, tenure: campaign.tenure }
         } else {
             Audience::Table
         };
@@ -176,14 +180,14 @@ impl Exporter<'_, '_> {
             let is_theirs = is_gm || track.holder.is_some_and(|holder| played.contains(&holder));
             if is_theirs && track.is_known_to(audience) {
                 // The keepers are other people's ids.
-                tracks.push(Counter { keepers: Keepers::default(), ..track });
+                tracks.push(CampaignTrack { keepers: SecretKeepers::default(), ..track });
             }
         }
         Ok(tracks)
     }
 
     fn absence(&mut self, server: ServerId) -> Stored<Option<serde_json::Value>> {
-        let absences = self.tx.away(server, self.now)?;
+        let absences = self.tx.absences(server, self.now)?;
         let Some(away) = absences.iter().find(|away| away.user == self.user) else {
             return Ok(None);
         };

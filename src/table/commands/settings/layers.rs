@@ -14,7 +14,7 @@ use crate::rules::game::Games;
 use crate::rules::model::fact::{Remark, Value};
 use crate::rules::model::spec::{AnySetting, Settings};
 use crate::rules::model::state::Campaign;
-use crate::store::{Author, Set};
+use crate::store::{Authority, StoredSetting};
 use crate::table::input::caller::Caller;
 use crate::table::open::record::Record;
 
@@ -51,26 +51,26 @@ impl SettingScope {
 }
 
 /// Every value that has been set for one table, widest first.
-pub struct Layers(Vec<LayeredValue>);
+pub struct SettingLayers(Vec<LayeredValue>);
 
 struct LayeredValue {
     scope: SettingScope,
     name: String,
     value: String,
-    author: Author,
+    author: Authority,
 }
 
-impl Layers {
+impl SettingLayers {
     /// `record` has what the table has inherited. With none, it takes its channel's values as they
     /// are.
     pub fn of(
         caller: &Caller,
-        rows: Vec<Set>,
+        rows: Vec<StoredSetting>,
         record: Option<&Record>,
         campaign: Option<&Campaign>,
     ) -> Self {
         let mut values = Vec::new();
-        for Set { place, name, mut value, author } in rows {
+        for StoredSetting { place, name, mut value, author } in rows {
             let Some(scope) = SettingScope::of_place(place, caller, campaign) else { continue };
 
             // In a campaign, nothing is kept from before.
@@ -150,9 +150,9 @@ fn nearest_by_name<'a>(
 }
 
 /// Whether what this author sets binds a table with these GMs.
-fn speaks_for(author: &Author, gms: &[UserId]) -> bool {
+fn speaks_for(author: &Authority, gms: &[UserId]) -> bool {
     match author {
-        Author::ManageServer => true,
-        Author::Gm(user) => gms.contains(user),
+        Authority::ManageServer => true,
+        Authority::Gm(user) => gms.contains(user),
     }
 }

@@ -6,7 +6,7 @@ mod layers;
 use serde::de::IgnoredAny;
 
 pub use self::catalogue::{GM_ROLE, GmRole, all_settings, find_setting};
-pub use self::layers::{Layers, SettingScope};
+pub use self::layers::{SettingLayers, SettingScope};
 use crate::ids::ChannelId;
 use crate::report::messages::Markdown;
 use crate::report::messages::denial::Denial;
@@ -14,7 +14,7 @@ use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
 use crate::report::{about_setting, markdown};
 use crate::rules::model::spec::AnySetting;
-use crate::store::Set;
+use crate::store::StoredSetting;
 use crate::table::error::Result;
 use crate::table::input::request::SettingsRequest;
 use crate::table::open::campaign::{campaign_here, wake_the_campaign};
@@ -145,8 +145,8 @@ pub fn store_setting(
     value: Option<String>,
 ) -> Result {
     wake_the_campaign(table);
-    let set = Set { place, name: name.to_owned(), value, author: table.caller.author() };
-    Ok(table.tx.set(table.caller.server, set)?)
+    let set = StoredSetting { place, name: name.to_owned(), value, author: table.caller.author() };
+    Ok(table.tx.save_setting(table.caller.server, set)?)
 }
 
 /// Reads the settings again. A thread keeps what it has inherited.
@@ -162,7 +162,8 @@ pub fn inherit_settings_afresh(table: &mut OpenTable<'_>) -> Result {
 pub fn load_settings(table: &mut OpenTable<'_>, keeps_what_it_inherited: bool) -> Result {
     let loaded = table.tx.load::<IgnoredAny>(table.caller.address(), None, table.now.wall)?;
     let record = if keeps_what_it_inherited { Some(&table.record) } else { None };
-    table.layers = Layers::of(table.caller, loaded.settings, record, table.campaign.as_ref());
+    table.layers =
+        SettingLayers::of(table.caller, loaded.settings, record, table.campaign.as_ref());
     table.settings = table.layers.in_force();
     Ok(())
 }

@@ -6,10 +6,12 @@ use strum::VariantArray;
 use super::{FilledOptions, choices, term_choices};
 use crate::ids::Ticket;
 use crate::rules::game::Situation;
-use crate::rules::model::action::{ActionInput, Choice, Field, Legal, Pick, Verb};
-use crate::rules::model::character::{ActorId, Duty};
+use crate::rules::model::action::{
+    ActionInput, ActionOption, Choice, LegalAction, TargetRule, Verb,
+};
+use crate::rules::model::character::{ActorId, OrderKind};
 use crate::rules::model::fact::Refusal;
-use crate::rules::play::calls::opposed::oppositions;
+use crate::rules::play::calls::opposed::ways_to_oppose;
 use crate::rules::play::orders::new_orders::orderable;
 use crate::rules::play::turn::choices::choices_for;
 use crate::rules::play::turn::declarations::legal_actions;
@@ -27,7 +29,7 @@ use crate::text::Typed;
 pub fn for_field(
     table: &OpenTable,
     intent: Intent,
-    field: Field,
+    field: ActionOption,
     filled: &FilledOptions,
 ) -> Result<Vec<Choice>> {
     let form = Form {
@@ -43,7 +45,7 @@ pub fn for_field(
 
     let situation = table.situation()?;
     let id = likeliest_actor(table, &situation, intent, filled.character.as_ref())?;
-    if field == Field::Attack {
+    if field == ActionOption::Attack {
         return Ok(attacks_on(&situation, id)
             .into_iter()
             .map(|(_ticket, choice)| choice)
@@ -57,17 +59,17 @@ pub fn for_field(
     };
 
     let mut offered = from_legal(&legal, field, filled.action.as_ref(), id, &situation);
-    if field == Field::Target && offered.len() > 1 {
-        offered.extend(choices(Pick::VARIANTS.iter().map(|pick| pick.word())));
+    if field == ActionOption::Target && offered.len() > 1 {
+        offered.extend(choices(TargetRule::VARIANTS.iter().map(|pick| pick.word())));
     }
     Ok(offered)
 }
 
-fn for_opposition(table: &OpenTable, ticket: Ticket, field: Field) -> Result<Vec<Choice>> {
-    let legal = oppositions(&table.record.state, table.house(), ticket)?;
+fn for_opposition(table: &OpenTable, ticket: Ticket, field: ActionOption) -> Result<Vec<Choice>> {
+    let legal = ways_to_oppose(&table.record.state, table.table_games(), ticket)?;
     Ok(match field {
-        Field::Action => legal.iter().map(Legal::choice).collect(),
-        Field::With => legal.iter().flat_map(Legal::means_choices).collect(),
+        ActionOption::Action => legal.iter().map(LegalAction::choice).collect(),
+        ActionOption::With => legal.iter().flat_map(LegalAction::means_choices).collect(),
         _ => Vec::new(),
     })
 }
@@ -98,26 +100,32 @@ fn likeliest_actor(
 
 /// A field's choices for the action that is filled in, or else for all that are legal.
 fn from_legal(
-    legal: &[Legal],
-    field: Field,
+    legal: &[LegalAction],
+    field: ActionOption,
     action: Option<&Typed>,
     id: ActorId,
     situation: &Situation,
 ) -> Vec<Choice> {
-    match Legal::find(legal, action) {
-        Ok(chosen) if field != Field::Action => choices_for(chosen, field, id, situation),
+    match LegalAction::find(legal, action) {
+        Ok(chosen) if field != ActionOption::Action => choices_for(chosen, field, id, situation),
         _ => legal.iter().flat_map(|legal| choices_for(legal, field, id, situation)).collect(),
     }
 }
 
-pub fn for_stance(table: &OpenTable, field: Field, filled: FilledOptions) -> Result<Vec<Choice>> {
+pub fn for_stance(
+    table: &OpenTable,
+    field: ActionOption,
+    filled: FilledOptions,
+) -> Result<Vec<Choice>> {
     let action = Some(Verb::STANCE.as_str().into());
     for_field(table, Intent::Declare, field, &FilledOptions { action, ..filled })
 }
 
 pub fn defences_and_actions(table: &OpenTable, filled: &FilledOptions) -> Vec<Choice> {
-    let defences = for_field(table, Intent::Defend, Field::Action, filled).unwrap_or_default();
-    let actions = for_field(table, Intent::Declare, Field::Action, filled).unwrap_or_default();
+    let defences =
+        for_field(table, Intent::Defend, ActionOption::Action, filled).unwrap_or_default();
+    let actions =
+        for_field(table, Intent::Declare, ActionOption::Action, filled).unwrap_or_default();
     [defences, actions].concat()
 }
 
@@ -127,17 +135,17 @@ pub fn opponents_answers(table: &OpenTable) -> Result<Vec<Choice>> {
     if let Ok(situation) = table.situation()
         && let Some((anyone, _actor)) = situation.cast.present().next()
     {
-        let defences = orderable(&situation, anyone, Duty::Defence);
+        let defences = orderable(&situation, anyone, OrderKind::Defence);
         answers.extend(defences.into_iter().map(|legal| legal.verb.term()));
     }
-    answers.extend(table.rules()?.spec.rolled().map(|stat| stat.name.clone()));
+    answers.extend(table.rules()?.spec.rolled_stats().map(|stat| stat.name.clone()));
     Ok(term_choices(&answers))
 }
 
 pub fn for_order(
     table: &OpenTable,
-    duty: Duty,
-    field: Field,
+    duty: OrderKind,
+    field: ActionOption,
     filled: &FilledOptions,
 ) -> Result<Vec<Choice>> {
     let situation = table.situation()?;
@@ -145,16 +153,16 @@ pub fn for_order(
     let mut legal = orderable(&situation, id, duty);
     // An order is for later, when what bars an action now may have passed.
     for action in &mut legal {
-        action.bar = None;
+        action.why_barred = None;
     }
     Ok(from_legal(&legal, field, filled.action.as_ref(), id, &situation))
 }
 
-pub fn requirements(table: &OpenTable, duty: Duty) -> Result<Vec<Choice>> {
+pub fn requirements(table: &OpenTable, duty: OrderKind) -> Result<Vec<Choice>> {
     let mode = table.situation()?.spec();
     // A fallback answers no attack.
     let mut offered =
-        if duty == Duty::Fallback { Vec::new() } else { term_choices(&mode.kinds_of_attack) };
+        if duty == OrderKind::Fallback { Vec::new() } else { term_choices(&mode.kinds_of_attack) };
     offered
         .extend(choices(mode.tracks.iter().map(|track| format!("{} at most 1", track.as_str()))));
     Ok(offered)

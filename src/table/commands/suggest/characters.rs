@@ -6,7 +6,7 @@ use crate::report::messages::reply::ReplyText;
 use crate::rules::model::action::Choice;
 use crate::rules::model::character::ALL_NPCS;
 use crate::rules::model::state::{Entrant, Scorer};
-use crate::store::Listed;
+use crate::store::ListedCharacter;
 use crate::table::commands::characters::own_characters;
 use crate::table::commands::hearers::GM;
 use crate::table::commands::party::party_sheets;
@@ -104,7 +104,7 @@ pub fn holders_of_orders(table: &OpenTable) -> Vec<Choice> {
 
 pub fn teams(table: &OpenTable) -> Result<Vec<Choice>> {
     let cast = &table.conflict()?.cast;
-    Ok(choices(cast.teams_in_sight().map(|team| cast[team].name.as_str())))
+    Ok(choices(cast.teams_known_to_the_sender().map(|team| cast[team].name.as_str())))
 }
 
 pub fn teams_to_join(table: &OpenTable) -> Result<Vec<Choice>> {
@@ -112,11 +112,11 @@ pub fn teams_to_join(table: &OpenTable) -> Result<Vec<Choice>> {
 }
 
 pub fn scorers(table: &OpenTable) -> Result<Vec<Choice>> {
-    let scorers = Scorer::all(&table.conflict()?.cast);
+    let scorers = Scorer::choices(&table.conflict()?.cast);
     Ok(choices(scorers.into_iter().map(|(_scorer, name)| name)))
 }
 
-fn saved(characters: Vec<Listed>) -> Vec<Choice> {
+fn saved(characters: Vec<ListedCharacter>) -> Vec<Choice> {
     choices(characters.iter().map(|listed| listed.name.as_str()))
 }
 
@@ -133,5 +133,5 @@ fn own_in_the_conflict(table: &OpenTable) -> Vec<Choice> {
 /// Everyone whom the table can see there.
 fn in_the_conflict(table: &OpenTable) -> Vec<Choice> {
     let Ok(conflict) = table.conflict() else { return Vec::new() };
-    choices(conflict.cast.in_sight().map(|(_id, actor)| actor.name().as_str()))
+    choices(conflict.cast.known_to_the_sender().map(|(_id, actor)| actor.name().as_str()))
 }

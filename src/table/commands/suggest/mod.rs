@@ -18,8 +18,8 @@ use super::log::conflict_choices;
 use super::settings::{all_settings, find_setting};
 use super::tracks::track_names;
 use crate::ids::UserId;
-use crate::rules::model::action::{Choice, Field};
-use crate::rules::model::character::Duty;
+use crate::rules::model::action::{ActionOption, Choice};
+use crate::rules::model::character::OrderKind;
 use crate::rules::model::spec::{AnySetting, Term};
 use crate::table::error::{Result, TableError};
 use crate::table::input::caller::Caller;
@@ -32,7 +32,7 @@ use crate::text::{Name, Typed};
 
 /// What kind of thing an option takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wanted {
+pub enum OptionKind {
     // Characters
     /// One of the caller's saved characters.
     OwnCharacter,
@@ -77,15 +77,15 @@ pub enum Wanted {
 
     // Actions and orders
     /// One part of an action or a defence, such as its target.
-    Part(Intent, Field),
-    Stance(Field),
+    Part(Intent, ActionOption),
+    Stance(ActionOption),
     /// A defence that is owed, or an action.
     AnyAction,
     /// How an opponent might defend.
     Answer,
-    Order(Duty, Field),
+    Order(OrderKind, ActionOption),
     /// The `if` of a standing order.
-    Requirement(Duty),
+    Requirement(OrderKind),
 
     // A game's words
     Dice,
@@ -115,12 +115,12 @@ pub enum Wanted {
     PastConflict,
 }
 
-impl Wanted {
+impl OptionKind {
     fn is_a_list(self) -> bool {
         matches!(
             self,
-            Self::Part(_, Field::Target)
-                | Self::Order(_, Field::With | Field::Target)
+            Self::Part(_, ActionOption::Target)
+                | Self::Order(_, ActionOption::With | ActionOption::Target)
                 | Self::Several
                 | Self::Mods
                 | Self::Hearers
@@ -145,7 +145,7 @@ impl Tables {
     pub async fn suggest(
         self: &Arc<Self>,
         caller: &Caller,
-        wanted: Wanted,
+        wanted: OptionKind,
         typed: &Typed,
         filled: FilledOptions,
     ) -> Stored<Vec<Choice>> {
@@ -167,68 +167,70 @@ impl Tables {
 
 fn all_choices(
     table: &mut OpenTable<'_>,
-    wanted: Wanted,
+    wanted: OptionKind,
     typed: &Typed,
     filled: FilledOptions,
 ) -> Result<Vec<Choice>> {
     let character = filled.character.as_ref();
     match wanted {
-        Wanted::OwnCharacter => characters::own_saved(table),
-        Wanted::Editable => characters::editable(table),
-        Wanted::Acting => characters::to_act_as(table),
-        Wanted::Actors => characters::to_act_as_or_groups(table),
-        Wanted::Speaker => characters::speakers(table),
-        Wanted::Visible => characters::visible(table, filled.owner),
-        Wanted::Addable => characters::addable(table, filled.owner),
-        Wanted::Present => characters::present(table),
-        Wanted::Group => characters::present_or_groups(table),
-        Wanted::Several => characters::to_call_on(table),
-        Wanted::Hearers => characters::hearers(table),
-        Wanted::Members => characters::party_members(table),
-        Wanted::Petitioner => Ok(characters::to_rule_on(table)),
-        Wanted::Holder => Ok(characters::holders_of_orders(table)),
-        Wanted::Team => characters::teams(table),
-        Wanted::TeamToJoin => characters::teams_to_join(table),
-        Wanted::Scorer => characters::scorers(table),
+        OptionKind::OwnCharacter => characters::own_saved(table),
+        OptionKind::Editable => characters::editable(table),
+        OptionKind::Acting => characters::to_act_as(table),
+        OptionKind::Actors => characters::to_act_as_or_groups(table),
+        OptionKind::Speaker => characters::speakers(table),
+        OptionKind::Visible => characters::visible(table, filled.owner),
+        OptionKind::Addable => characters::addable(table, filled.owner),
+        OptionKind::Present => characters::present(table),
+        OptionKind::Group => characters::present_or_groups(table),
+        OptionKind::Several => characters::to_call_on(table),
+        OptionKind::Hearers => characters::hearers(table),
+        OptionKind::Members => characters::party_members(table),
+        OptionKind::Petitioner => Ok(characters::to_rule_on(table)),
+        OptionKind::Holder => Ok(characters::holders_of_orders(table)),
+        OptionKind::Team => characters::teams(table),
+        OptionKind::TeamToJoin => characters::teams_to_join(table),
+        OptionKind::Scorer => characters::scorers(table),
 
-        Wanted::Weapon => vocabulary::weapons(table, filled.character),
-        Wanted::Ability => vocabulary::abilities(table, filled.character),
-        Wanted::SavedRoll => vocabulary::saved_rolls(table, filled.character),
-        Wanted::TheirAbility => vocabulary::abilities_for_the_gm(table, filled.character),
-        Wanted::Statistic => vocabulary::statistics(table, character),
+        OptionKind::Weapon => vocabulary::weapons(table, filled.character),
+        OptionKind::Ability => vocabulary::abilities(table, filled.character),
+        OptionKind::SavedRoll => vocabulary::saved_rolls(table, filled.character),
+        OptionKind::TheirAbility => vocabulary::abilities_for_the_gm(table, filled.character),
+        OptionKind::Statistic => vocabulary::statistics(table, character),
 
-        Wanted::Part(intent, field) => {
+        OptionKind::Part(intent, field) => {
             // Nothing is stored from here, so this only shows a GM their own NPCs' statistics.
             bring_the_called(table, |_ticket| intent == Intent::Defend)?;
             actions::for_field(table, intent, field, &filled)
         }
-        Wanted::Stance(field) => actions::for_stance(table, field, filled),
-        Wanted::AnyAction => Ok(actions::defences_and_actions(table, &filled)),
-        Wanted::Answer => actions::opponents_answers(table),
-        Wanted::Order(duty, field) => actions::for_order(table, duty, field, &filled),
-        Wanted::Requirement(duty) => actions::requirements(table, duty),
+        OptionKind::Stance(field) => actions::for_stance(table, field, filled),
+        OptionKind::AnyAction => Ok(actions::defences_and_actions(table, &filled)),
+        OptionKind::Answer => actions::opponents_answers(table),
+        OptionKind::Order(duty, field) => actions::for_order(table, duty, field, &filled),
+        OptionKind::Requirement(duty) => actions::requirements(table, duty),
 
-        Wanted::Dice => vocabulary::dice(table, typed, character),
-        Wanted::Mods => vocabulary::modifiers(table),
-        Wanted::Band => vocabulary::bands(table),
-        Wanted::DamageType => Ok(term_choices(&table.rules()?.spec.lexicon.damage)),
-        Wanted::Track => vocabulary::tracks(table),
-        Wanted::Effect => vocabulary::effects(table, character),
-        Wanted::Outcome => vocabulary::outcomes(table),
+        OptionKind::Dice => vocabulary::dice(table, typed, character),
+        OptionKind::Mods => vocabulary::modifiers(table),
+        OptionKind::Band => vocabulary::bands(table),
+        OptionKind::DamageType => Ok(term_choices(&table.rules()?.spec.lexicon.damage)),
+        OptionKind::Track => vocabulary::tracks(table),
+        OptionKind::Effect => vocabulary::effects(table, character),
+        OptionKind::Outcome => vocabulary::outcomes(table),
 
-        Wanted::Roll => {
+        OptionKind::Roll => {
             table.require_gm()?;
             correctable_rolls(table)
         }
-        Wanted::Campaign => campaigns_to_link(table),
-        Wanted::Counter => Ok(choices(track_names(table)?.iter().map(Name::as_str))),
-        Wanted::System => Ok(choices(table.games.choices())),
-        Wanted::Setting => setting_names(table),
-        Wanted::SettingValue => setting_values(table, &filled.name.unwrap_or_default()),
-        Wanted::Topic => Ok(choices(topic_names(table.rules()?.game))),
-        Wanted::Encounter => Ok(choices(encounter_names(table)?)),
-        Wanted::EncounterToStart => Ok(choices(startable_encounters(table)?)),
-        Wanted::PastConflict => Ok(conflict_choices(&table.tx.conflicts(table.caller.channel)?)),
+        OptionKind::Campaign => campaigns_to_link(table),
+        OptionKind::Counter => Ok(choices(track_names(table)?.iter().map(Name::as_str))),
+        OptionKind::System => Ok(choices(table.games.choices())),
+        OptionKind::Setting => setting_names(table),
+        OptionKind::SettingValue => setting_values(table, &filled.name.unwrap_or_default()),
+        OptionKind::Topic => Ok(choices(topic_names(table.rules()?.game))),
+        OptionKind::Encounter => Ok(choices(encounter_names(table)?)),
+        OptionKind::EncounterToStart => Ok(choices(startable_encounters(table)?)),
+        OptionKind::PastConflict => {
+            Ok(conflict_choices(&table.tx.conflicts(table.caller.channel)?))
+        }
     }
 }
 

@@ -9,8 +9,8 @@ use crate::rules::model::action::Choice;
 use crate::rules::model::fact::Value;
 use crate::rules::model::spec::{ModeId, Term};
 use crate::rules::play::FreeRoll;
-use crate::rules::play::gm::between::interlude;
-use crate::rules::play::gm::overrule::removable;
+use crate::rules::play::gm::between::conflict_between_fights;
+use crate::rules::play::gm::overrule::removable_effects;
 use crate::table::commands::acting_sheet::{sheet_to_roll_as, usual_sheet};
 use crate::table::commands::characters::sheet_to_equip;
 use crate::table::commands::rolls::thrower_of;
@@ -49,7 +49,7 @@ pub fn statistics(table: &mut OpenTable<'_>, character: Option<&Typed>) -> Resul
         None => usual_sheet(table)?,
     };
     let rules = table.rules()?;
-    let mut names: Vec<Term> = rules.spec.rolled().map(|stat| stat.name.clone()).collect();
+    let mut names: Vec<Term> = rules.spec.rolled_stats().map(|stat| stat.name.clone()).collect();
     if let Some(sheet) = sheet
         && sheet.system == rules.spec.id
     {
@@ -69,14 +69,14 @@ pub fn dice(
 
     let mut offered = Vec::new();
     if !typed.as_str().is_empty() && fits_in_a_suggestion(typed) {
-        let note: Value = match roll.ready(&mut table.record.state.clone(), &thrower, table.house())
-        {
-            Ok(readied) => {
-                let in_words = readied.notation.as_ref().map(Notation::in_words);
-                Typed::from(in_words.unwrap_or_default()).into()
-            }
-            Err(refusal) => refusal.into(),
-        };
+        let note: Value =
+            match roll.ready(&mut table.record.state.clone(), &thrower, table.table_games()) {
+                Ok(readied) => {
+                    let in_words = readied.notation.as_ref().map(Notation::in_words);
+                    Typed::from(in_words.unwrap_or_default()).into()
+                }
+                Err(refusal) => refusal.into(),
+            };
         offered.push(Choice::noted(typed.as_str(), note));
     }
     if let Some(sheet) = &thrower.sheet {
@@ -88,7 +88,7 @@ pub fn dice(
 /// The game's reasons for a modifier. One with no usual modifier of its own is offered with each.
 pub fn modifiers(table: &OpenTable) -> Result<Vec<Choice>> {
     let mut names = Vec::new();
-    for (reason, usual) in &table.rules()?.spec.reasons {
+    for (reason, usual) in &table.rules()?.spec.modifier_reasons {
         if usual.is_some() {
             names.push(reason.as_str().to_owned());
         } else {
@@ -101,7 +101,7 @@ pub fn modifiers(table: &OpenTable) -> Result<Vec<Choice>> {
 pub fn bands(table: &OpenTable) -> Result<Vec<Choice>> {
     let mut offered = Vec::new();
     for mode in table.rules()?.game.modes() {
-        offered.extend(term_choices(&mode.spec().bands));
+        offered.extend(term_choices(&mode.spec().range_bands));
     }
     Ok(offered)
 }
@@ -126,13 +126,15 @@ pub fn effects(table: &mut OpenTable<'_>, character: Option<&Typed>) -> Result<V
         }
         _ => Vec::new(),
     };
-    let situation = table.situation().or_else(|_| interlude(&between_fights, table.house()))?;
+    let situation = table
+        .situation()
+        .or_else(|_| conflict_between_fights(&between_fights, table.table_games()))?;
 
     let mut names = Vec::new();
     if let Some(typed) = character
         && let Ok(id) = situation.cast.find(typed)
     {
-        names.extend(removable(&situation, id).iter().map(|held| label(&held.effect)));
+        names.extend(removable_effects(&situation, id).iter().map(|held| label(&held.effect)));
     }
     for mods in USUAL_MODS {
         names.extend(

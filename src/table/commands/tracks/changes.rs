@@ -5,8 +5,8 @@ use super::visible::{TrackHolder, VisibleTracks};
 use crate::ids::Ticket;
 use crate::report::messages::denial::Denial;
 use crate::report::messages::news::News;
-use crate::rules::model::fact::{Keepers, Refusal};
-use crate::rules::model::state::{Counter, Recount};
+use crate::rules::model::fact::{Refusal, SecretKeepers};
+use crate::rules::model::state::{CampaignTrack, CampaignTrackChange};
 use crate::table::error::Result;
 use crate::table::open::OpenTable;
 use crate::text::{Name, Typed};
@@ -14,12 +14,12 @@ use crate::text::{Name, Typed};
 /// A change to a track, with whose track it is.
 pub struct HeldRecount {
     holder: TrackHolder,
-    pub recount: Recount,
+    pub recount: CampaignTrackChange,
 }
 
 impl HeldRecount {
-    fn new(holder: TrackHolder, from: Option<Counter>, to: Option<Counter>) -> Self {
-        Self { holder, recount: Recount { from, to } }
+    fn new(holder: TrackHolder, from: Option<CampaignTrack>, to: Option<CampaignTrack>) -> Self {
+        Self { holder, recount: CampaignTrackChange { from, to } }
     }
 
     pub fn is_secret(&self) -> bool {
@@ -27,7 +27,7 @@ impl HeldRecount {
     }
 
     pub fn news(&self) -> Option<News> {
-        let Recount { from, to } = &self.recount;
+        let CampaignTrackChange { from, to } = &self.recount;
         let old_value = match (from, to) {
             // What a secret track stood at stays a secret when the track is revealed.
             (Some(old), Some(new)) if old.is_secret == new.is_secret && old.value != new.value => {
@@ -39,13 +39,13 @@ impl HeldRecount {
             holder: self.holder.name().cloned(),
             name: last_form_of(&self.recount)?.name.clone(),
             from: old_value,
-            to: to.as_ref().map(Counter::shown).into(),
+            to: to.as_ref().map(CampaignTrack::shown).into(),
         })
     }
 }
 
 /// The track as the recount left it or, if the recount removed it, as it was.
-pub fn last_form_of(recount: &Recount) -> Option<&Counter> {
+pub fn last_form_of(recount: &CampaignTrackChange) -> Option<&CampaignTrack> {
     recount.to.as_ref().or(recount.from.as_ref())
 }
 
@@ -75,39 +75,39 @@ pub fn recounts_for(
     }
 }
 
-fn blank_track(name: &Name, holder: &TrackHolder, set_by: Ticket) -> Counter {
-    Counter {
+fn blank_track(name: &Name, holder: &TrackHolder, set_by: Ticket) -> CampaignTrack {
+    CampaignTrack {
         name: name.clone(),
         holder: holder.id(),
         value: 0,
         max: None,
         is_secret: false,
-        keepers: Keepers::default(),
+        keepers: SecretKeepers::default(),
         set_by,
     }
 }
 
 /// Only a GM can hide a track, which is then the secret of the table's present GMs.
-fn set_secrecy(table: &OpenTable, track: &mut Counter, is_secret: bool) -> Result {
+fn set_secrecy(table: &OpenTable, track: &mut CampaignTrack, is_secret: bool) -> Result {
     if is_secret && !table.is_gm() {
         return Err(Denial::NotYourTrack.into());
     }
     if is_secret != track.is_secret {
         track.is_secret = is_secret;
-        track.keepers = if is_secret { table.record.keepers() } else { Keepers::default() };
+        track.keepers = if is_secret { table.record.keepers() } else { SecretKeepers::default() };
     }
     Ok(())
 }
 
 /// A lower maximum brings the value down with it, but a value that is typed must be within it.
 fn with_numbers(
-    mut track: Counter,
+    mut track: CampaignTrack,
     value: Option<i64>,
     max: Option<i64>,
     ticket: Ticket,
-) -> Result<Counter> {
+) -> Result<CampaignTrack> {
     track.max = max.or(track.max).filter(|&max| max > 0);
-    let mut new = track.at(value.unwrap_or(track.value));
+    let mut new = track.with_value(value.unwrap_or(track.value));
     if let Some(max) = new.max
         && value.is_some_and(|typed| typed != new.value)
     {
@@ -124,12 +124,13 @@ fn with_numbers(
 fn replace(
     visible: &VisibleTracks,
     holder: TrackHolder,
-    old: Option<Counter>,
-    new: Counter,
+    old: Option<CampaignTrack>,
+    new: CampaignTrack,
 ) -> Vec<HeldRecount> {
     let mut recounts = Vec::new();
-    let namesake =
-        visible.held_by(&holder).find(|&track| track.is(&new) && Some(track) != old.as_ref());
+    let namesake = visible
+        .held_by(&holder)
+        .find(|&track| track.is_the_same_track(&new) && Some(track) != old.as_ref());
     if let Some(namesake) = namesake {
         recounts.push(HeldRecount::new(holder.clone(), Some(namesake.clone()), None));
     }
@@ -156,7 +157,7 @@ fn add(
     }
 
     let old = visible.find(name, &holder);
-    Ok(HeldRecount::new(holder, old, Some(track.at(track.value + amount))))
+    Ok(HeldRecount::new(holder, old, Some(track.with_value(track.value + amount))))
 }
 
 /// All of the amount changes hands, or none of it.
@@ -178,8 +179,8 @@ fn give(
         return Err(Denial::NotEnough { holder: giver.shown(), track: name.clone(), has }.into());
     }
 
-    let lessened = givers_track.at(givers_track.value - amount);
-    let increased = receivers_track.at(receivers_track.value + amount);
+    let lessened = givers_track.with_value(givers_track.value - amount);
+    let increased = receivers_track.with_value(receivers_track.value + amount);
     let room = increased.value - receivers_track.value;
     if room < amount {
         return Err(Denial::NoRoom { holder: receiver.shown(), track: name.clone(), room }.into());

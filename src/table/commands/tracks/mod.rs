@@ -1,7 +1,7 @@
 //! `/track`: the numbers that a campaign keeps for its party members and for the table as a whole.
 //!
-//! In the code such a track is a [`Counter`], and a change to one is a [`Recount`]. Tracks belong
-//! to no one table, so a step stores its recounts, and an undo takes back the difference.
+//! Tracks belong to no one table, so a step stores its changes to them, and an undo takes back the
+//! difference.
 
 mod changes;
 mod room;
@@ -10,7 +10,7 @@ mod visible;
 
 use self::changes::{HeldRecount, recounts_for};
 use self::room::{drop_those_of_the_deleted, require_room_for};
-pub use self::undo::{take_back, track_in_the_way};
+pub use self::undo::{take_back_recounts, track_in_the_way};
 use self::visible::{TrackHolder, VisibleTracks};
 use super::acting_sheet::usual_saved_sheet;
 use crate::report::markdown;
@@ -18,7 +18,7 @@ use crate::report::messages::denial::Denial;
 use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
 use crate::rules::model::fact::{Fact, Remark, Value};
-use crate::rules::model::state::{Counter, Recount, Seat};
+use crate::rules::model::state::{CampaignTrack, CampaignTrackChange, Seat};
 use crate::rules::play::Command;
 use crate::table::error::Result;
 use crate::table::open::campaign::campaign_here;
@@ -52,7 +52,7 @@ pub fn track_command(table: &mut OpenTable<'_>, request: TrackRequest) -> Result
     match request {
         TrackRequest::Show { holders } => show(table, holders.as_ref()),
         TrackRequest::Change { name, holders, change, reason } => {
-            let reason = Authored::checked(reason.as_ref())?;
+            let reason = Authored::checked_as_a_label(reason.as_ref())?;
             let changes = plan_changes(table, &name, holders.as_ref(), &change)?;
             make_changes(table, &changes, reason)
         }
@@ -85,8 +85,8 @@ pub fn track_lines(table: &mut OpenTable<'_>, holders: Option<&Typed>) -> Result
     Ok(lines)
 }
 
-fn track_as_listed(track: &Counter) -> Remark {
-    let Counter { name, is_secret, .. } = track.clone();
+fn track_as_listed(track: &CampaignTrack) -> Remark {
+    let CampaignTrack { name, is_secret, .. } = track.clone();
     ReplyText::TrackListed { name, value: track.shown().into(), is_secret }.into()
 }
 
@@ -145,7 +145,7 @@ fn require_a_say_over(table: &OpenTable, holder: &TrackHolder) -> Result {
     }
     let TrackHolder::Member { id, name } = holder else { return Err(Denial::NotYourTrack.into()) };
     match campaign_here(table)?.player_of(*id) {
-        Some(player) if table.sits(Seat::Player(player)) => Ok(()),
+        Some(player) if table.answers_for_seat(Seat::Player(player)) => Ok(()),
         _ => Err(Denial::NotYourMember(name.clone()).into()),
     }
 }
@@ -156,10 +156,11 @@ fn make_changes(
     changes: &[HeldRecount],
     reason: Option<Authored>,
 ) -> Result<Reply> {
-    let recounts: Vec<Recount> = changes.iter().map(|change| change.recount.clone()).collect();
+    let recounts: Vec<CampaignTrackChange> =
+        changes.iter().map(|change| change.recount.clone()).collect();
     let all_tracks = save_recounts(table, &recounts)?;
     for recount in &recounts {
-        if let Recount { from: None, to: Some(new_track) } = recount {
+        if let CampaignTrackChange { from: None, to: Some(new_track) } = recount {
             require_room_for(table, new_track, &all_tracks)?;
         }
     }
@@ -185,12 +186,15 @@ fn news_of(changes: &[&HeldRecount], reason: &Option<Authored>) -> Option<Remark
     if changes.is_empty() {
         return None;
     }
-    let lines = Value::all(changes.iter().filter_map(|change| change.news()));
+    let lines = Value::list(changes.iter().filter_map(|change| change.news()));
     Some(News::Recounts { lines, reason: reason.clone() }.into())
 }
 
 /// Changes the campaign's tracks, and returns them all.
-fn save_recounts(table: &mut OpenTable<'_>, recounts: &[Recount]) -> Result<Vec<Counter>> {
+fn save_recounts(
+    table: &mut OpenTable<'_>,
+    recounts: &[CampaignTrackChange],
+) -> Result<Vec<CampaignTrack>> {
     let campaign = campaign_here(table)?.id;
     let mut tracks = table.tx.tracks(campaign)?;
     for recount in recounts {

@@ -3,7 +3,7 @@
 
 use crate::ids::CharacterId;
 use crate::report::messages::denial::Denial;
-use crate::rules::model::state::{Campaign, Counter};
+use crate::rules::model::state::{Campaign, CampaignTrack};
 use crate::table::commands::characters::own_characters;
 use crate::table::error::Result;
 use crate::table::open::OpenTable;
@@ -16,7 +16,11 @@ const MOST_OF_A_CHARACTER: usize = 20;
 const MOST_OF_A_PLAYER: usize = 60;
 
 /// `tracks` are all of the campaign's, with the new one among them.
-pub fn require_room_for(table: &mut OpenTable<'_>, new: &Counter, tracks: &[Counter]) -> Result {
+pub fn require_room_for(
+    table: &mut OpenTable<'_>,
+    new: &CampaignTrack,
+    tracks: &[CampaignTrack],
+) -> Result {
     let campaign = campaign_here(table)?;
     if tracks.iter().filter(|track| is_in_play(track, campaign)).count() > MOST_IN_PLAY {
         return Err(Denial::TooManyTracks(MOST_IN_PLAY).into());
@@ -40,13 +44,16 @@ pub fn require_room_for(table: &mut OpenTable<'_>, new: &Counter, tracks: &[Coun
 }
 
 /// A former member's track is not in play, and nor is an earlier GM's secret.
-fn is_in_play(track: &Counter, campaign: &Campaign) -> bool {
+fn is_in_play(track: &CampaignTrack, campaign: &Campaign) -> bool {
     let is_held_here = track.holder.is_none_or(|holder| campaign.player_of(holder).is_some());
     is_held_here && (!track.is_secret || track.keepers.tenure == campaign.tenure)
 }
 
 /// Nobody can come back for the tracks of a character who has been deleted.
-pub fn drop_those_of_the_deleted(table: &mut OpenTable<'_>, tracks: &mut Vec<Counter>) -> Result {
+pub fn drop_those_of_the_deleted(
+    table: &mut OpenTable<'_>,
+    tracks: &mut Vec<CampaignTrack>,
+) -> Result {
     let holders: Vec<CharacterId> = tracks.iter().filter_map(|track| track.holder).collect();
     let still_saved = table.tx.characters_kept(&holders)?;
     tracks.retain(|track| track.holder.is_none_or(|holder| still_saved.contains(&holder)));

@@ -5,13 +5,16 @@ use super::save_recounts;
 use super::visible::VisibleTracks;
 use crate::report::messages::news::News;
 use crate::rules::model::fact::Value;
-use crate::rules::model::state::{Counter, Recount};
+use crate::rules::model::state::{CampaignTrack, CampaignTrackChange};
 use crate::table::error::Result;
 use crate::table::open::OpenTable;
 use crate::table::open::campaign::campaign_here;
 
 /// Tells of the first track that has moved too far, since these changes, for them to be taken back.
-pub fn track_in_the_way(table: &mut OpenTable<'_>, recounts: &[Recount]) -> Result<Option<News>> {
+pub fn track_in_the_way(
+    table: &mut OpenTable<'_>,
+    recounts: &[CampaignTrackChange],
+) -> Result<Option<News>> {
     if recounts.is_empty() {
         return Ok(None);
     }
@@ -26,14 +29,14 @@ pub fn track_in_the_way(table: &mut OpenTable<'_>, recounts: &[Recount]) -> Resu
 }
 
 /// A track that the caller may not see is not named.
-fn how_it_has_changed(recount: &Recount, visible: &VisibleTracks) -> News {
+fn how_it_has_changed(recount: &CampaignTrackChange, visible: &VisibleTracks) -> News {
     match last_form_of(recount) {
         Some(track) if track.is_known_to(visible.audience) => {
-            let as_it_stands = visible.tracks.iter().find(|other| other.is(track));
+            let as_it_stands = visible.tracks.iter().find(|other| other.is_the_same_track(track));
             News::TrackHasChanged {
                 holder: visible.name_of_its_holder(track),
                 name: track.name.clone(),
-                now: as_it_stands.map(Counter::shown).into(),
+                now: as_it_stands.map(CampaignTrack::shown).into(),
             }
         }
         _ => News::ATrackHasChanged,
@@ -42,18 +45,23 @@ fn how_it_has_changed(recount: &Recount, visible: &VisibleTracks) -> News {
 
 /// Returns a line for each open track that is not back where it was, since others have moved it
 /// too.
-pub fn take_back(table: &mut OpenTable<'_>, recounts: Vec<Recount>) -> Result<Value> {
+pub fn take_back_recounts(
+    table: &mut OpenTable<'_>,
+    recounts: Vec<CampaignTrackChange>,
+) -> Result<Value> {
     if recounts.is_empty() {
         return Ok(Value::default());
     }
-    let reversals: Vec<Recount> = recounts.into_iter().rev().map(Recount::reversed).collect();
+    let reversals: Vec<CampaignTrackChange> =
+        recounts.into_iter().rev().map(CampaignTrackChange::reversed).collect();
     save_recounts(table, &reversals)?;
 
     let visible = VisibleTracks::load(table)?;
     let mut lines = Vec::new();
     for track in visible.tracks.iter().filter(|track| !track.is_secret) {
         let mut as_they_were = reversals.iter().filter_map(|reversal| reversal.to.as_ref());
-        if as_they_were.any(|before| before.is(track) && before.value != track.value) {
+        if as_they_were.any(|before| before.is_the_same_track(track) && before.value != track.value)
+        {
             lines.push(News::Recounted {
                 holder: visible.name_of_its_holder(track),
                 name: track.name.clone(),

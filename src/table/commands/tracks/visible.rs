@@ -7,16 +7,16 @@ use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
 use crate::rules::model::character::Sheet;
 use crate::rules::model::fact::Audience;
-use crate::rules::model::state::Counter;
+use crate::rules::model::state::CampaignTrack;
 use crate::table::commands::party::{means_the_party, party_sheets};
 use crate::table::error::{Result, TableError};
 use crate::table::open::OpenTable;
 use crate::table::open::campaign::campaign_here;
-use crate::text::{Name, Typed, fold, pick, pick_many, same};
+use crate::text::{Name, Typed, fold, pick, pick_many, same_name};
 
 pub struct VisibleTracks {
     /// The secret ones come first.
-    pub tracks: Vec<Counter>,
+    pub tracks: Vec<CampaignTrack>,
     pub audience: Audience,
     /// For the `set_by` of any track that this command sets.
     pub ticket: Ticket,
@@ -35,7 +35,7 @@ impl TrackHolder {
         Some(Self::Member { id: sheet.id.saved()?, name: sheet.name.clone() })
     }
 
-    /// As a [`Counter`] stores it.
+    /// As a [`CampaignTrack`] stores it.
     pub fn id(&self) -> Option<CharacterId> {
         match self {
             Self::Table => None,
@@ -61,7 +61,7 @@ impl TrackHolder {
 impl VisibleTracks {
     pub fn load(table: &mut OpenTable<'_>) -> Result<Self> {
         let audience = if table.is_gm() {
-            Audience::GmOf { user: table.caller.user, tenure: table.record.tenure }
+            Audience::GmLookingBack { user: table.caller.user, tenure: table.record.tenure }
         } else {
             Audience::Table
         };
@@ -72,7 +72,7 @@ impl VisibleTracks {
         tracks.sort_by_key(|track| !track.is_secret);
 
         let party = party_sheets(table)?.iter().filter_map(TrackHolder::member).collect();
-        Ok(Self { tracks, audience, ticket: table.record.counters.ticket(), party })
+        Ok(Self { tracks, audience, ticket: table.record.counters.issue_ticket(), party })
     }
 
     pub fn all_holders(&self) -> Vec<TrackHolder> {
@@ -90,8 +90,10 @@ impl VisibleTracks {
                 members.push((holder, name.as_str()));
             }
         }
-        let is_a_members_name = members.iter().any(|(_holder, name)| same(name, typed.as_str()));
-        let means_the_table = ["table", "the table"].iter().any(|word| same(word, typed.as_str()));
+        let is_a_members_name =
+            members.iter().any(|(_holder, name)| same_name(name, typed.as_str()));
+        let means_the_table =
+            ["table", "the table"].iter().any(|word| same_name(word, typed.as_str()));
 
         if means_the_table && !is_a_members_name {
             return Ok(vec![TrackHolder::Table]);
@@ -106,11 +108,11 @@ impl VisibleTracks {
     }
 
     /// `None` for the table's track, or for that of someone who has left the party.
-    pub fn name_of_its_holder(&self, track: &Counter) -> Option<Name> {
+    pub fn name_of_its_holder(&self, track: &CampaignTrack) -> Option<Name> {
         self.party.iter().find(|member| member.id() == track.holder)?.name().cloned()
     }
 
-    pub fn held_by(&self, holder: &TrackHolder) -> impl Iterator<Item = &Counter> {
+    pub fn held_by(&self, holder: &TrackHolder) -> impl Iterator<Item = &CampaignTrack> {
         let id = holder.id();
         self.tracks.iter().filter(move |track| track.holder == id)
     }
@@ -119,25 +121,27 @@ impl VisibleTracks {
     pub fn whole_name(&self, typed: &Typed) -> Result<Name> {
         let mut names: Vec<&Name> = self.tracks.iter().map(|track| &track.name).collect();
         names.sort_by_key(|name| fold(name.as_str()));
-        names.dedup_by(|a, b| same(a.as_str(), b.as_str()));
+        names.dedup_by(|a, b| same_name(a.as_str(), b.as_str()));
         Ok(pick("track", typed, names, |name| name.as_str())?.clone())
     }
 
-    pub fn find(&self, name: &Name, holder: &TrackHolder) -> Option<Counter> {
-        self.held_by(holder).find(|track| same(track.name.as_str(), name.as_str())).cloned()
+    pub fn find(&self, name: &Name, holder: &TrackHolder) -> Option<CampaignTrack> {
+        self.held_by(holder).find(|track| same_name(track.name.as_str(), name.as_str())).cloned()
     }
 
-    pub fn require(&self, name: &Name, holder: &TrackHolder) -> Result<Counter> {
+    pub fn require(&self, name: &Name, holder: &TrackHolder) -> Result<CampaignTrack> {
         self.find(name, holder).ok_or_else(|| no_such_track(name, holder))
     }
 
     /// Someone who has none of a thing that others count starts at 0, with the same limit.
-    pub fn find_or_start(&self, name: &Name, holder: &TrackHolder) -> Result<Counter> {
+    pub fn find_or_start(&self, name: &Name, holder: &TrackHolder) -> Result<CampaignTrack> {
         if let Some(track) = self.find(name, holder) {
             return Ok(track);
         }
-        match self.tracks.iter().find(|track| same(track.name.as_str(), name.as_str())) {
-            Some(anothers) => Ok(Counter { holder: holder.id(), value: 0, ..anothers.clone() }),
+        match self.tracks.iter().find(|track| same_name(track.name.as_str(), name.as_str())) {
+            Some(anothers) => {
+                Ok(CampaignTrack { holder: holder.id(), value: 0, ..anothers.clone() })
+            }
             None => Err(no_such_track(name, holder)),
         }
     }

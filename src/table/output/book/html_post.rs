@@ -44,7 +44,8 @@ impl HtmlPost {
 }
 
 fn is_part_of_the_story(entry: &Entry) -> bool {
-    let is_a_bare_roll = entry.number().is_some() && entry.action.is_none() && !entry.is_inline();
+    let is_a_bare_roll =
+        entry.roll_number().is_some() && entry.action.is_none() && !entry.is_inline();
     let is_unused_prose = entry.speech().is_some_and(|speech| speech.voice == Voice::Unused);
     !is_a_bare_roll && !is_unused_prose
 }
@@ -53,7 +54,7 @@ fn is_part_of_the_story(entry: &Entry) -> bool {
 fn rolls_in(post: &LoggedPost, audience: Audience) -> Vec<String> {
     let mut rolls = Vec::new();
     for logged in post.entries() {
-        if logged.entry.number().is_some() && audience.knows_of(&logged.entry) {
+        if logged.entry.roll_number().is_some() && audience.knows_of(&logged.entry) {
             rolls.push(marked_text(logged, audience));
         }
     }

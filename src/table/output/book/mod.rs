@@ -18,7 +18,7 @@ use super::logged_post::{LoggedPost, OpenPosts};
 use crate::ids::{ChannelId, LogNumber, PortraitId, Ticket};
 use crate::report::messages::post::PostText;
 use crate::rules::model::fact::Audience;
-use crate::store::Logged;
+use crate::store::LoggedEntry;
 use crate::text::Typed;
 
 /// A table, and the scene or conflict that was on there, if any was.
@@ -82,7 +82,7 @@ impl Book {
     /// Takes entries, oldest first, and returns the place in the log of the last that it took.
     pub fn add_while_there_is_room(
         &mut self,
-        entries: Vec<(Logged, Audience)>,
+        entries: Vec<(LoggedEntry, Audience)>,
     ) -> Option<LogNumber> {
         let mut last_added = None;
         for (logged, audience) in entries {
@@ -130,7 +130,7 @@ impl Book {
     }
 
     /// The latest chapter of an entry's table, or a new one if that is of another scene or conflict.
-    fn chapter_for(&mut self, logged: &Logged) -> &mut BookChapter {
+    fn chapter_for(&mut self, logged: &LoggedEntry) -> &mut BookChapter {
         let channel = logged.stamp.channel;
         let ticket = logged.stamp.during.map(|(ticket, _round)| ticket);
         if let Some(&latest) = self.latest_chapters.get(&channel)

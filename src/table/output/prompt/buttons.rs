@@ -11,7 +11,7 @@ use crate::rules::model::spec::{ModeId, Term};
 use crate::rules::model::state::{Debt, Held, Owed, Routine, Seat};
 use crate::rules::play::turn::declarations::legal_actions;
 use crate::table::commands::speech::Writing;
-use crate::table::input::press::{Press, Span};
+use crate::table::input::press::{Press, TicketSpan};
 use crate::table::output::controls::Button;
 use crate::table::output::post::Post;
 use crate::text::Typed;
@@ -57,7 +57,7 @@ fn declaration_buttons(situation: &Situation, debts: &[Debt], reader: Audience) 
         }
     }
 
-    if declarers.iter().any(|&id| Routine::again(situation, id).is_some()) {
+    if declarers.iter().any(|&id| Routine::from_habit(situation, id).is_some()) {
         let press = Press::Write { writing: Writing::Again(turn), words: Typed::default() };
         let after_the_first = buttons.len().min(1);
         buttons.insert(after_the_first, Button::main(PostText::SameAgainButton.plain(), press));
@@ -81,11 +81,15 @@ fn declarer_of(debt: &Debt) -> Option<ActorId> {
 /// would tell a secret.
 fn barred_verbs(situation: &Situation, declarers: &[ActorId], reader: Audience) -> Vec<Verb> {
     let &[declarer] = declarers else { return Vec::new() };
-    if reader != Audience::Gm && situation.is_hidden(declarer) {
+    if reader != Audience::Gm && situation.has_secret_numbers(declarer) {
         return Vec::new();
     }
     let actions = legal_actions(situation, declarer, false).unwrap_or_default();
-    actions.into_iter().filter(|action| action.bar.is_some()).map(|action| action.verb).collect()
+    actions
+        .into_iter()
+        .filter(|action| action.why_barred.is_some())
+        .map(|action| action.verb)
+        .collect()
 }
 
 /// For the held actions whose triggers only the GM can see come true.
@@ -108,11 +112,11 @@ fn fire_buttons(situation: &Situation, reader: Audience) -> Vec<Button> {
 /// The buttons for the rolls, defences and rulings that are owed.
 pub fn debt_buttons(debts: &[Debt]) -> Vec<Button> {
     let mut buttons = roll_buttons(debts);
-    if let Some(span) = Span::over(debts.iter().filter(|debt| debt.owed.is_an_answer())) {
+    if let Some(span) = TicketSpan::over(debts.iter().filter(|debt| debt.owed.is_an_answer())) {
         buttons.push(Button::main(PostText::DefendButton.plain(), Press::Defend(span)));
         buttons.push(Button::other(PostText::WaiveButton.plain(), Press::Waive(span)));
     }
-    if let Some(span) = Span::over(debts.iter().filter(|debt| is_an_npcs_roll(debt))) {
+    if let Some(span) = TicketSpan::over(debts.iter().filter(|debt| is_an_npcs_roll(debt))) {
         buttons.push(Button::main(PostText::RollForNpcsButton.plain(), Press::RollNpcs(span)));
     }
     buttons.extend(ruling_buttons(debts));
@@ -126,7 +130,7 @@ pub fn is_an_npcs_roll(debt: &Debt) -> bool {
 /// If a few characters each owe one called roll, each has a button. Otherwise one does for all.
 fn roll_buttons(debts: &[Debt]) -> Vec<Button> {
     let rolls: Vec<&Debt> = debts.iter().filter(|debt| debt.is_a_players_roll()).collect();
-    let Some(span) = Span::over(rolls.iter().copied()) else { return Vec::new() };
+    let Some(span) = TicketSpan::over(rolls.iter().copied()) else { return Vec::new() };
 
     let is_their_one_call = |roll: &&Debt| {
         let rolls_they_owe = rolls.iter().filter(|other| other.name == roll.name).count();
@@ -139,7 +143,7 @@ fn roll_buttons(debts: &[Debt]) -> Vec<Button> {
     let mut buttons = Vec::new();
     for roll in rolls {
         let label = PostText::RollButton(Some(roll.name.clone())).plain();
-        buttons.push(Button::main(label, Press::Roll(Span::one(roll.ticket))));
+        buttons.push(Button::main(label, Press::Roll(TicketSpan::one(roll.ticket))));
     }
     buttons
 }
@@ -152,11 +156,11 @@ fn ruling_buttons(debts: &[Debt]) -> Vec<Button> {
         let matter = Value::from(matter_of(ruling));
         let permit = PostText::PermitButton(matter.clone()).plain();
         let refuse = PostText::RefuseButton(matter).plain();
-        buttons.push(Button::main(permit, Press::Permit(Span::one(ruling.ticket))));
+        buttons.push(Button::main(permit, Press::Permit(TicketSpan::one(ruling.ticket))));
         buttons.push(Button::other(refuse, Press::Refuse(ruling.ticket)));
     }
     if rulings.len() > 1
-        && let Some(span) = Span::over(rulings.into_iter())
+        && let Some(span) = TicketSpan::over(rulings.into_iter())
     {
         buttons.push(Button::main(PostText::PermitAllButton.plain(), Press::Permit(span)));
     }

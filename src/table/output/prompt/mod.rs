@@ -52,7 +52,7 @@ fn is_a_pass(button: &Button) -> bool {
 
 /// Adds a prompt with all of its buttons, however many they are.
 pub fn add_with_every_button(post: &mut Post, table: &OpenTable, debts: &[Debt], reader: Audience) {
-    let latest = table.latest().ok();
+    let latest = table.latest_situation().ok();
     let is_a_summary = post.title.is_some();
     if let Some(latest) = &latest
         && is_a_summary
@@ -73,7 +73,7 @@ pub fn add_with_every_button(post: &mut Post, table: &OpenTable, debts: &[Debt],
         Some(situation) => post.buttons.extend(buttons_in_a_conflict(situation, &debts, reader)),
         None => {
             post.buttons.extend(debt_buttons(&debts));
-            if table.record.state.scene().is_ok() {
+            if table.record.state.ongoing_scene().is_ok() {
                 post.buttons.push(write_button());
             }
         }
@@ -121,7 +121,7 @@ fn name_of_the_turn(situation: &Situation) -> Option<Phrase> {
 
 /// Whether a debt concerns an NPC of whom the players do not know.
 pub fn is_a_lurkers(debt: &Debt, conflict: &Conflict) -> bool {
-    conflict.cast.seat_of(debt.who).is_some_and(|id| conflict.cast[id].lurks)
+    conflict.cast.id_of(debt.who).is_some_and(|id| conflict.cast[id].lurks)
 }
 
 /// Those of the debts of which the reader may know.

@@ -2,8 +2,8 @@
 
 use super::actions::LconAction;
 use crate::rules::game::prelude::*;
-use crate::rules::games::lcon::gear::{DamageType, Gear, Reach};
-use crate::rules::games::lcon::statistic::Pool;
+use crate::rules::games::lcon::gear::{AttackKind, DamageType, Gear};
+use crate::rules::games::lcon::statistic::ResourcePool;
 use crate::rules::games::lcon::{SPEC, pools};
 
 vocabulary! {
@@ -13,7 +13,7 @@ vocabulary! {
 
 /// Everything that a standing order can tell attacks apart by.
 pub fn all_kinds() -> Vec<Term> {
-    let mut kinds = [Reach::terms(), DamageFamily::terms(), DamageType::terms()].concat();
+    let mut kinds = [AttackKind::terms(), DamageFamily::terms(), DamageType::terms()].concat();
     kinds.push(LconAction::Clash.term());
     kinds
 }
@@ -25,7 +25,7 @@ pub fn kinds_of(situation: &Situation, attack: &DeclaredAction) -> Vec<Term> {
     if let Some(damage) = first_damage(action)
         && let Some(damage_type) = damage.kind.read::<DamageType>()
     {
-        let is_physical = damage_type.absorbed_by() == Pool::Strength;
+        let is_physical = damage_type.absorbed_by() == ResourcePool::Strength;
         let family = if is_physical { DamageFamily::Physical } else { DamageFamily::Elemental };
         kinds.extend([damage_type.term(), family.term()]);
     }
@@ -37,12 +37,12 @@ pub fn kinds_of(situation: &Situation, attack: &DeclaredAction) -> Vec<Term> {
 
 /// A plain Clash is contested too, but it does nothing to its target.
 pub fn is_an_attack(action: &Action) -> bool {
-    action.nature == Nature::Contested && !action.verb.is(LconAction::Clash)
+    action.nature == ActionNature::Contested && !action.verb.is(LconAction::Clash)
 }
 
 /// How an attack gets to its target, and how far.
 pub struct AttackRange {
-    pub reach: Reach,
+    pub reach: AttackKind,
     pub metres: i32,
 }
 
@@ -52,7 +52,7 @@ pub fn range(attacker: &Actor, action: &Action) -> AttackRange {
 
     let (reach, metres) = match reading {
         Some(reading) if has_a_range_of_its_own(reading) => {
-            let reach = Reach::of(reading.reach.as_ref().and_then(Term::read), reading.range);
+            let reach = AttackKind::of(reading.reach.as_ref().and_then(Term::read), reading.range);
             (reach, reading.range.or(reach.usual_range()))
         }
         _ => {
@@ -62,12 +62,12 @@ pub fn range(attacker: &Actor, action: &Action) -> AttackRange {
     };
 
     // Only a psionic attack can be without a number. It reaches as far as its user's maximum Spirit.
-    let metres = metres.unwrap_or(pools::maximum(sheet, condition, Pool::Spirit));
+    let metres = metres.unwrap_or(pools::maximum(sheet, condition, ResourcePool::Spirit));
     AttackRange { reach, metres }
 }
 
 /// An ability that only adds to a weapon has the weapon's range, unless its text says otherwise.
-fn has_a_range_of_its_own(reading: &Reading) -> bool {
+fn has_a_range_of_its_own(reading: &AbilityReading) -> bool {
     !adds_to_a_weapon(reading) || reading.reach.is_some() || reading.range.is_some()
 }
 
@@ -89,9 +89,11 @@ pub fn gear_used(sheet: &Sheet, action: &Action) -> Gear {
 }
 
 /// Whether an ability says `+2 DMG` or the like, with no damage of its own for that to add to.
-pub fn adds_to_a_weapon(reading: &Reading) -> bool {
-    let adds_damage = reading.clauses.iter().any(|clause| matches!(clause.deed, Deed::Extra(_)));
-    let deals_damage = reading.clauses.iter().any(|clause| matches!(clause.deed, Deed::Deal(..)));
+pub fn adds_to_a_weapon(reading: &AbilityReading) -> bool {
+    let adds_damage =
+        reading.clauses.iter().any(|clause| matches!(clause.kind, ClauseKind::ExtraDamage(_)));
+    let deals_damage =
+        reading.clauses.iter().any(|clause| matches!(clause.kind, ClauseKind::Deal(..)));
     adds_damage && !deals_damage
 }
 
@@ -102,11 +104,11 @@ pub fn damage_of_the_gear(sheet: &Sheet, action: &Action) -> Option<Change> {
 
 /// The first damage in an action's plan, which is its weapon's if it has one.
 pub fn first_damage(action: &Action) -> Option<&Damage> {
-    action.plan.bestows.iter().find_map(Change::damage)
+    action.plan.for_targets.iter().find_map(Change::damage)
 }
 
 pub fn add_to_first_damage(plan: &mut Plan, extra: i32) {
-    for change in &mut plan.bestows {
+    for change in &mut plan.for_targets {
         if let Change::Damage(damage) = change {
             damage.amount += extra;
             return;
@@ -116,7 +118,7 @@ pub fn add_to_first_damage(plan: &mut Plan, extra: i32) {
 
 /// Each part of an attack's damage, as it would reach a target who made no defence.
 pub fn undefended_damage(situation: &Situation, target: ActorId, attack: &Action) -> Vec<Damage> {
-    let dealt = attack.plan.bestows.iter().filter(|change| change.damage().is_some());
+    let dealt = attack.plan.for_targets.iter().filter(|change| change.damage().is_some());
     let received = situation.deliver(target, dealt.cloned());
     received.iter().filter_map(|Impact(_, change)| change.damage()).cloned().collect()
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::attack;
 use crate::rules::game::prelude::*;
-use crate::rules::games::lcon::ability::Speed;
+use crate::rules::games::lcon::ability::LconSpeed;
 use crate::rules::games::lcon::gear::Gear;
 
 /// Gear or an ability to block with.
@@ -34,13 +34,13 @@ pub fn shields(situation: &Situation, id: ActorId) -> Vec<Shield> {
 
 fn as_a_shield(sheet: &Sheet, ability: Invocation) -> Option<Shield> {
     let block = ability.reading.block(1);
-    if block <= 0 || ability.bar(None, &[]).is_some() {
+    if block <= 0 || ability.why_barred(None, &[]).is_some() {
         return None;
     }
 
     // Nobody asks the GM about a passive ability, so its conditions must be known to hold.
     let is_known_to_hold = ability.unmet(None).is_empty();
-    let is_passive = Speed::named(sheet, Some(ability.name)).is_some_and(Speed::is_passive);
+    let is_passive = LconSpeed::named(sheet, Some(ability.name)).is_some_and(LconSpeed::is_passive);
     if is_passive && !is_known_to_hold {
         return None;
     }
@@ -77,8 +77,9 @@ pub fn plan_with_an_ability(
     // not read may still be about the attacker.
     if !ability.reading.is_hostile() {
         let plan = &mut block.plan;
-        let benefits = plan.bestows.extract_if(.., |change| !matches!(change, Change::Unread(_)));
-        plan.also.extend(Impact::all(ability.user, benefits));
+        let benefits =
+            plan.for_targets.extract_if(.., |change| !matches!(change, Change::Unread(_)));
+        plan.for_own_side.extend(Impact::all_on(ability.user, benefits));
     }
     Ok(())
 }

@@ -32,7 +32,7 @@ pub fn against(
     Ok(Action {
         verb: DefenceKind::CounterAttack.term().into(),
         targets: Vec::new(),
-        nature: Nature::Rolled,
+        nature: ActionNature::Rolled,
         was_held: true,
         ..counter
     })

@@ -31,7 +31,7 @@ pub fn best(situation: &Situation, id: ActorId, attack: &DeclaredAction) -> Acti
     let defender = &situation.cast[id];
     if attack.action.verb.is(LconAction::Clash) {
         let statistics = Statistic::terms().into_iter();
-        let highest = statistics.max_by_key(|statistic| SPEC.current(defender, statistic));
+        let highest = statistics.max_by_key(|statistic| SPEC.current_stat(defender, statistic));
         return planned(situation, id, Action::rolled(LconAction::Clash.term(), highest), attack);
     }
 
@@ -59,7 +59,7 @@ impl DefenceOption {
     /// d12 adds 6.5.
     fn worth(&self, defender: &Actor, settings: &Settings) -> i32 {
         let statistic = self.defence.statistic(settings);
-        let added = statistic.map_or(0, |statistic| SPEC.current(defender, statistic));
+        let added = statistic.map_or(0, |statistic| SPEC.current_stat(defender, statistic));
         let average_total = (2 * added + 13).max(1);
         average_total * self.saves
     }

@@ -9,7 +9,7 @@ use crate::rules::games::lcon::affliction::Affliction;
 use crate::rules::games::lcon::damage;
 use crate::rules::games::lcon::said::Said;
 use crate::rules::games::lcon::settings::{DODGE_STAT, RESIST_STAT};
-use crate::rules::games::lcon::statistic::{Pool, Statistic};
+use crate::rules::games::lcon::statistic::{ResourcePool, Statistic};
 
 vocabulary! {
     pub enum DefenceKind { Dodge, Block, Resist, CounterAttack = "Counter-Attack" }
@@ -49,16 +49,20 @@ impl DefenceKind {
 }
 
 /// A plain Clash is answered in kind, with any statistic.
-pub fn legal_defences(situation: &Situation, id: ActorId, attack: &DeclaredAction) -> Vec<Legal> {
+pub fn legal_defences(
+    situation: &Situation,
+    id: ActorId,
+    attack: &DeclaredAction,
+) -> Vec<LegalAction> {
     let mut defences = Vec::new();
     if attack.action.verb.is(LconAction::Clash) {
-        defences.push(Legal::rolled(LconAction::Clash.term(), situation.statistics(id)));
+        defences.push(LegalAction::rolled(LconAction::Clash.term(), situation.statistics(id)));
     } else {
         for &defence in DefenceKind::VARIANTS {
             defences.push(legal_defence(situation, id, attack, defence));
         }
     }
-    defences.push(Legal::plain(Verb::WAIVE));
+    defences.push(LegalAction::plain(Verb::WAIVE));
     defences
 }
 
@@ -67,20 +71,20 @@ fn legal_defence(
     id: ActorId,
     attack: &DeclaredAction,
     defence: DefenceKind,
-) -> Legal {
-    let mut legal = Legal {
+) -> LegalAction {
+    let mut legal = LegalAction {
         note: defence.note(&attack.action).into(),
-        asks_with: Asks::FromAButton,
+        when_to_ask_with: WhenToAsk::FromAButton,
         spend: Spend::Optional,
         takes_a_stat: true,
-        bar: why_barred(situation, id, attack, defence),
-        ..Legal::rolled(defence.term(), Vec::new())
+        why_barred: why_barred(situation, id, attack, defence),
+        ..LegalAction::rolled(defence.term(), Vec::new())
     };
 
     match defence {
         DefenceKind::Block => {
             for shield in block::shields(situation, id) {
-                legal.means.push(Means::new(shield.name, Said::Block(shield.block)));
+                legal.with_choices.push(WithChoice::new(shield.name, Said::Block(shield.block)));
             }
             legal.absorb = most_to_absorb(situation, id, &attack.action);
         }
@@ -128,7 +132,7 @@ fn most_to_absorb(situation: &Situation, target: ActorId, attack: &Action) -> Op
     let parts = attack::undefended_damage(situation, target, attack);
 
     let mut most = 0;
-    for pool in [Pool::Strength, Pool::Spirit] {
+    for pool in [ResourcePool::Strength, ResourcePool::Spirit] {
         let for_this_pool = parts.iter().filter(|part| damage::pool_that_absorbs(part) == pool);
         let through: i32 = for_this_pool.filter_map(|part| part.through).sum();
         most += through.min(situation.cast[target].condition.track(pool));
@@ -168,7 +172,7 @@ pub fn plan(
 
     let roll = RollToJoin {
         statistic: rolls::statistic_for(situation, id, defence),
-        kind: Rolls::Defences,
+        kind: AffectedRolls::Defences,
         target: None,
         x: stated_x,
         may_spend: chosen_by == ChosenBy::Defender,

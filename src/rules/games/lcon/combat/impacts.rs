@@ -16,7 +16,7 @@ const PIERCES_ALL_ARMOUR: i32 = i16::MAX as i32;
 
 /// What a free action gives. Whatever a rolled action gives waits for its clash.
 pub fn of_action(situation: &Situation, action: &Action) -> Vec<Impact> {
-    if action.nature != Nature::Unrolled {
+    if action.nature != ActionNature::Unrolled {
         return Vec::new();
     }
     situation.deliver_all(&action.plan, &action.targets)
@@ -34,7 +34,7 @@ pub fn of_exchange(
 
     // A defence's costs are spent, won or lost.
     let mut impacts = match exchange.defence() {
-        Some(answer) => Impact::all(exchange.target, answer.plan.sure.clone()),
+        Some(answer) => Impact::all_on(exchange.target, answer.plan.before_the_roll.clone()),
         None => Vec::new(),
     };
     if attack.action.verb.is(LconAction::Clash) {
@@ -73,8 +73,8 @@ impl DecidedClash<'_> {
         };
 
         let hit = HitTerms { is_crit, absorb, ..HitTerms::default() };
-        let mut impacts = hit.deliver(situation, exchange.target, &attack.action.plan.bestows);
-        impacts.extend(situation.spoils(attack, exchange));
+        let mut impacts = hit.deliver(situation, exchange.target, &attack.action.plan.for_targets);
+        impacts.extend(situation.deliver_the_rest_on_a_first_win(attack, exchange));
         impacts
     }
 
@@ -95,12 +95,12 @@ impl DecidedClash<'_> {
                     HitTerms { blocked, absorb: stated_absorb(answer), ..HitTerms::default() };
                 impacts.extend(self.weapon_damage_despite_the_defence(hit));
                 // The ability that blocked may strike back.
-                impacts.extend(situation.deliver(attacker, answer.plan.bestows.clone()));
+                impacts.extend(situation.deliver(attacker, answer.plan.for_targets.clone()));
             }
             DefenceKind::CounterAttack => {
                 let absorb = stated_absorb(&attack.action);
                 let hit = HitTerms { is_crit, absorb, ..HitTerms::default() };
-                impacts.extend(hit.deliver(situation, attacker, &answer.plan.bestows));
+                impacts.extend(hit.deliver(situation, attacker, &answer.plan.for_targets));
             }
         }
         impacts.extend(situation.deliver_the_rest(&answer.plan));
@@ -118,7 +118,7 @@ impl DecidedClash<'_> {
         if !action.verb.is(LconAction::Attack) {
             return Vec::new();
         }
-        hit.deliver(self.situation, self.exchange.target, action.plan.bestows.iter().take(1))
+        hit.deliver(self.situation, self.exchange.target, action.plan.for_targets.iter().take(1))
     }
 }
 

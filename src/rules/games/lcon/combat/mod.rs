@@ -18,9 +18,9 @@ mod surprise;
 use self::actions::LconAction;
 use self::defence::{ChosenBy, DefenceKind};
 pub use self::passive::passive_modifiers_outside_the_turns;
-pub use self::surprise::unaware;
+pub use self::surprise::unaware_status;
 use super::affliction::{self, Affliction};
-use super::statistic::{Pool, Statistic};
+use super::statistic::{ResourcePool, Statistic};
 use super::{boon, clash, pools};
 use crate::rules::game::prelude::*;
 
@@ -37,9 +37,9 @@ static MODE_SPEC: LazyLock<ModeSpec> = LazyLock::new(|| ModeSpec {
         Verb::PASS.term(),
     ],
     kinds_of_attack: attack::all_kinds(),
-    initiative: Some(Statistic::Perception.term()),
-    postponing: Some(Affliction::Confused.term()),
-    ..ModeSpec::new(ModeId::Combat, Pace::Individual, ACTIONS_A_TURN, Pool::terms())
+    initiative_stat: Some(Statistic::Perception.term()),
+    postponing_effect: Some(Affliction::Confused.term()),
+    ..ModeSpec::new(ModeId::Combat, Pace::Individual, ACTIONS_A_TURN, ResourcePool::terms())
 });
 
 /// The name of every action and defence.
@@ -70,14 +70,19 @@ impl Mode for LconCombat {
     }
 
     fn vigour(&self, actor: &Actor) -> i32 {
-        actor.condition.track(Pool::Stamina)
+        actor.condition.track(ResourcePool::Stamina)
     }
 
     fn harm(&self, actor: &Actor) -> Option<BTreeMap<Term, i32>> {
         Some(pools::harm(actor))
     }
 
-    fn implied(&self, situation: &Situation, id: ActorId, condition: &Condition) -> Vec<Implied> {
+    fn implied(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        condition: &Condition,
+    ) -> Vec<ImpliedEffect> {
         let mut implied = pools::implied(condition);
         implied.extend(boon::implied(situation, id, condition));
         implied
@@ -105,7 +110,7 @@ impl Mode for LconCombat {
 
     // Actions.
 
-    fn legal_actions(&self, situation: &Situation, id: ActorId) -> Vec<Legal> {
+    fn legal_actions(&self, situation: &Situation, id: ActorId) -> Vec<LegalAction> {
         actions::legal_actions(situation, id)
     }
 
@@ -134,7 +139,7 @@ impl Mode for LconCombat {
         declared: &DeclaredAction,
         dice: &mut dyn Dice,
     ) -> Option<Grade> {
-        if declared.action.nature == Nature::Contested {
+        if declared.action.nature == ActionNature::Contested {
             return None;
         }
         rolls::grade_check(situation, declared, dice)
@@ -155,7 +160,7 @@ impl Mode for LconCombat {
         situation: &Situation,
         id: ActorId,
         attack: &DeclaredAction,
-    ) -> Vec<Legal> {
+    ) -> Vec<LegalAction> {
         defence::legal_defences(situation, id, attack)
     }
 

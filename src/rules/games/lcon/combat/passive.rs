@@ -5,13 +5,13 @@
 
 use crate::rules::game::prelude::*;
 use crate::rules::games::lcon::SPEC;
-use crate::rules::games::lcon::ability::{follows_a_blow, passives, standing};
+use crate::rules::games::lcon::ability::{follows_a_blow, free_passives_in_force, passives};
 use crate::rules::games::lcon::statistic::FixedStat;
 
 /// A roll that passive abilities may join.
 pub struct RollToJoin {
     pub statistic: Term,
-    pub kind: Rolls,
+    pub kind: AffectedRolls,
     /// Whom it attacks, if it is an attack.
     pub target: Option<ActorId>,
     /// What the player chose to spend. An ability with an x joins only if they chose.
@@ -25,8 +25,7 @@ pub struct RollToJoin {
 pub fn join(situation: &Situation, id: ActorId, roll: &RollToJoin, plan: &mut Plan) -> Vec<Term> {
     let mut joined = Vec::new();
     for (name, reading) in passives(&situation.cast[id].sheet) {
-        let ability =
-            Invocation { now: situation, user: id, name, reading, x: 1, is_the_gms: false };
+        let ability = Invocation { situation, user: id, name, reading, x: 1, is_the_gms: false };
         let ability = ability.with_x(roll.x);
         if !can_join(ability, roll, plan) {
             continue;
@@ -37,7 +36,7 @@ pub fn join(situation: &Situation, id: ActorId, roll: &RollToJoin, plan: &mut Pl
             add_clause(ability, clause, roll, plan);
         }
         if *plan != plan_before {
-            plan.sure.extend(ability.payment());
+            plan.before_the_roll.extend(ability.payment());
             joined.push(name.clone());
         }
     }
@@ -50,27 +49,27 @@ fn can_join(ability: Invocation, roll: &RollToJoin, plan: &Plan) -> bool {
     !lacks_its_x
         && may_be_paid_for
         && ability.unmet(roll.target).is_empty()
-        && ability.can_pay(&plan.sure)
+        && ability.can_pay(&plan.before_the_roll)
 }
 
 fn add_clause(ability: Invocation, clause: &Clause, roll: &RollToJoin, plan: &mut Plan) {
     let has_a_target = roll.target.is_some();
-    let is_unread = matches!(clause.deed, Deed::Unread(_));
+    let is_unread = matches!(clause.kind, ClauseKind::Unread(_));
 
     if is_unread && has_a_target && follows_a_blow(ability.reading, clause) {
-        plan.bestows.push(ability.left_to_the_gm(clause));
+        plan.for_targets.push(ability.left_to_the_gm(clause));
     } else if is_for_the_target(ability.reading, clause) {
         if has_a_target {
-            plan.bestows.extend(ability.change(clause));
+            plan.for_targets.extend(ability.change(clause));
         }
-    } else if let Deed::Extra(amount) = clause.deed {
+    } else if let ClauseKind::ExtraDamage(amount) = clause.kind {
         // It is kept apart from the weapon's own damage, because it is dealt only on a win.
-        if has_a_target && let Some(Change::Damage(weapon_damage)) = plan.bestows.first() {
+        if has_a_target && let Some(Change::Damage(weapon_damage)) = plan.for_targets.first() {
             let extra = Damage { amount: amount.at(ability.x), ..weapon_damage.clone() };
-            plan.bestows.push(Change::Damage(extra));
+            plan.for_targets.push(Change::Damage(extra));
         }
     } else {
-        plan.modifiers.extend(modifier(ability.name, &clause.deed, ability.x, roll));
+        plan.modifiers.extend(modifier(ability.name, &clause.kind, ability.x, roll));
     }
 }
 
@@ -78,10 +77,10 @@ fn add_clause(ability: Invocation, clause: &Clause, roll: &RollToJoin, plan: &mu
 pub fn stat_with_passives(situation: &Situation, id: ActorId, stat: FixedStat) -> i32 {
     let actor = &situation.cast[id];
 
-    let mut value = SPEC.current(actor, stat);
-    for (_, reading) in standing(&actor.sheet, &situation.whole_condition(id)) {
+    let mut value = SPEC.current_stat(actor, stat);
+    for (_, reading) in free_passives_in_force(&actor.sheet, &situation.whole_condition(id)) {
         for deed in deeds_for_the_owner(reading) {
-            if let Deed::Shift(amount, shifted) = deed
+            if let ClauseKind::Shift(amount, shifted) = deed
                 && shifted.is(stat)
             {
                 value += amount.at(1);
@@ -98,14 +97,14 @@ pub fn passive_modifiers_outside_the_turns(
 ) -> Vec<Modifier> {
     let roll = RollToJoin {
         statistic: statistic.clone(),
-        kind: Rolls::Actions,
+        kind: AffectedRolls::Actions,
         target: None,
         x: None,
         may_spend: false,
     };
 
     let mut modifiers = Vec::new();
-    for (name, reading) in standing(sheet, condition) {
+    for (name, reading) in free_passives_in_force(sheet, condition) {
         for deed in deeds_for_the_owner(reading) {
             modifiers.extend(modifier(name, deed, 1, &roll));
         }
@@ -114,12 +113,12 @@ pub fn passive_modifiers_outside_the_turns(
 }
 
 /// What one deed of an ability adds to its owner's roll, if it bears on that roll.
-fn modifier(ability_name: &Term, deed: &Deed, x: i32, roll: &RollToJoin) -> Option<Modifier> {
+fn modifier(ability_name: &Term, deed: &ClauseKind, x: i32, roll: &RollToJoin) -> Option<Modifier> {
     match deed {
-        Deed::Shift(amount, statistic) if *statistic == roll.statistic => {
+        ClauseKind::Shift(amount, statistic) if *statistic == roll.statistic => {
             Some(Modifier::statistic(ability_name.clone(), amount.at(x)))
         }
-        Deed::Mods(mods, coverage) if covers(coverage, roll) => {
+        ClauseKind::Mods(mods, coverage) if covers(coverage, roll) => {
             Some(Modifier::mods(ability_name.clone(), *mods))
         }
         _ => None,
@@ -134,20 +133,20 @@ fn covers(coverage: &Coverage, roll: &RollToJoin) -> bool {
     }
 }
 
-fn deeds_for_the_owner(reading: &Reading) -> impl Iterator<Item = &Deed> {
+fn deeds_for_the_owner(reading: &AbilityReading) -> impl Iterator<Item = &ClauseKind> {
     let clauses = reading.clauses.iter().filter(|clause| !is_for_the_target(reading, clause));
-    clauses.map(|clause| &clause.deed)
+    clauses.map(|clause| &clause.kind)
 }
 
 /// Whether a clause is meant for whomever the owner attacks. A penalty is, if it is timed, is paid
 /// for, or says whom it is for. A bare `-1 DEXT` is its owner's burden.
-fn is_for_the_target(reading: &Reading, clause: &Clause) -> bool {
+fn is_for_the_target(reading: &AbilityReading, clause: &Clause) -> bool {
     if !clause.is_hostile() {
         return false;
     }
-    match clause.deed {
-        Deed::Deal(..) | Deed::Give { .. } => true,
-        Deed::Extra(_) => false,
+    match clause.kind {
+        ClauseKind::Deal(..) | ClauseKind::Give { .. } => true,
+        ClauseKind::ExtraDamage(_) => false,
         _ => clause.rounds.is_some() || !reading.costs.is_empty() || clause.whom.is_some(),
     }
 }

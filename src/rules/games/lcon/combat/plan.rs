@@ -7,7 +7,7 @@ use super::actions::LconAction;
 use super::passive::{self, RollToJoin};
 use super::{attack, rolls};
 use crate::rules::game::prelude::*;
-use crate::rules::games::lcon::ability::Speed;
+use crate::rules::games::lcon::ability::LconSpeed;
 use crate::rules::games::lcon::boon::Boon;
 use crate::rules::games::lcon::gear::Gear;
 use crate::rules::games::lcon::said::Said;
@@ -27,20 +27,20 @@ pub fn fill(situation: &Situation, id: ActorId, action: &mut Action) -> Result {
         notes = plan_ability(situation, ability, action)?;
         most_targets = ability.reading.targets.unwrap_or(most_targets);
     } else if let Some(stance) = action.aim.as_ref().and_then(Term::read) {
-        action.plan.sure = change_of_stance(actor, stance)?;
+        action.plan.before_the_roll = change_of_stance(actor, stance)?;
     } else if let Some(heading) = action.heading.clone() {
         plan_dash(situation, id, &heading, action)?;
     } else if matches!(action.verb.read(), Some(LconAction::Attack | LconAction::FinishOff)) {
-        action.plan.bestows.extend(attack::damage_of_the_gear(&actor.sheet, action));
+        action.plan.for_targets.extend(attack::damage_of_the_gear(&actor.sheet, action));
     }
-    require_at_most(most_targets, &action.verb, &action.targets)?;
+    require_at_most_targets(most_targets, &action.verb, &action.targets)?;
 
     if attack::is_an_attack(action) {
         plan_attack(situation, id, action)?;
     }
-    if action.nature != Nature::Unrolled {
+    if action.nature != ActionNature::Unrolled {
         let passives = let_passives_join(situation, id, action);
-        if !passives.is_empty() && !situation.is_hidden(id) {
+        if !passives.is_empty() && !situation.has_secret_numbers(id) {
             notes.push(Said::With(passives.into()).into());
         }
     }
@@ -50,7 +50,7 @@ pub fn fill(situation: &Situation, id: ActorId, action: &mut Action) -> Result {
 
 /// What every plan starts from. A unit is Steady only if its last action was to change stance.
 pub fn ending_steady(condition: &Condition) -> Plan {
-    Plan { sure: condition.lose(Boon::Steady), ..Plan::default() }
+    Plan { before_the_roll: condition.changes_to_lose_status(Boon::Steady), ..Plan::default() }
 }
 
 fn change_of_stance(actor: &Actor, stance: Stance) -> Result<Vec<Change>> {
@@ -71,7 +71,7 @@ fn plan_dash(situation: &Situation, id: ActorId, heading: &Heading, action: &mut
     }
 
     let (changes, told) = plain_move(situation, id, heading, Gait::Ordinary, metres)?;
-    action.plan.sure.extend(changes);
+    action.plan.before_the_roll.extend(changes);
     action.plan.told = told;
     action.plan.cues = vec![Cue::Moves];
     Ok(())
@@ -91,19 +91,19 @@ fn plan_ability(
         if action.with.is_none() {
             action.with = first_weapon(sheet);
         }
-        action.plan.bestows.extend(attack::damage_of_the_gear(sheet, action));
+        action.plan.for_targets.extend(attack::damage_of_the_gear(sheet, action));
     }
 
     let notes = ability.plan(action)?;
     attack::add_to_first_damage(&mut action.plan, extra_damage(ability));
-    if let Some(Change::Damage(damage)) = action.plan.bestows.first_mut() {
+    if let Some(Change::Damage(damage)) = action.plan.for_targets.first_mut() {
         damage.piercing = ability.reading.mods.piercing;
     }
 
     if ability.is_opposed(&action.targets) {
         make_it_a_clash(situation, ability, action)?;
     } else {
-        action.nature = Nature::Unrolled;
+        action.nature = ActionNature::Unrolled;
     }
     Ok(notes)
 }
@@ -116,7 +116,7 @@ fn first_weapon(sheet: &Sheet) -> Option<Term> {
 fn extra_damage(ability: Invocation) -> i32 {
     let mut sum = 0;
     for clause in &ability.reading.clauses {
-        if let Deed::Extra(amount) = clause.deed {
+        if let ClauseKind::ExtraDamage(amount) = clause.kind {
             sum += amount.at(ability.x);
         }
     }
@@ -128,9 +128,10 @@ fn extra_damage(ability: Invocation) -> i32 {
 fn make_it_a_clash(situation: &Situation, ability: Invocation, action: &mut Action) -> Result {
     let user = ability.user;
     let is_fast =
-        Speed::named(&situation.cast[user].sheet, Some(ability.name)) == Some(Speed::Fast);
-    let takes_another_roll = action.nature == Nature::Unrolled && !is_fast && !action.was_held;
-    action.nature = Nature::Contested;
+        LconSpeed::named(&situation.cast[user].sheet, Some(ability.name)) == Some(LconSpeed::Fast);
+    let takes_another_roll =
+        action.nature == ActionNature::Unrolled && !is_fast && !action.was_held;
+    action.nature = ActionNature::Contested;
 
     if takes_another_roll && rolls::has_declared_all_rolled_actions(situation, user) {
         return Err(Refusal::Barred {
@@ -154,7 +155,7 @@ fn plan_attack(situation: &Situation, id: ActorId, action: &mut Action) -> Resul
     }
 
     if attack::first_damage(action).is_some() {
-        action.plan.sure.extend(use_extra_damage(&attacker.condition));
+        action.plan.before_the_roll.extend(use_extra_damage(&attacker.condition));
         let extra = action.plan.extra_damage();
         attack::add_to_first_damage(&mut action.plan, extra);
     }
@@ -165,13 +166,13 @@ fn plan_attack(situation: &Situation, id: ActorId, action: &mut Action) -> Resul
 fn let_passives_join(situation: &Situation, id: ActorId, action: &mut Action) -> Vec<Term> {
     let mut roll = RollToJoin {
         statistic: rolls::statistic_for(situation, id, action),
-        kind: Rolls::Actions,
+        kind: AffectedRolls::Actions,
         target: None,
         x: action.spend,
         may_spend: true,
     };
     if attack::is_an_attack(action) {
-        roll.kind = Rolls::Attacks;
+        roll.kind = AffectedRolls::Attacks;
         roll.target = action.targets.first().copied();
     }
     passive::join(situation, id, &roll, &mut action.plan)
@@ -180,8 +181,10 @@ fn let_passives_join(situation: &Situation, id: ActorId, action: &mut Action) ->
 /// `(3 Slash, for 2 Strength, with Fury)`
 fn tell_damage_and_notes(plan: &mut Plan, notes: Vec<Value>) {
     let mut told: Vec<Value> = Vec::new();
-    for damage in plan.bestows.iter().filter_map(Change::damage) {
-        told.push(Gloss::Amount { amount: damage.amount.into(), of: damage.kind.clone() }.into());
+    for damage in plan.for_targets.iter().filter_map(Change::damage) {
+        told.push(
+            AbilityPhrase::Amount { amount: damage.amount.into(), of: damage.kind.clone() }.into(),
+        );
     }
     told.extend(notes);
 

@@ -4,7 +4,7 @@ use super::actions::LconAction;
 use super::attack;
 use super::defence::DefenceKind;
 use crate::rules::game::prelude::*;
-use crate::rules::games::lcon::ability::Speed;
+use crate::rules::games::lcon::ability::LconSpeed;
 use crate::rules::games::lcon::said::Said;
 use crate::rules::games::lcon::stance::{ClashSide, Stance};
 use crate::rules::games::lcon::{SPEC, roll};
@@ -80,10 +80,10 @@ pub fn has_finished_all_rolled_actions(situation: &Situation, id: ActorId) -> bo
 /// A Fast ability is a free action even if it rolls.
 fn counts_as_rolled(situation: &Situation, declared: &DeclaredAction) -> bool {
     let sheet = &situation.cast[declared.actor].sheet;
-    if Speed::named(sheet, declared.action.verb.ability()) == Some(Speed::Fast) {
+    if LconSpeed::named(sheet, declared.action.verb.ability()) == Some(LconSpeed::Fast) {
         return false;
     }
-    declared.action.nature != Nature::Unrolled || is_a_hindered_dash(situation, declared)
+    declared.action.nature != ActionNature::Unrolled || is_a_hindered_dash(situation, declared)
 }
 
 /// A dash is no longer free once its mover dodges or blocks an attack that it set off.

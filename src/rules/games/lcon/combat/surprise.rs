@@ -7,7 +7,7 @@ vocabulary! {
 }
 
 /// The status, for an ability to give.
-pub fn unaware() -> Status {
+pub fn unaware_status() -> Status {
     Status::harm(Surprise::Unaware, Lasts::Until(Until::NextTurn))
 }
 
@@ -24,5 +24,6 @@ pub fn impacts(cast: &Cast, opening: &Opening) -> Result<Vec<Impact>> {
 
 /// A target is also unaware of any attack by someone who is Hidden.
 pub fn is_unaware_of(situation: &Situation, target: ActorId, attack: &DeclaredAction) -> bool {
-    situation.cast[target].condition.has(Surprise::Unaware) || situation.is_undetected(attack.actor)
+    situation.cast[target].condition.has_plain_status(Surprise::Unaware)
+        || situation.is_undetected(attack.actor)
 }

@@ -2,7 +2,7 @@
 
 use super::leap::Approach;
 use super::status::CombatStatus;
-use super::weapon::{UNARMED, Weapon};
+use super::weapon::{SfWeapon, UNARMED};
 use super::{activation, attack, progress, stance};
 use crate::rules::game::prelude::*;
 use crate::rules::games::sf::SPEC;
@@ -60,43 +60,50 @@ impl CombatAction {
     }
 }
 
-pub fn legal_actions(situation: &Situation, id: ActorId) -> Vec<Legal> {
+pub fn legal_actions(situation: &Situation, id: ActorId) -> Vec<LegalAction> {
     let mut actions = Vec::new();
     for &verb in CombatAction::VARIANTS {
         let mut legal = cost_and_choices(situation, id, verb);
         legal.can_be_held = verb.can_be_readied() && legal.cost == 1;
-        legal.bar = why_barred(situation, id, verb, &legal).map(Remark::from);
+        legal.why_barred = why_barred(situation, id, verb, &legal).map(Remark::from);
         actions.push(legal);
     }
 
     actions.push(stance::legal(situation, id));
-    actions.push(Legal { cost: DOUBLE_ACTION, ..Legal::plain(Verb::READY) });
-    actions.push(Legal::plain(Verb::PASS));
+    actions.push(LegalAction { cost: DOUBLE_ACTION, ..LegalAction::plain(Verb::READY) });
+    actions.push(LegalAction::plain(Verb::PASS));
     actions
 }
 
-fn cost_and_choices(situation: &Situation, id: ActorId, verb: CombatAction) -> Legal {
+fn cost_and_choices(situation: &Situation, id: ActorId, verb: CombatAction) -> LegalAction {
     let actor = &situation.cast[id];
-    let plain = Legal::plain(verb.term());
+    let plain = LegalAction::plain(verb.term());
     let rest_of_the_turn = situation.actions_left(id).max(1);
-    let heading_on_a_map = if situation.map.is_some() { Need::Required } else { Need::Optional };
+    let heading_on_a_map =
+        if situation.map.is_some() { OptionUse::Required } else { OptionUse::Optional };
 
     match verb {
-        CombatAction::Attack => Legal { cost: DOUBLE_ACTION, ..weapon_attack(situation, id, verb) },
+        CombatAction::Attack => {
+            LegalAction { cost: DOUBLE_ACTION, ..weapon_attack(situation, id, verb) }
+        }
         CombatAction::QuickAttack => weapon_attack(situation, id, verb),
-        CombatAction::Charge => Legal {
+        CombatAction::Charge => LegalAction {
             cost: DOUBLE_ACTION,
-            heading: Need::Optional,
+            heading: OptionUse::Optional,
             ..weapon_attack(situation, id, verb)
         },
-        CombatAction::Move | CombatAction::Walk => Legal { heading: Need::Required, ..plain },
-        CombatAction::Run => Legal { cost: DOUBLE_ACTION, heading: Need::Required, ..plain },
-        CombatAction::Crawl => Legal { heading: Need::Optional, ..plain },
-        CombatAction::Climb => Legal {
+        CombatAction::Move | CombatAction::Walk => {
+            LegalAction { heading: OptionUse::Required, ..plain }
+        }
+        CombatAction::Run => {
+            LegalAction { cost: DOUBLE_ACTION, heading: OptionUse::Required, ..plain }
+        }
+        CombatAction::Crawl => LegalAction { heading: OptionUse::Optional, ..plain },
+        CombatAction::Climb => LegalAction {
             heading: heading_on_a_map,
             ..rolled_with(&[Statistic::Brawn, Statistic::Agility], actor, verb)
         },
-        CombatAction::Leap => Legal {
+        CombatAction::Leap => LegalAction {
             heading: heading_on_a_map,
             aims: Approach::terms(),
             ..rolled_with(&[Statistic::Agility], actor, verb)
@@ -106,78 +113,93 @@ fn cost_and_choices(situation: &Situation, id: ActorId, verb: CombatAction) -> L
         CombatAction::ActivateAbility => activation::legal(situation, id),
         CombatAction::Channel => {
             let means = progress::items_to_channel(actor);
-            Legal { means, cost: rest_of_the_turn, spend: Spend::Actions, ..plain }
+            LegalAction {
+                with_choices: means,
+                cost: rest_of_the_turn,
+                spend: Spend::Actions,
+                ..plain
+            }
         }
         CombatAction::Reload => {
             let means = progress::items_to_reload(actor);
-            Legal { means, cost: rest_of_the_turn, spend: Spend::Actions, ..plain }
+            LegalAction {
+                with_choices: means,
+                cost: rest_of_the_turn,
+                spend: Spend::Actions,
+                ..plain
+            }
         }
-        CombatAction::Brace => Legal { cost: rest_of_the_turn, ..plain }
-            .against(Nature::Guarding, situation.opponents(id)),
-        CombatAction::Wait => plain.against(Nature::Waiting, allies_to_wait_for(situation, id)),
+        CombatAction::Brace => LegalAction { cost: rest_of_the_turn, ..plain }
+            .against(ActionNature::Guarding, situation.opponents(id)),
+        CombatAction::Wait => {
+            plain.against(ActionNature::Waiting, allies_to_wait_for(situation, id))
+        }
         CombatAction::SkillRoll => free_form_roll(actor, verb),
-        CombatAction::Assist => {
-            free_form_roll(actor, verb).against(Nature::Rolled, allies_to_assist(situation, id))
-        }
+        CombatAction::Assist => free_form_roll(actor, verb)
+            .against(ActionNature::Rolled, allies_to_assist(situation, id)),
     }
 }
 
 /// A Charge takes a melee weapon and one target. Other attacks take any weapon, and several
 /// targets if the character has a weapon for that.
-fn weapon_attack(situation: &Situation, id: ActorId, verb: CombatAction) -> Legal {
+fn weapon_attack(situation: &Situation, id: ActorId, verb: CombatAction) -> LegalAction {
     let actor = &situation.cast[id];
     let is_a_charge = verb == CombatAction::Charge;
 
     let mut means = Vec::new();
     let mut takes_several_targets = false;
     for name in actor.sheet.weapons.keys().cloned().chain([UNARMED]) {
-        let weapon = Weapon::of(actor, Some(&name));
+        let weapon = SfWeapon::of(actor, Some(&name));
         if weapon.is_melee || !is_a_charge {
-            means.push(Means::new(name, weapon.told()));
+            means.push(WithChoice::new(name, weapon.told()));
         }
         if weapon.targets > 1 && !is_a_charge {
             takes_several_targets = true;
         }
     }
 
-    let legal = Legal {
-        means,
-        asks_with: Asks::FromAButton,
+    let legal = LegalAction {
+        with_choices: means,
+        when_to_ask_with: WhenToAsk::FromAButton,
         takes_a_stat: true,
-        ..Legal::plain(verb.term())
+        ..LegalAction::plain(verb.term())
     };
-    legal.against(Nature::Contested, situation.opponents(id).several_if(takes_several_targets))
+    legal
+        .against(ActionNature::Contested, situation.opponents(id).several_if(takes_several_targets))
 }
 
 /// A Skill Roll with one of these statistics, of which the first is the default.
-fn rolled_with(statistics: &[Statistic], actor: &Actor, verb: CombatAction) -> Legal {
+fn rolled_with(statistics: &[Statistic], actor: &Actor, verb: CombatAction) -> LegalAction {
     let mut means = Vec::new();
     for &statistic in statistics {
-        let value = Value::signed(SPEC.current(actor, statistic));
+        let value = Value::signed(SPEC.current_stat(actor, statistic));
         means.push(statistic::as_means(statistic, value));
     }
-    Legal { asks_with: Asks::FromAButton, ..Legal::rolled(verb.term(), means) }
+    LegalAction {
+        when_to_ask_with: WhenToAsk::FromAButton,
+        ..LegalAction::rolled(verb.term(), means)
+    }
 }
 
 /// A Skill Roll with any statistic, for something that the player describes.
-fn free_form_roll(actor: &Actor, verb: CombatAction) -> Legal {
-    Legal {
+fn free_form_roll(actor: &Actor, verb: CombatAction) -> LegalAction {
+    LegalAction {
         needs_description: true,
-        asks_with: Asks::Always,
+        when_to_ask_with: WhenToAsk::Always,
         ..rolled_with(Statistic::VARIANTS, actor, verb)
     }
 }
 
 fn allies_to_assist(situation: &Situation, id: ActorId) -> Targets {
-    Targets::one(situation, |other| {
-        let is_an_ally = other != id && situation.cast.allies(id, other);
+    Targets::unless_barred(situation, |other| {
+        let is_an_ally = other != id && situation.cast.are_allies(id, other);
         if is_an_ally && situation.is_able(other) { None } else { Some(Said::IsNoAlly.into()) }
     })
 }
 
 fn allies_to_wait_for(situation: &Situation, id: ActorId) -> Targets {
     let turn = &situation.turn;
-    Targets::one(situation, |other| {
+    Targets::unless_barred(situation, |other| {
         let acts_in_this_turn = turn.awaits(other) || turn.actions_of(other).next().is_some();
         if other != id && acts_in_this_turn { None } else { Some(Said::IsNotActing.into()) }
     })
@@ -187,9 +209,9 @@ fn why_barred(
     situation: &Situation,
     id: ActorId,
     verb: CombatAction,
-    legal: &Legal,
+    legal: &LegalAction,
 ) -> Option<Said> {
-    let is_prone = situation.cast[id].condition.has(CombatStatus::Prone);
+    let is_prone = situation.cast[id].condition.has_plain_status(CombatStatus::Prone);
     if verb.is_a_move() && has_declared_a_move(situation, id) {
         return Some(Said::MovedAlready);
     }
@@ -200,8 +222,8 @@ fn why_barred(
     let has_no_target = legal.targets.iter().all(|targets| targets.allowed().next().is_none());
     match verb {
         CombatAction::Stand if !is_prone => Some(Said::NotProne),
-        CombatAction::ActivateAbility if legal.means.is_empty() => Some(Said::NoAbility),
-        CombatAction::Channel | CombatAction::Reload if legal.means.is_empty() => {
+        CombatAction::ActivateAbility if legal.with_choices.is_empty() => Some(Said::NoAbility),
+        CombatAction::Channel | CombatAction::Reload if legal.with_choices.is_empty() => {
             Some(Said::NothingToWorkOn { is_channelling: verb == CombatAction::Channel })
         }
         CombatAction::Wait if situation.actions_left(id) == 1 => Some(Said::TooLateToWait),
@@ -217,7 +239,7 @@ fn has_declared_a_move(situation: &Situation, id: ActorId) -> bool {
 
 /// What the game's rules add to an action's roll.
 pub fn modifiers(situation: &Situation, id: ActorId, action: &Action) -> Vec<Modifier> {
-    if action.nature == Nature::Contested {
+    if action.nature == ActionNature::Contested {
         return attack::modifiers(situation, id, action);
     }
     match &action.with {

@@ -4,30 +4,30 @@ use super::actions::{CombatAction, DOUBLE_ACTION};
 use super::progress;
 use super::range::{self, Band};
 use crate::rules::game::prelude::*;
-use crate::rules::games::sf::ability::{self, Speed};
+use crate::rules::games::sf::ability::{self, SfSpeed};
 use crate::rules::games::sf::said::Said;
 
-pub fn legal(situation: &Situation, id: ActorId) -> Legal {
+pub fn legal(situation: &Situation, id: ActorId) -> LegalAction {
     let mut means = Vec::new();
     for (name, ability) in ability::usable(&situation.cast[id].sheet) {
-        means.push(Means::new(name.clone(), note_on_speed(ability)));
+        means.push(WithChoice::new(name.clone(), note_on_speed(ability)));
     }
 
-    Legal {
-        means,
-        targets: Some(Targets { many: true, ..situation.anyone(id) }),
+    LegalAction {
+        with_choices: means,
+        targets: Some(Targets { allows_several: true, ..situation.anyone(id) }),
         spend: Spend::Optional,
         may_roll: true,
         takes_a_stat: true,
-        ..Legal::plain(CombatAction::ActivateAbility.term())
+        ..LegalAction::plain(CombatAction::ActivateAbility.term())
     }
 }
 
 /// For a menu. A Single Action needs no note.
 fn note_on_speed(ability: &Ability) -> Value {
     match ability::speed(ability) {
-        Ok(Speed::Actions(DOUBLE_ACTION)) => Phrase::Actions(DOUBLE_ACTION).into(),
-        Ok(Speed::Channel(actions)) => Said::ChannelFirst(actions).into(),
+        Ok(SfSpeed::Actions(DOUBLE_ACTION)) => Phrase::Actions(DOUBLE_ACTION).into(),
+        Ok(SfSpeed::Channel(actions)) => Said::ChannelFirst(actions).into(),
         _ => Value::default(),
     }
 }
@@ -40,7 +40,7 @@ pub fn plan(situation: &Situation, id: ActorId, action: &mut Action) -> Result {
     let Some((name, ability)) = on_the_sheet else {
         return Err(Refusal::because(Said::AbilityGone));
     };
-    if let Speed::Actions(actions) = ability::speed(ability)? {
+    if let SfSpeed::Actions(actions) = ability::speed(ability)? {
         action.cost = actions;
     }
 
@@ -53,12 +53,12 @@ pub fn plan(situation: &Situation, id: ActorId, action: &mut Action) -> Result {
     action.plan.told = Phrase::Bracketed(notes.into()).into();
 
     if invocation.is_opposed(&action.targets) {
-        action.nature = Nature::Contested;
+        action.nature = ActionNature::Contested;
         action.plan.cues.push(Cue::Attacks);
     } else {
-        action.nature = Nature::Unrolled;
+        action.nature = ActionNature::Unrolled;
     }
-    action.plan.sure.extend(progress::spend_channelling(actor, name)?);
+    action.plan.before_the_roll.extend(progress::spend_channelling(actor, name)?);
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 use super::actions::CombatAction;
 use super::stance::{self, DEFENSIVE_STANCE};
 use super::status::CombatStatus;
-use super::weapon::{Reach, UNARMED, Weapon};
+use super::weapon::{SfReach, SfWeapon, UNARMED};
 use super::{progress, range};
 use crate::rules::game::prelude::*;
 use crate::rules::games::sf::said::Said;
@@ -13,9 +13,9 @@ use crate::rules::games::sf::statistic::{self, Statistic};
 /// Plans an Attack or a Quick Attack.
 pub fn plan(situation: &Situation, id: ActorId, action: &mut Action) -> Result {
     let actor = &situation.cast[id];
-    let weapon = Weapon::of(actor, action.with.as_ref());
+    let weapon = SfWeapon::of(actor, action.with.as_ref());
     let weapon_name = action.with.clone().unwrap_or(UNARMED);
-    require_at_most(weapon.targets, &weapon_name.clone().into(), &action.targets)?;
+    require_at_most_targets(weapon.targets, &weapon_name.clone().into(), &action.targets)?;
 
     if let Some(farthest) = range::farthest(situation, id, &action.targets)? {
         if weapon.bands_past(farthest.band).is_none() {
@@ -29,9 +29,9 @@ pub fn plan(situation: &Situation, id: ActorId, action: &mut Action) -> Result {
 /// Spends any shot and any channelling that the weapon needs.
 pub fn plan_use_of_the_weapon(actor: &Actor, action: &mut Action) -> Result {
     let weapon_name = action.with.clone().unwrap_or(UNARMED);
-    action.plan.sure.extend(progress::spend_a_shot(actor, &weapon_name)?);
+    action.plan.before_the_roll.extend(progress::spend_a_shot(actor, &weapon_name)?);
     action.plan.cues.push(Cue::Attacks);
-    action.plan.sure.extend(progress::spend_channelling(actor, &weapon_name)?);
+    action.plan.before_the_roll.extend(progress::spend_channelling(actor, &weapon_name)?);
     Ok(())
 }
 
@@ -40,7 +40,7 @@ pub fn distance(situation: &Situation, id: ActorId, action: &Action, other: Acto
     if action.verb.is(CombatAction::ActivateAbility) {
         return Distance::Within;
     }
-    let weapon = Weapon::of(&situation.cast[id], action.with.as_ref());
+    let weapon = SfWeapon::of(&situation.cast[id], action.with.as_ref());
     match bands_past_its_range(&weapon, situation, id, other) {
         Some(0) => Distance::Within,
         Some(_) => Distance::Stretched,
@@ -50,7 +50,7 @@ pub fn distance(situation: &Situation, id: ActorId, action: &Action, other: Acto
 
 /// `None` if the weapon cannot reach the target at all.
 fn bands_past_its_range(
-    weapon: &Weapon,
+    weapon: &SfWeapon,
     situation: &Situation,
     attacker: ActorId,
     target: ActorId,
@@ -60,9 +60,9 @@ fn bands_past_its_range(
 }
 
 /// Whether an attack is melee or ranged.
-pub fn reach(situation: &Situation, attack: &DeclaredAction) -> Reach {
-    let weapon = Weapon::of(&situation.cast[attack.actor], attack.action.with.as_ref());
-    if weapon.is_melee { Reach::Melee } else { Reach::Ranged }
+pub fn reach(situation: &Situation, attack: &DeclaredAction) -> SfReach {
+    let weapon = SfWeapon::of(&situation.cast[attack.actor], attack.action.with.as_ref());
+    if weapon.is_melee { SfReach::Melee } else { SfReach::Ranged }
 }
 
 /// An ability adds only a statistic: the one chosen for it, the one that its text names, or Power.
@@ -77,25 +77,26 @@ pub fn modifiers(situation: &Situation, id: ActorId, attack: &Action) -> Vec<Mod
 
 fn modifiers_with_a_weapon(situation: &Situation, id: ActorId, attack: &Action) -> Vec<Modifier> {
     let attacker = &situation.cast[id];
-    let weapon = Weapon::of(attacker, attack.with.as_ref());
+    let weapon = SfWeapon::of(attacker, attack.with.as_ref());
     let statistic = attack.stat.clone().unwrap_or(weapon.stat.term());
 
     let mut modifiers = vec![statistic::modifier(attacker, &statistic)];
     if attack.verb.is(CombatAction::QuickAttack) {
         modifiers.push(disadvantage(1, CombatAction::QuickAttack));
     }
-    if attacker.condition.has(CombatStatus::OffensiveStance) {
+    if attacker.condition.has_plain_status(CombatStatus::OffensiveStance) {
         modifiers.push(advantage(1, CombatStatus::OffensiveStance));
     }
     if stance::is_defensive(&attacker.condition) {
         modifiers.push(disadvantage(2, DEFENSIVE_STANCE));
     }
-    if attacker.condition.has(CombatStatus::Prone) {
+    if attacker.condition.has_plain_status(CombatStatus::Prone) {
         modifiers.push(disadvantage(1, CombatStatus::Prone));
     }
 
     // One roll serves for all the targets, so it goes by the hardest to hit.
-    let is_prone = |&target: &ActorId| situation.cast[target].condition.has(CombatStatus::Prone);
+    let is_prone =
+        |&target: &ActorId| situation.cast[target].condition.has_plain_status(CombatStatus::Prone);
     if !weapon.is_melee && attack.targets.iter().any(is_prone) {
         modifiers.push(disadvantage(1, "Prone target"));
     }
@@ -106,7 +107,7 @@ fn modifiers_with_a_weapon(situation: &Situation, id: ActorId, attack: &Action) 
     }
 
     if let Some(weapon_name) = &attack.with {
-        modifiers.extend(Modifier::any(weapon_name.clone(), weapon.mods));
+        modifiers.extend(Modifier::mods_if_any(weapon_name.clone(), weapon.mods));
     }
     modifiers
 }

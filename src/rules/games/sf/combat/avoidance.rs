@@ -26,21 +26,21 @@ impl Avoidance {
     }
 }
 
-pub fn legal_defences(defender: &Actor, attacker: ActorId) -> Vec<Legal> {
-    if defender.condition.has(CombatStatus::Unaware) {
+pub fn legal_defences(defender: &Actor, attacker: ActorId) -> Vec<LegalAction> {
+    if defender.condition.has_plain_status(CombatStatus::Unaware) {
         return Vec::new();
     }
 
     let mut defences = Vec::new();
     for avoidance in Avoidance::VARIANTS {
-        defences.push(Legal {
-            nature: Nature::Rolled,
+        defences.push(LegalAction {
+            nature: ActionNature::Rolled,
             note: Value::commas(&modifiers(defender, &avoidance.as_an_action(), attacker)),
             takes_a_stat: true,
-            ..Legal::plain(avoidance.term())
+            ..LegalAction::plain(avoidance.term())
         });
     }
-    defences.push(Legal::plain(Verb::WAIVE));
+    defences.push(LegalAction::plain(Verb::WAIVE));
     defences
 }
 
@@ -59,7 +59,7 @@ pub fn modifiers(defender: &Actor, defence: &Action, attacker: ActorId) -> Vec<M
     let statistic = defence.stat.clone().unwrap_or(avoidance.statistic().term());
 
     let mut modifiers = vec![statistic::modifier(defender, &statistic)];
-    if condition.has(CombatStatus::OffensiveStance) {
+    if condition.has_plain_status(CombatStatus::OffensiveStance) {
         modifiers.push(disadvantage(2, CombatStatus::OffensiveStance));
     }
     if stance::favours(condition, avoidance) {
@@ -68,7 +68,7 @@ pub fn modifiers(defender: &Actor, defence: &Action, attacker: ActorId) -> Vec<M
     if status::is_braced_against(condition, attacker) {
         modifiers.push(advantage(1, CombatStatus::Braced));
     }
-    if avoidance == Avoidance::Dodge && condition.has(CombatStatus::Prone) {
+    if avoidance == Avoidance::Dodge && condition.has_plain_status(CombatStatus::Prone) {
         modifiers.push(disadvantage(1, CombatStatus::Prone));
     }
     modifiers

@@ -2,7 +2,7 @@
 
 use super::actions::CombatAction;
 use super::range::{self, Band, METRES_A_SQUARE};
-use super::weapon::Weapon;
+use super::weapon::SfWeapon;
 use super::{attack, movement};
 use crate::rules::game::prelude::*;
 use crate::rules::games::sf::said::Said;
@@ -16,7 +16,7 @@ pub fn plan(situation: &Situation, id: ActorId, action: &mut Action) -> Result {
         situation,
         charger: id,
         target,
-        weapon: Weapon::of(actor, action.with.as_ref()),
+        weapon: SfWeapon::of(actor, action.with.as_ref()),
         chosen_end: chosen_end(situation, action.heading.as_ref(), target)?,
     };
     if range::between(situation, id, target).is_ok_and(|band| band <= Band::Adjacent) {
@@ -53,7 +53,7 @@ struct Charge<'a> {
     situation: &'a Situation<'a>,
     charger: ActorId,
     target: ActorId,
-    weapon: Weapon,
+    weapon: SfWeapon,
     chosen_end: Option<Square>,
 }
 
@@ -80,7 +80,7 @@ impl Charge<'_> {
             let band = Band::of_increments(increments).term();
             return Err(Refusal::because(Said::ChargeClosesOneBand { name, band }));
         }
-        Ok(Plan { sure: journey.changes, ..Plan::default() })
+        Ok(Plan { before_the_roll: journey.changes, ..Plan::default() })
     }
 
     fn plan_on_the_map(&self, ground: &Ground, target_place: Place) -> Result<Plan> {
@@ -93,12 +93,13 @@ impl Charge<'_> {
         }
 
         // The best end is where the weapon stretches least, and then the nearest and straightest.
-        let nearness = |end: &ChargeEnd| (end.metres, end.square.spread(start), end.square);
+        let nearness =
+            |end: &ChargeEnd| (end.metres, end.square.squared_distance(start), end.square);
         let within_allowance = ends.iter().filter(|end| end.metres <= allowance);
         let best = within_allowance.min_by_key(|end| (end.bands_past_its_range, nearness(end)));
         if let Some(&ChargeEnd { square, metres, .. }) = best {
             return Ok(Plan {
-                sure: vec![movement::move_to(ground, square)],
+                before_the_roll: vec![movement::move_to(ground, square)],
                 told: Said::Way { from: start, to: square, metres, allowance }.into(),
                 ..Plan::default()
             });
@@ -119,9 +120,9 @@ impl Charge<'_> {
         }
 
         let place = ground.start.at(square);
-        let band = Band::of_metres(place.steps(target_place) * METRES_A_SQUARE)?;
+        let band = Band::of_metres(place.distance(target_place) * METRES_A_SQUARE)?;
         let bands_past_its_range = self.weapon.bands_past(band)?;
-        let metres = ground.straight(square)? * METRES_A_SQUARE;
+        let metres = ground.straight_cost(square)? * METRES_A_SQUARE;
         if !ground.map.in_sight(place, target_place) {
             return None;
         }

@@ -1,7 +1,7 @@
 //! What an action does in Combat, once any roll has been graded.
 
 use super::actions::CombatAction;
-use super::weapon::Weapon;
+use super::weapon::SfWeapon;
 use crate::rules::game::prelude::*;
 use crate::rules::games::sf::outcome::SkillOutcome;
 
@@ -11,9 +11,9 @@ pub fn of_action(situation: &Situation, declared: &DeclaredAction) -> Vec<Impact
 
     let mut impacts = Vec::new();
     if let Some(branch) = declared.branch() {
-        impacts.extend(Impact::all(declared.actor, branch.changes.clone()));
+        impacts.extend(Impact::all_on(declared.actor, branch.changes.clone()));
     }
-    if action.nature == Nature::Unrolled {
+    if action.nature == ActionNature::Unrolled {
         impacts.extend(situation.deliver_all(&action.plan, &action.targets));
     } else if action.verb.is(CombatAction::Assist) {
         impacts.extend(of_an_assist(declared));
@@ -46,9 +46,9 @@ pub fn of_exchange(
     } else if attack.action.verb.is(CombatAction::ActivateAbility) {
         situation.deliver_on_a_win(attack, exchange)
     } else {
-        let weapon = Weapon::of(&situation.cast[attack.actor], attack.action.with.as_ref());
-        let piercing = Modifier::net(&roll.modifiers).piercing;
-        Impact::all(exchange.target, wounds_from_a_hit(&weapon, outcome, piercing))
+        let weapon = SfWeapon::of(&situation.cast[attack.actor], attack.action.with.as_ref());
+        let piercing = Modifier::sum_of_mods(&roll.modifiers).piercing;
+        Impact::all_on(exchange.target, wounds_from_a_hit(&weapon, outcome, piercing))
     };
 
     // With several targets, only the first outcome carries over to the attacker's next action.
@@ -60,7 +60,7 @@ pub fn of_exchange(
 }
 
 /// A Great Success makes each of the weapon's wounds one tier worse.
-fn wounds_from_a_hit(weapon: &Weapon, outcome: SkillOutcome, piercing: i32) -> Vec<Change> {
+fn wounds_from_a_hit(weapon: &SfWeapon, outcome: SkillOutcome, piercing: i32) -> Vec<Change> {
     let mut wounds = Vec::new();
     for &(tier, count) in &weapon.damage {
         let tier = if outcome == SkillOutcome::GreatSuccess { tier.worse() } else { tier };

@@ -28,7 +28,7 @@ impl Approach {
     }
 
     fn metres_without_a_roll(self, leaper: &Actor) -> i32 {
-        let metres = (2 + SPEC.current(leaper, Statistic::Agility)).max(0);
+        let metres = (2 + SPEC.current_stat(leaper, Statistic::Agility)).max(0);
         match self {
             Self::Moving => metres,
             Self::Running => 2 * metres,
@@ -67,14 +67,14 @@ pub fn plan(situation: &Situation, id: ActorId, action: &mut Action) -> Result {
 
     let is_easy = course.width.is_some_and(|width| width <= without_a_roll);
     if is_easy && course.past_the_landing.is_none() {
-        action.nature = Nature::Unrolled;
-        action.plan.sure = course.to_the_landing;
-        action.plan.sure.extend(run::stop(leaper));
+        action.nature = ActionNature::Unrolled;
+        action.plan.before_the_roll = course.to_the_landing;
+        action.plan.before_the_roll.extend(run::stop(leaper));
         return Ok(());
     }
 
-    action.nature = Nature::Rolled;
-    action.plan.sure = course.to_the_take_off.clone();
+    action.nature = ActionNature::Rolled;
+    action.plan.before_the_roll = course.to_the_take_off.clone();
     for &outcome in SkillOutcome::VARIANTS {
         action.plan.branches.push(branch(&course, leaper, approach, outcome));
     }
@@ -163,7 +163,7 @@ fn course_on_the_map(
     for square in [take_off, landing, end] {
         require_free(ground, square)?;
     }
-    let Ok(onward) = ground.cost(landing, &[ground.map.check(end)?]) else {
+    let Ok(onward) = ground.cost_via(landing, &[ground.map.check(end)?]) else {
         return Err(Refusal::because(Said::NoWayOn { from: landing, to: end }));
     };
 
@@ -209,9 +209,9 @@ fn cost_of_the_run_up(
 
 /// In squares. The flight must pass over one, meet no wall or opponent, and end on firm ground.
 fn cost_of_the_flight(ground: &Ground, take_off: Square, landing: Square) -> Result<i32> {
-    let squares = take_off.steps(ground.map.check(landing)?);
+    let squares = take_off.distance(ground.map.check(landing)?);
     let is_obstructed = take_off.line(landing).any(|square| meets_an_obstacle(ground, square));
-    if squares < 2 || is_obstructed || ground.entry(landing).is_none() {
+    if squares < 2 || is_obstructed || ground.cost_to_enter(landing).is_none() {
         return Err(Refusal::because(Said::NoFlight { from: take_off, to: landing }));
     }
     Ok(squares)
@@ -220,6 +220,7 @@ fn cost_of_the_flight(ground: &Ground, take_off: Square, landing: Square) -> Res
 /// Whether any part of a leaper who is over this square is in a wall or an opponent.
 fn meets_an_obstacle(ground: &Ground, square: Square) -> bool {
     let mut covered = ground.start.at(square).squares();
-    covered
-        .any(|part| ground.map.terrain(part) == Some(Terrain::Wall) || ground.held.contains(&part))
+    covered.any(|part| {
+        ground.map.terrain(part) == Some(Terrain::Wall) || ground.blocked.contains(&part)
+    })
 }

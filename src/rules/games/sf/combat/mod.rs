@@ -25,7 +25,7 @@ pub mod wounds;
 use self::actions::CombatAction;
 use self::avoidance::Avoidance;
 use self::status::CombatStatus;
-use self::weapon::Reach;
+use self::weapon::SfReach;
 use super::settings::EFFECTS;
 use super::{order, passive, skill_roll};
 use crate::rules::game::prelude::*;
@@ -35,7 +35,7 @@ pub struct SfCombat;
 const ACTIONS_A_TURN: u8 = 2;
 
 static MODE_SPEC: LazyLock<ModeSpec> = LazyLock::new(|| ModeSpec {
-    timing: Chosen::By(EFFECTS),
+    timing: FixedOrSetting::Setting(EFFECTS),
     buttons: vec![
         CombatAction::Attack.term(),
         CombatAction::QuickAttack.term(),
@@ -44,12 +44,12 @@ static MODE_SPEC: LazyLock<ModeSpec> = LazyLock::new(|| ModeSpec {
         Verb::PASS.term(),
     ],
     kinds_of_attack: vec![
-        Reach::Melee.term(),
-        Reach::Ranged.term(),
+        SfReach::Melee.term(),
+        SfReach::Ranged.term(),
         CombatAction::QuickAttack.term(),
         CombatAction::Charge.term(),
     ],
-    bands: range::names_of_the_increments(),
+    range_bands: range::names_of_the_increments(),
     metres_a_square: Some(range::METRES_A_SQUARE),
     ..ModeSpec::new(ModeId::Combat, Pace::Teams, ACTIONS_A_TURN, wounds::tracks())
 });
@@ -111,7 +111,7 @@ impl Mode for SfCombat {
 
     // Actions.
 
-    fn legal_actions(&self, situation: &Situation, id: ActorId) -> Vec<Legal> {
+    fn legal_actions(&self, situation: &Situation, id: ActorId) -> Vec<LegalAction> {
         actions::legal_actions(situation, id)
     }
 
@@ -142,7 +142,7 @@ impl Mode for SfCombat {
         declared: &DeclaredAction,
         _: &mut dyn Dice,
     ) -> Option<Grade> {
-        if declared.action.nature == Nature::Contested {
+        if declared.action.nature == ActionNature::Contested {
             return None;
         }
         let total = declared.roll.as_ref()?.throw.total;
@@ -172,7 +172,7 @@ impl Mode for SfCombat {
         situation: &Situation,
         id: ActorId,
         attack: &DeclaredAction,
-    ) -> Vec<Legal> {
+    ) -> Vec<LegalAction> {
         avoidance::legal_defences(&situation.cast[id], attack.actor)
     }
 

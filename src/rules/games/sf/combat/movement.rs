@@ -36,15 +36,15 @@ pub fn plan(situation: &Situation, id: ActorId, verb: CombatAction, action: &mut
         return Ok(());
     }
 
-    plan.sure = journey.changes;
+    plan.before_the_roll = journey.changes;
     match verb {
         CombatAction::Run if journey.ends_in_difficult_terrain => {
-            plan.sure.extend(run::stop(actor));
+            plan.before_the_roll.extend(run::stop(actor));
             plan.told = Said::Bogged(plan.told.clone()).into();
         }
-        CombatAction::Run => plan.sure.extend(run::carry_on(actor)),
-        CombatAction::Crawl if !actor.condition.has(CombatStatus::Prone) => {
-            plan.sure.push(status::become_prone());
+        CombatAction::Run => plan.before_the_roll.extend(run::carry_on(actor)),
+        CombatAction::Crawl if !actor.condition.has_plain_status(CombatStatus::Prone) => {
+            plan.before_the_roll.push(status::become_prone());
         }
         _ => {}
     }
@@ -67,7 +67,7 @@ fn branches_of_a_climb(changes_if_made: &[Change]) -> Vec<Branch> {
 
 /// How many metres a character can cover with this action.
 pub fn allowance(actor: &Actor, verb: CombatAction) -> i32 {
-    let movement = SPEC.current(actor, Characteristic::Movement).max(0);
+    let movement = SPEC.current_stat(actor, Characteristic::Movement).max(0);
     match verb {
         CombatAction::Run => movement * run::speed_in_halves(actor) / 2,
         CombatAction::Walk | CombatAction::Crawl => movement / 2,
@@ -112,8 +112,8 @@ fn journey_on_the_map(
     // With no wall on the way, it is the way itself that is climbed, as on a slope or a rope.
     if verb == CombatAction::Climb {
         let (stops, _) = stops_on_the_way(situation, &ground, heading, squares_allowed)?;
-        if cost_at_a_walk(&ground, &stops) == ground.cost(start, &stops).ok() {
-            ground.gait = Gait::Scaling;
+        if cost_at_a_walk(&ground, &stops) == ground.cost_via(start, &stops).ok() {
+            ground.gait = Gait::AllDifficult;
         }
     }
 
@@ -144,7 +144,7 @@ pub fn move_to(ground: &Ground, square: Square) -> Change {
 
 /// In squares, from where the mover stands. A runner is told if only their Run bars the way.
 pub fn cost(ground: &Ground, stops: &[Square]) -> Result<i32> {
-    let cost = price(ground, stops);
+    let cost = route_cost(ground, stops);
     if cost.is_err() && ground.gait == Gait::Running && cost_at_a_walk(ground, stops).is_some() {
         return Err(Refusal::because(Said::StopsARun));
     }
@@ -155,11 +155,11 @@ pub fn cost(ground: &Ground, stops: &[Square]) -> Result<i32> {
 fn cost_at_a_walk(ground: &Ground, stops: &[Square]) -> Option<i32> {
     let walking = Ground {
         gait: Gait::Ordinary,
-        held: ground.held.clone(),
-        taken: ground.taken.clone(),
+        blocked: ground.blocked.clone(),
+        occupied: ground.occupied.clone(),
         ..*ground
     };
-    walking.cost(ground.start.square, stops).ok()
+    walking.cost_via(ground.start.square, stops).ok()
 }
 
 /// Without a map, a move goes toward someone or away from them: by one increment, or for a Run,

@@ -24,13 +24,16 @@ pub fn fill(situation: &Situation, id: ActorId, action: &mut Action) -> Result {
         | CombatAction::Climb => movement::plan(situation, id, verb, action)?,
         CombatAction::Leap => leap::plan(situation, id, action)?,
         CombatAction::Jump => action.plan.branches = jump::branches(),
-        CombatAction::Stand => action.plan.sure = actor.condition.lose(CombatStatus::Prone),
+        CombatAction::Stand => {
+            action.plan.before_the_roll =
+                actor.condition.changes_to_lose_status(CombatStatus::Prone)
+        }
         CombatAction::ActivateAbility => activation::plan(situation, id, action)?,
         CombatAction::Channel => progress::plan_channel(actor, action),
         CombatAction::Reload => progress::plan_reload(actor, action),
         CombatAction::Brace => {
             for &opponent in &action.targets {
-                action.plan.sure.push(status::brace_against(situation, opponent));
+                action.plan.before_the_roll.push(status::brace_against(situation, opponent));
             }
         }
         CombatAction::Wait | CombatAction::SkillRoll | CombatAction::Assist => {}

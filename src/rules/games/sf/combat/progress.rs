@@ -2,9 +2,9 @@
 //!
 //! Each count is an effect on the character, for one task and one item: a weapon or an ability.
 
-use super::weapon::{UNARMED, Weapon};
+use super::weapon::{SfWeapon, UNARMED};
 use crate::rules::game::prelude::*;
-use crate::rules::games::sf::ability::{self, Speed};
+use crate::rules::games::sf::ability::{self, SfSpeed};
 use crate::rules::games::sf::said::Said;
 
 vocabulary! {
@@ -32,27 +32,27 @@ impl<'a> ItemCount<'a> {
 
     fn get(&self) -> i32 {
         let effects = &self.actor.condition.effects;
-        effects.iter().find_map(|effect| self.read_from(&effect.what)).unwrap_or(0)
+        effects.iter().find_map(|effect| self.read_from(&effect.kind)).unwrap_or(0)
     }
 
     fn clear(&self) -> Vec<Change> {
-        self.actor.condition.shed(|what| self.read_from(what).is_some())
+        self.actor.condition.changes_to_lose_if(|what| self.read_from(what).is_some())
     }
 
     fn set(&self, done: i32, needed: i32) -> Vec<Change> {
         let mut changes = self.clear();
         if done > 0 {
             let item = Some(self.item.clone());
-            let progress = What::Progress { task: self.task.term(), item, done, needed };
+            let progress = EffectKind::Progress { task: self.task.term(), item, done, needed };
             changes.push(Change::Gain(Effect::new(progress, self.task.term(), Until::Removed)));
         }
         changes
     }
 
     /// The count, if this is the effect that keeps it.
-    fn read_from(&self, effect: &What) -> Option<i32> {
+    fn read_from(&self, effect: &EffectKind) -> Option<i32> {
         match effect {
-            What::Progress { task, item: Some(item), done, .. }
+            EffectKind::Progress { task, item: Some(item), done, .. }
                 if task.is(self.task) && item == self.item =>
             {
                 Some(*done)
@@ -62,19 +62,19 @@ impl<'a> ItemCount<'a> {
     }
 }
 
-pub fn items_to_channel(actor: &Actor) -> Vec<Means> {
+pub fn items_to_channel(actor: &Actor) -> Vec<WithChoice> {
     items_where(actor, |item| {
         ItemCount::of(actor, ItemTask::Channelled, item).get() < actions_to_channel(actor, item)
     })
 }
 
-pub fn items_to_reload(actor: &Actor) -> Vec<Means> {
+pub fn items_to_reload(actor: &Actor) -> Vec<WithChoice> {
     items_where(actor, |item| ItemCount::of(actor, ItemTask::Fired, item).get() > 0)
 }
 
-fn items_where(actor: &Actor, is_wanted: impl Fn(&Term) -> bool) -> Vec<Means> {
+fn items_where(actor: &Actor, is_wanted: impl Fn(&Term) -> bool) -> Vec<WithChoice> {
     let items = actor.sheet.weapons.keys().chain(actor.sheet.abilities.keys());
-    items.filter(|item| is_wanted(item)).map(|item| Means::new(item.clone(), "")).collect()
+    items.filter(|item| is_wanted(item)).map(|item| WithChoice::new(item.clone(), "")).collect()
 }
 
 pub fn plan_channel(actor: &Actor, action: &mut Action) {
@@ -83,20 +83,20 @@ pub fn plan_channel(actor: &Actor, action: &mut Action) {
     let needed = actions_to_channel(actor, &item);
 
     let done = put_actions_in(action, channelled.get(), needed);
-    action.plan.sure = channelled.set(done, needed);
+    action.plan.before_the_roll = channelled.set(done, needed);
 }
 
 pub fn plan_reload(actor: &Actor, action: &mut Action) {
     let item = action.with.clone().unwrap_or(UNARMED);
     let reloaded = ItemCount::of(actor, ItemTask::Reloaded, &item);
-    let needed = Weapon::of(actor, Some(&item)).reload;
+    let needed = SfWeapon::of(actor, Some(&item)).reload;
 
     let done = put_actions_in(action, reloaded.get(), needed);
     if done < needed {
-        action.plan.sure = reloaded.set(done, needed);
+        action.plan.before_the_roll = reloaded.set(done, needed);
     } else {
-        action.plan.sure = reloaded.clear();
-        action.plan.sure.extend(ItemCount::of(actor, ItemTask::Fired, &item).clear());
+        action.plan.before_the_roll = reloaded.clear();
+        action.plan.before_the_roll.extend(ItemCount::of(actor, ItemTask::Fired, &item).clear());
     }
 }
 
@@ -113,7 +113,7 @@ fn put_actions_in(action: &mut Action, done_before: i32, needed: i32) -> i32 {
 
 /// The changes that use up a shot, if the weapon is one that needs reloading.
 pub fn spend_a_shot(actor: &Actor, name: &Term) -> Result<Vec<Change>> {
-    let weapon = Weapon::of(actor, Some(name));
+    let weapon = SfWeapon::of(actor, Some(name));
     if weapon.reload <= 0 {
         return Ok(Vec::new());
     }
@@ -138,7 +138,7 @@ pub fn spend_channelling(actor: &Actor, item: &Term) -> Result<Vec<Change>> {
 
 fn actions_to_channel(actor: &Actor, item: &Term) -> i32 {
     match actor.sheet.abilities.get(item).map(ability::speed) {
-        Some(Ok(Speed::Channel(actions))) => actions,
-        _ => Weapon::of(actor, Some(item)).channel,
+        Some(Ok(SfSpeed::Channel(actions))) => actions,
+        _ => SfWeapon::of(actor, Some(item)).channel,
     }
 }

@@ -59,12 +59,12 @@ pub fn between(situation: &Situation, id: ActorId, other: ActorId) -> Result<Ban
     if !map.in_sight(here, there) {
         return Err(Refusal::OutOfSight { name, from: here.square, to: there.square });
     }
-    let metres = here.steps(there) * METRES_A_SQUARE;
+    let metres = here.distance(there) * METRES_A_SQUARE;
     Band::of_metres(metres).ok_or_else(|| Refusal::because(Said::PastAllRange { name, metres }))
 }
 
 pub fn increments_between(situation: &Situation, id: ActorId, other: ActorId) -> i32 {
-    situation.gap(id, other, &situation.spec().bands)
+    situation.range_band_between(id, other, &situation.spec().range_bands)
 }
 
 /// A target, and how far off they are. These are ordered by the band.
@@ -116,7 +116,7 @@ pub fn reposition(
         } else if from_the_landmark != new_gap {
             // Each band doubles the last, so two legs are about as long as the longer of them.
             from_the_landmark.max(new_gap)
-        } else if situation.cast.allies(mover, other) {
+        } else if situation.cast.are_allies(mover, other) {
             // An ally at the same distance has come the same way.
             0
         } else {

@@ -23,7 +23,7 @@ pub fn is_under_way(actor: &Actor) -> bool {
 /// The changes that carry a Run into the next turn.
 pub fn carry_on(actor: &Actor) -> Vec<Change> {
     let name = CombatStatus::Running.term();
-    let running = What::Progress {
+    let running = EffectKind::Progress {
         task: name.clone(),
         item: None,
         done: turns_with_this_one(actor),
@@ -37,7 +37,7 @@ pub fn carry_on(actor: &Actor) -> Vec<Change> {
 
 /// The changes that end any Run.
 pub fn stop(actor: &Actor) -> Vec<Change> {
-    actor.condition.shed(|effect| turns_counted_by(effect).is_some())
+    actor.condition.changes_to_lose_if(|effect| turns_counted_by(effect).is_some())
 }
 
 fn turns_with_this_one(actor: &Actor) -> i32 {
@@ -45,12 +45,12 @@ fn turns_with_this_one(actor: &Actor) -> i32 {
 }
 
 fn turns_so_far(actor: &Actor) -> i32 {
-    actor.condition.effects.iter().find_map(|effect| turns_counted_by(&effect.what)).unwrap_or(0)
+    actor.condition.effects.iter().find_map(|effect| turns_counted_by(&effect.kind)).unwrap_or(0)
 }
 
-fn turns_counted_by(effect: &What) -> Option<i32> {
+fn turns_counted_by(effect: &EffectKind) -> Option<i32> {
     match effect {
-        What::Progress { task, done, .. } if task.is(CombatStatus::Running) => Some(*done),
+        EffectKind::Progress { task, done, .. } if task.is(CombatStatus::Running) => Some(*done),
         _ => None,
     }
 }

@@ -16,21 +16,20 @@ pub const DEFENSIVE_STANCE: Term = Term::fixed("Defensive stance");
 const CAN_BE_FAVOURED: [Avoidance; 3] = [Avoidance::Dodge, Avoidance::Parry, Avoidance::Block];
 
 /// The stance is the action's aim, and the Avoidance Roll that it favours is its `with`.
-pub fn legal(situation: &Situation, id: ActorId) -> Legal {
-    let mut legal = Legal {
+pub fn legal(situation: &Situation, id: ActorId) -> LegalAction {
+    let mut legal = LegalAction {
         cost: 0,
         aims: CombatStance::terms(),
-        means: CAN_BE_FAVOURED.map(|avoidance| Means::new(avoidance.term(), "")).into(),
-        asks_with: Asks::Never,
-        ..Legal::plain(Verb::STANCE)
+        with_choices: CAN_BE_FAVOURED.map(|avoidance| WithChoice::new(avoidance.term(), "")).into(),
+        when_to_ask_with: WhenToAsk::Never,
+        ..LegalAction::plain(Verb::STANCE)
     };
 
-    let has_attacked = situation
-        .turn
-        .actions_of(id)
-        .any(|declared| declared.action.nature == Nature::Contested && declared.roll.is_some());
+    let has_attacked = situation.turn.actions_of(id).any(|declared| {
+        declared.action.nature == ActionNature::Contested && declared.roll.is_some()
+    });
     if has_attacked {
-        legal.bar = Some(Said::StanceTooLate.into());
+        legal.why_barred = Some(Said::StanceTooLate.into());
     }
     legal
 }
@@ -38,9 +37,9 @@ pub fn legal(situation: &Situation, id: ActorId) -> Legal {
 pub fn plan(actor: &Actor, action: &mut Action) -> Result {
     let chosen = chosen_status(action)?;
 
-    action.plan.sure = actor.condition.shed(is_a_stance);
+    action.plan.before_the_roll = actor.condition.changes_to_lose_if(is_a_stance);
     if let Some(status) = chosen {
-        action.plan.sure.push(Change::Gain(Effect::named(status, Until::NextTurn)));
+        action.plan.before_the_roll.push(Change::Gain(Effect::named(status, Until::NextTurn)));
     }
     Ok(())
 }
@@ -54,7 +53,7 @@ fn chosen_status(action: &Action) -> Result<Option<CombatStatus>> {
         (CombatStance::Defensive, Some(avoidance)) => Ok(status_favouring(avoidance)),
         (CombatStance::Defensive, None) => {
             let choices = CAN_BE_FAVOURED.map(|avoidance| Choice::plain(avoidance.into()));
-            Err(Question::one_of(Field::With, Said::WhichDefence, choices.into()))
+            Err(Question::one_of(ActionOption::With, Said::WhichDefence, choices.into()))
         }
         (_, Some(_)) => Err(Refusal::because(Said::StanceTakesNoWith)),
         (CombatStance::Offensive, None) => Ok(Some(CombatStatus::OffensiveStance)),
@@ -71,8 +70,8 @@ fn status_favouring(avoidance: Avoidance) -> Option<CombatStatus> {
     }
 }
 
-fn is_a_stance(effect: &What) -> bool {
-    let What::Named(name) = effect else { return false };
+fn is_a_stance(effect: &EffectKind) -> bool {
+    let EffectKind::Named(name) = effect else { return false };
     matches!(
         name.read(),
         Some(
@@ -86,7 +85,7 @@ fn is_a_stance(effect: &What) -> bool {
 
 /// Whether a character is in the Defensive stance that favours this Avoidance Roll.
 pub fn favours(condition: &Condition, avoidance: Avoidance) -> bool {
-    status_favouring(avoidance).is_some_and(|status| condition.has(status))
+    status_favouring(avoidance).is_some_and(|status| condition.has_plain_status(status))
 }
 
 pub fn is_defensive(condition: &Condition) -> bool {

@@ -25,7 +25,7 @@ pub fn become_prone() -> Change {
 
 pub fn brace_against(situation: &Situation, opponent: ActorId) -> Change {
     let name = CombatStatus::Braced.term();
-    let braced = What::Against {
+    let braced = EffectKind::Against {
         status: name.clone(),
         opponent,
         opponent_name: situation.name_of(opponent),
@@ -34,8 +34,8 @@ pub fn brace_against(situation: &Situation, opponent: ActorId) -> Change {
 }
 
 pub fn is_braced_against(condition: &Condition, attacker: ActorId) -> bool {
-    condition.effects.iter().any(|effect| match &effect.what {
-        What::Against { status: name, opponent, .. } => {
+    condition.effects.iter().any(|effect| match &effect.kind {
+        EffectKind::Against { status: name, opponent, .. } => {
             name.is(CombatStatus::Braced) && *opponent == attacker
         }
         _ => false,

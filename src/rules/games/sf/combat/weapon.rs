@@ -6,7 +6,6 @@ use crate::rules::game::prelude::*;
 use crate::rules::game::weapon_text::{ExclusiveGroup, WeaponForm, WordField};
 use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::statistic::{Statistic, initial};
-use crate::rules::model::character;
 
 pub const UNARMED: Term = Term::fixed("Unarmed");
 
@@ -17,12 +16,12 @@ vocabulary! {
 
 vocabulary! {
     /// The kind of attack that a weapon makes.
-    pub enum Reach { Melee = "melee", Ranged = "ranged" }
+    pub enum SfReach { Melee = "melee", Ranged = "ranged" }
 }
 
 /// A stored weapon, with the usual value for whatever that does not say.
 #[derive(Clone, Debug)]
-pub struct Weapon {
+pub struct SfWeapon {
     pub stat: Statistic,
     /// How many wounds of each tier it deals.
     pub damage: Vec<(Wound, i32)>,
@@ -41,7 +40,7 @@ pub struct Weapon {
 }
 
 /// Reads `Agility, 2 Minor, 1 Major, Medium range, reload 2, p1`.
-pub fn parse(typed: &Typed) -> Result<character::Weapon> {
+pub fn parse(typed: &Typed) -> Result<Weapon> {
     const EXAMPLE: &str = "Agility, 1 Major, Medium range, reload 2, p1";
 
     let (text, mods) = take_mods(&fold(typed.as_str()));
@@ -64,7 +63,7 @@ fn weapon_form() -> WeaponForm {
         });
     }
     words.extend(Band::terms().into_iter().map(WordField::new));
-    words.extend(Reach::terms().into_iter().map(WordField::new));
+    words.extend(SfReach::terms().into_iter().map(WordField::new));
 
     let mut ranges = Band::terms();
     ranges.push(SfWeaponNumber::Range.term());
@@ -75,7 +74,7 @@ fn weapon_form() -> WeaponForm {
         exclusive_groups: vec![
             ExclusiveGroup { what: "The statistic", members: Statistic::terms() },
             ExclusiveGroup { what: "The range", members: ranges },
-            ExclusiveGroup { what: "Melee or ranged", members: Reach::terms() },
+            ExclusiveGroup { what: "Melee or ranged", members: SfReach::terms() },
         ],
         respellings: &[("very long", "verylong")],
         padding: &[
@@ -143,16 +142,16 @@ fn mods_in_letters(word: &str) -> Option<Mods> {
     Mods::parse(&word.trim_end_matches('.').into()).ok()?.if_any()
 }
 
-impl From<&character::Weapon> for Weapon {
-    fn from(stored: &character::Weapon) -> Self {
+impl From<&Weapon> for SfWeapon {
+    fn from(stored: &Weapon) -> Self {
         let number = |name: SfWeaponNumber| stored.stats.get(&name.term());
 
-        let reach = stored.word::<Reach>();
-        let usual_range = if reach == Some(Reach::Ranged) { Band::Short } else { Band::Touch };
+        let reach = stored.word::<SfReach>();
+        let usual_range = if reach == Some(SfReach::Ranged) { Band::Short } else { Band::Touch };
         let range_by_metres = number(SfWeaponNumber::Range).and_then(Band::of_metres);
         let range = stored.word::<Band>().or(range_by_metres).unwrap_or(usual_range);
         let is_melee = match reach {
-            Some(reach) => reach == Reach::Melee,
+            Some(reach) => reach == SfReach::Melee,
             None => range <= Band::Adjacent,
         };
         let usual_statistic = if is_melee { Statistic::Brawn } else { Statistic::Agility };
@@ -178,7 +177,7 @@ impl From<&character::Weapon> for Weapon {
     }
 }
 
-fn wounds_dealt(stored: &character::Weapon) -> Vec<(Wound, i32)> {
+fn wounds_dealt(stored: &Weapon) -> Vec<(Wound, i32)> {
     let mut wounds = Vec::new();
     for &wound in Wound::VARIANTS {
         if let Some(count) = stored.stats.get(&wound.boxes().term()) {
@@ -188,12 +187,12 @@ fn wounds_dealt(stored: &character::Weapon) -> Vec<(Wound, i32)> {
     if wounds.is_empty() { vec![(Wound::Minor, 1)] } else { wounds }
 }
 
-impl Weapon {
+impl SfWeapon {
     /// The weapon of that name, or else bare hands.
     pub fn of(actor: &Actor, name: Option<&Term>) -> Self {
         match name.and_then(|name| actor.sheet.weapons.get(name)) {
             Some(stored) => Self::from(stored),
-            None => Self::from(&character::Weapon::default()),
+            None => Self::from(&Weapon::default()),
         }
     }
 
@@ -216,10 +215,10 @@ impl Weapon {
             .damage
             .iter()
             .map(|&(wound, count)| Said::Count { count, what: wound.boxes().term() });
-        let reach = if self.is_melee { Reach::Melee } else { Reach::Ranged };
+        let reach = if self.is_melee { SfReach::Melee } else { SfReach::Ranged };
         let weapon = Said::Weapon {
             stat: self.stat.term(),
-            damage: Value::all(damage),
+            damage: Value::list(damage),
             reach: reach.term(),
             range: self.range.term(),
             mods: self.mods.if_any(),
@@ -227,7 +226,8 @@ impl Weapon {
             reload: self.reload,
             channel: if self.channel > 0 { Some(self.channel) } else { None },
         };
-        let targets = if self.targets > 1 { Some(Gloss::Targets(self.targets)) } else { None };
+        let targets =
+            if self.targets > 1 { Some(AbilityPhrase::Targets(self.targets)) } else { None };
         Value::commas([Value::from(weapon), targets.into()])
     }
 }
@@ -239,7 +239,7 @@ mod tests {
     /// The weapon as it is told, or else the refusal.
     fn read(text: &str) -> Result<String, String> {
         let stored = parse(&text.into()).map_err(|refusal| refusal.to_string())?;
-        Ok(crate::report::markdown(Weapon::from(&stored).told()))
+        Ok(crate::report::markdown(SfWeapon::from(&stored).told()))
     }
 
     #[test]

@@ -57,7 +57,7 @@ pub fn starting_condition(sheet: &Sheet) -> Condition {
     let mut overflow = 0;
     for &tier in Wound::VARIANTS {
         let wounds = condition.track(tier) + overflow;
-        let marked = wounds.min(SPEC.stat(sheet, tier.boxes()).max(0));
+        let marked = wounds.min(SPEC.base_stat(sheet, tier.boxes()).max(0));
         condition.tracks.insert(tier.term(), marked);
         overflow = wounds - marked;
     }
@@ -71,7 +71,8 @@ pub fn is_in_action(condition: &Condition) -> bool {
 
 /// A Minor box counts 1, a Major box 2 and a Mortal box 3.
 pub fn worth_of_empty_boxes(actor: &Actor) -> i32 {
-    let empty = |tier: Wound| SPEC.stat(&actor.sheet, tier.boxes()) - actor.condition.track(tier);
+    let empty =
+        |tier: Wound| SPEC.base_stat(&actor.sheet, tier.boxes()) - actor.condition.track(tier);
     empty(Wound::Minor) + 2 * empty(Wound::Major) + 3 * empty(Wound::Mortal)
 }
 
@@ -150,13 +151,13 @@ fn net_moves<'a>(changes: &[&'a Change]) -> BTreeMap<&'a Term, i32> {
 
 fn track_that_takes(wound: IncomingWound, actor: &Actor) -> Term {
     let armour_hits = actor.condition.track(UnboxedWounds::TakenByArmour);
-    let armour_left = SPEC.current(actor, Characteristic::Armour) - armour_hits;
+    let armour_left = SPEC.current_stat(actor, Characteristic::Armour) - armour_hits;
     if armour_left > wound.piercing {
         return UnboxedWounds::TakenByArmour.term();
     }
 
     for &tier in Wound::VARIANTS {
-        let has_an_empty_box = actor.condition.track(tier) < SPEC.current(actor, tier.boxes());
+        let has_an_empty_box = actor.condition.track(tier) < SPEC.current_stat(actor, tier.boxes());
         if tier >= wound.tier && has_an_empty_box {
             return tier.term();
         }
@@ -203,7 +204,7 @@ pub fn score(actor: &Actor) -> Value {
 fn row_of_boxes(actor: &Actor, kind: Characteristic, marked: i32) -> Option<Phrase> {
     const MOST_DRAWN: i32 = 6;
 
-    let boxes = SPEC.current(actor, kind).max(marked);
+    let boxes = SPEC.current_stat(actor, kind).max(marked);
     match boxes {
         ..=0 => None,
         1..=MOST_DRAWN => {

@@ -48,10 +48,10 @@ impl SocialAction {
         aims.iter().map(|aim| aim.term()).collect()
     }
 
-    fn kind_of_roll(self) -> Rolls {
+    fn kind_of_roll(self) -> AffectedRolls {
         match self {
-            Self::Offensive | Self::Manoeuvre => Rolls::Actions,
-            Self::Defensive => Rolls::Defences,
+            Self::Offensive | Self::Manoeuvre => AffectedRolls::Actions,
+            Self::Defensive => AffectedRolls::Defences,
         }
     }
 }
@@ -63,40 +63,40 @@ impl SocialAim {
     }
 }
 
-pub fn legal_actions(situation: &Situation, id: ActorId) -> Vec<Legal> {
+pub fn legal_actions(situation: &Situation, id: ActorId) -> Vec<LegalAction> {
     let offensive = legal(situation, id, SocialAction::Offensive);
     let manoeuvre = legal(situation, id, SocialAction::Manoeuvre);
     vec![
-        offensive.against(Nature::Contested, offensive_targets(situation, id)),
-        manoeuvre.against(Nature::Rolled, manoeuvre_targets(situation, id)),
-        Legal::plain(Verb::PASS),
+        offensive.against(ActionNature::Contested, offensive_targets(situation, id)),
+        manoeuvre.against(ActionNature::Rolled, manoeuvre_targets(situation, id)),
+        LegalAction::plain(Verb::PASS),
     ]
 }
 
-pub fn legal_defences(situation: &Situation, id: ActorId) -> Vec<Legal> {
-    vec![legal(situation, id, SocialAction::Defensive), Legal::plain(Verb::WAIVE)]
+pub fn legal_defences(situation: &Situation, id: ActorId) -> Vec<LegalAction> {
+    vec![legal(situation, id, SocialAction::Defensive), LegalAction::plain(Verb::WAIVE)]
 }
 
-fn legal(situation: &Situation, id: ActorId, verb: SocialAction) -> Legal {
+fn legal(situation: &Situation, id: ActorId, verb: SocialAction) -> LegalAction {
     let mut aims = verb.aims();
     if verb != SocialAction::Defensive {
         aims.extend(ability::usable(&situation.cast[id].sheet).map(|(name, _)| name.clone()));
     }
 
     let an_ability_has_x = Invocation::all(situation, id).any(|ability| ability.reading.has_x());
-    Legal {
+    LegalAction {
         aims,
         spend: if an_ability_has_x { Spend::Optional } else { Spend::Unwanted },
         needs_description: true,
-        ..Legal::rolled(verb.term(), statistics_to_roll(situation, id, verb))
+        ..LegalAction::rolled(verb.term(), statistics_to_roll(situation, id, verb))
     }
 }
 
 /// Every statistic, with its value and any warning of Repetition.
-fn statistics_to_roll(situation: &Situation, id: ActorId, verb: SocialAction) -> Vec<Means> {
+fn statistics_to_roll(situation: &Situation, id: ActorId, verb: SocialAction) -> Vec<WithChoice> {
     let mut means = Vec::new();
     for &statistic in Statistic::VARIANTS {
-        let mut note = Value::signed(SPEC.current(&situation.cast[id], statistic));
+        let mut note = Value::signed(SPEC.current_stat(&situation.cast[id], statistic));
         if repetition::repeats(situation, id, &statistic.term(), verb.kind_of_roll()) {
             note = Said::WouldRepeat(note).into();
         }
@@ -107,12 +107,12 @@ fn statistics_to_roll(situation: &Situation, id: ActorId, verb: SocialAction) ->
 
 /// Any number of the opponents who have not withdrawn. No ally is a target, even by name.
 fn offensive_targets(situation: &Situation, id: ActorId) -> Targets {
-    let mut targets = Targets { many: true, ..situation.opponents(id) };
+    let mut targets = Targets { allows_several: true, ..situation.opponents(id) };
     for (candidate, access) in &mut targets.candidates {
-        if *access == Access::ByName {
-            *access = Access::Barred(Phrase::IsNoOpponent.into());
-        } else if situation.cast[*candidate].condition.has(SocialStatus::Withdrawn) {
-            *access = Access::Barred(Said::HasWithdrawn.into());
+        if *access == Targetability::OnlyByName {
+            *access = Targetability::Barred(Phrase::IsNoOpponent.into());
+        } else if situation.cast[*candidate].condition.has_plain_status(SocialStatus::Withdrawn) {
+            *access = Targetability::Barred(Said::HasWithdrawn.into());
         }
     }
     targets
@@ -120,10 +120,10 @@ fn offensive_targets(situation: &Situation, id: ActorId) -> Targets {
 
 /// One ally, and usually the character themselves.
 fn manoeuvre_targets(situation: &Situation, id: ActorId) -> Targets {
-    let allies = Targets::one(situation, |other| {
-        if situation.cast.allies(id, other) { None } else { Some(Said::IsNoAlly.into()) }
+    let allies = Targets::unless_barred(situation, |other| {
+        if situation.cast.are_allies(id, other) { None } else { Some(Said::IsNoAlly.into()) }
     });
-    allies.usually(id)
+    allies.with_default(id)
 }
 
 /// Only an action whose aim is an ability has anything to work out before its roll.
@@ -160,7 +160,7 @@ pub fn modifiers(
     situation: &Situation,
     id: ActorId,
     action: &Action,
-    kind_of_roll: Rolls,
+    kind_of_roll: AffectedRolls,
 ) -> Vec<Modifier> {
     let Some(statistic) = &action.with else { return Vec::new() };
 
@@ -179,7 +179,8 @@ pub fn best_defence(situation: &Situation, id: ActorId) -> Action {
     };
 
     let best = Statistic::VARIANTS.iter().copied().max_by_key(|&statistic| {
-        let modifiers = modifiers(situation, id, &recovery_with(Some(statistic)), Rolls::Defences);
+        let modifiers =
+            modifiers(situation, id, &recovery_with(Some(statistic)), AffectedRolls::Defences);
         // Among equals, Willpower is the natural way to keep one's composure.
         (skill_roll::average_worth(&modifiers), statistic == Statistic::Willpower)
     });

@@ -46,12 +46,12 @@ fn benefit_of_a_manoeuvre(aim: SocialAim, degrees: i32) -> Option<Change> {
             Some(Change::Gain(Effect::on_next_action(degrees, source)))
         }
         SocialAim::AdvantageOnDefences => {
-            let advantage = What::Mods(Mods::advantage(degrees), Rolls::Defences);
+            let advantage = EffectKind::Mods(Mods::advantage(degrees), AffectedRolls::Defences);
             Some(Change::Gain(Effect::new(advantage, source, Until::NextTurn)))
         }
         SocialAim::RestoreDecorum => Some(Change::Restore(SocialTrack::Decorum.term(), degrees)),
         SocialAim::Withdraw => {
-            let withdrawn = What::Named(SocialStatus::Withdrawn.term());
+            let withdrawn = EffectKind::Named(SocialStatus::Withdrawn.term());
             Some(Change::Gain(Effect::new(withdrawn, source, Until::NextTurn)))
         }
         SocialAim::Recover
@@ -145,6 +145,6 @@ fn of_an_ability(situation: &Situation, action: &Action, target: ActorId) -> Vec
     if action.targets.first() == Some(&target) {
         situation.deliver_all(&action.plan, &[target])
     } else {
-        situation.deliver(target, action.plan.bestows.clone())
+        situation.deliver(target, action.plan.for_targets.clone())
     }
 }

@@ -26,7 +26,7 @@ vocabulary! {
 const ACTIONS_A_TURN: u8 = 1;
 
 static MODE_SPEC: LazyLock<ModeSpec> = LazyLock::new(|| ModeSpec {
-    timing: Chosen::By(EFFECTS),
+    timing: FixedOrSetting::Setting(EFFECTS),
     buttons: vec![
         SocialAction::Offensive.term(),
         SocialAction::Manoeuvre.term(),
@@ -89,7 +89,7 @@ impl Mode for SocialConflict {
 
     // Actions.
 
-    fn legal_actions(&self, situation: &Situation, id: ActorId) -> Vec<Legal> {
+    fn legal_actions(&self, situation: &Situation, id: ActorId) -> Vec<LegalAction> {
         actions::legal_actions(situation, id)
     }
 
@@ -107,7 +107,7 @@ impl Mode for SocialConflict {
     }
 
     fn action_request(&self, situation: &Situation, id: ActorId, action: &Action) -> RollRequest {
-        let mut modifiers = actions::modifiers(situation, id, action, Rolls::Actions);
+        let mut modifiers = actions::modifiers(situation, id, action, AffectedRolls::Actions);
         passive::add_to_action(&mut modifiers, situation, id, action);
         RollRequest::usual(modifiers)
     }
@@ -136,7 +136,12 @@ impl Mode for SocialConflict {
 
     // Defences.
 
-    fn legal_defences(&self, situation: &Situation, id: ActorId, _: &DeclaredAction) -> Vec<Legal> {
+    fn legal_defences(
+        &self,
+        situation: &Situation,
+        id: ActorId,
+        _: &DeclaredAction,
+    ) -> Vec<LegalAction> {
         actions::legal_defences(situation, id)
     }
 
@@ -151,7 +156,7 @@ impl Mode for SocialConflict {
         defence: &Action,
         attack: &DeclaredAction,
     ) -> RollRequest {
-        let mut modifiers = actions::modifiers(situation, id, defence, Rolls::Defences);
+        let mut modifiers = actions::modifiers(situation, id, defence, AffectedRolls::Defences);
         passive::add_to_defence(&mut modifiers, situation, id, attack);
         RollRequest::usual(modifiers)
     }

@@ -9,11 +9,16 @@ use crate::rules::games::sf::said::Said;
 use crate::rules::games::sf::settings::REPETITION;
 
 /// Whether a character used this statistic last round. Actions and defences are counted apart.
-pub fn repeats(situation: &Situation, id: ActorId, statistic: &Term, kind_of_roll: Rolls) -> bool {
+pub fn repeats(
+    situation: &Situation,
+    id: ActorId,
+    statistic: &Term,
+    kind_of_roll: AffectedRolls,
+) -> bool {
     if !situation.settings.is_on(&REPETITION) {
         return false;
     }
-    let is_a_defence = kind_of_roll == Rolls::Defences;
+    let is_a_defence = kind_of_roll == AffectedRolls::Defences;
     done_last_round(situation, id)
         .any(|past| past.defence == is_a_defence && past.with.as_ref() == Some(statistic))
 }
@@ -26,7 +31,7 @@ pub fn warnings(situation: &Situation, id: ActorId, action: &Action) -> Vec<Said
     }
 
     if let Some(statistic) = &action.with
-        && repeats(situation, id, statistic, Rolls::Actions)
+        && repeats(situation, id, statistic, AffectedRolls::Actions)
     {
         warnings.push(Said::Repeats(statistic.clone()));
     }
@@ -56,7 +61,7 @@ fn character_copied(situation: &Situation, id: ActorId, action: &Action) -> Opti
 fn targets_picked_on(situation: &Situation, id: ActorId, action: &Action) -> Vec<ActorId> {
     // Nobody is picked on when there is no one else to pick.
     let had_a_choice = situation.cast.present().any(|(other, _)| {
-        let is_an_opponent = !situation.cast.allies(id, other) && situation.is_able(other);
+        let is_an_opponent = !situation.cast.are_allies(id, other) && situation.is_able(other);
         is_an_opponent && !action.targets.contains(&other)
     });
     if !action.verb.is(SocialAction::Offensive) || !had_a_choice {
@@ -70,7 +75,10 @@ fn targets_picked_on(situation: &Situation, id: ActorId, action: &Action) -> Vec
     action.targets.iter().copied().filter(was_attacked_last_round).collect()
 }
 
-fn done_last_round<'a>(situation: &'a Situation, id: ActorId) -> impl Iterator<Item = &'a Past> {
+fn done_last_round<'a>(
+    situation: &'a Situation,
+    id: ActorId,
+) -> impl Iterator<Item = &'a PastAction> {
     let this_round = situation.round();
     situation.cast[id].past.iter().filter(move |past| past.round + 1 == this_round)
 }

@@ -37,7 +37,7 @@ pub fn starting_condition(sheet: &Sheet, settings: &Settings) -> Condition {
 pub fn team_standing(cast: &Cast, team: TeamId) -> i64 {
     let mut sum = 0;
     let mut members = 0;
-    for (_, member) in cast.counted(team) {
+    for (_, member) in cast.scoring_members(team) {
         sum += i64::from(member.condition.track(SocialTrack::Standing));
         members += 1;
     }
@@ -57,10 +57,10 @@ pub fn receive(change: Change) -> Change {
 /// Gains and losses come first. Restoring then raises a track as far as its starting value.
 pub fn land(actor: &mut Actor, changes: &[&Change]) {
     for (track, value) in &mut actor.condition.tracks {
-        let moved = value.saturating_add(Change::moved(changes.iter().copied(), track));
+        let moved = value.saturating_add(Change::net_move(changes.iter().copied(), track));
 
         // Whoever began at 0 can still be brought In Action.
-        let ceiling = actor.start.get(track).copied().unwrap_or(0).max(1);
+        let ceiling = actor.starting_tracks.get(track).copied().unwrap_or(0).max(1);
         let restored = moved.saturating_add(amount_restored(changes, track)).min(ceiling);
 
         *value = moved.max(restored).max(0);

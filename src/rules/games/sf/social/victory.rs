@@ -88,7 +88,7 @@ fn choose_the_winner(cast: &Cast, mut qualifiers: Vec<Qualifier>) -> Option<Verd
 
 fn includes_opponents(cast: &Cast, qualifiers: &[Qualifier]) -> bool {
     let Some(first) = qualifiers.first() else { return false };
-    qualifiers.iter().any(|other| !cast.allied(other.team, first.team))
+    qualifiers.iter().any(|other| !cast.teams_are_allied(other.team, first.team))
 }
 
 fn is_a_character(scorer: Scorer) -> bool {

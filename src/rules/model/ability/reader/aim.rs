@@ -5,7 +5,7 @@ use super::deed::leading_mods;
 use super::names::coined_name;
 use super::words::without;
 use crate::dice::Mods;
-use crate::rules::model::ability::{Clause, Deed, OpposedAbilities, Reading, Whom};
+use crate::rules::model::ability::{AbilityReading, Clause, ClauseKind, OpposedAbilities, Whom};
 use crate::rules::model::character::Damage;
 use crate::rules::model::spec::Term;
 
@@ -21,7 +21,7 @@ pub enum AimPhrase {
 }
 
 impl AimPhrase {
-    pub fn add_to(self, reading: &mut Reading) {
+    pub fn add_to(self, reading: &mut AbilityReading) {
         match self {
             Self::Range(range) => reading.range = Some(range.into()),
             Self::Targets(most) => reading.targets = Some(most.into()),
@@ -75,7 +75,10 @@ impl AbilityReader<'_> {
     }
 
     fn is_rolled_for(&self, clause: &Clause) -> bool {
-        let is_a_blow = matches!(clause.deed, Deed::Deal(..) | Deed::Extra(_) | Deed::Block(_));
+        let is_a_blow = matches!(
+            clause.kind,
+            ClauseKind::Deal(..) | ClauseKind::ExtraDamage(_) | ClauseKind::Block(_)
+        );
         let is_opposed = clause.is_hostile()
             && self.spec.lexicon.opposed_abilities == OpposedAbilities::AllAgainstOpponents;
         is_a_blow || is_opposed

@@ -2,7 +2,7 @@
 
 use super::AbilityReader;
 use super::words::{BareWords, without};
-use crate::rules::model::ability::{AbilityCost, Magnitude, Reading, Whom};
+use crate::rules::model::ability::{AbilityCost, AbilityReading, Magnitude, Whom};
 use crate::rules::model::fact::Refusal;
 use crate::rules::model::requirement::Requirement;
 use crate::text::Typed;
@@ -17,7 +17,7 @@ pub fn starts_a_condition(word: &str) -> bool {
 }
 
 impl AbilityReader<'_> {
-    pub fn read_condition(&self, phrase: Typed, reading: &mut Reading) {
+    pub fn read_condition(&self, phrase: Typed, reading: &mut AbilityReading) {
         let bare = BareWords::of(phrase.as_str(), self.spec);
         let words = without(&without(&bare.words(), &PROVISOS), &PAYING_VERBS);
 

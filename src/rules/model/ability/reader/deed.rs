@@ -4,8 +4,10 @@ use super::AbilityReader;
 use super::names::coined_name;
 use super::words::{BareWords, without};
 use crate::dice::Mods;
-use crate::rules::model::ability::{AddedDamage, Coverage, Deed, Magnitude, Status, StatusForm};
-use crate::rules::model::character::Rolls;
+use crate::rules::model::ability::{
+    AddedDamage, ClauseKind, Coverage, Magnitude, Status, StatusForm,
+};
+use crate::rules::model::character::AffectedRolls;
 use crate::rules::model::spec::{StatSpec, Stats, Term};
 use crate::text::Typed;
 
@@ -25,7 +27,7 @@ const NEVER_SKILLS: [&str; 9] =
 
 impl AbilityReader<'_> {
     /// Gives none if the phrase cannot be read. `words` are its bare words, less any duration.
-    pub fn deeds(&self, phrase: &Typed, bare: &BareWords, words: &[&str]) -> Vec<Deed> {
+    pub fn deeds(&self, phrase: &Typed, bare: &BareWords, words: &[&str]) -> Vec<ClauseKind> {
         let single_deed = self
             .damage_or_block(words)
             .or_else(|| self.status_given(phrase, words))
@@ -38,7 +40,7 @@ impl AbilityReader<'_> {
     }
 
     /// `deal 2 Burn DMG`, `+1 DMG`, `next attack deals +2 DMG` or `block 2`
-    fn damage_or_block(&self, words: &[&str]) -> Option<Deed> {
+    fn damage_or_block(&self, words: &[&str]) -> Option<ClauseKind> {
         let lexicon = &self.spec.lexicon;
         let (says_next_attack, words) = match words {
             ["next", "attack", rest @ ..] => (true, rest),
@@ -50,7 +52,7 @@ impl AbilityReader<'_> {
         if let ["block" | "blocks", amount] = other_words[..]
             && lexicon.abilities_can_block
         {
-            return Magnitude::read_positive(amount).map(Deed::Block);
+            return Magnitude::read_positive(amount).map(ClauseKind::Block);
         }
         if !words.iter().any(|word| damage_words.contains(word)) {
             return None;
@@ -63,13 +65,15 @@ impl AbilityReader<'_> {
         let is_added =
             words.iter().any(|word| word.starts_with('+') || WORDS_FOR_MORE.contains(word));
         if !is_added {
-            return if says_next_attack { None } else { Some(Deed::Deal(amount, kind)) };
+            return if says_next_attack { None } else { Some(ClauseKind::Deal(amount, kind)) };
         }
         match lexicon.added_damage {
             AddedDamage::Unread => None,
-            AddedDamage::ToItsOwnAttack if !says_next_attack => Some(Deed::Extra(amount)),
+            AddedDamage::ToItsOwnAttack if !says_next_attack => {
+                Some(ClauseKind::ExtraDamage(amount))
+            }
             AddedDamage::ToItsOwnAttack | AddedDamage::ToTheNextAttack => {
-                Some(Deed::NextBlow(amount))
+                Some(ClauseKind::DamageOnNextAttack(amount))
             }
         }
     }
@@ -86,14 +90,14 @@ impl AbilityReader<'_> {
     }
 
     /// `Daze`, `Stun 2` or `Bloom against Wight`
-    fn status_given(&self, phrase: &Typed, words: &[&str]) -> Option<Deed> {
+    fn status_given(&self, phrase: &Typed, words: &[&str]) -> Option<ClauseKind> {
         if let Some(against_at) = words.iter().position(|word| *word == "against") {
             // Of `against target` nothing is left after `against`, and that names nobody.
             if against_at + 1 == words.len() {
                 return None;
             }
             let status = self.status_of_form(&words[..against_at], StatusForm::Directed)?;
-            return Some(Deed::Give {
+            return Some(ClauseKind::Give {
                 status,
                 strength: None,
                 opponent: Some(name_after_against(phrase)?),
@@ -103,10 +107,10 @@ impl AbilityReader<'_> {
         let (last_word, name) = words.split_last()?;
         if let Some(strength) = Magnitude::read_positive(last_word) {
             let status = self.status_of_form(name, StatusForm::Valued)?;
-            return Some(Deed::Give { status, strength: Some(strength), opponent: None });
+            return Some(ClauseKind::Give { status, strength: Some(strength), opponent: None });
         }
         let status = self.status(words).filter(|status| status.form != StatusForm::Valued)?;
-        Some(Deed::Give { status, strength: None, opponent: None })
+        Some(ClauseKind::Give { status, strength: None, opponent: None })
     }
 
     fn status_of_form(&self, words: &[&str], form: StatusForm) -> Option<Status> {
@@ -114,7 +118,7 @@ impl AbilityReader<'_> {
     }
 
     /// `+2 DEXT`, `Stamina -1` or `reduce DEXT by x`
-    fn shift(&self, words: &[&str]) -> Option<Deed> {
+    fn shift(&self, words: &[&str]) -> Option<ClauseKind> {
         let (first_word, later_words) = words.split_first()?;
         let is_lowered = LOWERING_VERBS.contains(first_word);
         let has_a_verb = is_lowered || RAISING_VERBS.contains(first_word);
@@ -130,7 +134,7 @@ impl AbilityReader<'_> {
         let says_which_way = has_a_verb || typed_amount.starts_with(['+', '-']);
 
         if let Some(track) = self.spent_track(name) {
-            return if says_which_way { Some(Deed::Heal(amount, track)) } else { None };
+            return if says_which_way { Some(ClauseKind::Heal(amount, track)) } else { None };
         }
         let statistics = self.shiftable_statistics().map(|stat| &stat.name);
         let statistic = match self.term_among(name, statistics.chain(self.skills)) {
@@ -138,58 +142,58 @@ impl AbilityReader<'_> {
             None if says_which_way && self.spec.takes_any_skill => coined_statistic(name)?,
             None => return None,
         };
-        Some(Deed::Shift(amount, statistic))
+        Some(ClauseKind::Shift(amount, statistic))
     }
 
     /// Shifts that are typed as a sheet's numbers are: `S-1 A-1`.
-    fn listed_shifts(&self, words: &[&str]) -> Option<Vec<Deed>> {
+    fn listed_shifts(&self, words: &[&str]) -> Option<Vec<ClauseKind>> {
         let specs: Vec<StatSpec> = self.shiftable_statistics().map(StatSpec::as_a_shift).collect();
         let Stats(shifts) = Stats::parse(&words.join(" ").into(), &specs).ok()?;
-        let deeds = shifts
-            .into_iter()
-            .map(|(statistic, fixed)| Deed::Shift(Magnitude { fixed, times_x: 0 }, statistic));
+        let deeds = shifts.into_iter().map(|(statistic, fixed)| {
+            ClauseKind::Shift(Magnitude { fixed, times_x: 0 }, statistic)
+        });
         Some(deeds.collect())
     }
 
     fn shiftable_statistics(&self) -> impl Iterator<Item = &StatSpec> {
-        self.spec.stats.iter().filter(|stat| stat.shifts)
+        self.spec.stats.iter().filter(|stat| stat.can_be_shifted)
     }
 
     /// `advantage`, `+1 on attacks` or `disadvantage on PERC`
-    fn mods(&self, bare: &BareWords, words: &[&str]) -> Option<Deed> {
+    fn mods(&self, bare: &BareWords, words: &[&str]) -> Option<ClauseKind> {
         let (mods, rolls) = leading_mods(words)?;
         let coverage = match rolls {
             // `rolls` is a filler, so it is not among the bare words.
-            [] if bare.full_text.contains("roll") => Coverage::Rolls(Rolls::All),
+            [] if bare.full_text.contains("roll") => Coverage::Rolls(AffectedRolls::All),
             [] => Coverage::Unsaid,
             ["next"] | ["next", "action"] => Coverage::NextAction,
-            ["action" | "actions"] | ["all", "actions"] => Coverage::Rolls(Rolls::Actions),
+            ["action" | "actions"] | ["all", "actions"] => Coverage::Rolls(AffectedRolls::Actions),
             ["attack" | "attacks"] | ["all", "attack" | "attacks"] => {
-                Coverage::Rolls(Rolls::Attacks)
+                Coverage::Rolls(AffectedRolls::Attacks)
             }
             ["defence" | "defences" | "avoidance"] | ["all", "defences" | "avoidance"] => {
-                Coverage::Rolls(Rolls::Defences)
+                Coverage::Rolls(AffectedRolls::Defences)
             }
-            ["all"] => Coverage::Rolls(Rolls::All),
+            ["all"] => Coverage::Rolls(AffectedRolls::All),
             _ => Coverage::Statistic(self.rolled_statistic(rolls)?),
         };
-        Some(Deed::Mods(mods, coverage))
+        Some(ClauseKind::Mods(mods, coverage))
     }
 
     /// `heal 2`, `heal 1 Minor 1 Major` or `cure Poisoned`
-    fn healing(&self, words: &[&str]) -> Option<Vec<Deed>> {
+    fn healing(&self, words: &[&str]) -> Option<Vec<ClauseKind>> {
         let (verb, rest) = words.split_first()?;
         if !HEALING_VERBS.contains(verb) {
             return None;
         }
         match self.status(rest) {
-            Some(status) => Some(vec![Deed::Cure(status.name)]),
+            Some(status) => Some(vec![ClauseKind::Cure(status.name)]),
             None => self.amounts_healed(rest),
         }
     }
 
     /// `2`, `1 Minor 1 Major` or `Minor 1 Major 1`
-    pub fn amounts_healed(&self, words: &[&str]) -> Option<Vec<Deed>> {
+    pub fn amounts_healed(&self, words: &[&str]) -> Option<Vec<ClauseKind>> {
         let words = without(words, &DAMAGE_NOUNS);
         let is_an_amount = |word: &str| Magnitude::read_positive(word).is_some();
 
@@ -202,14 +206,14 @@ impl AbilityReader<'_> {
         }
     }
 
-    fn amount_healed(&self, (amount, track): (&&str, &[&str])) -> Option<Deed> {
+    fn amount_healed(&self, (amount, track): (&&str, &[&str])) -> Option<ClauseKind> {
         let tracks = &self.spec.lexicon.healed;
         let track = if track.is_empty() {
             tracks.first()?.clone()
         } else {
             self.term_among(track, tracks)?
         };
-        Some(Deed::Heal(Magnitude::read_positive(amount)?, track))
+        Some(ClauseKind::Heal(Magnitude::read_positive(amount)?, track))
     }
 }
 

@@ -6,7 +6,7 @@
 use super::condition::{PAYING_VERBS, starts_a_condition};
 use super::words::BareWords;
 use super::{AbilityReader, split_at_joints};
-use crate::rules::model::ability::{Clause, Deed, Magnitude, Reading, Whom};
+use crate::rules::model::ability::{AbilityReading, Clause, ClauseKind, Magnitude, Whom};
 use crate::text::Typed;
 
 /// An effect, as far as its phrases have been read.
@@ -26,7 +26,7 @@ struct StatedDuration {
 }
 
 impl AbilityReader<'_> {
-    pub fn read_effect(&self, text: Typed, reading: &mut Reading) {
+    pub fn read_effect(&self, text: Typed, reading: &mut AbilityReading) {
         let lowered = text.as_str().to_ascii_lowercase();
         let is_led_by_a_cost = PAYING_VERBS.iter().any(|verb| lowered.starts_with(verb));
         let mut effect = EffectSoFar { is_led_by_a_cost, ..EffectSoFar::default() };
@@ -47,7 +47,7 @@ impl AbilityReader<'_> {
         }
     }
 
-    fn read_phrase(&self, phrase: Typed, effect: &mut EffectSoFar, reading: &mut Reading) {
+    fn read_phrase(&self, phrase: Typed, effect: &mut EffectSoFar, reading: &mut AbilityReading) {
         let bare = BareWords::of(phrase.as_str(), self.spec);
         let all_words = bare.words();
         let (words, rounds) = split_off_rounds(&all_words);
@@ -93,8 +93,8 @@ impl AbilityReader<'_> {
         bare: &BareWords,
         words: &[&str],
         effect: &EffectSoFar,
-    ) -> Option<Vec<Deed>> {
-        let follows_healing = matches!(effect.clauses.last()?.deed, Deed::Heal(..));
+    ) -> Option<Vec<ClauseKind>> {
+        let follows_healing = matches!(effect.clauses.last()?.kind, ClauseKind::Heal(..));
         let is_damage = bare.full_text.contains("dmg") || bare.full_text.contains("damage");
         if follows_healing && !is_damage { self.amounts_healed(words) } else { None }
     }
@@ -115,7 +115,7 @@ impl EffectSoFar {
         let rounds = self.duration.as_ref().map(|duration| duration.rounds);
         for clause in &mut clauses {
             clause.rounds =
-                if clause.deed.can_be_timed() { clause.rounds.or(rounds) } else { None };
+                if clause.kind.can_be_timed() { clause.rounds.or(rounds) } else { None };
             clause.whom = clause.whom.or(self.whom);
         }
 
@@ -139,8 +139,8 @@ fn split_off_rounds<'a>(words: &'a [&'a str]) -> (&'a [&'a str], Option<Magnitud
     (words, None)
 }
 
-fn clause(deed: Deed, rounds: Option<Magnitude>, bare: &BareWords) -> Clause {
-    let mut clause = Clause { deed, rounds, whom: bare.whom };
+fn clause(deed: ClauseKind, rounds: Option<Magnitude>, bare: &BareWords) -> Clause {
+    let mut clause = Clause { kind: deed, rounds, whom: bare.whom };
     // Harm usually falls on the target, but `gain Reckless` and `take 1 DMG` are the user's own.
     let is_received = bare.full_text.starts_with("gain ") || bare.full_text.starts_with("take ");
     if clause.whom.is_none() && is_received && clause.harms() {

@@ -16,7 +16,7 @@ mod effect;
 mod names;
 mod words;
 
-use super::{Clause, Reading};
+use super::{AbilityReading, Clause};
 use crate::rules::model::spec::{Spec, Term};
 use crate::text::Typed;
 
@@ -27,9 +27,9 @@ struct AbilityReader<'a> {
     skills: &'a [Term],
 }
 
-impl Reading {
+impl AbilityReading {
     /// It never fails: what it cannot read is left to the GM.
-    pub fn of(text: &str, spec: &Spec, skills: &[Term]) -> Self {
+    pub fn read(text: &str, spec: &Spec, skills: &[Term]) -> Self {
         let reader = AbilityReader { spec, skills };
         let (conditions, effects) = text.split_once([':', '：']).unwrap_or(("", text));
 

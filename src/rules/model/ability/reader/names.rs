@@ -23,7 +23,7 @@ impl AbilityReader<'_> {
     }
 
     fn abbreviation(&self, term: &Term) -> Option<&Term> {
-        self.spec.stats.iter().find(|stat| stat.name == *term)?.short.as_ref()
+        self.spec.stats.iter().find(|stat| stat.name == *term)?.abbreviation.as_ref()
     }
 
     pub fn spent_track(&self, words: &[&str]) -> Option<Term> {
@@ -32,7 +32,7 @@ impl AbilityReader<'_> {
 
     /// A statistic or a skill that can be added to a roll.
     pub fn rolled_statistic(&self, words: &[&str]) -> Option<Term> {
-        let statistics = self.spec.rolled().map(|stat| &stat.name);
+        let statistics = self.spec.rolled_stats().map(|stat| &stat.name);
         self.term_among(words, statistics.chain(self.skills))
     }
 

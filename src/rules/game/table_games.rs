@@ -10,12 +10,12 @@ use crate::rules::model::state::Conflict;
 
 /// A table's games and its house rules.
 #[derive(Clone, Copy)]
-pub struct House<'a> {
+pub struct TableGames<'a> {
     pub games: &'a Games,
     pub settings: &'a Settings,
 }
 
-impl<'a> House<'a> {
+impl<'a> TableGames<'a> {
     pub fn rules(self, id: &GameId) -> Result<Rules<'a>> {
         Ok(self.rules_of(self.games.get(id)?))
     }
@@ -25,11 +25,11 @@ impl<'a> House<'a> {
     }
 
     pub fn situation(self, conflict: &'a Conflict) -> Result<Situation<'a>> {
-        self.to_change(Cow::Borrowed(conflict))
+        self.situation_owning(Cow::Borrowed(conflict))
     }
 
     /// A situation that can own its conflict, for a command that is to change that.
-    pub fn to_change(self, conflict: Cow<'a, Conflict>) -> Result<Situation<'a>> {
+    pub fn situation_owning(self, conflict: Cow<'a, Conflict>) -> Result<Situation<'a>> {
         let rules = self.rules_of(self.games.played_in(&conflict)?);
         let mode = rules.mode(Some(conflict.mode_id))?;
         Ok(Situation { conflict, rules, mode, settings: self.settings })

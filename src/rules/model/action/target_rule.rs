@@ -4,14 +4,14 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use crate::rules::model::character::Cast;
-use crate::text::{Typed, fold, same};
+use crate::text::{Typed, fold, same_name};
 
 /// A rule for choosing a target, which is typed in place of a name.
 #[derive(
     Clone, Copy, Debug, PartialEq, Serialize, Deserialize, VariantArray, strum::IntoStaticStr,
 )]
 #[strum(serialize_all = "lowercase")]
-pub enum Pick {
+pub enum TargetRule {
     Nearest,
     Weakest,
     Random,
@@ -19,7 +19,7 @@ pub enum Pick {
     Spread,
 }
 
-impl Pick {
+impl TargetRule {
     /// As it is typed.
     pub fn word(self) -> &'static str {
         self.into()
@@ -31,7 +31,7 @@ impl Pick {
         let word = text.trim_start_matches("the ").replace("closest", "nearest");
         let pick = Self::VARIANTS.iter().copied().find(|pick| pick.word() == word)?;
 
-        let is_a_name = cast.present().any(|(_, actor)| same(actor.name().as_str(), &text));
+        let is_a_name = cast.present().any(|(_, actor)| same_name(actor.name().as_str(), &text));
         if is_a_name { None } else { Some(pick) }
     }
 }

@@ -6,17 +6,17 @@ use super::opposed::answer_opposed;
 use super::roller::Roller;
 use super::{require_room_for_a_call, world_line};
 use crate::ids::{Identity, Ticket};
-use crate::rules::game::{Context, GroupGrade, House, Rules};
+use crate::rules::game::{Context, GroupGrade, Rules, TableGames};
 use crate::rules::model::character::{MOST_ACTORS, Sheet};
 use crate::rules::model::fact::{Notice, Phrase, Refusal, Result, Value};
-use crate::rules::model::roll::{Modifier, Occasion, Purpose};
+use crate::rules::model::roll::{Modifier, Occasion, RollPurpose};
 use crate::rules::model::spec::Term;
-use crate::rules::model::state::{Asked, Call, CallKind, Debt, Party, State};
+use crate::rules::model::state::{Call, CallKind, CalledCharacter, Debt, Participant, State};
 use crate::text::{Authored, Typed, pick};
 
 /// The roll that the GM asks for with `/gm call`, as it was typed.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-pub struct Summons {
+pub struct CallRequest {
     pub stat: Typed,
     pub mods: Option<Typed>,
     pub against: Option<i64>,
@@ -29,34 +29,34 @@ pub struct Summons {
 /// Asks each of `parties` for the same roll.
 pub fn call(
     state: &mut State,
-    parties: Vec<Party>,
-    summons: Summons,
+    parties: Vec<Participant>,
+    call_request: CallRequest,
     context: &mut Context,
 ) -> Result {
-    let what_for = Authored::checked(summons.description.as_ref())?;
+    let what_for = Authored::checked_as_a_label(call_request.description.as_ref())?;
     let sheets: Vec<&Sheet> = parties.iter().map(|party| &party.sheet).collect();
-    let rules = rules_shared_by(&sheets, context.house)?;
+    let rules = rules_shared_by(&sheets, context.table_games)?;
     if parties.len() > MOST_ACTORS {
         return Err(Refusal::TooManyActors(MOST_ACTORS));
     }
-    let statistic = rules.find_rolled(&sheets, &summons.stat, true)?;
-    let modifiers = Modifier::stated(summons.mods.as_ref(), rules.spec)?;
+    let statistic = rules.find_rolled(&sheets, &call_request.stat, true)?;
+    let modifiers = Modifier::parse(call_request.mods.as_ref(), rules.spec)?;
     require_room_for_a_call(state)?;
 
     // One roll for the world faces them all.
-    let world = context.throw(Occasion::aside(None, Purpose::Order), |dice| {
-        rules.throw_for_the_world(summons.against, dice)
+    let world = context.throw(Occasion::outside_the_turns(None, RollPurpose::Order), |dice| {
+        rules.throw_for_the_world(call_request.against, dice)
     });
     let against = match &world {
         Some(world) => Some(world.total),
-        None => rules.difficulty(summons.against),
+        None => rules.difficulty(call_request.against),
     };
 
-    let words = &rules.spec.words;
-    let what = if summons.group { words.group.clone() } else { words.roll.clone() };
-    let who = Value::all(sheets.iter().map(|sheet| &sheet.name));
+    let words = &rules.spec.roll_names;
+    let what = if call_request.group { words.group.clone() } else { words.roll.clone() };
+    let who = Value::list(sheets.iter().map(|sheet| &sheet.name));
     let stat = statistic.clone();
-    let mods = Value::all(&modifiers);
+    let mods = Value::list(&modifiers);
     context.say(match against {
         None => Notice::CallsOutright { what, who, stat, mods, what_for },
         Some(number) => {
@@ -68,17 +68,18 @@ pub fn call(
     });
 
     let kind =
-        CallKind::Called { stat: statistic, modifiers, against, group: summons.group, world };
-    let asked = parties.into_iter().map(|party| Asked::new(context.ticket(), party)).collect();
+        CallKind::Called { stat: statistic, modifiers, against, group: call_request.group, world };
+    let asked =
+        parties.into_iter().map(|party| CalledCharacter::new(context.ticket(), party)).collect();
     state.calls.push(Call { kind, asked });
     Ok(())
 }
 
-fn rules_shared_by<'a>(sheets: &[&Sheet], house: House<'a>) -> Result<Rules<'a>> {
+fn rules_shared_by<'a>(sheets: &[&Sheet], table_games: TableGames<'a>) -> Result<Rules<'a>> {
     let first = sheets.first().ok_or(Refusal::NobodyCalled)?;
-    let rules = house.rules(&first.system)?;
+    let rules = table_games.rules(&first.system)?;
     for sheet in sheets {
-        rules.require(sheet)?;
+        rules.require_same_game(sheet)?;
     }
     Ok(rules)
 }
@@ -86,7 +87,9 @@ fn rules_shared_by<'a>(sheets: &[&Sheet], house: House<'a>) -> Result<Rules<'a>>
 /// Makes a called roll, or opposes with the character's best statistic. A ticket that belongs to no
 /// call is ignored.
 pub fn answer_call(state: &mut State, ticket: Ticket, context: &mut Context) -> Result {
-    let Some((call_index, Party { sheet, .. })) = state.find_asked(ticket) else { return Ok(()) };
+    let Some((call_index, Participant { sheet, .. })) = state.find_asked(ticket) else {
+        return Ok(());
+    };
     let call = &state.calls[call_index];
     let CallKind::Called { stat, mut modifiers, against, world, .. } = call.kind.clone() else {
         return answer_opposed(state, ticket, None, context);
@@ -95,7 +98,7 @@ pub fn answer_call(state: &mut State, ticket: Ticket, context: &mut Context) -> 
         modifiers.extend(Modifier::ruling(asked.granted));
     }
 
-    let roller = Roller::new(state, context.house, &sheet)?;
+    let roller = Roller::new(state, context.table_games, &sheet)?;
     let roll = roller.roll(state, Some(&stat), &modifiers, context);
     let grade = roller.rules.judge(&roll.throw, against, world.as_ref()).overruled(&roll.ruled);
     roller.log_roll(Phrase::Called(sheet.name.clone()), &roll, Some(&grade), None, context);
@@ -115,14 +118,14 @@ fn sum_up(call: Call, rules: Rules, context: &mut Context) {
     let CallKind::Called { stat, group: is_a_group_action, .. } = call.kind else { return };
     let outcomes: Vec<&Term> =
         call.asked.iter().filter_map(|asked| asked.outcome.as_ref()).collect();
-    let each = Value::all(call.asked.iter().map(|asked| Phrase::Labelled {
+    let each = Value::list(call.asked.iter().map(|asked| Phrase::Labelled {
         name: asked.party.sheet.name.clone().into(),
         value: asked.outcome.clone().into(),
     }));
 
     if is_a_group_action {
         let GroupGrade { outcome, how } = rules.game.grade_group(&outcomes);
-        let what = rules.spec.words.group.clone();
+        let what = rules.spec.roll_names.group.clone();
         context.say(Notice::GroupRolled { what, stat, outcome, how, each });
     } else if outcomes.len() > 1 {
         context.say(Notice::AllRolled { stat, each });
@@ -137,8 +140,8 @@ pub fn modify_call(
     context: &mut Context,
 ) -> Result<bool> {
     let Some(asked) = roll_owed_by(character, state) else { return Ok(false) };
-    let spec = context.house.rules(&asked.party.sheet.system)?.spec;
-    let mods = Modifier::granted(mods, spec)?.if_any().ok_or(Refusal::NoMods)?;
+    let spec = context.table_games.rules(&asked.party.sheet.system)?.spec;
+    let mods = Modifier::parse_net(mods, spec)?.if_any().ok_or(Refusal::NoMods)?;
 
     asked.granted = asked.granted + mods;
     context.say(Notice::Grants {
@@ -150,9 +153,9 @@ pub fn modify_call(
 }
 
 /// The first roll that a character owes. A name that fits someone in the conflict means only them.
-fn roll_owed_by<'a>(character: &Typed, state: &'a mut State) -> Option<&'a mut Asked> {
+fn roll_owed_by<'a>(character: &Typed, state: &'a mut State) -> Option<&'a mut CalledCharacter> {
     let in_the_conflict = identity_in_the_conflict(character, state);
-    let mut owing: Vec<&mut Asked> =
+    let mut owing: Vec<&mut CalledCharacter> =
         state.calls.iter_mut().flat_map(|call| &mut call.asked).collect();
     owing.retain(|asked| asked.outcome.is_none());
     if let Some(identity) = in_the_conflict {
@@ -166,14 +169,14 @@ fn roll_owed_by<'a>(character: &Typed, state: &'a mut State) -> Option<&'a mut A
 }
 
 fn identity_in_the_conflict(character: &Typed, state: &State) -> Option<Identity> {
-    let cast = &state.conflict().ok()?.cast;
+    let cast = &state.ongoing_conflict().ok()?.cast;
     let id = cast.find(character).ok()?;
     Some(cast[id].sheet.id)
 }
 
 /// Makes the called rolls that are overdue, and those of people who are away.
 pub fn lapse_calls(state: &mut State, overdue: &[Ticket], context: &mut Context) -> Result {
-    if state.conflict().is_ok_and(|conflict| conflict.paused().is_some()) {
+    if state.ongoing_conflict().is_ok_and(|conflict| conflict.paused().is_some()) {
         return Ok(());
     }
 

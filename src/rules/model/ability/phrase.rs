@@ -1,15 +1,15 @@
 //! Tells how an ability's text was read, so that its owner can check that.
 
-use super::{Clause, Coverage, Deed, Magnitude, Reading, UnsaidModifiers, Whom};
+use super::{AbilityReading, Clause, ClauseKind, Coverage, Magnitude, UnsaidModifiers, Whom};
 use crate::dice::Mods;
-use crate::rules::model::character::{Damage, Rolls};
+use crate::rules::model::character::{AffectedRolls, Damage};
 use crate::rules::model::fact::{Phrase, Value, worded};
 use crate::rules::model::requirement::Requirement;
 use crate::rules::model::spec::{Spec, Term};
 
 worded! {
     /// What can be said of an ability or a requirement.
-    "ability": pub enum Gloss {
+    "ability": pub enum AbilityPhrase {
         Whole { aim: Value, needs: Value, costs: Value, applied: Value, left: Value },
         Sum { times_x: Option<i32>, has_x: bool, fixed: Value },
         Amount { amount: Value, of: Term },
@@ -42,7 +42,7 @@ worded! {
     }
 }
 
-impl Reading {
+impl AbilityReading {
     /// It is worded to follow the game's own word for the ability's speed.
     pub fn told(&self, spec: &Spec) -> Value {
         let mut needs = Vec::new();
@@ -62,14 +62,14 @@ impl Reading {
             }
         }
 
-        let costs = self
-            .costs
-            .iter()
-            .map(|cost| Gloss::Amount { amount: cost.amount.into(), of: cost.track.clone() });
-        let whole = Gloss::Whole {
+        let costs = self.costs.iter().map(|cost| AbilityPhrase::Amount {
+            amount: cost.amount.into(),
+            of: cost.track.clone(),
+        });
+        let whole = AbilityPhrase::Whole {
             aim: self.aim_told(spec),
             needs: needs.into(),
-            costs: Value::all(costs),
+            costs: Value::list(costs),
             applied: applied.into(),
             left: left_to_the_gm.into(),
         };
@@ -84,44 +84,48 @@ impl Reading {
             rolled_with.push(spec.spell_mods(mods));
         }
 
-        Value::all([
-            self.range.map(Gloss::Range),
-            self.targets.map(Gloss::Targets),
-            self.is_resisted.then_some(Gloss::Resisted),
-            (!rolled_with.is_empty()).then(|| Gloss::RolledWith(rolled_with.into())),
-            (self.mods.piercing == Damage::ALL).then_some(Gloss::IgnoresArmour),
+        Value::list([
+            self.range.map(AbilityPhrase::Range),
+            self.targets.map(AbilityPhrase::Targets),
+            self.is_resisted.then_some(AbilityPhrase::Resisted),
+            (!rolled_with.is_empty()).then(|| AbilityPhrase::RolledWith(rolled_with.into())),
+            (self.mods.piercing == Damage::ALL).then_some(AbilityPhrase::IgnoresArmour),
         ])
     }
 }
 
 impl Clause {
     pub fn told(&self, spec: &Spec) -> Value {
-        let deed = match self.deed.clone() {
-            Deed::Deal(amount, kind) => Gloss::Deals { amount: amount.into(), kind },
-            Deed::Extra(amount) => Gloss::Extra { amount: amount.into(), is_later: false },
-            Deed::NextBlow(amount) => Gloss::Extra { amount: amount.into(), is_later: true },
-            Deed::Block(amount) => Gloss::Blocks(amount.into()),
-            Deed::Heal(amount, track) => {
-                Gloss::Heals { amount: amount.into(), track, is_lost: amount.is_negative() }
+        let deed = match self.kind.clone() {
+            ClauseKind::Deal(amount, kind) => AbilityPhrase::Deals { amount: amount.into(), kind },
+            ClauseKind::ExtraDamage(amount) => {
+                AbilityPhrase::Extra { amount: amount.into(), is_later: false }
             }
-            Deed::Give { status, strength, opponent } => Gloss::Gives {
+            ClauseKind::DamageOnNextAttack(amount) => {
+                AbilityPhrase::Extra { amount: amount.into(), is_later: true }
+            }
+            ClauseKind::Block(amount) => AbilityPhrase::Blocks(amount.into()),
+            ClauseKind::Heal(amount, track) => {
+                AbilityPhrase::Heals { amount: amount.into(), track, is_lost: amount.is_negative() }
+            }
+            ClauseKind::Give { status, strength, opponent } => AbilityPhrase::Gives {
                 status: status.name,
                 value: strength.into(),
                 against: opponent.map(|name| name.as_str().into()),
             },
-            Deed::Cure(status) => Gloss::Cures(status),
-            Deed::Shift(amount, stat) => {
-                Gloss::Shifts { stat, is_down: amount.is_negative(), by: amount.into() }
+            ClauseKind::Cure(status) => AbilityPhrase::Cures(status),
+            ClauseKind::Shift(amount, stat) => {
+                AbilityPhrase::Shifts { stat, is_down: amount.is_negative(), by: amount.into() }
             }
-            Deed::Mods(mods, coverage) => Gloss::Mods {
+            ClauseKind::Mods(mods, coverage) => AbilityPhrase::Mods {
                 mods: spec.spell_mods(mods),
                 rolls: Some(self.rolls_covered(coverage, spec)),
             },
-            Deed::Unread(text) => return Phrase::Quoted(text.as_str().into()).into(),
+            ClauseKind::Unread(text) => return Phrase::Quoted(text.as_str().into()).into(),
         };
 
         let is_one_round = self.rounds == Some(Magnitude { fixed: 1, times_x: 0 });
-        let clause = Gloss::Clause {
+        let clause = AbilityPhrase::Clause {
             deed: deed.into(),
             on_its_user: self.whom == Some(Whom::User),
             on_the_team: self.whom == Some(Whom::Team),
@@ -138,7 +142,7 @@ impl Clause {
         match coverage {
             Coverage::NextAction => THE_NEXT_ACTION,
             Coverage::Unsaid if unsaid_means_the_next_action => THE_NEXT_ACTION,
-            Coverage::Unsaid => Rolls::All.to_string().into(),
+            Coverage::Unsaid => AffectedRolls::All.to_string().into(),
             Coverage::Rolls(rolls) => rolls.to_string().into(),
             Coverage::Statistic(stat) => stat,
         }
@@ -153,7 +157,7 @@ impl From<Magnitude> for Value {
         if times_x == 0 {
             return fixed.into();
         }
-        let sum = Gloss::Sum {
+        let sum = AbilityPhrase::Sum {
             times_x: if times_x == 1 { None } else { Some(times_x) },
             has_x: true,
             fixed: if fixed == 0 { Self::default() } else { Self::signed(fixed) },

@@ -9,13 +9,13 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{CharacterId, Ticket};
-use crate::rules::model::fact::{Audience, Keepers, Phrase};
+use crate::rules::model::fact::{Audience, Phrase, SecretKeepers};
 use crate::rules::model::{apply, is_default, stored};
-use crate::text::{Name, same};
+use crate::text::{Name, same_name};
 
 /// One number that a campaign keeps, for a character or for everyone.
 #[apply(stored!)]
-pub struct Counter {
+pub struct CampaignTrack {
     pub name: Name,
     /// `None` for the table's own.
     pub holder: Option<CharacterId>,
@@ -25,38 +25,38 @@ pub struct Counter {
     pub is_secret: bool,
     /// The GMs whose secret it is.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub keepers: Keepers,
+    pub keepers: SecretKeepers,
     /// A new ticket whenever it is set outright, after which no earlier change can be taken back.
     pub set_by: Ticket,
 }
 
 /// A change to one counter. `None` is a counter that is not there, so this can make or remove one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Recount {
-    pub from: Option<Counter>,
-    pub to: Option<Counter>,
+pub struct CampaignTrackChange {
+    pub from: Option<CampaignTrack>,
+    pub to: Option<CampaignTrack>,
 }
 
-impl Counter {
+impl CampaignTrack {
     pub const LARGEST: i64 = 999_999_999;
     /// With a higher maximum, it is shown as a number alone.
     const MOST_SEGMENTS: i64 = 12;
 
     /// Whether the two are one counter, whatever their values. A secret one is not the same as an
     /// open one of the same name, so that nobody can find it by guessing.
-    pub fn is(&self, other: &Self) -> bool {
+    pub fn is_the_same_track(&self, other: &Self) -> bool {
         self.holder == other.holder
             && self.is_secret == other.is_secret
             && self.keepers.tenure == other.keepers.tenure
-            && same(self.name.as_str(), other.name.as_str())
+            && same_name(self.name.as_str(), other.name.as_str())
     }
 
     pub fn is_known_to(&self, audience: Audience) -> bool {
-        !self.is_secret || audience.shares_with(&self.keepers)
+        !self.is_secret || audience.is_among_keepers(&self.keepers)
     }
 
     /// The same counter, as near to `value` as its limits allow.
-    pub fn at(&self, value: i64) -> Self {
+    pub fn with_value(&self, value: i64) -> Self {
         let value = match self.max {
             Some(max) => value.clamp(0, max),
             None => value.clamp(-Self::LARGEST, Self::LARGEST),
@@ -75,10 +75,10 @@ impl Counter {
     }
 }
 
-impl Recount {
+impl CampaignTrackChange {
     /// Makes the change to a campaign's counters, and says whether all of it could be made. A
     /// counter moves by the difference, so that whatever was counted since in another thread stays.
-    pub fn apply(&self, counters: &mut Vec<Counter>) -> bool {
+    pub fn apply(&self, counters: &mut Vec<CampaignTrack>) -> bool {
         match (&self.from, &self.to) {
             (None, None) => true,
             (None, Some(new)) => create(counters, new),
@@ -92,8 +92,8 @@ impl Recount {
     }
 }
 
-fn create(counters: &mut Vec<Counter>, new: &Counter) -> bool {
-    if counters.iter().any(|counter| counter.is(new)) {
+fn create(counters: &mut Vec<CampaignTrack>, new: &CampaignTrack) -> bool {
+    if counters.iter().any(|track| track.is_the_same_track(new)) {
         return false;
     }
     counters.push(new.clone());
@@ -101,7 +101,7 @@ fn create(counters: &mut Vec<Counter>, new: &Counter) -> bool {
 }
 
 /// A counter that has moved since is not removed, and keeps what was counted in the meantime.
-fn remove(counters: &mut Vec<Counter>, from: &Counter) -> bool {
+fn remove(counters: &mut Vec<CampaignTrack>, from: &CampaignTrack) -> bool {
     let Some(index) = index_of(counters, from) else { return false };
     if counters[index].value == from.value {
         counters.remove(index);
@@ -110,53 +110,58 @@ fn remove(counters: &mut Vec<Counter>, from: &Counter) -> bool {
     move_by_the_difference(&mut counters[index], from.value, 0)
 }
 
-fn change(counters: &mut [Counter], from: &Counter, to: &Counter) -> bool {
+fn change(counters: &mut [CampaignTrack], from: &CampaignTrack, to: &CampaignTrack) -> bool {
     let Some(index) = index_of(counters, from) else { return false };
-    let counter = &mut counters[index];
+    let track = &mut counters[index];
     if from.max != to.max {
-        counter.max = to.max;
+        track.max = to.max;
     }
-    counter.is_secret = to.is_secret;
-    counter.keepers = to.keepers.clone();
-    counter.set_by = to.set_by;
-    move_by_the_difference(counter, from.value, to.value)
+    track.is_secret = to.is_secret;
+    track.keepers = to.keepers.clone();
+    track.set_by = to.set_by;
+    move_by_the_difference(track, from.value, to.value)
 }
 
 /// `None` if the counter has been removed, or set outright, since it was `earlier`.
-fn index_of(counters: &[Counter], earlier: &Counter) -> Option<usize> {
-    counters.iter().position(|counter| counter.is(earlier) && counter.set_by == earlier.set_by)
+fn index_of(counters: &[CampaignTrack], earlier: &CampaignTrack) -> Option<usize> {
+    counters
+        .iter()
+        .position(|track| track.is_the_same_track(earlier) && track.set_by == earlier.set_by)
 }
 
 /// Says whether there was room: the counter met no limit, and went below 0 only if that was meant.
-fn move_by_the_difference(counter: &mut Counter, from: i64, to: i64) -> bool {
-    let wanted = counter.value + to - from;
-    let is_overdrawn = wanted < 0 && counter.value >= 0 && to >= 0;
-    *counter = counter.at(wanted);
-    counter.value == wanted && !is_overdrawn
+fn move_by_the_difference(track: &mut CampaignTrack, from: i64, to: i64) -> bool {
+    let wanted = track.value + to - from;
+    let is_overdrawn = wanted < 0 && track.value >= 0 && to >= 0;
+    *track = track.with_value(wanted);
+    track.value == wanted && !is_overdrawn
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{Counter, Keepers, Name, Recount, Ticket};
+    use super::{CampaignTrack, CampaignTrackChange, Name, SecretKeepers, Ticket};
 
-    fn gold(value: i64) -> Option<Counter> {
-        Some(Counter {
+    fn gold(value: i64) -> Option<CampaignTrack> {
+        Some(CampaignTrack {
             name: Name::fixed("Gold"),
             holder: None,
             value,
             max: None,
             is_secret: false,
-            keepers: Keepers::default(),
+            keepers: SecretKeepers::default(),
             set_by: Ticket::default(),
         })
     }
 
-    fn recount(from: Option<Counter>, to: Option<Counter>) -> Recount {
-        Recount { from, to }
+    fn recount(from: Option<CampaignTrack>, to: Option<CampaignTrack>) -> CampaignTrackChange {
+        CampaignTrackChange { from, to }
     }
 
     /// Makes both changes, and then takes the first back. `None` if it cannot be taken back.
-    fn after_taking_back(first: Recount, later: Recount) -> Option<Vec<Counter>> {
+    fn after_taking_back(
+        first: CampaignTrackChange,
+        later: CampaignTrackChange,
+    ) -> Option<Vec<CampaignTrack>> {
         let mut counters = first.from.iter().cloned().collect();
         assert!(first.apply(&mut counters));
         assert!(later.apply(&mut counters));
@@ -176,8 +181,8 @@ mod tests {
 
     #[test]
     fn what_has_been_spent_set_or_removed_since_cannot_be_taken_back() {
-        let set_outright = gold(1).map(|counter| Counter { set_by: Ticket(1), ..counter });
-        let capped = |value| gold(value).map(|counter| Counter { max: Some(3), ..counter });
+        let set_outright = gold(1).map(|track| CampaignTrack { set_by: Ticket(1), ..track });
+        let capped = |value| gold(value).map(|track| CampaignTrack { max: Some(3), ..track });
         for (first, later) in [
             (recount(gold(0), gold(2)), recount(gold(2), gold(1))),
             (recount(capped(2), capped(0)), recount(capped(0), capped(3))),
