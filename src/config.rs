@@ -4,6 +4,7 @@ use std::io::ErrorKind;
 use std::net::SocketAddr;
 use std::num::NonZeroU32;
 use std::str::FromStr;
+use std::time::Duration;
 
 use serde::Deserialize;
 use tracing::level_filters::LevelFilter;
@@ -27,6 +28,23 @@ pub struct Config {
     pub flood_limit: NonZeroU32,
     /// The requests a second that Discord allows this bot.
     pub request_limit: NonZeroU32,
+    pub patience: Patience,
+}
+
+/// How long an answer waits before it goes a slower way. Discord allows three seconds in all.
+#[derive(Clone, Copy)]
+pub struct Patience {
+    /// After this, the interaction is deferred.
+    pub for_a_decision: Duration,
+    /// After this, a reply joins the channel's earlier posts in the queue.
+    pub for_earlier_posts: Duration,
+}
+
+impl Patience {
+    const WITH_DISCORD: Self = Self {
+        for_a_decision: Duration::from_millis(1500),
+        for_earlier_posts: Duration::from_millis(700),
+    };
 }
 
 #[derive(Clone, Copy, strum::EnumString)]
@@ -144,6 +162,7 @@ impl RawConfig {
             health_address,
             flood_limit: flood_limit.unwrap_or(DEFAULT_FLOOD_LIMIT),
             request_limit: request_limit.unwrap_or(DEFAULT_REQUEST_LIMIT),
+            patience: Patience::WITH_DISCORD,
         })
     }
 

@@ -10,7 +10,7 @@
 //!
 //! While a channel's posts are stuck, each sender sees their own post in private, with the reason.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use serenity::all::CreateInteractionResponse;
 use tokio::task::JoinHandle;
@@ -26,11 +26,6 @@ use crate::table::{
     Attachment, Button, Caller, DeliveredReply, Handled, Modal, Post, Postbox, ReplyPermit,
     Request, TableError, Tables,
 };
-
-/// How long a decision may take before the interaction is deferred.
-const DEFER_AFTER: Duration = Duration::from_millis(1500);
-/// How long a reply waits for the channel's earlier posts, before it joins them in the queue.
-const LONGEST_WAIT_TO_REPLY: Duration = Duration::from_millis(700);
 
 /// What was decided, ready to be sent.
 struct RenderedAnswer {
@@ -106,7 +101,7 @@ impl Responder<'_> {
         mut decision: JoinHandle<RenderedAnswer>,
     ) -> (RenderedAnswer, FirstResponse) {
         let mut first_response = FirstResponse::Unused;
-        let decided = match timeout(DEFER_AFTER, &mut decision).await {
+        let decided = match timeout(services.patience.for_a_decision, &mut decision).await {
             Ok(decided) => decided,
             Err(_) => {
                 self.defer().await;
@@ -141,7 +136,8 @@ impl Responder<'_> {
             Handled::Public { post, mut turn, is_secret, aside, .. } => {
                 if !is_secret
                     && !is_deferred
-                    && let Ok(Ok(reply_permit)) = timeout(LONGEST_WAIT_TO_REPLY, &mut turn).await
+                    && let Ok(Ok(reply_permit)) =
+                        timeout(services.patience.for_earlier_posts, &mut turn).await
                 {
                     return self.reply(services, reply_permit, &post, messages, aside).await;
                 }

@@ -80,6 +80,7 @@ impl Bot {
             work,
             flood_limiter: Arc::new(FloodLimiter::new(config.flood_limit)),
             metrics: Arc::default(),
+            patience: config.patience,
         };
 
         let http = serenity_client(config, application.id, web_client);

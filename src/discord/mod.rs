@@ -40,6 +40,7 @@ pub use self::custom_id::decode as decode_custom_id;
 use self::flood_limit::FloodLimiter;
 use self::health::Metrics;
 use self::rest::Rest;
+use crate::config::Patience;
 use crate::ids::ServerId;
 use crate::table::Tables;
 
@@ -60,4 +61,5 @@ struct Services {
     work: TaskTracker,
     flood_limiter: Arc<FloodLimiter>,
     metrics: Arc<Metrics>,
+    patience: Patience,
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use jiff::SignedDuration;
 use serde_json::Value;
@@ -18,7 +19,7 @@ use super::stand_in::{
     BotMessage, ChannelMember, LabelMatch, StandIn, World, id_of, list, press_data, text,
 };
 use crate::clock::Clock;
-use crate::config::{Config, LogLineFormat};
+use crate::config::{Config, LogLineFormat, Patience};
 use crate::dice::LoadedDice;
 use crate::discord::{BackgroundTasks, Bot};
 
@@ -182,6 +183,11 @@ impl PracticeSession {
             // A script types faster than any person.
             flood_limit: NonZeroU32::MAX,
             request_limit: NonZeroU32::MAX,
+            // A script must read the same on a busy machine as on an idle one.
+            patience: Patience {
+                for_a_decision: Duration::from_secs(20),
+                for_earlier_posts: Duration::from_secs(5),
+            },
         })
     }
 
