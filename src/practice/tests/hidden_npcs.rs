@@ -135,6 +135,31 @@ fn a_player_can_take_its_name_and_learn_nothing() {
 }
 
 #[test]
+fn a_player_who_takes_its_alias_stays_in_sight() {
+    let renamed = "bo /character edit name:Sable rename:Unseen 1";
+    let joined = "cy /character create name:Unseen 1\ncy /conflict join";
+    for taking in [renamed, joined] {
+        let mut tester = fights::yzyrra(&format!("{SNIPER}\n{taking}"), "Players");
+        tester.shows("ann /done", "Unseen 1");
+        tester.has_not_posted("Unseen 2");
+        tester.shows("gm /gm damage who:Sniper amount:1", "Unseen 2");
+    }
+}
+
+#[test]
+fn its_team_can_have_a_characters_name_and_hide_nothing_of_theirs() {
+    for system in ["Crossroads SF", "Yzyrra", "L-Con"] {
+        let channel_with_it_in = |team: &str| {
+            let sniper = format!("gm /conflict add name:Sniper team:{team} hidden:True");
+            channel_after_two_rounds(system, &sniper)
+        };
+        let namesake = channel_with_it_in("Kes");
+        let other = channel_with_it_in("Ambushers");
+        assert_eq!(comparable_lines(&namesake), comparable_lines(&other));
+    }
+}
+
+#[test]
 fn an_offensive_action_gives_its_maker_away() {
     let mut tester =
         fights::crossroads_sf("Social", "gm /conflict add name:Heckler hidden:True", "Opponents");

@@ -202,6 +202,12 @@ impl IndexMut<ActorId> for Cast {
     }
 }
 
+impl IndexMut<TeamId> for Cast {
+    fn index_mut(&mut self, TeamId(index): TeamId) -> &mut Team {
+        &mut self.teams[index]
+    }
+}
+
 impl Index<TeamId> for Cast {
     type Output = Team;
 

@@ -12,9 +12,9 @@
 //!   it is exactly the alias that they go by, such as "Unseen 1". It counts as their team if it is
 //!   exactly the name of a team that has only lurkers in it.
 //!
-//! So anything else that is spelled like such a name is hidden too. And a lurker is not recognised
-//! by their true name, in finished text, or as the target of an action. An action between a lurker
-//! and anyone else must therefore end the lurking first, as `rules::play` sees to.
+//! `rules::play` sees to the two things that this relies on. No character or team in the open has
+//! such a name. And an action between a lurker and anyone else ends the lurking first, since a
+//! lurker is not recognised by their true name, in finished text, or as the target of an action.
 
 use super::entry::Secret;
 use super::secret_filter::has_a_secret;

@@ -1,6 +1,7 @@
 //! Who is in a conflict and on whose side: joining, leaving and alliances.
 
 use super::map::place_newcomers;
+use super::secret_names::keep_secret_names_apart;
 use super::sheets::tie_to_saved_sheet;
 use crate::ids::{Identity, Ticket};
 use crate::rules::game::{Context, Situation};
@@ -108,6 +109,7 @@ pub fn seat_and_conceal(
     }
     // One who comes back, still unseen, must not be named as they join.
     situation.cast[id].lurks = situation.cast[id].true_identity.is_some();
+    keep_secret_names_apart(&mut situation.cast);
     Ok(id)
 }
 

@@ -7,4 +7,5 @@ pub mod map;
 pub mod membership;
 pub mod orphans;
 pub mod requests;
+pub mod secret_names;
 pub mod sheets;

@@ -18,6 +18,7 @@ use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{Event, Notice, Refusal, Result};
 use crate::rules::model::state::{Conflict, ExchangeIndex, Stage, State};
 use crate::rules::play::cast::map::separate_tokens;
+use crate::rules::play::cast::secret_names::keep_secret_names_apart;
 use crate::rules::play::cast::sheets::record_harm;
 use crate::rules::play::orders::attendance::note_a_human_act;
 use crate::rules::play::orders::play_for_people;
@@ -50,6 +51,7 @@ pub fn change_and_play_on(
 ) -> Result {
     change_only(state, context, |situation, context| {
         change(situation, context)?;
+        keep_secret_names_apart(&mut situation.cast);
         play_on(situation, context);
         Ok(())
     })

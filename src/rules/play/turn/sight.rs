@@ -9,11 +9,12 @@ use crate::rules::model::roll::{Grade, ModifierAmount, Roll};
 use crate::rules::model::spec::Term;
 use crate::rules::model::state::DeclaredAction;
 use crate::rules::play::cast::membership::copy_names;
+use crate::rules::play::cast::secret_names::UNSEEN;
 use crate::text::{Name, look_alike, same_name};
 
 /// Hides a character, who has no picture and goes by another name until they are seen.
 pub fn conceal(situation: &mut Situation, id: ActorId, context: &mut Context) {
-    let alias = copy_names(situation, &Name::fixed("Unseen"), 1).pop().unwrap_or_default();
+    let alias = copy_names(situation, &Name::fixed(UNSEEN), 1).pop().unwrap_or_default();
     let actor = &mut situation.cast[id];
     let true_name = std::mem::replace(&mut actor.sheet.name, alias);
     actor.true_identity = Some((true_name, actor.sheet.avatar.take()));
