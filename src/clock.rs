@@ -46,7 +46,8 @@ impl Now {
     }
 }
 
-/// The system's time of day, and a monotonic clock that nobody can set. Practice can move both forward.
+/// The system's time of day, and a monotonic clock that nobody can set. Practice can move both
+/// forward.
 #[derive(Clone, Debug)]
 pub struct Clock {
     started: Instant,

@@ -3,7 +3,8 @@
 use super::{MOST_BRACKETS, MOST_CHARACTERS, MOST_DICE, MOST_REPEATS, MOST_SIDES};
 use crate::text::Typed;
 
-/// A `position` counts characters from 1. The sentences for `advice` are in the module of that name.
+/// A `position` counts characters from 1. The sentences for `advice` are in the module of that
+/// name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DiceError {
     #[error("I can't read “{found}” at position {position}. {advice}")]

@@ -1,7 +1,8 @@
 //! The exact chance of each total of a notation.
 //!
-//! Dice that go their own ways are added up one at a time, as spreads. Dice that are kept or dropped
-//! among one another are followed as [`Hands`], which costs far more. [`Effort`] bounds both.
+//! Dice that go their own ways are added up one at a time, as spreads. Dice that are kept or
+//! dropped among one another are followed as [`Hands`], which costs far more. [`Effort`] bounds
+//! both.
 
 use super::group::{DiceGroup, DiceOperation, DiceSelection};
 use super::hands::Hands;
@@ -139,7 +140,8 @@ impl DiceGroup {
         operations
     }
 
-    /// The odds of every group start here, so this also refuses a group whose odds are out of reach.
+    /// The odds of every group start here, so this also refuses a group whose odds are out of
+    /// reach.
     fn one_die_after(
         &self,
         operations: &[DiceOperation],

@@ -53,7 +53,8 @@ impl Notation {
             };
             pools.push(DicePool::throw(&group.with_count(count), budget)?);
 
-            // A mix is settled as soon as its last group is thrown, since it may give a later count.
+            // A mix is settled as soon as its last group is thrown, since it may give a later
+            // count.
             if let Some(mix) = self.mixes.iter().find(|mix| mix.groups.end == pools.len()) {
                 for &selection in &mix.selections {
                     DicePool::select_among(&mut pools[mix.groups.clone()], selection);

@@ -69,8 +69,9 @@ impl KeptDie {
     }
 }
 
-/// Plays back the dice of an earlier throw, and records this one, so that a roll which is made again
-/// falls the same way. A kept die stands only for one of its own size. Any other comes from `fresh`.
+/// Plays back the dice of an earlier throw, and records this one, so that a roll which is made
+/// again falls the same way. A kept die stands only for one of its own size. Any other comes from
+/// `fresh`.
 pub struct Tape<'a> {
     thrown: Vec<KeptDie>,
     unused: Vec<KeptDie>,

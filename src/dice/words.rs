@@ -5,7 +5,8 @@ use super::notation::{Expression, Mix, Notation};
 use crate::text::Minus;
 
 impl Notation {
-    /// `2 rolls of 4d6 (keep the highest 3) + Brawn (2)`. It is not Markdown, so nothing is escaped.
+    /// `2 rolls of 4d6 (keep the highest 3) + Brawn (2)`. It is not Markdown, so nothing is
+    /// escaped.
     pub fn in_words(&self) -> String {
         let rolls: Vec<String> = self.rolls().map(Self::one_roll_in_words).collect();
         let mut words = rolls.join("; then ");

@@ -36,7 +36,8 @@ impl Working {
         self.0.push(part);
     }
 
-    /// Appends plain notation. It joins any that is just before it, which keeps the stored form small.
+    /// Appends plain notation. It joins any that is just before it, which keeps the stored form
+    /// small.
     fn write(&mut self, notation: impl Display) {
         match self.0.last_mut() {
             Some(WorkingPart::Notation(last)) => *last += &notation.to_string(),

@@ -62,7 +62,8 @@ impl Responder<'_> {
         }
     }
 
-    /// Serves a request that may take time to get ready, or fail to, as when it has a file to fetch.
+    /// Serves a request that may take time to get ready, or fail to, as when it has a file to
+    /// fetch.
     pub async fn serve_when_ready(
         &self,
         services: &Services,

@@ -123,7 +123,8 @@ impl Bot {
     }
 }
 
-/// Says whose token is configured. It opens no gateway, which would take commands from a running bot.
+/// Says whose token is configured. It opens no gateway, which would take commands from a running
+/// bot.
 pub async fn check_token(config: &Config) -> Result<String, BotError> {
     let rest = Rest::new(config, web_client(config, REQUEST_TIMEOUT)?);
     match rest.application().await {

@@ -62,7 +62,8 @@ impl Responder<'_> {
         }
     }
 
-    /// Sends the first message by `method`, and the rest as private follow-ups. It stops at a failure.
+    /// Sends the first message by `method`, and the rest as private follow-ups. It stops at a
+    /// failure.
     pub async fn send_all(&self, mut method: ResponseMethod<'_>, messages: Vec<OutgoingMessage>) {
         for message in messages {
             if self.send(method, message).await.is_err() {

@@ -1,7 +1,8 @@
 //! Reading an interaction that serenity could not, by leaving out what the bot never uses.
 //!
 //! serenity is stricter than Discord about such things as a user's decoration or a link's preview.
-//! The lists here name the fields that are kept, so a field that comes into use must be added to one.
+//! The lists here name the fields that are kept, so a field that comes into use must be added to
+//! one.
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};

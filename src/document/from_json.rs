@@ -1,7 +1,8 @@
 //! Reads JSON into a tree.
 //!
 //! The tree is built as the parser goes, so a file that is too large is refused before the rest of
-//! it has been read. `serde_json::Value` would read it all, and keep only the last of two equal keys.
+//! it has been read. `serde_json::Value` would read it all, and keep only the last of two equal
+//! keys.
 
 use std::fmt;
 

@@ -91,7 +91,8 @@ impl Column {
         }
     }
 
-    /// `words` are the rest of the heading: a number, which is 1 if it is left out, and then a part.
+    /// `words` are the rest of the heading: a number, which is 1 if it is left out, and then a
+    /// part.
     fn item(kind: ItemKind, words: &[&str]) -> Option<Self> {
         if let [number, part @ ..] = words
             && let Ok(number) = number.parse()

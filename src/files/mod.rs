@@ -1,8 +1,8 @@
 //! Rosters: a user's characters as a CSV, TOML or JSON file.
 //!
 //! An import has two steps. [`read`] turns a file of any format into rows of cells, and knows no
-//! game. [`plan`] lays each row over the saved sheet of that name, and gives an [`Import`] for the
-//! user to confirm. Nothing here saves anything.
+//! game. [`plan_import`] lays each row over the saved sheet of that name, and gives an [`Import`]
+//! for the user to confirm. Nothing here saves anything.
 //!
 //! [`write`] makes a file that reads back as the same sheets.
 

@@ -46,8 +46,8 @@ impl RosterRow {
 
     /// Without the cells that hold only `N/A` or a dash.
     ///
-    /// A character can be called that. So can an item, which keeps its name and its text unless none
-    /// of its cells says anything.
+    /// A character can be called that. So can an item, which keeps its name and its text unless
+    /// none of its cells says anything.
     pub(super) fn without_placeholders(&self) -> Self {
         let real_items = self.real_items();
         let stays = |cell: &&Cell| match cell.column {

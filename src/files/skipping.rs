@@ -1,7 +1,7 @@
 //! Tells a group's own columns, such as `Player` or `Notes`, from statistics.
 //!
-//! A group's own column is skipped, and the preview names it. A misspelt statistic must not pass for
-//! one, or its numbers would be lost without a word. So it is not skipped, and is then refused.
+//! A group's own column is skipped, and the preview names it. A misspelt statistic must not pass
+//! for one, or its numbers would be lost without a word. So it is not skipped, and is then refused.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

@@ -1,7 +1,7 @@
 //! A game that a GM has written as one TOML file.
 //!
-//! `read` turns the text into a [`Ruleset`], `check` finds the faults that show only in the whole of
-//! that, and `play` runs it through the same two traits as any other game. None of the three
+//! `read` turns the text into a [`Ruleset`], `check` finds the faults that show only in the whole
+//! of that, and `play` runs it through the same two traits as any other game. None of the three
 //! imports another. Nothing in a file can loop, and `check` bounds how many names one expression
 //! looks up, so no file can make a command slow.
 //!

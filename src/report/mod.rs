@@ -1,5 +1,10 @@
 //! Facts into words. It gives Markdown, in which users' text is escaped, or plain text for the
 //! places that show none.
+//!
+//! Each sentence is a line of a page in `wording/`, under the name of an enum's variant. The rules
+//! and the games declare their own enums, and the table's are in `messages`. `writer` fills a line
+//! in, and the other files put lines together: `story` for a turn, `summary` for its end, `fact`
+//! for one entry in full.
 
 mod action;
 mod action_line;

@@ -13,7 +13,8 @@ pub struct Absence {
     pub until: Option<Timestamp>,
     /// Who plays for them meanwhile.
     pub cover: Option<UserId>,
-    /// The GM who marked them away, at whose tables alone it holds. `None` if they said so themselves.
+    /// The GM who marked them away, at whose tables alone it holds. `None` if they said so
+    /// themselves.
     pub gm: Option<UserId>,
 }
 

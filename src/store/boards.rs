@@ -1,6 +1,7 @@
 //! Boards: the pinned message that shows where each conflict stands.
 //!
-//! A board's `play_due` is when it is next to be brought up to date, or NULL while it is not behind.
+//! A board's `play_due` is when it is next to be brought up to date, or NULL while it is not
+//! behind.
 
 use std::collections::BTreeSet;
 
@@ -34,7 +35,8 @@ impl Tx<'_> {
         self.run(query(sql).bind(board.channel).bind(board.conflict))
     }
 
-    /// Makes these channels' boards due by `due`, and any that has yet to be posted by `due_if_unposted`.
+    /// Makes these channels' boards due by `due`, and any that has yet to be posted by
+    /// `due_if_unposted`.
     pub fn outdate_boards(
         &mut self,
         channels: &BTreeSet<ChannelId>,
@@ -51,16 +53,16 @@ impl Tx<'_> {
         Ok(())
     }
 
-    /// Returns the boards that are due, and puts each off until `retry_at`, in case the bot dies before
-    /// it is saved.
+    /// Returns the boards that are due, and puts each off until `retry_at`, in case the bot dies
+    /// before it is saved.
     pub fn take_due_boards(
         &mut self,
         now: PlayTime,
         retry_at: PlayTime,
         most: u32,
     ) -> Result<Vec<Board>> {
-        // A board whose table has been deleted by hand gets server 0. The caller then finds that it has
-        // no conflict, and closes it.
+        // A board whose table has been deleted by hand gets server 0. The caller then finds that it
+        // has no conflict, and closes it.
         let sql = "UPDATE boards SET play_due = ?
              WHERE (channel, conflict) IN (
                  SELECT channel, conflict FROM boards WHERE play_due <= ? ORDER BY play_due LIMIT ?
@@ -85,8 +87,8 @@ impl Tx<'_> {
 
     /// Stores what became of a board that was taken with `retry_at`.
     ///
-    /// With `due_again`, the board is tried again then, and any note of an earlier try is kept. Without,
-    /// it is up to date, unless it has been outdated since it was taken.
+    /// With `due_again`, the board is tried again then, and any note of an earlier try is kept.
+    /// Without, it is up to date, unless it has been outdated since it was taken.
     pub fn save_board(
         &mut self,
         board: &Board,

@@ -1,9 +1,9 @@
 //! Bundles: a log's older entries, compressed a few dozen to a row.
 //!
-//! Together they take a tenth of the room, and need no keys of their own. Unpacked, a bundle is text
-//! with a line for each entry. Beside the packed bytes are the ranges of its entries, posts and
-//! conflicts, for reading, and the ids of its users, for erasing. To change an entry, its bundle is
-//! opened into rows of `log` again.
+//! Together they take a tenth of the room, and need no keys of their own. Unpacked, a bundle is
+//! text with a line for each entry. Beside the packed bytes are the ranges of its entries, posts
+//! and conflicts, for reading, and the ids of its users, for erasing. To change an entry, its
+//! bundle is opened into rows of `log` again.
 
 use std::ops::RangeInclusive;
 
@@ -21,7 +21,8 @@ use crate::rules::model::fact::Entry;
 const ENTRIES_BETWEEN_BUNDLES: u64 = 48;
 const MOST_ENTRIES_IN_A_BUNDLE: u32 = 200;
 
-/// Makes a line of a row of `log`: its [`EntryColumns`] as a JSON array, a tab, and the entry's JSON.
+/// Makes a line of a row of `log`: its [`EntryColumns`] as a JSON array, a tab, and the entry's
+/// JSON.
 pub const LINE_SQL: &str =
     "json_array(number, conflict, round, user, at, undone, format, post, campaign, place)
     || char(9) || replace(entry, char(10), ' ')";
@@ -42,7 +43,8 @@ impl BundleLine<'_> {
     }
 }
 
-/// The columns that stood beside an entry in `log`. They are read from an array, so their order is stored.
+/// The columns that stood beside an entry in `log`. They are read from an array, so their order is
+/// stored.
 #[derive(Deserialize)]
 pub struct EntryColumns {
     pub number: LogNumber,
@@ -140,7 +142,8 @@ impl Tx<'_> {
         Ok(())
     }
 
-    /// Moves these entries from `log` into bundles. One that the upgrade set aside stays where it is.
+    /// Moves these entries from `log` into bundles. One that the upgrade set aside stays where it
+    /// is.
     pub(super) fn bundle(
         &mut self,
         channel: ChannelId,
@@ -166,7 +169,8 @@ impl Tx<'_> {
         }
     }
 
-    /// The oldest of these entries that are still in `log`, as one bundle for each campaign among them.
+    /// The oldest of these entries that are still in `log`, as one bundle for each campaign among
+    /// them.
     fn next_bundles(
         &mut self,
         channel: ChannelId,
@@ -215,8 +219,8 @@ impl Tx<'_> {
         self.run(insert)
     }
 
-    /// Puts back into `log` every bundle that has one of these entries. Returns `numbers`, widened to
-    /// all that those bundles held.
+    /// Puts back into `log` every bundle that has one of these entries. Returns `numbers`, widened
+    /// to all that those bundles held.
     pub(super) fn unbundle(
         &mut self,
         channel: ChannelId,

@@ -1,7 +1,7 @@
 //! Campaigns, their channels and their tracks.
 //!
-//! A campaign is one row, which `links` ties to its channels. A campaign that cannot be read is passed
-//! over, and `crossroads check` names it.
+//! A campaign is one row, which `links` ties to its channels. A campaign that cannot be read is
+//! passed over, and `crossroads check` names it.
 
 use sqlx::{FromRow, query};
 

@@ -80,9 +80,9 @@ impl Tx<'_> {
         self.run(query("DELETE FROM characters WHERE id = ?").bind(id))
     }
 
-    /// Gives a character to the owner that `sheet` names. The character keeps their id, by which tables
-    /// and tracks know them. The giver's `copy` takes over their orders, and their place as the giver's
-    /// active character.
+    /// Gives a character to the owner that `sheet` names. The character keeps their id, by which
+    /// tables and tracks know them. The giver's `copy` takes over their orders, and their place as
+    /// the giver's active character.
     pub fn hand_over(&mut self, id: CharacterId, sheet: &Sheet, copy: CharacterId) -> Result<()> {
         self.save_character(id, sheet)?;
         self.run(query("UPDATE orders SET character = ? WHERE character = ?").bind(copy).bind(id))?;

@@ -1,7 +1,7 @@
 //! How many bytes each member has stored today, by the clock of UTC.
 //!
-//! A member is known here by their fingerprint, so that erasing them leaves no id behind and gives them
-//! no fresh allowance.
+//! A member is known here by their fingerprint, so that erasing them leaves no id behind and gives
+//! them no fresh allowance.
 
 use jiff::Timestamp;
 use sqlx::query;

@@ -13,7 +13,8 @@ use crate::rules::model::character::{Orders, Sheet};
 use crate::rules::model::fact::Entry;
 use crate::rules::model::state::{Campaign, CampaignTrack, Encounter};
 
-/// The type of a stored value, as far as the store needs it: for reading the value and writing it again.
+/// The type of a stored value, as far as the store needs it: for reading the value and writing it
+/// again.
 #[derive(Clone, Copy)]
 pub struct Readable(fn(&[u8]) -> Option<String>);
 
@@ -111,7 +112,8 @@ impl CheckedValue {
 }
 
 impl Tx<'_> {
-    /// Names each value that cannot be read. The database may have an older schema, with fewer SQL tables.
+    /// Names each value that cannot be read. The database may have an older schema, with fewer SQL
+    /// tables.
     pub(super) fn damaged_rows(&mut self, types: &StoredTypes) -> Result<Vec<String>> {
         let schema = self.names_in_schema()?;
         let exists = |table: &str| schema.iter().any(|name| name == table);
@@ -136,7 +138,8 @@ impl Tx<'_> {
         Ok(damaged)
     }
 
-    /// `format_sql` and `packed_sql` are the expressions that give those fields of a [`CheckedValue`].
+    /// `format_sql` and `packed_sql` are the expressions that give those fields of a
+    /// [`CheckedValue`].
     fn damaged_values(
         &mut self,
         column: &CheckedColumn,

@@ -1,7 +1,7 @@
 //! The database as a file: claiming it, opening it, checking it and copying it.
 //!
-//! Everything here blocks. The file is in WAL mode with `synchronous=FULL`, so a commit is on the disk
-//! before it returns, and readers never wait for the writer.
+//! Everything here blocks. The file is in WAL mode with `synchronous=FULL`, so a commit is on the
+//! disk before it returns, and readers never wait for the writer.
 
 use std::error::Error;
 use std::fs::{self, File, TryLockError};
@@ -271,7 +271,8 @@ fn connect(options: &SqliteConnectOptions) -> Result<SqliteConnection> {
     Ok(block_on(options.connect())?)
 }
 
-/// Closes the connection before it returns. One that is only dropped closes later, on its own thread.
+/// Closes the connection before it returns. One that is only dropped closes later, on its own
+/// thread.
 fn with_connection<T>(
     options: &SqliteConnectOptions,
     work: impl FnOnce(&mut SqliteConnection) -> Result<T, DatabaseProblem>,

@@ -23,8 +23,8 @@ const KEPT_BY_CHANNEL: &[&str] = &[
     "tables",
 ];
 
-/// The SQL tables whose rows belong to a server. Orders and healings are deleted with their characters,
-/// and links with their campaigns.
+/// The SQL tables whose rows belong to a server. Orders and healings are deleted with their
+/// characters, and links with their campaigns.
 const KEPT_BY_SERVER: &[&str] = &[
     "visits",
     "gifts",
@@ -41,7 +41,8 @@ const KEPT_BY_SERVER: &[&str] = &[
 ];
 
 impl Tx<'_> {
-    /// Every server of which anything is stored, since a command that stores anything stores its table too.
+    /// Every server of which anything is stored, since a command that stores anything stores its
+    /// table too.
     pub fn servers(&mut self) -> Result<Vec<ServerId>> {
         self.column(query("SELECT server FROM tables UNION SELECT server FROM departures"))
     }

@@ -1,7 +1,7 @@
 //! Posts that have changed since they were sent, and whose messages are owed an edit.
 //!
-//! A row only names the post, which is told afresh from the log as the edit is sent. So many changes
-//! make one edit.
+//! A row only names the post, which is told afresh from the log as the edit is sent. So many
+//! changes make one edit.
 
 use sqlx::{FromRow, query};
 
@@ -28,8 +28,8 @@ impl Tx<'_> {
         self.run(query(sql).bind(channel).bind(post).bind(due))
     }
 
-    /// Makes all of a channel's edits due by then. Those that have failed are tried again too, since
-    /// someone is playing there.
+    /// Makes all of a channel's edits due by then. Those that have failed are tried again too,
+    /// since someone is playing there.
     pub fn hasten_edits(&mut self, channel: ChannelId, due: PlayTime) -> Result<()> {
         let sql = "UPDATE edits SET play_due = min(play_due, ?) WHERE channel = ?";
         self.run(query(sql).bind(due).bind(channel))

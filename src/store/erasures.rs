@@ -1,8 +1,8 @@
 //! The list of users who have had their data erased.
 //!
-//! The list is a file beside the database, so that restoring a backup does not take an erasure back.
-//! Each is written there before it is carried out, as a line with the time and the user's fingerprint.
-//! The database holds the times of the lines that have been carried out in it.
+//! The list is a file beside the database, so that restoring a backup does not take an erasure
+//! back. Each is written there before it is carried out, as a line with the time and the user's
+//! fingerprint. The database holds the times of the lines that have been carried out in it.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -92,8 +92,8 @@ impl Tx<'_> {
         Ok(times.into_iter().collect())
     }
 
-    /// The users who have these fingerprints. A fingerprint cannot be turned back into an id, so this
-    /// tries every number that is stored.
+    /// The users who have these fingerprints. A fingerprint cannot be turned back into an id, so
+    /// this tries every number that is stored.
     pub fn users_among(&mut self, wanted: &BTreeSet<Fingerprint>) -> Result<BTreeSet<UserId>> {
         let sql = "SELECT user || ' ' || entry FROM log
              UNION ALL SELECT users FROM bundles

@@ -1,7 +1,7 @@
 //! A server's game files.
 //!
-//! `games` has the newest version of each game that the server has added. `game_files` has the text of
-//! every version that one of those games, or one of the server's conflicts, uses.
+//! `games` has the newest version of each game that the server has added. `game_files` has the text
+//! of every version that one of those games, or one of the server's conflicts, uses.
 
 use sqlx::{FromRow, query};
 
@@ -18,7 +18,8 @@ pub struct GameUses {
     pub conflicts: u32,
     pub characters: u32,
     pub encounters: u32,
-    /// The channels, threads and campaigns' homes that are set to the game. `None` is the whole server.
+    /// The channels, threads and campaigns' homes that are set to the game. `None` is the whole
+    /// server.
     #[sqlx(skip)]
     pub settings: Vec<Option<ChannelId>>,
 }

@@ -7,7 +7,8 @@ use crate::ids::{CampaignId, CharacterId, GiftId, ServerId};
 
 #[derive(Clone, Copy, FromRow)]
 pub struct Gift {
-    /// Where the gift was made. That campaign's tables go on with the new owner, and others with the copy.
+    /// Where the gift was made. That campaign's tables go on with the new owner, and others with
+    /// the copy.
     pub campaign: CampaignId,
     pub character: CharacterId,
     pub copy: CharacterId,

@@ -1,7 +1,7 @@
 //! When each saved sheet was healed.
 //!
-//! Wounds add up in any order, but a healing takes only what is there. So a wound from before a healing
-//! cannot be taken back: nobody can say how much of it is left.
+//! Wounds add up in any order, but a healing takes only what is there. So a wound from before a
+//! healing cannot be taken back: nobody can say how much of it is left.
 
 use sqlx::{FromRow, query};
 

@@ -31,7 +31,8 @@ pub fn decode<T: DeserializeOwned>(format: i64, json: &[u8]) -> Result<T> {
     if format != FORMAT {
         return Err(StoreError::Format(format));
     }
-    // The rest of the bot reads JSON from a `str`. `from_slice` would compile each type's reader twice.
+    // The rest of the bot reads JSON from a `str`. `from_slice` would compile each type's reader
+    // twice.
     let json = str::from_utf8(json).map_err(serde_json::Error::custom)?;
     Ok(serde_json::from_str(json)?)
 }

@@ -1,7 +1,8 @@
-//! Writing each table's log. Entries are marked when they are undone or corrected, and never removed.
+//! Writing each table's log. Entries are marked when they are undone or corrected, and never
+//! removed.
 //!
-//! An entry has a number in its table's log. In a campaign it also has a place in the campaign's one
-//! log, by which recaps and exports read.
+//! An entry has a number in its table's log. In a campaign it also has a place in the campaign's
+//! one log, by which recaps and exports read.
 
 use std::ops::Range;
 
@@ -92,8 +93,8 @@ impl Tx<'_> {
         self.bundle(channel, unbundled)
     }
 
-    /// The entries from `since` on that still stand, and that tell either one of these rolls or what it
-    /// did to a target who did not roll in answer.
+    /// The entries from `since` on that still stand, and that tell either one of these rolls or
+    /// what it did to a target who did not roll in answer.
     pub fn entries_telling_rolls(
         &mut self,
         channel: ChannelId,

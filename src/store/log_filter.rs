@@ -72,8 +72,9 @@ impl LogFilter {
             && self.user.is_none_or(|user| stamp.user == user || entry.owner == Some(user))
     }
 
-    /// Adds a query for the rows of `log` and the bundles that may hold the wanted entries. They come in
-    /// the order of reading, each by its `edge`: the place in it that the reading meets first.
+    /// Adds a query for the rows of `log` and the bundles that may hold the wanted entries. They
+    /// come in the order of reading, each by its `edge`: the place in it that the reading meets
+    /// first.
     pub(super) fn push_query(
         &self,
         sql: &mut QueryBuilder<Sqlite>,
@@ -127,7 +128,8 @@ impl LogFilter {
         Ok(())
     }
 
-    /// The column that orders the log: a table's entries have numbers, and a campaign's have places.
+    /// The column that orders the log: a table's entries have numbers, and a campaign's have
+    /// places.
     fn place_column(&self) -> &'static str {
         if self.campaign.is_some() { "place" } else { "number" }
     }
@@ -158,7 +160,8 @@ impl LogFilter {
     }
 }
 
-/// The values that a column of `log` may have. A bundle has a `first_` and a `last_` of that column.
+/// The values that a column of `log` may have. A bundle has a `first_` and a `last_` of that
+/// column.
 struct ColumnBounds {
     column: &'static str,
     least: i64,

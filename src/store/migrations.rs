@@ -1,7 +1,7 @@
 //! The schema's migrations, which sqlx embeds from the `migrations` folder and runs at start.
 //!
-//! A new migration is a new file there. A released one is never edited, since each database holds the
-//! checksums of those that it has had. The databases in `tests/fixtures` are the record of each
+//! A new migration is a new file there. A released one is never edited, since each database holds
+//! the checksums of those that it has had. The databases in `tests/fixtures` are the record of each
 //! release, and are never written again.
 
 use futures_executor::block_on;
@@ -25,8 +25,8 @@ pub fn run(connection: &mut SqliteConnection) -> Result<(), DatabaseProblem> {
 
 /// The last migration that a database has had, or 0 if it is empty.
 ///
-/// This refuses a database that the migrator would refuse, but by reading only. So `crossroads check`
-/// can ask, and a start that is refused leaves the file as it was.
+/// This refuses a database that the migrator would refuse, but by reading only. So
+/// `crossroads check` can ask, and a start that is refused leaves the file as it was.
 pub fn version_of(connection: &mut SqliteConnection) -> Result<i64, DatabaseProblem> {
     let mut tx = Tx::to_read(connection)?;
     let tables = tx.names_in_schema()?;

@@ -1,10 +1,10 @@
 //! The bot's SQLite database, through sqlx.
 //!
-//! [`Store`] runs work on the one thread that writes, or on one of a few that read. The work is a plain
-//! function of a [`Tx`], and each file here adds the queries for one kind of thing to `Tx`.
+//! [`Store`] runs work on the one thread that writes, or on one of a few that read. The work is a
+//! plain function of a [`Tx`], and each file here adds the queries for one kind of thing to `Tx`.
 //!
-//! All that a command changes is in one transaction: its interaction's id, its table's record, its log
-//! entries, its undo step and the posts that it owes. So a crash keeps all of them or none.
+//! All that a command changes is in one transaction: its interaction's id, its table's record, its
+//! log entries, its undo step and the posts that it owes. So a crash keeps all of them or none.
 //!
 //! A **table** here is a channel where people play, unless a comment says "SQL table".
 

@@ -1,4 +1,5 @@
-//! The outbox of public posts that channels are owed, and the record of those that have been delivered.
+//! The outbox of public posts that channels are owed, and the record of those that have been
+//! delivered.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -14,7 +15,8 @@ use crate::ids::{ChannelId, InteractionId, MessageId, PostNumber, ServerId};
 pub struct OwedPost<P> {
     pub channel: ChannelId,
     pub number: PostNumber,
-    /// The interaction that led to the post. If the post has been sent, its message comes after this id.
+    /// The interaction that led to the post. If the post has been sent, its message comes after
+    /// this id.
     pub cause: InteractionId,
     pub post: P,
 }
@@ -114,8 +116,8 @@ impl Tx<'_> {
         self.run(query(sql).bind(channel).bind(post))
     }
 
-    /// Whether `message` could be this post's: the post exists, and the message is not older than it.
-    /// After a backup is restored, an old message can bear the number of a new post.
+    /// Whether `message` could be this post's: the post exists, and the message is not older than
+    /// it. After a backup is restored, an old message can bear the number of a new post.
     pub fn could_be_message_of(
         &mut self,
         channel: ChannelId,

@@ -13,7 +13,8 @@ const FEWEST_DIGITS_IN_AN_ID: usize = 17;
 
 /// Compressed text.
 pub struct Packed {
-    /// The ids in the text, each followed by a space, so that an erasure can search without unpacking.
+    /// The ids in the text, each followed by a space, so that an erasure can search without
+    /// unpacking.
     pub users: String,
     pub bytes: Vec<u8>,
 }

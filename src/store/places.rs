@@ -1,8 +1,8 @@
 //! Where each member has used the bot, which is all that it knows of what Discord lets them see.
 //!
-//! Each table has a **gate**: whoever can see the gate can see the table. A channel or a private thread
-//! is its own gate, and a public thread's is its channel. A member may read a table's words from
-//! elsewhere only if they have used the bot behind its gate.
+//! Each table has a **gate**: whoever can see the gate can see the table. A channel or a private
+//! thread is its own gate, and a public thread's is its channel. A member may read a table's words
+//! from elsewhere only if they have used the bot behind its gate.
 
 use std::collections::BTreeSet;
 
@@ -48,8 +48,8 @@ impl Tx<'_> {
         self.column(query(sql).bind(channel).bind(server).bind(user).bind(root))
     }
 
-    /// The tables that are not private threads, and are either in the campaign's home or where someone
-    /// besides its GMs has been.
+    /// The tables that are not private threads, and are either in the campaign's home or where
+    /// someone besides its GMs has been.
     pub fn tables_in_the_open(
         &mut self,
         server: ServerId,

@@ -5,8 +5,8 @@ use sqlx::query;
 use super::{Result, Tx};
 use crate::ids::{PortraitId, ServerId, UserId};
 
-/// How many of a user's portraits are kept though no saved sheet or encounter has them. A conflict's
-/// own NPCs may wear those, or an undo may bring them back.
+/// How many of a user's portraits are kept though no saved sheet or encounter has them. A
+/// conflict's own NPCs may wear those, or an undo may bring them back.
 const MOST_UNUSED: u32 = 60;
 
 impl Tx<'_> {

@@ -1,7 +1,7 @@
 //! Taking one user's id and words out of a value of any type, by way of its JSON.
 //!
-//! Users' words are always stored as `Authored`, an object with the author's id in `by` and the words
-//! in `text`. So they can be found without knowing the type that holds them.
+//! Users' words are always stored as `Authored`, an object with the author's id in `by` and the
+//! words in `text`. So they can be found without knowing the type that holds them.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -1,7 +1,8 @@
 //! Reading a log, whose entries are in rows of `log` or in bundles.
 //!
-//! One query gives both kinds, in the order of reading. The ranges of bundles can overlap, so a search
-//! keeps the nearest entries that it has met, and stops at the first row or bundle that begins beyond them.
+//! One query gives both kinds, in the order of reading. The ranges of bundles can overlap, so a
+//! search keeps the nearest entries that it has met, and stops at the first row or bundle that
+//! begins beyond them.
 
 use std::collections::BTreeMap;
 
@@ -32,7 +33,8 @@ pub struct LoggedEntry {
 }
 
 impl Tx<'_> {
-    /// Up to `most` entries, newest first unless the filter says otherwise, and whether those are all.
+    /// Up to `most` entries, newest first unless the filter says otherwise, and whether those are
+    /// all.
     pub fn entries(
         &mut self,
         channel: ChannelId,
@@ -168,7 +170,8 @@ impl LogChunk {
     }
 }
 
-/// A search in progress. An entry's **distance** is a number that grows in the direction of reading.
+/// A search in progress. An entry's **distance** is a number that grows in the direction of
+/// reading.
 struct LogSearch<'a> {
     filter: &'a LogFilter,
     name_bearers: Vec<Identity>,

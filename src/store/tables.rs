@@ -20,7 +20,8 @@ pub struct TableAddress {
     pub channel: ChannelId,
 }
 
-/// All that a command needs from the store before it is decided. `T` is the type of a table's record.
+/// All that a command needs from the store before it is decided. `T` is the type of a table's
+/// record.
 pub struct LoadedTable<T> {
     pub record: Option<T>,
     /// There is a record, and it cannot be read.

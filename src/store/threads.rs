@@ -1,8 +1,9 @@
 //! The threads on which the store's work is done: one that writes, and a few that read.
 //!
-//! The runtime has one thread, which talks to Discord and never waits for SQLite. The writer's thread
-//! has the one connection that writes, and decides each command from start to end, so commands never
-//! meet each other's locks. Suggestions, odds, help, the log, imports and exports use the readers.
+//! The runtime has one thread, which talks to Discord and never waits for SQLite. The writer's
+//! thread has the one connection that writes, and decides each command from start to end, so
+//! commands never meet each other's locks. Suggestions, odds, help, the log, imports and exports
+//! use the readers.
 
 use std::fs::File;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -93,7 +94,8 @@ impl Store {
     ) -> Result<T> {
         let (sender, outcome) = oneshot::channel();
         self.give_the_writer(move |writer| {
-            // A bot that is stopping must not wait for a lock once for each chore that it has given up.
+            // A bot that is stopping must not wait for a lock once for each chore that it has given
+            // up.
             if !sender.is_closed() {
                 sender.send(work(writer)).ok();
             }

@@ -1,12 +1,13 @@
 //! A transaction, through which every query of the store runs.
 //!
-//! sqlx is asynchronous, and gives each connection a thread of its own. The helpers here block until
-//! that thread answers, which lets a command be a plain function. So a `Tx` belongs on the writer's
-//! thread or a reader's, and never on the runtime's.
+//! sqlx is asynchronous, and gives each connection a thread of its own. The helpers here block
+//! until that thread answers, which lets a command be a plain function. So a `Tx` belongs on the
+//! writer's thread or a reader's, and never on the runtime's.
 //!
-//! Once a statement has failed, the whole transaction runs no more and commits nothing, whatever its
-//! caller did with the error. After some errors, such as a full disk, SQLite rolls back by itself, and
-//! each later write would then be kept alone. sqlx's own `Transaction` does not guard against that.
+//! Once a statement has failed, the whole transaction runs no more and commits nothing, whatever
+//! its caller did with the error. After some errors, such as a full disk, SQLite rolls back by
+//! itself, and each later write would then be kept alone. sqlx's own `Transaction` does not guard
+//! against that.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -126,9 +127,9 @@ impl<'a> Tx<'a> {
 
     /// The rows as they come, for a result that may not fit in memory.
     ///
-    /// A caller that stops early must do so in a [`part`](Self::part), and commit the part. sqlx reads
-    /// a few rows ahead, so an error that nobody saw may have rolled the transaction back, and the
-    /// part's commit finds that out.
+    /// A caller that stops early must do so in a [`part`](Self::part), and commit the part. sqlx
+    /// reads a few rows ahead, so an error that nobody saw may have rolled the transaction back,
+    /// and the part's commit finds that out.
     pub(super) fn stream<'t, T: RowType>(
         &'t mut self,
         query: Query<'t>,

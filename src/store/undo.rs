@@ -1,8 +1,8 @@
 //! Each table's stack of steps that can be taken back.
 //!
-//! A step holds the whole state from before it, so it is stored compressed, in `packed`. The column `step`
-//! then has only the ids of the users whom it names. The upgrade from format 1 leaves its steps' JSON in
-//! `step`, uncompressed, since they are soon forgotten.
+//! A step holds the whole state from before it, so it is stored compressed, in `packed`. The column
+//! `step` then has only the ids of the users whom it names. The upgrade from format 1 leaves its
+//! steps' JSON in `step`, uncompressed, since they are soon forgotten.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -41,8 +41,8 @@ impl StepRow {
 }
 
 impl Tx<'_> {
-    /// Adds a step, and forgets the oldest. The stack keeps `most_steps`, or as many of this one's size
-    /// as fit in `most_bytes` if that is fewer.
+    /// Adds a step, and forgets the oldest. The stack keeps `most_steps`, or as many of this one's
+    /// size as fit in `most_bytes` if that is fewer.
     pub fn push_step(
         &mut self,
         channel: ChannelId,
@@ -96,8 +96,8 @@ impl Tx<'_> {
         Ok(())
     }
 
-    /// Erases a user from each step that names them. A step that cannot be read, or that still names
-    /// them afterwards, is deleted with all the steps before it.
+    /// Erases a user from each step that names them. A step that cannot be read, or that still
+    /// names them afterwards, is deleted with all the steps before it.
     pub fn erase_from_steps<T: Serialize + DeserializeOwned>(
         &mut self,
         channel: ChannelId,

@@ -1,7 +1,7 @@
 //! Finding and erasing what is stored about one user, on every server.
 //!
-//! `/privacy` searches the whole database on a reader, and then erases a little at a time, so that other
-//! commands are served between. SQLite overwrites whatever is deleted (`secure_delete`).
+//! `/privacy` searches the whole database on a reader, and then erases a little at a time, so that
+//! other commands are served between. SQLite overwrites whatever is deleted (`secure_delete`).
 
 use std::collections::BTreeSet;
 
@@ -82,8 +82,8 @@ impl Tx<'_> {
         Ok(usize::try_from(bytes).unwrap_or(usize::MAX))
     }
 
-    /// Erases a user from the stretch of a table's log that begins at `start`. Returns where the next
-    /// stretch begins, if there is more of the log that may name them.
+    /// Erases a user from the stretch of a table's log that begins at `start`. Returns where the
+    /// next stretch begins, if there is more of the log that may name them.
     pub fn erase_from_log(
         &mut self,
         channel: ChannelId,

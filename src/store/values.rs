@@ -47,7 +47,8 @@ stored_as_integers!(
 );
 stored_as_integers!(Ticket, LogNumber, PostNumber, PlayTime);
 
-/// Text in which whatever is not UTF-8 has been replaced, so that one damaged name does not fail a list.
+/// Text in which whatever is not UTF-8 has been replaced, so that one damaged name does not fail a
+/// list.
 pub struct LossyText(pub String);
 
 impl Type<Sqlite> for LossyText {

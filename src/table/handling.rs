@@ -1,8 +1,8 @@
 //! Where each request is decided, and what its sender is told.
 //!
-//! A request that may change something waits for the one writer (`open::batch`). One that only looks,
-//! such as odds, help, the log or an export, is decided on a reader's thread and holds nobody up. It
-//! lets go of the reader before it does any long work.
+//! A request that may change something waits for the one writer (`open::batch`). One that only
+//! looks, such as odds, help, the log or an export, is decided on a reader's thread and holds
+//! nobody up. It lets go of the reader before it does any long work.
 
 use std::sync::Arc;
 
@@ -46,7 +46,8 @@ pub enum Handled {
 }
 
 impl Tables {
-    /// Decides a request. Its new state, its log entries and its posts are all committed, or none is.
+    /// Decides a request. Its new state, its log entries and its posts are all committed, or none
+    /// is.
     pub async fn handle(
         self: &Arc<Self>,
         id: InteractionId,

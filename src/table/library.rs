@@ -1,8 +1,9 @@
-//! The games that one table can play: the bundled ones, its server's, and its conflict's own version.
+//! The games that one table can play: the bundled ones, its server's, and its conflict's own
+//! version.
 //!
-//! A game file's version is the hash of its text. A conflict stores its version, and the text is kept
-//! with its server, a bundled game's too, so a conflict ends by the rules that it began with. Files
-//! that have been read are cached.
+//! A game file's version is the hash of its text. A conflict stores its version, and the text is
+//! kept with its server, a bundled game's too, so a conflict ends by the rules that it began with.
+//! Files that have been read are cached.
 
 use std::hash::RandomState;
 use std::sync::{Arc, Mutex};

@@ -10,12 +10,12 @@
 //! | Do long work off the runtime's thread | `run_long_work` | This file |
 //! | Decide a command, a button or a form | `handle` | `handling` |
 //! | Suggest what to type | `suggest` | `commands::suggest` |
-//! | Send the posts that are owed | `backlog`, `portraits_for`, `clear` | `output::outbox` |
-//! | Edit the posts that have changed | `due_edits`, `retold`, `save_edits` | `output::edits` |
+//! | Send the posts that are owed | `backlog`, `portraits_for`, `note_delivered` | `output::outbox` |
+//! | Edit the posts that have changed | `due_edits`, `posts_for_edits`, `save_edits` | `output::edits` |
 //! | Keep the pinned boards up to date | `due_boards`, `save_boards` | `output::board` |
-//! | Keep play time | `now`, `note_reach`, `beat`, `skip` | `time::timekeeper` |
-//! | Serve deadlines | `may_ring`, `ring` | `time::timekeeper` |
-//! | Follow the bot into and out of servers | `roll_call`, `erase` and others | `time::departures` |
+//! | Keep play time | `now`, `note_reach`, `save_play_time`, `skip` | `time::timekeeper` |
+//! | Serve deadlines | `may_have_a_deadline_due`, `serve_a_deadline` | `time::timekeeper` |
+//! | Follow the bot into and out of servers | `note_servers_present`, `erase` and others | `time::departures` |
 //!
 //! A command passes through the folders in this order:
 //!

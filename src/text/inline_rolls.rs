@@ -49,9 +49,9 @@ pub(super) fn roll_spans(text: &str) -> Vec<Range<usize>> {
     spans
 }
 
-/// A roll may begin or end with a statistic in square brackets, as in `[[d20+[DEX]]]`. The innermost
-/// pair of brackets then has one of the statistic's, so the span takes in one more, but none
-/// before `earliest`.
+/// A roll may begin or end with a statistic in square brackets, as in `[[d20+[DEX]]]`. The
+/// innermost pair of brackets then has one of the statistic's, so the span takes in one more, but
+/// none before `earliest`.
 fn widened_for_statistics(text: &str, mut span: Range<usize>, earliest: usize) -> Range<usize> {
     let brackets: String = inside(text, &span).matches(['[', ']']).collect();
     if brackets.starts_with(']') && text[earliest..span.start].ends_with('[') {

@@ -33,8 +33,8 @@ impl Mods {
         Ok(total)
     }
 
-    /// Parts the dice, such as `+d4`, `-d4` or `1d4`, from some modifiers. It gives the text that is
-    /// left, and then the dice, each with its sign.
+    /// Parts the dice, such as `+d4`, `-d4` or `1d4`, from some modifiers. It gives the text that
+    /// is left, and then the dice, each with its sign.
     pub fn take_dice(typed: &Typed) -> Result<(Typed, String), DiceError> {
         let text = normalise(typed.as_str())?;
         let mut rest = text.as_str();

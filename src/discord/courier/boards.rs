@@ -104,7 +104,8 @@ async fn render_board(post: &Post) -> Result<OutgoingMessage, RestError> {
     render::board(post).await.ok_or(RestError::Rejected(code::NONE))
 }
 
-/// It stays the same until the board has a new message, so a post whose answer was lost is not made twice.
+/// It stays the same until the board has a new message, so a post whose answer was lost is not made
+/// twice.
 fn nonce(refresh: &BoardRefresh) -> String {
     let board = &refresh.board;
     let replaced_id = board.message.map_or(board.channel.0, |message| message.0);

@@ -6,13 +6,13 @@
 //! during an edit from being taken for sent. The edit for a command with a secret in it waits up to
 //! five minutes, while its GM still owes something in that turn.
 //!
-//! Edits have no place in a channel's queue, since Discord can hold back those to an old message for
-//! a long time. A failure is tried again from 5 s, doubling up to 30 minutes. If the message is gone
-//! or the edit is rejected, the post goes back into the outbox.
+//! Edits have no place in a channel's queue, since Discord can hold back those to an old message
+//! for a long time. A failure is tried again from 5 s, doubling up to 30 minutes. If the message is
+//! gone or the edit is rejected, the post goes back into the outbox.
 //!
-//! Only a post that is one message is edited: a turn that outgrows its message goes on in a new one.
-//! For 14 minutes, a command's reply is edited through its interaction's token, which costs none of
-//! the bot's allowance of requests.
+//! Only a post that is one message is edited: a turn that outgrows its message goes on in a new
+//! one. For 14 minutes, a command's reply is edited through its interaction's token, which costs
+//! none of the bot's allowance of requests.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};

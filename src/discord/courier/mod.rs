@@ -2,13 +2,13 @@
 //!
 //! Every public message is a row of the outbox, a command's own reply included. The courier gives
 //! each channel a queue and a task of its own, so a channel's posts go in order, and no channel
-//! holds up another. `posts` sends one post, whatever goes wrong. The rows of sent posts are cleared
-//! about once a second, in one write.
+//! holds up another. `posts` sends one post, whatever goes wrong. The rows of sent posts are
+//! cleared about once a second, in one write.
 //!
 //! A post that may be a command's reply waits in the queue like any other. When its turn comes, the
-//! courier gives the command a [`ReplyPermit`], and holds the later posts until it hears how the reply
-//! went. A reply may pass posts that are stuck for want of a permission, since that may never be
-//! given, but it never passes a summary.
+//! courier gives the command a [`ReplyPermit`], and holds the later posts until it hears how the
+//! reply went. A reply may pass posts that are stuck for want of a permission, since that may never
+//! be given, but it never passes a summary.
 //!
 //! `edits` and `boards` change messages that are already posted. They have no place in the queues.
 //!

@@ -1,9 +1,9 @@
 //! Sending one post exactly once, whatever goes wrong.
 //!
-//! Each message has a nonce, and its post's number in its footer. When a post's fate is unknown, the
-//! courier reads up to 1,000 messages after the interaction that caused it, and sends only what is
-//! not there. If it cannot read them, the nonce stops a repeat for a few minutes, and the footer says
-//! that the message may be one.
+//! Each message has a nonce, and its post's number in its footer. When a post's fate is unknown,
+//! the courier reads up to 1,000 messages after the interaction that caused it, and sends only what
+//! is not there. If it cannot read them, the nonce stops a repeat for a few minutes, and the footer
+//! says that the message may be one.
 //!
 //! | Discord says | The courier |
 //! |---|---|
@@ -53,7 +53,8 @@ struct PostInFlight {
 }
 
 impl Courier {
-    /// Tries until the post is sent or never can be. Gives its first message's id, if that is known.
+    /// Tries until the post is sent or never can be. Gives its first message's id, if that is
+    /// known.
     pub(super) async fn deliver(
         &self,
         owing: OutboxPost,

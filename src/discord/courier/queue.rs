@@ -118,7 +118,8 @@ impl Courier {
         }
     }
 
-    /// An empty queue is removed under the same lock, so that no post can join one whose task has ended.
+    /// An empty queue is removed under the same lock, so that no post can join one whose task has
+    /// ended.
     fn take_next_post(&self, channel: ChannelId) -> Option<QueuedPost> {
         let mut queues = lock(&self.queues);
         let queue = queues.get_mut(&channel)?;

@@ -177,7 +177,8 @@ fn webp_buffer_bytes(file: &[u8], pixels: u64) -> u64 {
         // It may be animated, or have its transparency apart.
         _ => 14,
     };
-    // A lossy frame is decoded at the size that it claims, before that is compared with the picture's.
+    // A lossy frame is decoded at the size that it claims, before that is compared with the
+    // picture's.
     pixels.max(largest_lossy_webp_frame(file)) * bytes_a_pixel
 }
 

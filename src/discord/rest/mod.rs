@@ -239,7 +239,8 @@ impl Rest {
         Err(error)
     }
 
-    /// A request with an interaction's token counts toward no limit of the bot's, so it never waits.
+    /// A request with an interaction's token counts toward no limit of the bot's, so it never
+    /// waits.
     async fn send_unpaced(&self, request: RequestBuilder) -> Result<Response, RestError> {
         let response = self.with_headers(request).send().await?;
         let status = response.status();

@@ -3,8 +3,9 @@
 //! Discord allows a bot 50 requests a second in all, unless `REQUEST_LIMIT` says otherwise. The bot
 //! spends at most four fifths of that at a steady rate, and edits give way to posts.
 //!
-//! Each route of each channel has a limit too. When an answer says that none of its requests remain,
-//! or is a 429, every request on that route waits. If the limit is global, every request does.
+//! Each route of each channel has a limit too. When an answer says that none of its requests
+//! remain, or is a 429, every request on that route waits. If the limit is global, every request
+//! does.
 
 use std::collections::HashMap;
 use std::num::NonZeroU32;

@@ -107,8 +107,8 @@ impl HeadedColumn {
     }
 }
 
-/// Whether a heading can stand for `Name` where none says so plainly: `Crew name` or `Hero`, but not
-/// `Player name` or `Weapon name`.
+/// Whether a heading can stand for `Name` where none says so plainly: `Crew name` or `Hero`, but
+/// not `Player name` or `Weapon name`.
 fn could_be_the_name(heading: &str) -> bool {
     const WORDS_FOR_A_CHARACTER: [&str; 7] =
         ["pc", "hero", "who", "characters", "combatant", "creature", "monster"];

@@ -11,7 +11,8 @@ use crate::files::error::{RosterFault, RosterProblem};
 use crate::files::row::{Cell, RosterRow, RowPlace, shown_heading};
 use crate::text::fold;
 
-/// The items of a table are numbered from here, past any number that a key such as `weapon 1` gives.
+/// The items of a table are numbered from here, past any number that a key such as `weapon 1`
+/// gives.
 const FIRST_ITEM_NUMBER: usize = 1001;
 
 /// Fails at the first value that has the wrong form.

@@ -145,7 +145,8 @@ fn bar(
     Ok(None)
 }
 
-/// What is only declared counts too, since in a team's turn nothing is done until all have declared.
+/// What is only declared counts too, since in a team's turn nothing is done until all have
+/// declared.
 fn times_this_turn(situation: &Situation, id: ActorId, name: &Term) -> usize {
     let verb = Verb::from(name.clone());
     situation.turn.actions_of(id).filter(|declared| declared.action.verb == verb).count()

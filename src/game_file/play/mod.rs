@@ -1,8 +1,8 @@
 //! Playing a [`Ruleset`] through the engine's two traits.
 //!
-//! An action goes through these in turn: `legal` offers it, `plan` checks it, `request` asks for its
-//! roll, `throw` makes that, `grade` finds its outcome, and `consequences` works out what follows.
-//! All of them look names up in a `Scope`.
+//! An action goes through these in turn: `legal` offers it, `plan` checks it, `request` asks for
+//! its roll, `throw` makes that, `grade` finds its outcome, and `consequences` works out what
+//! follows. All of them look names up in a `Scope`.
 
 mod chances;
 mod consequences;

@@ -76,7 +76,8 @@ impl StandIn {
         if typing { self.send_keystroke(member, line) } else { self.send_command(member, line) }
     }
 
-    /// Uses the newest button or menu with these labels, after `skip` newer messages that have them.
+    /// Uses the newest button or menu with these labels, after `skip` newer messages that have
+    /// them.
     pub fn press(
         &self,
         member: ChannelMember<'_>,

@@ -100,7 +100,8 @@ impl World {
         self.more_shards + 1
     }
 
-    /// Discord picks a server's shard by the time in its id, so the servers are a millisecond apart.
+    /// Discord picks a server's shard by the time in its id, so the servers are a millisecond
+    /// apart.
     pub fn server_of(&self, channel: u64) -> u64 {
         let server_number = millis_of(channel) % self.shard_count();
         id_of("server") + (server_number << TIME_SHIFT)

@@ -1,4 +1,5 @@
-//! The whole bot, played through the real serenity client. A failure prints the script that led to it.
+//! The whole bot, played through the real serenity client. A failure prints the script that led to
+//! it.
 
 // What the tests are written with.
 mod database;

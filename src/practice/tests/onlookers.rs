@@ -1,5 +1,5 @@
-//! Outside a campaign too, whatever a member who is neither player nor GM sends, a table stays as it
-//! was and keeps its secrets: here, its NPCs' numbers and its orders.
+//! Outside a campaign too, whatever a member who is neither player nor GM sends, a table stays as
+//! it was and keeps its secrets: here, its NPCs' numbers and its orders.
 
 use super::random_user::{RandomUser, runs};
 use super::tester::Tester;

@@ -2,7 +2,8 @@
 //!
 //! A game is a value in the [`Games`] registry. What is constant about it is its `Spec`, and the
 //! rest is two traits: [`Game`] for its sheets and rolls, and a [`Mode`] for each kind of conflict.
-//! Games keep no state of their own. They read a [`Situation`], and throw dice through a [`Context`].
+//! Games keep no state of their own. They read a [`Situation`], and throw dice through a
+//! [`Context`].
 
 mod context;
 mod delivery;

@@ -1,8 +1,8 @@
 //! How a command throws dice.
 //!
 //! Every roll goes through [`Context`], which numbers it, keeps its dice, and applies what the GM
-//! has amended. Because the dice are kept, a roll that was undone gets the same ones when it is made
-//! again, and a correction leaves them as they fell.
+//! has amended. Because the dice are kept, a roll that was undone gets the same ones when it is
+//! made again, and a correction leaves them as they fell.
 //!
 //! A command has [`MOST_DICE_AT_ONCE`] dice. Past that, whatever is owed stays owed.
 
@@ -17,7 +17,8 @@ use crate::rules::model::roll::{
 pub const MOST_DICE_AT_ONCE: usize = 2000;
 
 impl Context<'_> {
-    /// Makes and numbers the game's own roll. `owed` are the defences that its roller has yet to make.
+    /// Makes and numbers the game's own roll. `owed` are the defences that its roller has yet to
+    /// make.
     pub fn roll(
         &mut self,
         rules: Rules,

@@ -1,7 +1,7 @@
 //! Choosing among the characters whom a name could mean.
 //!
-//! Of those who share a name, the nearest is meant. Where several are as near, each is labelled with
-//! their number, as `Elf #3`. Typing such a number also reaches a namesake who is further off.
+//! Of those who share a name, the nearest is meant. Where several are as near, each is labelled
+//! with their number, as `Elf #3`. Typing such a number also reaches a namesake who is further off.
 
 use std::collections::{BTreeSet, HashMap};
 

@@ -1,8 +1,8 @@
 //! Drafts: forms that are being completed through menus.
 //!
-//! A command that leaves a choice open is no error. The rules give a question, the table keeps the form
-//! as a draft and shows a menu, and the command is tried again with the answer. Drafts are part of the
-//! table's record, so they outlast a restart.
+//! A command that leaves a choice open is no error. The rules give a question, the table keeps the
+//! form as a draft and shows a menu, and the command is tried again with the answer. Drafts are
+//! part of the table's record, so they outlast a restart.
 
 use std::sync::LazyLock;
 

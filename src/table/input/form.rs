@@ -50,7 +50,8 @@ impl Form {
         }
     }
 
-    /// Fills the blank that `question` asked about. Only targets take more than the last of `answers`.
+    /// Fills the blank that `question` asked about. Only targets take more than the last of
+    /// `answers`.
     pub(super) fn fill_in(&mut self, question: &Question, answers: &[Typed], author: UserId) {
         let answer = answers.last().cloned();
         let input = &mut self.input;

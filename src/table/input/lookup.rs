@@ -1,4 +1,5 @@
-//! The characters whom a name can reach: those at this table or in this campaign, and the caller's own.
+//! The characters whom a name can reach: those at this table or in this campaign, and the caller's
+//! own.
 //!
 //! A name never means a stranger's character, whom only the option `owner` reaches.
 
@@ -147,8 +148,8 @@ pub fn own_to_play(table: &mut OpenTable<'_>, name: &Typed) -> Result<Sheet> {
     sheet_of(table, FoundCharacter::Saved(listed.id))
 }
 
-/// The caller's own characters, for a name that the table will see. An NPC whom the table has not met
-/// must be named whole, so that the start of a name cannot give them away.
+/// The caller's own characters, for a name that the table will see. An NPC whom the table has not
+/// met must be named whole, so that the start of a name cannot give them away.
 fn own_in_public(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Vec<ListedCharacter>> {
     let mut open_names = vec![typed.as_str()];
     open_names

@@ -1,7 +1,7 @@
 //! What each button means, and what pressing it does.
 //!
-//! Turns, actions and debts are numbered with tickets. A button holds the tickets that it was posted
-//! for, so it works for ever, and can answer nothing newer.
+//! Turns, actions and debts are numbered with tickets. A button holds the tickets that it was
+//! posted for, so it works for ever, and can answer nothing newer.
 
 use serde::{Deserialize, Serialize};
 
@@ -130,7 +130,8 @@ pub enum Press {
     },
 }
 
-/// The first and last tickets of the debts that a button was posted for. Later debts have higher ones.
+/// The first and last tickets of the debts that a button was posted for. Later debts have higher
+/// ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TicketSpan(pub Ticket, pub Ticket);
 
@@ -309,7 +310,8 @@ fn require_the_turn(table: &OpenTable, ticket: Ticket) -> Result {
     require_still(table, |conflict| conflict.turn_ticket() == ticket)
 }
 
-/// Those of a button's debts that are still open and are the caller's to answer. With none, it refuses.
+/// Those of a button's debts that are still open and are the caller's to answer. With none, it
+/// refuses.
 fn debts_pressed(
     table: &OpenTable,
     span: TicketSpan,

@@ -200,8 +200,8 @@ impl Request {
         )
     }
 
-    /// How large it may leave a table's record. Whatever moves a turn on or takes something away has
-    /// no limit.
+    /// How large it may leave a table's record. Whatever moves a turn on or takes something away
+    /// has no limit.
     pub fn largest_record(&self) -> Option<usize> {
         if self.may_add_a_sheet_to_the_table() {
             return Some(LARGEST_TABLE_FOR_SHEETS);

@@ -1,7 +1,7 @@
 //! Which commands must be answered in private, since anyone can read a public reply's options.
 //!
-//! That often depends on what the command turns out to do. So a request is sorted into a [`Secrecy`]
-//! before it is decided, and [`carried_a_secret`] judges by its entries afterwards.
+//! That often depends on what the command turns out to do. So a request is sorted into a
+//! [`Secrecy`] before it is decided, and [`carried_a_secret`] judges by its entries afterwards.
 
 use super::request::{CharacterRequest, ConflictRequest, GmRequest, MapRequest, Request};
 use crate::rules::model::action::ActionInput;
@@ -15,8 +15,8 @@ use crate::table::open::{OpenTable, entries};
 pub enum Secrecy {
     /// A button has no options.
     Never,
-    /// Only in the cases that hold for any command: it is a GM's while someone is Hidden, or its prose
-    /// has a secret roll.
+    /// Only in the cases that hold for any command: it is a GM's while someone is Hidden, or its
+    /// prose has a secret roll.
     Usual,
     Always,
     /// It is part of a sheet, which is secret if that is an NPC's.
@@ -25,8 +25,8 @@ pub enum Secrecy {
     IfFiled,
     /// As `IfFiled`. It also gives numbers, which are secret if they are those of a hidden NPC.
     OfAHiddenAction,
-    /// From a GM, it is what a roll is set against, which is secret if the roll is. From anyone else,
-    /// it is as `OfAHiddenAction`.
+    /// From a GM, it is what a roll is set against, which is secret if the roll is. From anyone
+    /// else, it is as `OfAHiddenAction`.
     OfADifficulty,
     /// It is a GM's ruling, which is secret if the post leaves some of it out.
     OfARuling,
@@ -89,8 +89,8 @@ pub fn carried_a_secret(table: &OpenTable, secrecy: Secrecy) -> bool {
     }
 }
 
-/// A GM's options may name a character who is Hidden, or say where they are. And the prose in anyone's
-/// options has what was typed for its inline rolls.
+/// A GM's options may name a character who is Hidden, or say where they are. And the prose in
+/// anyone's options has what was typed for its inline rolls.
 fn has_a_secret_that_any_command_may(table: &OpenTable) -> bool {
     (table.is_gm() && is_anyone_concealed(table))
         || entries(&table.events).any(|entry| entry.is_inline() && entry.is_secret())

@@ -4,7 +4,8 @@
 //! *brought* them there: by joining with them, acting as them, or answering a call with them. A
 //! character whom someone else put in a conflict is a copy until then.
 //!
-//! That trust is given to the table's GMs of the time. A new GM of a quiet table inherits none of it.
+//! That trust is given to the table's GMs of the time. A new GM of a quiet table inherits none of
+//! it.
 
 use serde::{Deserialize, Serialize};
 
@@ -69,8 +70,8 @@ impl OpenTable<'_> {
         if self.is_gm() && self.conflict().is_ok() { Audience::Gm } else { Audience::Table }
     }
 
-    /// The audience as which the caller reads a log entry. A GM's sight covers one campaign, or else
-    /// what is being played, and no claim widens it.
+    /// The audience as which the caller reads a log entry. A GM's sight covers one campaign, or
+    /// else what is being played, and no claim widens it.
     pub fn audience_during(&self, stamp: &EntryStamp) -> Audience {
         let is_of_this_campaign =
             stamp.campaign.is_some() && stamp.campaign == self.record.campaign;
@@ -82,8 +83,8 @@ impl OpenTable<'_> {
     }
 }
 
-/// Anyone may read a player character. An NPC is for their owner, and for the GMs of a conflict that
-/// the owner has brought them into.
+/// Anyone may read a player character. An NPC is for their owner, and for the GMs of a conflict
+/// that the owner has brought them into.
 fn may_read(table: &OpenTable, sheet: &Sheet) -> bool {
     if !sheet.npc || sheet.owner == table.caller.user {
         return true;

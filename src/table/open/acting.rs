@@ -180,7 +180,8 @@ pub fn declarer(table: &OpenTable, name: Option<&Typed>) -> Result<ActorId> {
     table.named_or_only_actor(None, could_change)
 }
 
-/// Who defends: whoever is named, or owes a defence. A button answers only the debts `within` its span.
+/// Who defends: whoever is named, or owes a defence. A button answers only the debts `within` its
+/// span.
 pub fn defender(
     table: &OpenTable,
     name: Option<&Typed>,
@@ -200,7 +201,8 @@ fn own_actors_who_owe(table: &OpenTable, is_wanted: impl Fn(&Debt) -> bool) -> V
     actors
 }
 
-/// Those of the characters that `as` names for whom the caller may act. To a GM, `all` is their own.
+/// Those of the characters that `as` names for whom the caller may act. To a GM, `all` is their
+/// own.
 pub fn named_actors(table: &OpenTable, names: &Typed) -> Result<Vec<ActorId>> {
     let cast = &table.conflict()?.cast;
     if cast.find(names).is_ok() {

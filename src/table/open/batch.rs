@@ -73,7 +73,8 @@ fn serve_a_batch(tables: &Tables, writer: &mut Writer, postbox: &dyn Postbox) {
     };
 
     // This is still the writer's turn, so posts reach the postbox in the order of their commits.
-    // After a lock there are fewer decisions than commands, and the rest fail as their answers drop.
+    // After a lock there are fewer decisions than commands, and the rest fail as their answers
+    // drop.
     for (decision, answer) in decisions.into_iter().zip(answers) {
         answer.send(decision.map(|decision| decision.announce(postbox))).ok();
     }
@@ -96,8 +97,8 @@ fn commit_together(
     })
 }
 
-/// Gives each command a transaction of its own. It stops if another program holds the database's lock,
-/// since each of the rest would wait as long in vain.
+/// Gives each command a transaction of its own. It stops if another program holds the database's
+/// lock, since each of the rest would wait as long in vain.
 fn commit_apart(
     tables: &Tables,
     writer: &mut Writer,

@@ -1,8 +1,8 @@
 //! A table's part in its campaign.
 //!
-//! A campaign is one row, which links tie to its channels. Each of their threads keeps a record of its
-//! own. As a command begins, [`enter`] copies the campaign's GMs and bars into that record, and as it
-//! ends, [`leave`] writes them back. So nothing else need ask whether there is a campaign.
+//! A campaign is one row, which links tie to its channels. Each of their threads keeps a record of
+//! its own. As a command begins, [`enter`] copies the campaign's GMs and bars into that record, and
+//! as it ends, [`leave`] writes them back. So nothing else need ask whether there is a campaign.
 //!
 //! A log entry also has a place in its campaign's log, which recaps and exports read.
 
@@ -130,8 +130,8 @@ pub fn campaign_here<'a>(table: &'a OpenTable) -> Result<&'a Campaign> {
     table.campaign.as_ref().ok_or(Denial::NoCampaign.into())
 }
 
-/// The filter for all that someone may read. One of the campaign's own people reads its log at every
-/// table that they are known to see. Anyone else reads only this table's.
+/// The filter for all that someone may read. One of the campaign's own people reads its log at
+/// every table that they are known to see. Anyone else reads only this table's.
 pub fn whole_log(tx: &mut Tx, campaign: Option<&Campaign>, reader: &Caller) -> Stored<LogFilter> {
     let mut filter = LogFilter::default();
     if let Some(campaign) = campaign

@@ -1,8 +1,8 @@
 //! Cards: the message of one character's turn, while later entries may still edit it.
 //!
-//! In a brief channel, a turn's declarations, rolls and results are all told in one message, which is
-//! edited as they come. Only a post that is one message can be edited, so a turn that outgrows its
-//! message goes on in a new one. Several of the GM's characters may share a message.
+//! In a brief channel, a turn's declarations, rolls and results are all told in one message, which
+//! is edited as they come. Only a post that is one message can be edited, so a turn that outgrows
+//! its message goes on in a new one. Several of the GM's characters may share a message.
 
 use serde::{Deserialize, Serialize};
 

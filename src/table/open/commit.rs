@@ -1,8 +1,8 @@
 //! Storing all that a command has gathered, in its one transaction.
 //!
-//! That is its campaign, its log entries, the posts and edits that it owes, the indexes of waits and
-//! boards, and the table's record. Every public post is a row of the outbox, the command's own reply
-//! too, so a crash after the commit loses none.
+//! That is its campaign, its log entries, the posts and edits that it owes, the indexes of waits
+//! and boards, and the table's record. Every public post is a row of the outbox, the command's own
+//! reply too, so a crash after the commit loses none.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -52,8 +52,8 @@ pub fn commit(
     let debts = table.debts();
     let receipt = say_what_is_next(&mut table, &mut new_posts, &debts);
 
-    // A secret command has no public reply, so each of its edits counts toward Discord's limit. While
-    // its sender still owes something, the edit waits for the rest.
+    // A secret command has no public reply, so each of its edits counts toward Discord's limit.
+    // While its sender still owes something, the edit waits for the rest.
     let has_new_posts = !new_posts.posts.is_empty();
     let awaits_more =
         is_secret && !has_new_posts && debts.iter().any(|debt| table.answers_for_seat(debt.by));
@@ -143,7 +143,8 @@ fn index_the_wait(table: &mut OpenTable<'_>, debts: &[Debt]) -> Result {
     Ok(())
 }
 
-/// Gives a conflict or scene that has just opened a board, and a place in the list of past conflicts.
+/// Gives a conflict or scene that has just opened a board, and a place in the list of past
+/// conflicts.
 fn open_a_board(table: &mut OpenTable<'_>) -> Result {
     let Some((ticket, name)) = table.record.state.chapter() else {
         table.record.board = None;

@@ -1,7 +1,7 @@
 //! One command on the writer, from loading its table to answering its sender.
 //!
-//! The command has a part of its batch's transaction. The part is dropped if the command is refused,
-//! so a refusal leaves nothing in the database.
+//! The command has a part of its batch's transaction. The part is dropped if the command is
+//! refused, so a refusal leaves nothing in the database.
 
 use std::sync::Arc;
 
@@ -183,7 +183,8 @@ impl AcceptedCommand {
     }
 }
 
-/// Queues a command's first post in such a way that it can go back as the reply when its turn comes.
+/// Queues a command's first post in such a way that it can go back as the reply when its turn
+/// comes.
 fn offer_as_the_reply(
     owing: OwedPost<Arc<Post>>,
     aside: Option<Post>,

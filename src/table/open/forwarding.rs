@@ -36,8 +36,8 @@ pub struct ForwardedCommand {
     request: Request,
 }
 
-/// Forwards a request to each other fight that any of `sheets` are in, and returns the sheets that are
-/// in none. `request_for` is given their names in that fight. The `reason` stays at this table.
+/// Forwards a request to each other fight that any of `sheets` are in, and returns the sheets that
+/// are in none. `request_for` is given their names in that fight. The `reason` stays at this table.
 pub fn forward_to_other_fights(
     table: &mut OpenTable<'_>,
     mut sheets: Vec<Sheet>,
@@ -100,8 +100,8 @@ pub fn play_the_rest(table: &mut OpenTable<'_>, command: Command) -> Result<Repl
     }
 }
 
-/// Decides a forwarded command in a part of `tx`, and returns the posts that its table now owes. The
-/// sender is not counted as having been there.
+/// Decides a forwarded command in a part of `tx`, and returns the posts that its table now owes.
+/// The sender is not counted as having been there.
 pub fn play_forwarded(
     tx: &mut Tx<'_>,
     tables: &Tables,

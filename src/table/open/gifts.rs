@@ -10,7 +10,8 @@ use crate::rules::model::character::OrderHolder;
 use crate::rules::model::state::Substitution;
 use crate::table::error::Result;
 
-/// Puts the giver's copy in the place of each character who has been given away since the last command.
+/// Puts the giver's copy in the place of each character who has been given away since the last
+/// command.
 pub fn follow_the_gifts(table: &mut OpenTable<'_>) -> Result {
     for (id, gift) in table.tx.gifts_after(table.caller.server, table.record.last_gift)? {
         table.record.last_gift = id;
@@ -57,7 +58,8 @@ fn substitute_in_record(record: &mut Record, substitution: Substitution) {
     }
 }
 
-/// The step can still be undone. Its command names the old sheet, so it can no longer be played again.
+/// The step can still be undone. Its command names the old sheet, so it can no longer be played
+/// again.
 fn substitute_in_step(step: &mut UndoStep, substitution: Substitution) {
     substitution.in_state(&mut step.before);
     substitution.in_dice(&mut step.thrown);

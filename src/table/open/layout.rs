@@ -1,4 +1,5 @@
-//! Which post tells each of a command's events: a new one, the message of a turn under way, or none.
+//! Which post tells each of a command's events: a new one, the message of a turn under way, or
+//! none.
 
 use super::card::Card;
 use super::{OpenTable, entries};
@@ -69,8 +70,8 @@ impl Layout {
         if self.is_new(first.number) { Some(first) } else { None }
     }
 
-    /// The entries after `last`, each with its post. They are in the order of their numbers, since a
-    /// campaign's log has entries in the order that they are written.
+    /// The entries after `last`, each with its post. They are in the order of their numbers, since
+    /// a campaign's log has entries in the order that they are written.
     pub fn entries_after(&self, last: LogNumber) -> Vec<(&NumberedEntry, Option<PostNumber>)> {
         let mut entries = Vec::new();
         for post in &self.posts {
@@ -274,7 +275,8 @@ impl PostPlacer<'_, '_> {
         if can_share { Some(self.newest) } else { None }
     }
 
-    /// The newest post, if it is this command's own, is no summary, and `suits`. Otherwise a new one.
+    /// The newest post, if it is this command's own, is no summary, and `suits`. Otherwise a new
+    /// one.
     fn newest_or_new(&mut self, suits: impl Fn(&PendingPost) -> bool) -> usize {
         if self.newest > self.table.record.last_post
             && let Some(place) = self.place_of(self.newest)
@@ -321,7 +323,8 @@ fn prepare_for_the_log(table: &mut OpenTable, mut entry: Entry) -> NumberedEntry
     NumberedEntry { number: record.last_entry, entry, validity: Validity::Stands }
 }
 
-/// Whether a post is still one message with `entry`, and all else that the command has for the turn.
+/// Whether a post is still one message with `entry`, and all else that the command has for the
+/// turn.
 fn has_room(post: &PendingPost, turn: CharacterTurn, entry: &Entry, later: &[Event]) -> bool {
     let mut told: Vec<(&Entry, Validity)> =
         post.entries.iter().map(|earlier| (&earlier.entry, earlier.validity)).collect();

@@ -1,7 +1,8 @@
 //! What a command stores, set against what its sender may store in a day and in pictures.
 //!
-//! The meter reads the size of the database before and after, so whatever a command writes is counted
-//! without being listed. Pictures have limits of their own, and are left out of the day's total.
+//! The meter reads the size of the database before and after, so whatever a command writes is
+//! counted without being listed. Pictures have limits of their own, and are left out of the day's
+//! total.
 
 use jiff::Timestamp;
 
@@ -74,7 +75,8 @@ impl Meter {
         Self::start(table, table.caller.user, intention_of(request))
     }
 
-    /// What a deadline plays counts toward the day of the table's first GM, who can set it going again.
+    /// What a deadline plays counts toward the day of the table's first GM, who can set it going
+    /// again.
     pub fn for_a_deadline(table: &mut OpenTable<'_>) -> Stored<Self> {
         let first_gm = table.record.gms.first().copied().unwrap_or_default();
         Self::start(table, first_gm, Intention::Unrefusable)

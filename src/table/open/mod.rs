@@ -1,7 +1,7 @@
 //! A table while one command has it open: what is loaded for the command, and what it gathers.
 //!
-//! A command loads the table's current [`Record`], and never reads history. It changes the record in
-//! memory, and gathers events. Nothing lasts until `commit`, so a refusal leaves no trace.
+//! A command loads the table's current [`Record`], and never reads history. It changes the record
+//! in memory, and gathers events. Nothing lasts until `commit`, so a refusal leaves no trace.
 //!
 //! | Files | Job |
 //! |---|---|

@@ -55,8 +55,8 @@ pub fn say_what_is_next(
     if receipt.is_empty() { None } else { Some(receipt) }
 }
 
-/// Adds a public prompt, and says whether it did. A prompt that cannot join the last post gets one of
-/// its own only if it is news.
+/// Adds a public prompt, and says whether it did. A prompt that cannot join the last post gets one
+/// of its own only if it is news.
 fn prompt_the_table(
     table: &mut OpenTable,
     new_posts: &mut NewPosts,

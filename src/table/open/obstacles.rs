@@ -1,7 +1,8 @@
 //! What stands in the way of taking a step back truly.
 //!
 //! A step cannot be taken back over a later healing, a later edit to the same part of a sheet, or a
-//! later change to one of its tracks. And if something else has been said since, the GM may mean that.
+//! later change to one of its tracks. And if something else has been said since, the GM may mean
+//! that.
 
 use super::OpenTable;
 use super::saved_sheets::{first_changed, first_healed};

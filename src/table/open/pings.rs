@@ -7,14 +7,16 @@ use crate::rules::model::character::ActorId;
 use crate::rules::model::state::{Conflict, Debt, Seat, State};
 use crate::table::output::post::Alert;
 
-/// Those who must answer a debt that is new, has stopped waiting on someone else, or has a new deadline.
+/// Those who must answer a debt that is new, has stopped waiting on someone else, or has a new
+/// deadline.
 pub fn users_to_ping(table: &OpenTable, debts: &[Debt], newly_timed: &[Ticket]) -> Vec<UserId> {
     let (new_debts, old_debts): (Vec<&Debt>, Vec<&Debt>) =
         debts.iter().partition(|debt| newly_timed.contains(&debt.ticket) || !is_known(table, debt));
 
     let mut users = Vec::new();
     for debt in new_debts {
-        // A second attack on someone who has yet to answer the first is no reason to call them again.
+        // A second attack on someone who has yet to answer the first is no reason to call them
+        // again.
         let owes_an_earlier_answer =
             old_debts.iter().any(|old| old.by == debt.by && old.owed.is_an_answer());
         if debt.owed.is_an_answer() && owes_an_earlier_answer {

@@ -1,8 +1,8 @@
 //! Asking the rules to play a command, and making what they answer a step of the table's.
 //!
-//! `run` gives a [`PendingStep`], and `take_step` makes that the table's state. `play` does both. They
-//! are apart because a roll on the side is said without being a step, and because a correction adds
-//! to its step before it takes it.
+//! `run` gives a [`PendingStep`], and `take_step` makes that the table's state. `play` does both.
+//! They are apart because a roll on the side is said without being a step, and because a correction
+//! adds to its step before it takes it.
 
 use std::ops::Range;
 
@@ -19,7 +19,8 @@ use crate::rules::play::{Command, StepSource, Stepped, step};
 use crate::table::commands::orders::{drop_the_copies_orders, fetch_orders};
 use crate::table::error::Result;
 
-/// What the rules made of one command. Its events have been said, and its state is not yet the table's.
+/// What the rules made of one command. Its events have been said, and its state is not yet the
+/// table's.
 pub struct PendingStep {
     pub state: State,
     pub source: StepSource,

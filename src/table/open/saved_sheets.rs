@@ -1,7 +1,8 @@
 //! What a table writes to saved sheets, and whether it can still take that back.
 //!
-//! An edit is applied as a difference, so harm from one table adds to whatever another has done to the
-//! same sheet. A healing is noted, because the harm before it can then no longer be taken back truly.
+//! An edit is applied as a difference, so harm from one table adds to whatever another has done to
+//! the same sheet. A healing is noted, because the harm before it can then no longer be taken back
+//! truly.
 
 use std::collections::BTreeMap;
 

@@ -17,8 +17,8 @@ use crate::rules::play::StepSource;
 use crate::table::error::Result;
 
 pub const FEWEST_STEPS_KEPT: u32 = 30;
-/// Up to this many, all the steps of this round and the last are kept, so that any of their rolls can
-/// be corrected.
+/// Up to this many, all the steps of this round and the last are kept, so that any of their rolls
+/// can be corrected.
 const MOST_STEPS_KEPT: u32 = 500;
 /// A table so large that its steps would take more keeps fewer of them.
 const MOST_BYTES_KEPT: usize = 4_000_000;
@@ -103,8 +103,8 @@ pub fn mend_in_play(table: &mut OpenTable<'_>, mending: Mending) -> Result {
     }
 
     let was_applied = mending.apply(&mut table.record.state);
-    // The old words may be in an earlier state, though they have left this one. But where there were
-    // none, the mending could be taken for that of any action without words.
+    // The old words may be in an earlier state, though they have left this one. But where there
+    // were none, the mending could be taken for that of any action without words.
     if was_applied || mending.old.is_some() {
         let only_the_latest = Some(1);
         let add_the_mending = |step: &mut UndoStep| mending.clone().add_to(&mut step.mendings);

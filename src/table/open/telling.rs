@@ -72,8 +72,8 @@ fn log_entry(
     Ok(())
 }
 
-/// An entry belongs to the conflict or scene in which its command arrived, or else to the one that the
-/// command opened. A scene has only round 0.
+/// An entry belongs to the conflict or scene in which its command arrived, or else to the one that
+/// the command opened. A scene has only round 0.
 fn stamp_of(table: &OpenTable, entry: &Entry) -> EntryStamp {
     let state = &table.record.state;
     let conflict = table.during.or(conflict_and_round(state));

@@ -1,11 +1,11 @@
 //! `/gm undo`: taking back the latest step.
 //!
-//! The state before the step comes back, and the step's edits to saved sheets and tracks are reversed.
-//! Its log entries stay, marked as undone. Its dice go to the counters, from which the same roller gets
-//! them again that turn, so an undo gives no free reroll.
+//! The state before the step comes back, and the step's edits to saved sheets and tracks are
+//! reversed. Its log entries stay, marked as undone. Its dice go to the counters, from which the
+//! same roller gets them again that turn, so an undo gives no free reroll.
 //!
-//! A request to join is no step, and is carried over. Nor are words taken back: those that were mended
-//! after the step are mended again in the state that comes back.
+//! A request to join is no step, and is carried over. Nor are words taken back: those that were
+//! mended after the step are mended again in the state that comes back.
 
 use super::obstacles::Obstacles;
 use super::saved_sheets::{healed_by, save_edits};
@@ -90,7 +90,8 @@ fn finish_in_private(table: &mut OpenTable<'_>, step: UndoStep) -> Result<Reply>
     Ok(table.say(Fact::Private(News::UndoneInPrivate.into())))
 }
 
-/// `surprising_tracks` are those that other threads have moved since, and so do not stand as they did.
+/// `surprising_tracks` are those that other threads have moved since, and so do not stand as they
+/// did.
 fn finish_in_public(
     table: &mut OpenTable<'_>,
     step: UndoStep,

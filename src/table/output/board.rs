@@ -1,8 +1,8 @@
 //! Boards: the pinned post that shows where a conflict or a scene stands.
 //!
-//! A delivered post or edit marks its channel's board as behind. When that is due, the board is drawn
-//! up afresh, and edited if its text has changed. A board that was deleted is found out at that edit,
-//! and posted again.
+//! A delivered post or edit marks its channel's board as behind. When that is due, the board is
+//! drawn up afresh, and edited if its text has changed. A board that was deleted is found out at
+//! that edit, and posted again.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
@@ -30,7 +30,8 @@ use crate::table::{Stored, Tables};
 
 /// Seconds for which changes gather after a summary, before one edit shows them all.
 pub const BOARD_DELAY: i64 = 3;
-/// The same in mid-turn, where one visit makes many changes and each edit counts toward Discord's limit.
+/// The same in mid-turn, where one visit makes many changes and each edit counts toward Discord's
+/// limit.
 pub const BOARD_DELAY_IN_MID_TURN: i64 = 10 * 60;
 /// Seconds until a refresh that has failed, or has never been heard of again, is tried once more.
 const RETRY_DELAY: i64 = 60;

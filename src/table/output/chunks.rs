@@ -73,8 +73,8 @@ fn pieces_of_a_line(line: &str, most: usize) -> Vec<&str> {
     pieces
 }
 
-/// The byte at which to break a line that is too long: after its last space that fits, if it has one,
-/// and never between a backslash and the mark that it escapes.
+/// The byte at which to break a line that is too long: after its last space that fits, if it has
+/// one, and never between a backslash and the mark that it escapes.
 fn place_to_break(line: &str, most: usize) -> usize {
     let mut size = 0;
     let mut is_escaping = false;

@@ -37,8 +37,9 @@ pub fn in_utc(time: Timestamp) -> String {
     time.strftime("%Y-%m-%d %H:%M").to_string()
 }
 
-/// Splits text wherever a quotation begins or ends, and joins the lines of each part with `line_break`.
-/// In Discord a quotation ends with its line, but other Markdown carries it on to the next.
+/// Splits text wherever a quotation begins or ends, and joins the lines of each part with
+/// `line_break`. In Discord a quotation ends with its line, but other Markdown carries it on to the
+/// next.
 pub fn paragraphs(text: &str, line_break: &str) -> Vec<String> {
     let lines: Vec<&str> = text.lines().collect();
     let runs = lines.chunk_by(|line, next| line.starts_with('>') == next.starts_with('>'));

@@ -104,7 +104,8 @@ fn retry_delay(edit: &OwedEdit) -> i64 {
     (FIRST_RETRY_DELAY << doublings).min(LONGEST_RETRY_DELAY)
 }
 
-/// Puts a post back in the outbox, unless its channel's data was erased while the edit was on its way.
+/// Puts a post back in the outbox, unless its channel's data was erased while the edit was on its
+/// way.
 fn owe_again(
     tx: &mut Tx,
     edit: &OwedEdit,

@@ -8,7 +8,8 @@ use crate::store::LoggedEntry;
 /// A turn's message gains entries while at most this many other posts are made.
 const MOST_OPEN_POSTS: usize = 80;
 
-/// One post's entries, oldest first. There is at least one. An entry that no post told stands alone.
+/// One post's entries, oldest first. There is at least one. An entry that no post told stands
+/// alone.
 pub struct LoggedPost {
     entries: Vec<LoggedEntry>,
 }

@@ -37,7 +37,8 @@ pub trait Postbox: Send + Sync {
 }
 
 /// Every earlier post in the channel has gone, so a reply may. Its holder sends back how that went:
-/// `None` hands the post back unsent. Dropping it leaves the postbox to find out whether it arrived.
+/// `None` hands the post back unsent. Dropping it leaves the postbox to find out whether it
+/// arrived.
 pub type ReplyPermit = oneshot::Sender<Option<DeliveredReply>>;
 
 /// Word that a command's reply has arrived.
@@ -54,7 +55,8 @@ impl Tables {
         self.store.read(|mut tx| tx.outbox()).await
     }
 
-    /// The JPEGs that a post shows. It is worth sending without one that is gone, or cannot be read.
+    /// The JPEGs that a post shows. It is worth sending without one that is gone, or cannot be
+    /// read.
     pub async fn portraits_for(&self, post: &Post) -> BTreeMap<PortraitId, Vec<u8>> {
         let mut portraits = BTreeMap::new();
         for id in post.portraits() {

@@ -117,7 +117,8 @@ impl Post {
         Self { tone: Tone::Refusal, ..Self::telling(passages) }
     }
 
-    /// A notice that Discord has blocked this post. It has the same pings, and none of anyone's text.
+    /// A notice that Discord has blocked this post. It has the same pings, and none of anyone's
+    /// text.
     pub fn in_place_of_rejected(&self) -> Self {
         Self {
             pings: self.pings.clone(),

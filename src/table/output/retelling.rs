@@ -1,7 +1,7 @@
 //! A post as its entries now tell it.
 //!
-//! Apart from a summary, a post is a function of its log entries. That is how it is first sent, and how
-//! it is edited once entries have been added, undone, corrected or reworded.
+//! Apart from a summary, a post is a function of its log entries. That is how it is first sent, and
+//! how it is edited once entries have been added, undone, corrected or reworded.
 
 use super::controls::{Button, details_button};
 use super::post::Post;

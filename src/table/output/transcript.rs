@@ -1,5 +1,5 @@
-//! The log as a Markdown or JSON file. `docs/files.md` describes the JSON, whose keys must keep their
-//! meaning.
+//! The log as a Markdown or JSON file. `docs/files.md` describes the JSON, whose keys must keep
+//! their meaning.
 
 use std::io::{self, Cursor, Write};
 

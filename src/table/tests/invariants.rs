@@ -17,8 +17,8 @@ use crate::testing::seeded;
 
 const MOST_COMMANDS: usize = 60;
 
-/// Plays each kind of conflict of each game. `send` sends every command, and `at_the_end` is given each
-/// table once its play is over.
+/// Plays each kind of conflict of each game. `send` sends every command, and `at_the_end` is given
+/// each table once its play is over.
 fn play_every_game(
     seed: u64,
     mut send: impl AsyncFnMut(&mut TestTable, UserId, Request),

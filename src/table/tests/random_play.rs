@@ -90,7 +90,8 @@ impl CommandChooser {
         (user, request)
     }
 
-    /// Answers each question at random. A dead end is begun again a few times, and then sent anyway.
+    /// Answers each question at random. A dead end is begun again a few times, and then sent
+    /// anyway.
     fn input(
         &mut self,
         user: UserId,

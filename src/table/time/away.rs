@@ -1,7 +1,7 @@
 //! `/away`: not waiting for a player, or letting a cover play for them.
 //!
-//! An absence of a player's own holds at every table of the server. One that a GM marks holds only at
-//! that GM's tables.
+//! An absence of a player's own holds at every table of the server. One that a GM marks holds only
+//! at that GM's tables.
 
 use super::period::Tense;
 use super::time_options::read_period_or_moment;
@@ -96,8 +96,8 @@ fn wake_the_tables_that_wait_for(table: &mut OpenTable<'_>, user: UserId) -> Res
     Ok(())
 }
 
-/// A player can end any absence of theirs, and a GM only one that they have marked. Either can end the
-/// silence that follows a missed deadline.
+/// A player can end any absence of theirs, and a GM only one that they have marked. Either can end
+/// the silence that follows a missed deadline.
 fn end_absence(table: &mut OpenTable<'_>, user: UserId, gm: Option<UserId>) -> Result<Reply> {
     let server = table.caller.server;
     let absences = table.tx.absences(server, table.now.wall)?;

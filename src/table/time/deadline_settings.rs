@@ -114,7 +114,8 @@ fn is_off(typed: &Typed) -> bool {
     [OFF, "none", "no", "false", "0"].contains(&fold(typed.as_str()).as_str())
 }
 
-/// Reads `UTC+2` or `-05:30`. `GMT+2` is two hours ahead, though the zone `Etc/GMT+2` is two behind.
+/// Reads `UTC+2` or `-05:30`. `GMT+2` is two hours ahead, though the zone `Etc/GMT+2` is two
+/// behind.
 pub fn read_offset(text: &str) -> Option<TimeZone> {
     let text = fold(text).replace(' ', "");
     let signed = text.trim_start_matches("utc").trim_start_matches("gmt");

@@ -1,8 +1,8 @@
 //! What the bot does at a table whose alarm has come, and `/gm extend`, which puts that off.
 //!
 //! A debt whose deadline passes *lapses*: the rules answer it by its owner's standing orders, or by
-//! default. That player is then *silent*, and is not waited for until they act again. Where the setting
-//! `at-deadline` is `remind`, nothing lapses.
+//! default. That player is then *silent*, and is not waited for until they act again. Where the
+//! setting `at-deadline` is `remind`, nothing lapses.
 
 use std::collections::BTreeSet;
 

@@ -10,7 +10,8 @@ use crate::table::{Stored, Tables};
 const KEPT_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
 
 impl Tables {
-    /// Notes that the bot is in the servers that are `present`, and has left any other that `is_covered`.
+    /// Notes that the bot is in the servers that are `present`, and has left any other that
+    /// `is_covered`.
     pub async fn note_servers_present(
         &self,
         present: Vec<ServerId>,

@@ -59,7 +59,8 @@ impl Period {
         self.0
     }
 
-    /// The seconds from `start` until this much time has passed. Given a zone, its weekends do not count.
+    /// The seconds from `start` until this much time has passed. Given a zone, its weekends do not
+    /// count.
     pub fn seconds_from(self, start: Timestamp, weekends_zone: Option<&TimeZone>) -> i64 {
         let Some(zone) = weekends_zone else { return self.seconds() };
 

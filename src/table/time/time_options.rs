@@ -17,8 +17,8 @@ pub fn read_period(option: &'static str, typed: Typed) -> Result<Period> {
     Period::read(&typed).ok_or_else(|| bad_value(option, typed, News::APeriod { or_off: false }))
 }
 
-/// Reads a period, or else a moment, as the time until it or since it. A moment that names no zone is
-/// in that of the setting `skip-weekends`, or else in UTC.
+/// Reads a period, or else a moment, as the time until it or since it. A moment that names no zone
+/// is in that of the setting `skip-weekends`, or else in UTC.
 pub fn read_period_or_moment(
     table: &OpenTable,
     option: &'static str,

@@ -113,8 +113,8 @@ fn serve_the_table(
     let bot = bot_as_caller(&mut tx, server, channel)?;
     let mut dice = lock(&tables.dice);
     let mut table = OpenTable::open(&tables.library, tx, &bot, now, &mut *dice)?;
-    // Another table may have set this alarm in the index, and not in the record. An alarm that no timer
-    // can have makes the commit write the index whatever happens.
+    // Another table may have set this alarm in the index, and not in the record. An alarm that no
+    // timer can have makes the commit write the index whatever happens.
     table.record.wait.alarm = Some(PlayTime(i64::MIN));
 
     let meter = Meter::for_a_deadline(&mut table)?;
@@ -136,8 +136,8 @@ pub fn bot_as_caller(tx: &mut Tx<'_>, server: ServerId, channel: ChannelId) -> S
     Ok(Caller { server, channel, parent, ..Caller::default() })
 }
 
-/// An id for posts that no interaction caused. It is from a little before `now`, so that a channel's
-/// history can be searched from it even if Discord's clock is behind.
+/// An id for posts that no interaction caused. It is from a little before `now`, so that a
+/// channel's history can be searched from it even if Discord's clock is behind.
 pub fn id_for_unasked_posts(now: Timestamp, channel: ChannelId) -> InteractionId {
     // The largest prime that fits in the 22 bits below a snowflake's time.
     const LOW_BITS_MODULUS: u64 = 4_194_301;

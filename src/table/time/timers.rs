@@ -1,7 +1,7 @@
 //! A timer for each debt that holds play up: one nudge, and then the deadline.
 //!
-//! Timers count play time, which stands still while players cannot reach the bot. One runs only from
-//! when the post that pings its owner has arrived.
+//! Timers count play time, which stands still while players cannot reach the bot. One runs only
+//! from when the post that pings its owner has arrived.
 
 use std::collections::BTreeMap;
 
@@ -30,8 +30,8 @@ pub struct Timer {
     ticket: Ticket,
     /// The setting `deadline`, as the timer started.
     period: Period,
-    /// The post that pings its owner, and when that was last known to be on its way. `None` once the
-    /// post has arrived.
+    /// The post that pings its owner, and when that was last known to be on its way. `None` once
+    /// the post has arrived.
     ping: Option<(PostNumber, PlayTime)>,
     /// `None` once the nudge has been sent.
     nudge: Option<PlayTime>,
@@ -80,7 +80,8 @@ pub fn period_in_force(table: &OpenTable) -> Option<Period> {
     if is_paused { None } else { table.settings.get(&DEADLINE).period() }
 }
 
-/// Drops the timers of debts that no longer hold play up, or all of them if no deadline is in force.
+/// Drops the timers of debts that no longer hold play up, or all of them if no deadline is in
+/// force.
 pub fn drop_idle_timers(table: &mut OpenTable, debts: &[Debt]) {
     if period_in_force(table).is_none() {
         table.record.timers.clear();
@@ -89,8 +90,8 @@ pub fn drop_idle_timers(table: &mut OpenTable, debts: &[Debt]) {
     table.record.timers.retain(|timer| is_pressing(timer.ticket));
 }
 
-/// Starts a timer for each pressing debt that has none, or has one from before the setting was changed.
-/// Returns those debts.
+/// Starts a timer for each pressing debt that has none, or has one from before the setting was
+/// changed. Returns those debts.
 pub fn start_timers(table: &mut OpenTable, debts: &[Debt]) -> Vec<Ticket> {
     let Some(period) = period_in_force(table) else { return Vec::new() };
     let timers = &mut table.record.timers;

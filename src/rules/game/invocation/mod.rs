@@ -1,6 +1,7 @@
 //! Using an ability: turns its [`AbilityReading`] into a plan.
 //!
-//! This file says whether it can be used, `cost` what it costs, and `changes` what each clause does.
+//! This file says whether it can be used, `cost` what it costs, and `changes` what each clause
+//! does.
 
 mod changes;
 mod cost;

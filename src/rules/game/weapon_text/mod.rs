@@ -9,8 +9,8 @@
 //! Properties come in any order, with or without commas, and a name stands before its value or
 //! after it. A formula or a label alone runs to the end of its part, so it needs the commas.
 //!
-//! `form` has an example of each kind of field. `formula` reads a formula, `grammar` reads the rest,
-//! and `property` checks what was read and puts it on the [`Weapon`] that is stored.
+//! `form` has an example of each kind of field. `formula` reads a formula, `grammar` reads the
+//! rest, and `property` checks what was read and puts it on the [`Weapon`] that is stored.
 
 mod form;
 mod formula;

@@ -16,7 +16,8 @@ pub enum SfSpeed {
     Passive,
 }
 
-/// Reads `single`, `2 actions`, `channel 3` or `passive`. An ability that does not say takes one action.
+/// Reads `single`, `2 actions`, `channel 3` or `passive`. An ability that does not say takes one
+/// action.
 pub fn speed(ability: &Ability) -> Result<SfSpeed> {
     if ability.reading(&SPEC).is_passive {
         return Ok(SfSpeed::Passive);

@@ -136,7 +136,8 @@ fn order_the_surprised(cast: &Cast, scores: &[SurpriseScore], context: &mut Cont
     rank(contenders, MOST_ROLL_OFFS, context)
 }
 
-/// How a team came out of a Surprise Round. The fields are compared in order, and greater is better.
+/// How a team came out of a Surprise Round. The fields are compared in order, and greater is
+/// better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct TeamReadiness {
     members_surprised: Reverse<usize>,

@@ -37,7 +37,8 @@ impl SkillOutcome {
         if self == Self::Failure { -1 } else { self.degrees_of_success() }
     }
 
-    /// The Advantage or Disadvantage that the two middling outcomes leave on the roller's next action.
+    /// The Advantage or Disadvantage that the two middling outcomes leave on the roller's next
+    /// action.
     pub fn carry_over(self, roller: ActorId) -> Option<Impact> {
         let advantage = match self {
             Self::PartialSuccess => -1,

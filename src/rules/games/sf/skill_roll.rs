@@ -57,7 +57,8 @@ pub fn grade(total: i64, against: Option<i64>, settings: &Settings) -> Grade {
     Grade::new(against, settings.get(&OUTCOME_BANDS).outcome(margin).term())
 }
 
-/// A roll that nobody opposes is at least a Success, or anyone would waive their answer to a low total.
+/// A roll that nobody opposes is at least a Success, or anyone would waive their answer to a low
+/// total.
 pub fn grade_unopposed(total: i64, settings: &Settings) -> Grade {
     let is_great = grade(total, None, settings).outcome.is(SkillOutcome::GreatSuccess);
     let outcome = if is_great { SkillOutcome::GreatSuccess } else { SkillOutcome::Success };

@@ -1,4 +1,5 @@
-//! Throws a strain's dice: the First Roll of 2d10, and a further pair for as long as they are Doubles.
+//! Throws a strain's dice: the First Roll of 2d10, and a further pair for as long as they are
+//! Doubles.
 //!
 //! Only the First Roll can be a critical, so a [`Throw`] keeps its sum as `natural`.
 

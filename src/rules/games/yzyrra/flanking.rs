@@ -7,7 +7,8 @@
 use super::bloom::Bloom;
 use crate::rules::game::prelude::*;
 
-/// The effect that stands for the GM's word that a character is not flanking, whatever the map shows.
+/// The effect that stands for the GM's word that a character is not flanking, whatever the map
+/// shows.
 const NOT_FLANKING: Term = Term::fixed("not flanking");
 
 /// A Bloom against each enemy whom a character in this condition is flanking.
@@ -140,7 +141,8 @@ impl Encirclement {
         across != 0 && down != 0 && far_corner.squared_distance(other) <= 1
     }
 
-    /// Where a square lies, across and down: −1 is before the enemy, 0 level with them, and 1 beyond.
+    /// Where a square lies, across and down: −1 is before the enemy, 0 level with them, and 1
+    /// beyond.
     fn direction_of(&self, Square(column, row): Square) -> (i32, i32) {
         let Square(left, top) = self.enemy.square;
         let along = |position: i32, first: i32| {

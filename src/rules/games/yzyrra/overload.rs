@@ -1,5 +1,5 @@
-//! Overload: damage that exceeds its target's Defense or Resistance is dealt whole, and any other is
-//! halved. Those two are called guards here.
+//! Overload: damage that exceeds its target's Defense or Resistance is dealt whole, and any other
+//! is halved. Those two are called guards here.
 
 use super::SPEC;
 use super::said::Said;

@@ -40,8 +40,8 @@ pub fn plan_action(situation: &Situation, id: ActorId, action: &mut Action) -> R
     Ok(())
 }
 
-/// A plain Move goes round difficult terrain if it can, and otherwise crosses it at the higher cost.
-/// Gives a note if it had to.
+/// A plain Move goes round difficult terrain if it can, and otherwise crosses it at the higher
+/// cost. Gives a note if it had to.
 fn plan_move(
     situation: &Situation,
     id: ActorId,

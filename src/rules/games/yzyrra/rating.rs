@@ -31,7 +31,8 @@ pub fn revealed_by_evasion(target: &Actor, weapon: &Equipment) -> Term {
     }
 }
 
-/// An Accuracy or an Evasion: as the sheet states it, or else `base` plus what it is worked out from.
+/// An Accuracy or an Evasion: as the sheet states it, or else `base` plus what it is worked out
+/// from.
 fn rating(actor: &Actor, statistic: YzyrraStatistic, weapon: &Equipment, base: i32) -> i32 {
     let unshifted = match actor.sheet.stats.get(&statistic.term()) {
         Some(stated) => stated,

@@ -40,7 +40,8 @@ fn action_points_taken_by(effect: &Effect) -> u8 {
         {
             u8::try_from(*points).unwrap_or(ACTION_POINTS)
         }
-        // The usual Reckless ends as a turn starts, so whoever has it in their turn has just succumbed.
+        // The usual Reckless ends as a turn starts, so whoever has it in their turn has just
+        // succumbed.
         EffectKind::Named(name)
             if name.is(Setback::Reckless) && effect.until == Until::NextTurn =>
         {

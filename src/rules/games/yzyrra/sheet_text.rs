@@ -1,7 +1,8 @@
 //! Reads a sheet's numbers as they are typed.
 //!
-//! A name that is no statistic is a skill, unless a word beside it marks it as something else, as in
-//! `Fire affinity 2`. A heading does that for the parts that follow: `Affinities: Fire 2, Water 1`.
+//! A name that is no statistic is a skill, unless a word beside it marks it as something else, as
+//! in `Fire affinity 2`. A heading does that for the parts that follow:
+//! `Affinities: Fire 2, Water 1`.
 
 use super::SPEC;
 use super::entry::{EntryKind, SheetEntry, all_entries};

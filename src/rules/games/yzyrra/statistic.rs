@@ -46,7 +46,8 @@ impl YzyrraStatistic {
         }
     }
 
-    /// What an Accuracy or an Evasion is worked out from. A magical one goes by an affinity instead.
+    /// What an Accuracy or an Evasion is worked out from. A magical one goes by an affinity
+    /// instead.
     pub fn basis(self) -> Option<Self> {
         match self {
             Self::MeleeAccuracy | Self::RangedEvasion => Some(Self::Agility),

@@ -1,4 +1,5 @@
-//! The words that one game brings to the language of abilities, and the rules that it reads them by.
+//! The words that one game brings to the language of abilities, and the rules that it reads them
+//! by.
 
 use crate::rules::model::character::{Condition, Sheet, Until};
 use crate::rules::model::spec::{Term, vocabulary};

@@ -1,8 +1,8 @@
 //! One language for abilities and for the GM's effects: `Elevated, spend x STR: deal x Slash DMG`.
 //!
-//! Only the text is stored. `reader` turns it into a [`AbilityReading`], with the words in its game's
-//! [`Lexicon`]. That never fails: a phrase that cannot be read is a [`Clause`] too, and becomes a
-//! ruling for the GM. `rules::game::Invocation` turns a reading into costs and changes.
+//! Only the text is stored. `reader` turns it into a [`AbilityReading`], with the words in its
+//! game's [`Lexicon`]. That never fails: a phrase that cannot be read is a [`Clause`] too, and
+//! becomes a ruling for the GM. `rules::game::Invocation` turns a reading into costs and changes.
 
 mod clause;
 mod lexicon;

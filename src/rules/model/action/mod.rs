@@ -1,7 +1,8 @@
 //! An action or a defence, from what was typed to what will be done.
 //!
 //! 1. A command's options arrive as an [`ActionInput`].
-//! 2. The game lists what is [`LegalAction`] for the character, and the input is matched against that.
+//! 2. The game lists what is [`LegalAction`] for the character, and the input is matched against
+//!    that.
 //! 3. A choice that is still open is no error. The rules return a [`Question`], the table keeps
 //!    the input as a draft, and the command is tried again with the answer.
 //! 4. What comes out is an [`Action`], whose [`Plan`] the game fills in.

@@ -1,7 +1,7 @@
 //! A character, and the cast that they are in.
 //!
-//! - A [`Sheet`] is a character as they are kept between conflicts. An [`SheetEdit`] changes a saved
-//!   one.
+//! - A [`Sheet`] is a character as they are kept between conflicts. An [`SheetEdit`] changes a
+//!   saved one.
 //! - An [`Actor`] is a character in a conflict, with the conflict's own copy of the sheet.
 //! - A [`Condition`] is how an actor is doing: their tracks, their [`Effect`]s and their place.
 //! - A [`Change`] is something that can happen to a condition. An [`Impact`] is a change with the

@@ -134,7 +134,7 @@ impl Audience {
         Sheet { id: sheet.id, ..blank }
     }
 
-    /// The warning that goes with odds for which [`Self::assume`] gave a blank sheet.
+    /// The warning that goes with odds for which [`Self::sheet_or_blank`] gave a blank sheet.
     pub fn blank_sheet_warning(self, sheet: &Sheet) -> Option<Value> {
         if self.sees_sheet(sheet) {
             return None;

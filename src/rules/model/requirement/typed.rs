@@ -38,8 +38,8 @@ const BOUND_WORDINGS: [BoundWording; 4] = [
 ];
 
 impl Requirement {
-    /// Reads `ranged`, `Stamina <= 3` or `Minor wounds at least 2`, or several with commas or `and`.
-    /// Only an order for a defence can name a kind of attack.
+    /// Reads `ranged`, `Stamina <= 3` or `Minor wounds at least 2`, or several with commas or
+    /// `and`. Only an order for a defence can name a kind of attack.
     pub fn parse(
         typed: &Typed,
         (spec, mode): (&Spec, &ModeSpec),

@@ -5,9 +5,10 @@
 //! 3. With its number in the log and the faces of its dice, that is a [`Roll`].
 //! 4. The game judges it against a number or another roll, which gives a [`Grade`].
 //!
-//! Every roll goes through `rules::game::Context`, which numbers it, keeps its dice as [`RecordedDice`],
-//! and applies whatever the GM has amended. [`Counters`] holds the numbers, and the dice of undone
-//! rolls. For `/odds`, a game gives the [`Chances`] of a request instead of throwing it.
+//! Every roll goes through `rules::game::Context`, which numbers it, keeps its dice as
+//! [`RecordedDice`], and applies whatever the GM has amended. [`Counters`] holds the numbers, and
+//! the dice of undone rolls. For `/odds`, a game gives the [`Chances`] of a request instead of
+//! throwing it.
 
 mod chances;
 mod counters;

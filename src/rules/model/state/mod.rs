@@ -7,7 +7,8 @@
 //! what that has done to anyone. Who must do what next is never stored: [`State::debts`] derives
 //! it.
 //!
-//! A [`Campaign`] and its [`CampaignTrack`]s are shared by several tables, and are no part of any state.
+//! A [`Campaign`] and its [`CampaignTrack`]s are shared by several tables, and are no part of any
+//! state.
 
 mod call;
 mod campaign;

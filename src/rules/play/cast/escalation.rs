@@ -108,7 +108,8 @@ fn carry_actor_over(
     Ok(id)
 }
 
-/// What the talk's own actions gave ends with it. The rest runs on, for the rounds that it has left.
+/// What the talk's own actions gave ends with it. The rest runs on, for the rounds that it has
+/// left.
 fn effect_carried_over(talk: &Situation, effect: &Effect) -> Option<Effect> {
     let spec = talk.rules.spec;
     let came_of_the_talk = spec.glossary.contains(&effect.source)

@@ -1,4 +1,5 @@
-//! The conflict's map: making it, painting it, and giving each character a place of their own on it.
+//! The conflict's map: making it, painting it, and giving each character a place of their own on
+//! it.
 
 use std::collections::HashSet;
 

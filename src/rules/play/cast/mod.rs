@@ -1,4 +1,5 @@
-//! Who is in a conflict, with which sheet, and where they stand; and the conflict's own start and end.
+//! Who is in a conflict, with which sheet, and where they stand; and the conflict's own start and
+//! end.
 
 pub mod encounter;
 pub mod escalation;

@@ -1,7 +1,7 @@
 //! The conflict's copies of the sheets, and how changes pass between them and the saved ones.
 //!
-//! The rules never write to a saved sheet. They leave an `SheetEdit` in the command's traces, which the
-//! table applies as a difference.
+//! The rules never write to a saved sheet. They leave an `SheetEdit` in the command's traces, which
+//! the table applies as a difference.
 
 use std::collections::BTreeMap;
 
@@ -142,7 +142,8 @@ pub fn seat_at_risk(situation: &Situation, sheet: &Sheet) -> Option<ActorId> {
         .filter(|&id| situation.mode.harm(&situation.cast[id]).is_some())
 }
 
-/// Writes the tracks that outlast a conflict to the sheets, and takes off the effects that have ended.
+/// Writes the tracks that outlast a conflict to the sheets, and takes off the effects that have
+/// ended.
 pub fn record_harm(situation: &mut Situation, context: &mut Context) {
     if situation.is_gathering() {
         return;

@@ -52,7 +52,8 @@ fn open_exchanges(declared: &mut DeclaredAction, context: &mut Context) {
     }
 }
 
-/// Whether an attack that waits for its answer must be told now, since no declaration has just told it.
+/// Whether an attack that waits for its answer must be told now, since no declaration has just told
+/// it.
 fn needs_announcing(attack: &DeclaredAction, context: &Context) -> bool {
     let asks_anyone =
         attack.exchanges.iter().any(|exchange| matches!(exchange.answer, Answer::Owed(_)));

@@ -1,4 +1,5 @@
-//! Answering an attack that is queued behind another, so that one visit and one deadline serve for all.
+//! Answering an attack that is queued behind another, so that one visit and one deadline serve for
+//! all.
 
 use super::defences::{can_defend, give_answer, narrate_defence};
 use super::filed_actions::log_a_filing;

@@ -61,7 +61,8 @@ fn end_the_turns_of_the_unable(situation: &mut Situation, context: &mut Context)
 /// The first attack whose target has no defence to make.
 ///
 /// This is asked after every answer, and a turn may have thousands. So `Context::answerable` keeps
-/// the exchanges that have passed, and those are checked again only if their target's condition changes.
+/// the exchanges that have passed, and those are checked again only if their target's condition
+/// changes.
 fn unanswerable_exchange(situation: &Situation, context: &mut Context) -> Option<ExchangeIndex> {
     context.answerable.retain(|&id, (condition_then, _)| {
         situation.is_able(id) && situation.cast[id].condition == *condition_then

@@ -48,7 +48,8 @@ pub fn pass_for_a_lurker(situation: &mut Situation, context: &mut Context) -> bo
     !gm_is_declaring && declare_done(situation, lurker, context).is_ok()
 }
 
-/// An action shows that a lurker is there if it has prose, or is between it and anyone who is known.
+/// An action shows that a lurker is there if it has prose, or is between it and anyone who is
+/// known.
 pub fn give_away_any_lurker(
     situation: &mut Situation,
     id: ActorId,

@@ -71,7 +71,8 @@ pub fn change_only(
     Ok(())
 }
 
-/// It may end many turns, since orders, or a character with no actions, can finish one as it starts.
+/// It may end many turns, since orders, or a character with no actions, can finish one as it
+/// starts.
 fn play_on(situation: &mut Situation, context: &mut Context) {
     let mut summaries_of_empty_turns = Vec::new();
     advance(situation, context);

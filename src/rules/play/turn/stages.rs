@@ -143,7 +143,8 @@ fn continue_action(situation: &mut Situation, index: usize, context: &mut Contex
     }
 }
 
-/// Why an action that has begun cannot be rolled: an interruption has taken its target out of reach.
+/// Why an action that has begun cannot be rolled: an interruption has taken its target out of
+/// reach.
 pub fn obstacle(situation: &Situation, index: usize) -> Option<Phrase> {
     let DeclaredAction { actor, action, .. } = &situation.turn.actions[index];
     let target = *action.targets.first()?;

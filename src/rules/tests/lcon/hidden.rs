@@ -30,7 +30,8 @@ impl HiddenNumbers {
 }
 
 fn hidden_numbers() -> impl Strategy<Value = HiddenNumbers> {
-    // Players do see whether none, part or all of a blow is stopped. With this Armour it is always part.
+    // Players do see whether none, part or all of a blow is stopped. With this Armour it is always
+    // part.
     let stats = "DEXT [0-4] PERC [0-4] WILL [0-4] STM 2[0-4] STR [0-4] Armour [1-5]";
     (stats, 0..5_u32, 9..=11_u32).prop_map(|(beasts_stats, time, winning_face)| HiddenNumbers {
         beasts_stats,

@@ -11,7 +11,8 @@ use crate::rules::play::view::tokens::whole_map;
 /// Terrain that is in nobody's way.
 const FAR_WALL: (&str, Terrain) = ("Z1", Terrain::Wall);
 
-/// Elf at A5, Dwarf at A9 and Orc at AN9, on a map of 40 × 9 with this terrain. Elf's turn is first.
+/// Elf at A5, Dwarf at A9 and Orc at AN9, on a map of 40 × 9 with this terrain. Elf's turn is
+/// first.
 fn field(elfs_stats: &str, terrain: &[(&str, Terrain)]) -> Play {
     let elf = format!("Elf, A, {elfs_stats}");
     let mut play = Play::gather(ModeId::Combat, &[&elf, "Dwarf, A", "Orc, B"], &[]);

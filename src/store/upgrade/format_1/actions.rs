@@ -133,7 +133,8 @@ pub fn upgrade_throw(throw: &mut Value) {
     change_at(throw, "sources", &mut mark_as_finished);
 }
 
-/// A face was kept without the size of its die, so it is kept for each size that could have shown it.
+/// A face was kept without the size of its die, so it is kept for each size that could have shown
+/// it.
 pub fn size_the_faces(holder: &mut Value, sizes: &BTreeSet<u64>) {
     change_at(holder, "faces", &mut |faces| {
         let mut dice = Vec::new();

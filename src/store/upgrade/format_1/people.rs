@@ -106,8 +106,8 @@ impl People {
         self.find_owned(name, &Value::Null)
     }
 
-    /// Whoever is here comes first, then whoever was, and then the server's saved characters. A null
-    /// `owner` stands for anyone.
+    /// Whoever is here comes first, then whoever was, and then the server's saved characters. A
+    /// null `owner` stands for anyone.
     pub fn find_owned(&self, name: &Value, owner: &Value) -> Option<Value> {
         let is_the_owner = |user: &Value| owner.is_null() || user == owner;
         let could_be_meant =

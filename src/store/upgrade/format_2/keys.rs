@@ -7,7 +7,8 @@ use crate::game_file::ruleset::{ActionRule, Consequence, RollRule, Ruleset, quan
 use crate::rules::model::formula::Quantity;
 use crate::rules::model::roll::{RollKind, RollValue, RollValues};
 
-/// Its value says which roll it was: its place in the file, or one of the codes in [`OldKeys::kind`].
+/// Its value says which roll it was: its place in the file, or one of the codes in
+/// [`OldKeys::kind`].
 const WHICH_ROLL: u16 = u16::MAX;
 
 pub struct OldKeys<'a> {
@@ -41,7 +42,8 @@ impl<'a> OldKeys<'a> {
                 roll.map_or(RollKind::Usual, |roll| RollKind::Named(roll.name.clone()))
             }
             -1 => RollKind::Initiative,
-            // Typed dice and an action's amounts have no outcomes, and what they did is in the ledger.
+            // Typed dice and an action's amounts have no outcomes, and what they did is in the
+            // ledger.
             _ => RollKind::Typed(Default::default()),
         }
     }
@@ -57,7 +59,8 @@ impl<'a> OldKeys<'a> {
     }
 }
 
-/// Release 2 numbered each quantity as its reader first came to it, and this is the way that it went.
+/// Release 2 numbered each quantity as its reader first came to it, and this is the way that it
+/// went.
 fn in_order_of_first_use(ruleset: &Ruleset) -> Vec<Quantity> {
     let mut uses = Vec::new();
     for derived in &ruleset.derived {

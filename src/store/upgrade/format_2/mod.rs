@@ -57,7 +57,8 @@ impl ServerGames {
         games.find(|game| Game::spec(*game).version() == Some(version))
     }
 
-    /// The version by which a roll outside the turns is judged: a running conflict's, or the newest.
+    /// The version by which a roll outside the turns is judged: a running conflict's, or the
+    /// newest.
     fn called(&self, name: &Value, conflict: &Value) -> Option<&FileGame> {
         let is_over = conflict["phase"].is_object();
         if conflict["game_id"] == *name && !is_over {

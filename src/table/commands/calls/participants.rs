@@ -1,5 +1,5 @@
-//! Finding those who take part in a call, who need not be in any conflict. Each is a [`Participant`]: a
-//! sheet, and the player who answers for it.
+//! Finding those who take part in a call, who need not be in any conflict. Each is a
+//! [`Participant`]: a sheet, and the player who answers for it.
 
 use crate::report::messages::denial::Denial;
 use crate::rules::model::character::Sheet;

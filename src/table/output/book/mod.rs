@@ -1,9 +1,9 @@
 //! The story as a book: HTML files that need no network and no script.
 //!
-//! A [`Book`] takes log entries a few at a time, turns each post into HTML, and sorts the posts into a
-//! chapter for each scene or conflict. It is then bound into as many volumes as Discord's limit on a
-//! file needs. `maud` escapes the page, and `report::html` lets none of a user's markup, links or images
-//! through.
+//! A [`Book`] takes log entries a few at a time, turns each post into HTML, and sorts the posts
+//! into a chapter for each scene or conflict. It is then bound into as many volumes as Discord's
+//! limit on a file needs. `maud` escapes the page, and `report::html` lets none of a user's markup,
+//! links or images through.
 
 mod html_post;
 mod volume;
@@ -129,7 +129,8 @@ impl Book {
         narrowest
     }
 
-    /// The latest chapter of an entry's table, or a new one if that is of another scene or conflict.
+    /// The latest chapter of an entry's table, or a new one if that is of another scene or
+    /// conflict.
     fn chapter_for(&mut self, logged: &LoggedEntry) -> &mut BookChapter {
         let channel = logged.stamp.channel;
         let ticket = logged.stamp.during.map(|(ticket, _round)| ticket);
@@ -192,8 +193,8 @@ impl BookChapter {
         (self.channel, self.ticket)
     }
 
-    /// Notices alone make no interlude. Nor does a scene need a second chapter if it goes on after a
-    /// fight only to end.
+    /// Notices alone make no interlude. Nor does a scene need a second chapter if it goes on after
+    /// a fight only to end.
     fn is_worth_telling(&self, begun: &BTreeSet<ChapterKey>) -> bool {
         let only_ends = self.posts.len() == 1 && begun.contains(&self.key());
         self.has_prose || (self.ticket.is_some() && !only_ends)

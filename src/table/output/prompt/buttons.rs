@@ -186,8 +186,9 @@ pub fn offer_conflict(post: &mut Post, quarrel: Ticket, modes: &[ModeId]) {
     }
 }
 
-/// Cuts buttons down to one row. What does not fit is left to **More**, which offers whatever is owed
-/// when it is pressed. **Write**, and the buttons that show more of the post itself, always stay.
+/// Cuts buttons down to one row. What does not fit is left to **More**, which offers whatever is
+/// owed when it is pressed. **Write**, and the buttons that show more of the post itself, always
+/// stay.
 pub fn fold_buttons(buttons: &mut Vec<Button>) {
     let of_the_post: Vec<Button> = buttons
         .extract_if(.., |button| {

@@ -1,7 +1,7 @@
 //! Prompts: what is next, as a panel of words and a row of buttons.
 //!
-//! Both come from the list of debts. A `reader` other than the GM is told of no debt that concerns a
-//! lurker: a hidden NPC of whom the players do not yet know.
+//! Both come from the list of debts. A `reader` other than the GM is told of no debt that concerns
+//! a lurker: a hidden NPC of whom the players do not yet know.
 
 mod buttons;
 mod waiting;

@@ -207,7 +207,8 @@ fn legal_ability(situation: &Situation, id: ActorId, ability: &UsableAbility) ->
     let actor = &situation.cast[id];
     let whole_turn = ACTIONS_A_TURN - situation.mode.actions_lost(&actor.condition);
 
-    // The Ability menu's answer comes as a `with`, so the ability's own name must be accepted there.
+    // The Ability menu's answer comes as a `with`, so the ability's own name must be accepted
+    // there.
     let mut means = vec![WithChoice::new(invocation.name.clone(), "")];
     if attack::adds_to_a_weapon(invocation.reading) {
         means.extend(weapons(&actor.sheet));

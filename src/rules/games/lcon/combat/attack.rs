@@ -61,7 +61,8 @@ pub fn range(attacker: &Actor, action: &Action) -> AttackRange {
         }
     };
 
-    // Only a psionic attack can be without a number. It reaches as far as its user's maximum Spirit.
+    // Only a psionic attack can be without a number. It reaches as far as its user's maximum
+    // Spirit.
     let metres = metres.unwrap_or(pools::maximum(sheet, condition, ResourcePool::Spirit));
     AttackRange { reach, metres }
 }

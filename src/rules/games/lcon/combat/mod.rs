@@ -1,7 +1,7 @@
 //! Combat: units take their turns one by one, and every attack is a clash.
 //!
-//! A turn has three actions, of which two may be rolled. Each is performed as it is declared, unless
-//! it is *delayed* until a trigger, which the engine calls holding it.
+//! A turn has three actions, of which two may be rolled. Each is performed as it is declared,
+//! unless it is *delayed* until a trigger, which the engine calls holding it.
 
 mod actions;
 mod attack;

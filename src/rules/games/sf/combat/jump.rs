@@ -1,4 +1,5 @@
-//! The Jump, which is vertical. It changes nothing that the bot keeps, so its outcomes are only told.
+//! The Jump, which is vertical. It changes nothing that the bot keeps, so its outcomes are only
+//! told.
 
 use crate::rules::game::prelude::*;
 use crate::rules::games::sf::outcome::SkillOutcome;

@@ -111,7 +111,8 @@ fn counts() -> Vec<StatSpec> {
 }
 
 /// Takes out the dice notation's `a1`, `d1`, `b2`, `n2`, `Advantage` and `Disadvantage`, and gives
-/// the rest of the text. They count only at the end of a part, since `A` and `B` are statistics too.
+/// the rest of the text. They count only at the end of a part, since `A` and `B` are statistics
+/// too.
 fn take_mods(text: &str) -> (String, Mods) {
     let mut all_mods = Mods::NONE;
     let mut parts = Vec::new();
