@@ -140,7 +140,7 @@ fn a_player_who_takes_its_alias_stays_in_sight() {
     let joined = "cy /character create name:Unseen 1\ncy /conflict join";
     for taking in [renamed, joined] {
         let mut tester = fights::yzyrra(&format!("{SNIPER}\n{taking}"), "Players");
-        tester.shows("ann /done", "Unseen 1");
+        tester.shows("ann /conflict status", "Unseen 1");
         tester.has_not_posted("Unseen 2");
         tester.shows("gm /gm damage who:Sniper amount:1", "Unseen 2");
     }
