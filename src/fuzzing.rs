@@ -117,7 +117,7 @@ fn any_short_statistic(name: &Typed) -> Result<(Typed, i64), String> {
 
 fn blank_sheet(game: &dyn Game) -> Option<Sheet> {
     let name = Name::new(&"Ann".into()).ok()?;
-    Some(Sheet::new(OWNER, name, game.spec().id.clone(), false))
+    Some(Sheet::blank(OWNER, name, game.spec().id.clone()))
 }
 
 fn import(format: Format, bytes: &[u8]) -> Result<Vec<Sheet>, RosterError> {

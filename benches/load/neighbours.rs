@@ -84,7 +84,7 @@ async fn keystrokes() {
     let seat = ChannelMember { user: "u0", channel: "general", roles: &Default::default() };
     let start = Instant::now();
     for _ in 0..KEYSTROKES {
-        let interaction = process.discord.command(seat, "/character show name:H", true).unwrap();
+        let interaction = process.discord.send_keystroke(seat, "/character show name:H").unwrap();
         process.discord.answer(interaction).await.unwrap();
     }
     let ms_each = (start.elapsed() / KEYSTROKES).as_secs_f64() * 1e3;

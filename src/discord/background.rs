@@ -49,14 +49,14 @@ impl BackgroundTasks {
             if let Some(ack) = gateway.recent_ack() {
                 if previous_ack != Some(ack) {
                     previous_ack = Some(ack);
-                    tables.note_reach(true);
+                    tables.note_reachable();
                 }
                 if ticks_connected % TICKS_BETWEEN_SAVES == 0 {
                     self.save_play_time().await;
                 }
                 ticks_connected += 1;
             } else {
-                tables.note_reach(false);
+                tables.note_unreachable();
                 ticks_connected = 0;
             }
 

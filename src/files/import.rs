@@ -41,7 +41,8 @@ fn preview_of_a_change(game: &dyn Game, old: &Sheet, new: &Sheet) -> Option<Stri
 }
 
 fn preview_of_a_creation(game: &dyn Game, new: &Sheet) -> String {
-    let blank = Sheet::new(new.owner, new.name.clone(), new.system.clone(), new.npc);
+    let blank =
+        Sheet { npc: new.npc, ..Sheet::blank(new.owner, new.name.clone(), new.system.clone()) };
     let mut contents = differences(game, &blank, new).join(", ");
     if contents.is_empty() {
         contents = "a blank sheet".to_owned();

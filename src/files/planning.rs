@@ -85,7 +85,7 @@ impl ImportPlanner<'_> {
         let old = self.saved.get(&fold(name.as_str())).map(|&sheet| sheet.clone());
         let start = old.clone().unwrap_or_else(|| {
             let game = named_game.unwrap_or_else(|| self.usual_game.clone());
-            Sheet::new(self.owner, name, game, false)
+            Sheet::blank(self.owner, name, game)
         });
         let new = merge_row(self.games, row, start, &mut self.skipped)?;
         Ok(Import { old, new })

@@ -186,7 +186,7 @@ proptest! {
     #[test]
     fn any_name_and_any_text_come_back(name in "[-=+@'\",;|# a-c0-9é\\\\]{1,8}", text in "[-=+@'\",;\n x-z]{0,12}x") {
         let Ok(name) = Name::new(&name.into()) else { return Ok(()) };
-        let mut sheet = Sheet::new(UserId(1), name.clone(), sf().spec().id.clone(), false);
+        let mut sheet = Sheet::blank(UserId(1), name.clone(), sf().spec().id.clone());
         set_ability(sf(), &mut sheet, &name, Some(&text.into()), None).unwrap();
         assert_round_trips(&[sheet]);
     }

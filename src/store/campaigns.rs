@@ -50,9 +50,12 @@ impl Tx<'_> {
         self.run(query(sql).bind(FORMAT).bind(encode(campaign)?).bind(campaign.id))
     }
 
-    /// Ends a campaign, or opens it again.
-    pub fn close_campaign(&mut self, id: CampaignId, is_over: bool) -> Result<()> {
-        self.run(query("UPDATE campaigns SET is_over = ? WHERE id = ?").bind(is_over).bind(id))
+    pub fn end_campaign(&mut self, id: CampaignId) -> Result<()> {
+        self.run(query("UPDATE campaigns SET is_over = TRUE WHERE id = ?").bind(id))
+    }
+
+    pub fn reopen_campaign(&mut self, id: CampaignId) -> Result<()> {
+        self.run(query("UPDATE campaigns SET is_over = FALSE WHERE id = ?").bind(id))
     }
 
     /// A server's campaigns, newest first, each with whether it is over.

@@ -120,8 +120,25 @@ impl Tx<'_> {
         self.column(query(sql).bind(channel).bind(since).bind(encode(&rolls)?))
     }
 
-    /// Marks entries as corrected, or takes that back. Returns the posts that tell them.
+    /// Returns the posts that tell those entries.
     pub fn mark_corrected(
+        &mut self,
+        channel: ChannelId,
+        numbers: &[LogNumber],
+    ) -> Result<Vec<PostNumber>> {
+        self.set_corrected(channel, numbers, true)
+    }
+
+    /// For a correction that is undone. Returns the posts that tell those entries.
+    pub fn unmark_corrected(
+        &mut self,
+        channel: ChannelId,
+        numbers: &[LogNumber],
+    ) -> Result<Vec<PostNumber>> {
+        self.set_corrected(channel, numbers, false)
+    }
+
+    fn set_corrected(
         &mut self,
         channel: ChannelId,
         numbers: &[LogNumber],

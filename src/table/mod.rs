@@ -13,7 +13,7 @@
 //! | Send the posts that are owed | `backlog`, `portraits_for`, `note_delivered` | `output::outbox` |
 //! | Edit the posts that have changed | `due_edits`, `posts_for_edits`, `save_edits` | `output::edits` |
 //! | Keep the pinned boards up to date | `due_boards`, `save_boards` | `output::board` |
-//! | Keep play time | `now`, `note_reach`, `save_play_time`, `skip` | `time::timekeeper` |
+//! | Keep play time | `now`, `note_reachable`, `save_play_time`, `skip` | `time::timekeeper` |
 //! | Serve deadlines | `may_have_a_deadline_due`, `serve_a_deadline` | `time::timekeeper` |
 //! | Follow the bot into and out of servers | `note_servers_present`, `erase` and others | `time::departures` |
 //!

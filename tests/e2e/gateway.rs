@@ -169,7 +169,7 @@ async fn an_odd_field_that_is_not_used_is_read_past_and_named() {
     assert!(secret.only_for.is_some() && secret.text().contains("42"));
     process.play("admin /settings set name:deadline value:2d\ngm /conflict start").await;
     for sent in [
-        process.discord.command(ann, "/help topic:", true),
+        process.discord.send_keystroke(ann, "/help topic:"),
         process.discord.press(ann, &["Join"], 0),
     ] {
         let response = process.discord.answer(sent.unwrap()).await.unwrap().response.unwrap();

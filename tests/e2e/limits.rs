@@ -106,7 +106,7 @@ async fn suggestions_stop_at_25_and_find_any_name_by_its_start() {
     for (typed, count) in [("H", 25), ("hero 29", 10)] {
         let seat = ChannelMember { user: "eve", channel: "general", roles: &Default::default() };
         let id =
-            process.discord.command(seat, &format!("/character show name:{typed}"), true).unwrap();
+            process.discord.send_keystroke(seat, &format!("/character show name:{typed}")).unwrap();
         let response = process.discord.answer(id).await.unwrap().response.unwrap();
         assert_eq!(list(&response["data"]["choices"]).len(), count);
     }

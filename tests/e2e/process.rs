@@ -212,7 +212,7 @@ impl Process {
         let seat = ChannelMember { user, channel, roles: &NO_ROLES };
         let sent = match rest.strip_prefix("press ") {
             Some(label) => self.discord.press(seat, &[label], 0),
-            None => self.discord.command(seat, rest, false),
+            None => self.discord.send_command(seat, rest),
         };
         sent.unwrap()
     }

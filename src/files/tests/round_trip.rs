@@ -89,7 +89,10 @@ impl SheetMaker {
 
     fn sheet(&mut self) -> Sheet {
         let spec = self.game.spec();
-        let mut sheet = Sheet::new(OWNER, self.name(), spec.id.clone(), self.random.random());
+        let mut sheet = Sheet {
+            npc: self.random.random(),
+            ..Sheet::blank(OWNER, self.name(), spec.id.clone())
+        };
         sheet.avatar = match self.random.random_range(0..3) {
             0 => Avatar::parse(&"https://example.com/a.png?b=1,2".into()).unwrap(),
             1 => Avatar::of_portrait(PortraitId(12)),

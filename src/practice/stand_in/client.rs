@@ -66,16 +66,6 @@ impl StandIn {
         self.send(member, AUTOCOMPLETE, data, None)
     }
 
-    #[allow(dead_code, reason = "only tests of the real process call it")]
-    pub fn command(
-        &self,
-        member: ChannelMember<'_>,
-        line: &str,
-        typing: bool,
-    ) -> Result<u64, ClientError> {
-        if typing { self.send_keystroke(member, line) } else { self.send_command(member, line) }
-    }
-
     /// Uses the newest button or menu with these labels, after `skip` newer messages that have
     /// them.
     pub fn press(

@@ -12,14 +12,20 @@ use crate::rules::model::fact::{Refusal, Result, Value};
 use crate::rules::model::spec::{StatSpec, Stats, Term};
 use crate::text::{Typed, fold};
 
+/// Whether a name that is not on the sheet can be rolled, in a game that takes any skill.
+#[derive(Clone, Copy, PartialEq)]
+pub enum UntrainedSkills {
+    Allowed,
+    Refused,
+}
+
 impl Rules<'_> {
-    /// A statistic, or a skill on one of the sheets. With `may_be_untrained`, it can be any skill
-    /// if the game allows that.
+    /// A statistic, or a skill on one of the sheets.
     pub fn find_rolled(
         self,
         sheets: &[&Sheet],
         typed: &Typed,
-        may_be_untrained: bool,
+        untrained: UntrainedSkills,
     ) -> Result<Term> {
         let skills = self.skills_on(sheets);
         let statistics = self.spec.rolled_stats().map(StatSpec::spellings);
@@ -28,7 +34,7 @@ impl Rules<'_> {
             return Ok(name.clone());
         }
 
-        let any_will_do = may_be_untrained && self.spec.takes_any_skill;
+        let any_will_do = untrained == UntrainedSkills::Allowed && self.spec.takes_any_skill;
         let find =
             |typed: &Typed| Term::find_or_coin("statistic", typed, known.clone(), any_will_do);
         let Some(copied) = CopiedName::read(typed) else { return find(typed) };

@@ -29,6 +29,7 @@ pub mod weapon_text;
 
 pub use context::{Context, FirstPlaying, Traces};
 pub use extra_damage::use_extra_damage;
+pub use find_rolled::UntrainedSkills;
 pub use game_trait::{Game, GroupGrade, Opposition};
 pub use initiative::{initiative, roll_initiative};
 pub use invocation::{Invocation, require_at_most_targets};

@@ -86,7 +86,8 @@ fn entrant(text: &str, game: &dyn Game) -> Entrant {
     let team = parts.next().unwrap();
 
     let is_an_npc = team == NPC_TEAM;
-    let mut sheet = Sheet::new(USER, name(character), game.spec().id.clone(), is_an_npc);
+    let mut sheet =
+        Sheet { npc: is_an_npc, ..Sheet::blank(USER, name(character), game.spec().id.clone()) };
     if let Some(stats) = parts.next() {
         game.read_stats(&stats.into(), &mut sheet.stats).unwrap();
     }

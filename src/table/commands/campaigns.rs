@@ -87,7 +87,7 @@ fn reopen(table: &mut OpenTable<'_>, mut campaign: Campaign) -> Result<Campaign>
     for channel in table.tx.channels_of(campaign.id)? {
         table.tx.unlink_channel(channel, campaign.id)?;
     }
-    table.tx.close_campaign(campaign.id, false)?;
+    table.tx.reopen_campaign(campaign.id)?;
     Ok(campaign)
 }
 
@@ -199,7 +199,7 @@ fn root_of(tx: &mut Tx<'_>, channel: ChannelId) -> ChannelId {
 
 fn end(table: &mut OpenTable<'_>) -> Result<Reply> {
     let Campaign { id, name, open, .. } = campaign_to_manage(table)?;
-    table.tx.close_campaign(id, true)?;
+    table.tx.end_campaign(id)?;
     Ok(table.say(News::CampaignEnds { name, has_open: !open.is_empty() }))
 }
 

@@ -49,7 +49,7 @@ pub fn correct_roll(
 
     pending.corrected =
         table.tx.entries_telling_rolls(channel, first_entry, &pending.traces.corrected)?;
-    let changed_posts = table.tx.mark_corrected(channel, &pending.corrected, true)?;
+    let changed_posts = table.tx.mark_corrected(channel, &pending.corrected)?;
     table.changed_posts.extend(changed_posts);
     reopen_the_cards_of(table, &pending.corrected)?;
 

@@ -63,7 +63,7 @@ pub fn undo(table: &mut OpenTable<'_>, undoing: UndoMode) -> Result<Reply> {
     table.tx.drop_last_step(channel)?;
     table.has_stepped = true;
     table.changed_posts.extend(table.tx.mark_undone(channel, step.entries.clone())?);
-    table.changed_posts.extend(table.tx.mark_corrected(channel, &step.corrected, false)?);
+    table.changed_posts.extend(table.tx.unmark_corrected(channel, &step.corrected)?);
 
     step.edits.retain(|edit| !obstacles.blocks_the_sheet_of(edit.to.id));
     put_back_the_sheets(table, &step)?;

@@ -14,7 +14,7 @@ use crate::rules::model::spec::{Settings, Term};
 use crate::rules::model::state::{Debt, Owed, Seat};
 use crate::rules::play::turn::declarations::read_action;
 use crate::rules::play::turn::defences::{owed_exchange, read_defence};
-use crate::rules::play::turn::forecasts::foreseen;
+use crate::rules::play::turn::forecasts::as_planned;
 use crate::rules::play::{CallRequest, Correction, Ruling};
 use crate::table::commands::rolls::RollCommand;
 use crate::table::error::Result;
@@ -75,7 +75,7 @@ impl CommandChooser {
         };
         let request = match (debt.owed, owed_exchange(situation, debt.ticket)) {
             (Owed::Declaration(id), _) => {
-                let foreseen = foreseen(situation, id, false);
+                let foreseen = as_planned(situation, id);
                 let input = self.input(user, |input| read_action(&foreseen, id, input));
                 form_for(debt, Intent::Declare, input)
             }

@@ -31,13 +31,12 @@ impl Tables {
     }
 
     /// Play time passes only while the bot can be reached, so that an outage makes nobody late.
-    pub fn note_reach(&self, can_be_reached: bool) {
-        let mut play_clock = lock(&self.play_clock);
-        if can_be_reached {
-            play_clock.note_reachable(self.clock.read());
-        } else {
-            play_clock.note_unreachable();
-        }
+    pub fn note_reachable(&self) {
+        lock(&self.play_clock).note_reachable(self.clock.read());
+    }
+
+    pub fn note_unreachable(&self) {
+        lock(&self.play_clock).note_unreachable();
     }
 
     /// Stores the play time, for the next start.
@@ -53,7 +52,7 @@ impl Tables {
         let seconds = seconds_to_the_earliest_alarm(self).clamp(0, most_seconds);
         self.clock.skip(SignedDuration::from_secs(seconds));
         lock(&self.play_clock).skip(SignedDuration::from_secs(seconds));
-        self.note_reach(true);
+        self.note_reachable();
         self.save_play_time().await?;
         Ok(seconds)
     }

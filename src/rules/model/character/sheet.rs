@@ -49,9 +49,13 @@ impl Sheet {
     /// The statistic for how many squares a side the character takes up on a map.
     pub const SIZE: Term = Term::fixed("Size");
 
-    /// A blank sheet, which has been neither saved nor put in a conflict.
-    pub fn new(owner: UserId, name: Name, system: GameId, npc: bool) -> Self {
-        Self { id: Identity::NEW, owner, name, system, npc, ..Self::default() }
+    /// A player's sheet, which has been neither saved nor put in a conflict.
+    pub fn blank(owner: UserId, name: Name, system: GameId) -> Self {
+        Self { owner, name, system, id: Identity::NEW, ..Self::default() }
+    }
+
+    pub fn blank_npc(gm: UserId, name: Name, system: GameId) -> Self {
+        Self { npc: true, ..Self::blank(gm, name, system) }
     }
 
     /// Whether both sheets are of one character. Those who have no identity yet, such as

@@ -130,7 +130,10 @@ impl Audience {
         if self.sees_sheet(sheet) {
             return sheet.clone();
         }
-        let blank = Sheet::new(sheet.owner, sheet.name.clone(), sheet.system.clone(), sheet.npc);
+        let blank = Sheet {
+            npc: sheet.npc,
+            ..Sheet::blank(sheet.owner, sheet.name.clone(), sheet.system.clone())
+        };
         Sheet { id: sheet.id, ..blank }
     }
 

@@ -221,13 +221,16 @@ impl Ledger {
         actor.sheet = newest_sheet;
     }
 
-    /// The impacts of the wanted lines: of those that have landed, or else of those that wait.
-    pub fn impacts(&self, have_landed: bool, is_wanted: impl Fn(Cause) -> bool) -> Vec<&Impact> {
-        self.lines
-            .iter()
-            .filter(|line| line.batch.is_some() == have_landed && is_wanted(line.cause))
-            .flat_map(|line| &line.impacts)
-            .collect()
+    pub fn landed_impacts(&self, is_wanted: impl Fn(Cause) -> bool) -> Vec<&Impact> {
+        self.impacts_of(|line| line.batch.is_some() && is_wanted(line.cause))
+    }
+
+    pub fn waiting_impacts(&self, is_wanted: impl Fn(Cause) -> bool) -> Vec<&Impact> {
+        self.impacts_of(|line| line.batch.is_none() && is_wanted(line.cause))
+    }
+
+    fn impacts_of(&self, is_wanted: impl Fn(&LedgerLine) -> bool) -> Vec<&Impact> {
+        self.lines.iter().filter(|line| is_wanted(line)).flat_map(|line| &line.impacts).collect()
     }
 
     /// Every effect in the ledger: those that anyone began the turn with, gains or loses.

@@ -6,6 +6,7 @@ use super::opposed::answer_opposed;
 use super::roller::Roller;
 use super::{require_room_for_a_call, world_line};
 use crate::ids::{Identity, Ticket};
+use crate::rules::game::UntrainedSkills;
 use crate::rules::game::{Context, GroupGrade, Rules, TableGames};
 use crate::rules::model::character::{MOST_ACTORS, Sheet};
 use crate::rules::model::fact::{Notice, Phrase, Refusal, Result, Value};
@@ -39,7 +40,7 @@ pub fn call(
     if parties.len() > MOST_ACTORS {
         return Err(Refusal::TooManyActors(MOST_ACTORS));
     }
-    let statistic = rules.find_rolled(&sheets, &call_request.stat, true)?;
+    let statistic = rules.find_rolled(&sheets, &call_request.stat, UntrainedSkills::Allowed)?;
     let modifiers = Modifier::parse(call_request.mods.as_ref(), rules.spec)?;
     require_room_for_a_call(state)?;
 

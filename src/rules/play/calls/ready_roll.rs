@@ -9,6 +9,7 @@ use std::cell::RefCell;
 use super::free_roll::{FreeRoll, Thrower};
 use super::roller::Roller;
 use crate::dice::{Dice, DiceError, Mods, Notation};
+use crate::rules::game::UntrainedSkills;
 use crate::rules::game::{Rules, TableGames};
 use crate::rules::model::character::Sheet;
 use crate::rules::model::fact::{Phrase, Refusal, Result, Value};
@@ -51,13 +52,6 @@ struct FoundStatistic {
 struct RollScope<'a> {
     table_rules: Rules<'a>,
     roller: Option<Roller<'a>>,
-}
-
-/// Whether a name that is not on the sheet can be rolled, in a game that takes any skill.
-#[derive(PartialEq)]
-enum UntrainedSkills {
-    Allowed,
-    Refused,
 }
 
 impl FreeRoll {
@@ -261,8 +255,7 @@ impl<'a> RollScope<'a> {
     /// A name that the game does not know is refused as that, even if there is no sheet.
     fn find_statistic(&self, typed: &Typed, untrained: UntrainedSkills) -> Result<FoundStatistic> {
         let sheets: Vec<&Sheet> = self.roller.iter().map(|roller| roller.sheet).collect();
-        let allows_untrained = untrained == UntrainedSkills::Allowed;
-        let name = self.sheet_rules().find_rolled(&sheets, typed, allows_untrained)?;
+        let name = self.sheet_rules().find_rolled(&sheets, typed, untrained)?;
 
         let roller = self.roller.as_ref().ok_or(Refusal::NoSheet)?;
         Ok(FoundStatistic { value: roller.value_of(&name).into(), name })

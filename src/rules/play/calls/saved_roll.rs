@@ -1,6 +1,7 @@
 //! Saving dice on a sheet under a name, for free rolls to use.
 
 use super::free_roll::{FreeRoll, Thrower};
+use crate::rules::game::UntrainedSkills;
 use crate::rules::game::{Rules, TableGames};
 use crate::rules::model::character::{SavedRolls, Sheet};
 use crate::rules::model::fact::{Refusal, Result};
@@ -36,7 +37,7 @@ pub fn save_roll(
 
 fn names_a_statistic(name: &Name, sheet: &Sheet, rules: Rules) -> bool {
     let name = name.as_str();
-    let found = rules.find_rolled(&[sheet], &Typed::from(name), false);
+    let found = rules.find_rolled(&[sheet], &Typed::from(name), UntrainedSkills::Refused);
     found.is_ok_and(|statistic| same_name(statistic.as_str(), name))
         || rules.spec.rolled_stats().any(|statistic| statistic.is_called(name))
 }

@@ -172,9 +172,8 @@ pub fn separate_tokens(situation: &mut Situation, context: &mut Context) {
 }
 
 fn movers_this_turn(conflict: &Conflict) -> Vec<ActorId> {
-    let has_landed = true;
     let mut movers = Vec::new();
-    for Impact(id, change) in conflict.ledger.impacts(has_landed, |_| true) {
+    for Impact(id, change) in conflict.ledger.landed_impacts(|_| true) {
         if matches!(change, Change::Place(_)) {
             movers.push(*id);
         }

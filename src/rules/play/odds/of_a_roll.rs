@@ -2,6 +2,7 @@
 
 use super::known::known_to;
 use crate::dice::{DiceError, Notation};
+use crate::rules::game::UntrainedSkills;
 use crate::rules::game::{Opposition, Rules, TableGames};
 use crate::rules::model::character::Sheet;
 use crate::rules::model::fact::{Audience, Phrase, Result, Value};
@@ -81,7 +82,7 @@ fn modifiers_for_facing(
     rules: Rules,
     table_games: TableGames,
 ) -> Result<Vec<Modifier>> {
-    let blank_sheet = Sheet::new(thrower.user, Name::fixed(""), thrower.game.clone(), false);
+    let blank_sheet = Sheet::blank(thrower.user, Name::fixed(""), thrower.game.clone());
     let roller = Roller::new(state, table_games, thrower.sheet.as_ref().unwrap_or(&blank_sheet))?;
     let opponent = match opponent {
         Opponent::Character { sheet, .. } => actor_playing(sheet, state),
@@ -192,7 +193,9 @@ fn answering_request(
     let roller =
         Roller::new(&known_state, table_games, &known_sheet)?.answering(actor, &known_state);
     let statistic = match statistic {
-        Some(typed) => Some(roller.rules.find_rolled(&[&known_sheet], typed, true)?),
+        Some(typed) => {
+            Some(roller.rules.find_rolled(&[&known_sheet], typed, UntrainedSkills::Allowed)?)
+        }
         None => roller.best_statistic(),
     };
     Ok(roller.request(statistic.as_ref()))

@@ -16,7 +16,7 @@ use crate::rules::play::orders::completion::complete;
 use crate::rules::play::turn::declarations::{read_action, starts_over};
 use crate::rules::play::turn::defences::{attacks_on, can_defend, owed_exchange, read_defence};
 use crate::rules::play::turn::filed_actions::filed_roll;
-use crate::rules::play::turn::forecasts::{foreseen, on_their_turn};
+use crate::rules::play::turn::forecasts::{foreseen, next_turn_afresh, on_their_turn};
 use crate::rules::play::turn::roll_requests::{declared_request, defence_request};
 use crate::text::Typed;
 
@@ -129,7 +129,7 @@ fn with_action_declared<'a>(
     let mut action = read_action(&trial, id, &input);
     if action.is_err() && !is_declaring {
         // There may be no room after what they have filed, so try it in place of that.
-        trial = on_their_turn(situation, id, true);
+        trial = next_turn_afresh(situation, id);
         action = read_action(&trial, id, &input);
     }
     let action = action?;

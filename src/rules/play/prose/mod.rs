@@ -38,10 +38,10 @@ pub struct Utterance {
 pub fn speak(state: &mut State, utterance: Utterance, context: &mut Context) -> Result {
     let Utterance { name, by: thrower, words, voice, is_for_the_turn } = utterance;
     Authored::checked_as_a_post(Some(&words))?;
-    let sheet = thrower.sheet.clone().unwrap_or_else(|| {
-        let is_an_npc = true;
-        Sheet::new(thrower.user, name, thrower.game.clone(), is_an_npc)
-    });
+    let sheet = thrower
+        .sheet
+        .clone()
+        .unwrap_or_else(|| Sheet::blank_npc(thrower.user, name, thrower.game.clone()));
     let is_whispered = matches!(voice, Voice::Whispered { .. });
 
     let mut entry = Entry::spoken(&sheet, words, voice);

@@ -4,6 +4,7 @@
 
 use super::choices::choices_for;
 use super::questions::settle_open_choices;
+use crate::rules::game::UntrainedSkills;
 use crate::rules::game::{Situation, require_at_most_targets};
 use crate::rules::model::action::{
     Action, ActionInput, ActionNature, ActionOption, Destination, Heading, LegalAction, OptionUse,
@@ -207,7 +208,9 @@ fn read_statistic(
     };
     let sheet = &situation.cast[actor].sheet;
     let may_be_untrained = false;
-    Ok(Some(situation.rules.find_rolled(&[sheet], typed, may_be_untrained)?))
+    let untrained =
+        if may_be_untrained { UntrainedSkills::Allowed } else { UntrainedSkills::Refused };
+    Ok(Some(situation.rules.find_rolled(&[sheet], typed, untrained)?))
 }
 
 fn read_heading(legal: &LegalAction, input: &ActionInput, cast: &Cast) -> Result<Option<Heading>> {

@@ -192,11 +192,10 @@ fn declaration_said_it_all(
 ) -> bool {
     let plan = &declared.action.plan;
     let is_its_own = |cause| cause == Cause::Waiting(declared.ticket);
-    let has_no_impacts = |landed: bool| situation.ledger.impacts(landed, is_its_own).is_empty();
     situation.is_individual()
         && context.is_new(declared.ticket)
         && plan.for_targets.is_empty()
         && plan.for_own_side.is_empty()
-        && has_no_impacts(true)
-        && has_no_impacts(false)
+        && situation.ledger.landed_impacts(is_its_own).is_empty()
+        && situation.ledger.waiting_impacts(is_its_own).is_empty()
 }

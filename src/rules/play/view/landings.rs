@@ -18,7 +18,7 @@ pub(super) fn actual_landings(
     is_wanted: impl Fn(Cause) -> bool,
 ) -> Vec<Landing> {
     let mut meant_by_actor: BTreeMap<ActorId, Vec<&Change>> = BTreeMap::new();
-    for Impact(id, change) in situation.ledger.impacts(true, &is_wanted) {
+    for Impact(id, change) in situation.ledger.landed_impacts(&is_wanted) {
         meant_by_actor.entry(*id).or_default().push(change);
     }
 
@@ -43,7 +43,7 @@ pub(super) fn actors_with_tracks_moved(
     is_wanted: impl Fn(Cause) -> bool,
 ) -> BTreeSet<ActorId> {
     let mut actors = BTreeSet::new();
-    for Impact(id, change) in situation.ledger.impacts(true, &is_wanted) {
+    for Impact(id, change) in situation.ledger.landed_impacts(&is_wanted) {
         if matches!(change, Change::Move(..) | Change::Set { .. } | Change::Damage(_)) {
             actors.insert(*id);
         }
@@ -56,7 +56,7 @@ pub(super) fn waiting_landings(
     situation: &Situation,
     is_wanted: impl Fn(Cause) -> bool,
 ) -> Vec<Landing> {
-    expected_landings(situation, situation.ledger.impacts(false, is_wanted))
+    expected_landings(situation, situation.ledger.waiting_impacts(is_wanted))
 }
 
 /// What some impacts that have yet to land are to do to each character whom they touch.

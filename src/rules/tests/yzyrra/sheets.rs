@@ -11,7 +11,7 @@ use crate::text::Name;
 
 /// A sheet on which each of these has been typed in turn.
 fn sheet(edits: &[&str]) -> Result<Sheet, Refusal> {
-    let mut sheet = Sheet::new(UserId(1), Name::fixed("Ashoq"), yzyrra().spec().id.clone(), false);
+    let mut sheet = Sheet::blank(UserId(1), Name::fixed("Ashoq"), yzyrra().spec().id.clone());
     for edit in edits {
         yzyrra().read_stats(&edit.into(), &mut sheet.stats)?;
     }

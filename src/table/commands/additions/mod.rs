@@ -126,7 +126,7 @@ fn sheet_to_add(
     let gm = table.caller.user;
     let mut sheet = match saved {
         Some(sheet) => sheet,
-        None => Sheet::new(gm, Name::new(name)?, table.conflict()?.game_id.clone(), true),
+        None => Sheet::blank_npc(gm, Name::new(name)?, table.conflict()?.game_id.clone()),
     };
     let game = table.games.get(&sheet.system)?;
     if let Some(stats) = &addition.stats {

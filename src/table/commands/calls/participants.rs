@@ -117,7 +117,7 @@ fn bystander(table: &OpenTable, typed: &Typed) -> Result<Participant> {
     let is_a_name = !typed.as_str().contains(|c: char| c.is_ascii_digit() || ",@".contains(c));
     match table.record.gms.first() {
         Some(&gm) if is_a_name => {
-            let sheet = Sheet::new(gm, Name::new(typed)?, table.game(None)?, true);
+            let sheet = Sheet::blank_npc(gm, Name::new(typed)?, table.game(None)?);
             Ok(Participant { sheet, player: None })
         }
         _ => Err(Denial::NoOpposer(typed.clone()).into()),
@@ -135,7 +135,7 @@ pub fn gms_saved_npc(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Option<
 
         let mut sheet = sheet_of(table, FoundCharacter::Saved(npc.id))?;
         if !table.may(SheetAccess::Change, &sheet) {
-            sheet = Sheet::new(gm, sheet.name, sheet.system, true);
+            sheet = Sheet::blank_npc(gm, sheet.name, sheet.system);
         }
         return Ok(Some(Participant { sheet, player: None }));
     }

@@ -30,7 +30,7 @@ pub fn character_command(table: &mut OpenTable<'_>, request: CharacterRequest) -
     match request {
         CharacterRequest::Create { name, system, npc, with } => {
             let game = table.game(system.as_ref())?;
-            let blank = Sheet::new(table.caller.user, Name::new(&name)?, game, npc);
+            let blank = Sheet { npc, ..Sheet::blank(table.caller.user, Name::new(&name)?, game) };
             create(table, blank, with)
         }
         CharacterRequest::Edit { name, rename, with } => edit(table, &name, rename, with),

@@ -71,7 +71,7 @@ impl StarterSet {
     pub fn make_encounter(&self, table: &OpenTable) -> Result<Encounter> {
         let mut npcs = Vec::new();
         for npc in &self.npcs {
-            let sheet = Sheet::new(table.caller.user, npc.name.clone(), self.system.clone(), true);
+            let sheet = Sheet::blank_npc(table.caller.user, npc.name.clone(), self.system.clone());
             npcs.push((npc.fill_in(sheet, &table.games)?, npc.count.unwrap_or(1)));
         }
         Ok(Encounter::against(self.encounter.clone(), self.system.clone(), npcs, self.are_objects)?)
@@ -85,7 +85,7 @@ impl StarterCharacter {
     }
 
     fn sheet_for_the_caller(&self, table: &OpenTable, game: &GameId) -> Result<Sheet> {
-        let sheet = Sheet::new(table.caller.user, self.name.clone(), game.clone(), false);
+        let sheet = Sheet::blank(table.caller.user, self.name.clone(), game.clone());
         self.fill_in(sheet, &table.games)
     }
 

@@ -159,7 +159,7 @@ pub fn inherit_settings_afresh(table: &mut OpenTable<'_>) -> Result {
     load_settings(table, false)
 }
 
-pub fn load_settings(table: &mut OpenTable<'_>, keeps_what_it_inherited: bool) -> Result {
+fn load_settings(table: &mut OpenTable<'_>, keeps_what_it_inherited: bool) -> Result {
     let loaded = table.tx.load::<IgnoredAny>(table.caller.address(), None, table.now.wall)?;
     let record = if keeps_what_it_inherited { Some(&table.record) } else { None };
     table.layers =
