@@ -59,7 +59,7 @@ pub fn read_whole_number(text: &Typed) -> Result<i32, RosterProblem> {
     }
 }
 
-/// Reads a cell of the column `NPC`.
+/// Reads a cell of the column `NPC`. It also takes all that a switch does, such as yes or off.
 pub fn read_is_npc(text: &Typed) -> Result<bool, RosterProblem> {
     match fold(text.as_str()).as_str() {
         "y" | "x" | "npc" => Ok(true),

@@ -93,8 +93,12 @@ worded! {
         Circle(names: Value),
         TooManyLookups { key: Value, most: usize },
         TooManyLookupsInOuts(most: usize),
+    }
+}
 
-        // What a name can be unknown as.
+worded! {
+    /// What a name in a file was meant to be.
+    "file-name": pub enum NameKind {
         AKey,
         AChoiceOf(key: Value),
         AStatistic,
@@ -140,7 +144,11 @@ impl Fault {
 
 impl FileProblem {
     /// Nothing of this kind has that name. It offers the nearest, or else all, if they are few.
-    pub fn unknown<'a>(what: Self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+    pub fn unknown<'a>(
+        kind: NameKind,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
         const MOST_LISTED: usize = 16;
         let mut choices: Vec<&str> = known.into_iter().collect();
         let nearest = closest(name, choices.iter().copied());
@@ -148,7 +156,7 @@ impl FileProblem {
             choices.clear();
         }
         Self::Unknown {
-            what: what.into(),
+            what: kind.into(),
             name: Box::new(quoted(name)),
             nearest: Box::new(nearest.map(quoted).into()),
             choices: choices.into_iter().map(quoted).collect(),

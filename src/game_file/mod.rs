@@ -18,7 +18,7 @@ mod tests;
 
 use sha2::{Digest, Sha256};
 
-pub use self::fault::{Fault, Faults, FileProblem};
+pub use self::fault::{Fault, Faults, FileProblem, NameKind};
 pub use self::manual::ManualPart;
 pub use self::play::{FileGame, Said, SampleOdds};
 use crate::ids::GameVersion;

@@ -102,7 +102,7 @@ impl Bar {
     }
 }
 
-/// The total at which the chances so far stop being negligible.
+/// The total at which the chances so far stop being negligible, from whichever end they are given.
 fn first_likely_total(chances: impl Iterator<Item = (i64, f64)>) -> i64 {
     let mut chance_so_far = 0.0;
     for (total, chance) in chances {

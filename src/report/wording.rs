@@ -40,6 +40,7 @@ pub(super) const SIGNATURES: &[&[Signature]] = &[
     messages::post::PostText::SIGNATURES,
     messages::reply::ReplyText::SIGNATURES,
     game_file::FileProblem::SIGNATURES,
+    game_file::NameKind::SIGNATURES,
     game_file::Said::SIGNATURES,
     game_file::ManualPart::SIGNATURES,
     lcon::said::Said::SIGNATURES,

@@ -43,8 +43,8 @@ struct OutboxRow {
 
 impl Tx<'_> {
     /// Puts a post in the outbox.
-    pub fn owe_post(&mut self, owing: &OwedPost<impl Serialize>) -> Result<()> {
-        let OwedPost { channel, number, cause, post } = owing;
+    pub fn owe_post(&mut self, owed_post: &OwedPost<impl Serialize>) -> Result<()> {
+        let OwedPost { channel, number, cause, post } = owed_post;
         let sql =
             "INSERT INTO outbox (channel, number, cause, format, post) VALUES (?, ?, ?, ?, ?)";
         self.run(query(sql).bind(channel).bind(number).bind(cause).bind(FORMAT).bind(encode(post)?))

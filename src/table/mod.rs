@@ -69,7 +69,7 @@ pub use self::input::draft::DraftStep;
 pub use self::input::form::{Form, Intent};
 pub use self::input::press::{Press, TicketSpan};
 pub use self::input::request::{
-    CharacterRequest, ConflictRequest, Equipment, GmRequest, MapRequest, OrdersRequest, Request,
+    CharacterRequest, ConflictRequest, GmRequest, ItemToEquip, MapRequest, OrdersRequest, Request,
     SettingsRequest, SheetDetails,
 };
 use self::library::Library;

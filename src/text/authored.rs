@@ -21,16 +21,23 @@ impl Authored {
     /// The most inline rolls in a post.
     pub const MOST_ROLLS: usize = 20;
 
-    /// Checks the words as a post: what a character says or does.
+    /// A post is what a character says or does. Only what a user wrote has a limit.
+    pub fn check_as_a_post(&self) -> Result<(), TextError> {
+        if !self.has_an_author() {
+            return Ok(());
+        }
+        check_length("post", self.text.as_str(), Self::MOST_PROSE)?;
+        let roll_count = self.rolls().len();
+        if roll_count > Self::MOST_ROLLS {
+            return Err(TextError::TooManyRolls(roll_count));
+        }
+        Ok(())
+    }
+
+    /// A copy of the words, if there are any, once they have passed as a post.
     pub fn checked_as_a_post(words: Option<&Self>) -> Result<Option<Self>, TextError> {
-        if let Some(words) = words
-            && words.has_an_author()
-        {
-            check_length("post", words.text.as_str(), Self::MOST_PROSE)?;
-            let roll_count = words.rolls().len();
-            if roll_count > Self::MOST_ROLLS {
-                return Err(TextError::TooManyRolls(roll_count));
-            }
+        if let Some(words) = words {
+            words.check_as_a_post()?;
         }
         Ok(words.cloned())
     }

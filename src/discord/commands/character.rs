@@ -9,7 +9,7 @@ use crate::discord::picture::portrait;
 use crate::files::{self, Format, MOST_BYTES, RosterError};
 use crate::report::messages::denial::Denial;
 use crate::report::messages::limit::Limit;
-use crate::table::{CharacterRequest, Equipment, Request, SheetDetails, TableError};
+use crate::table::{CharacterRequest, ItemToEquip, Request, SheetDetails, TableError};
 use crate::text::Typed;
 
 /// Your characters on this server
@@ -154,7 +154,7 @@ async fn weapon(
     #[autocomplete = "autocomplete::editable_character"]
     character: Option<Typed>,
 ) -> CommandResult {
-    let item = Equipment::Weapon { stats };
+    let item = ItemToEquip::Weapon { stats };
     let remove = remove.unwrap_or(false);
     serve_character(context, CharacterRequest::Equip { character, name, item, remove }).await
 }
@@ -177,7 +177,7 @@ async fn ability(
     #[autocomplete = "autocomplete::editable_character"]
     character: Option<Typed>,
 ) -> CommandResult {
-    let item = Equipment::Ability { text, speed };
+    let item = ItemToEquip::Ability { text, speed };
     let remove = remove.unwrap_or(false);
     serve_character(context, CharacterRequest::Equip { character, name, item, remove }).await
 }
@@ -196,7 +196,7 @@ async fn roll(
     #[autocomplete = "autocomplete::editable_character"]
     character: Option<Typed>,
 ) -> CommandResult {
-    let item = Equipment::Roll { dice };
+    let item = ItemToEquip::Roll { dice };
     let remove = remove.unwrap_or(false);
     serve_character(context, CharacterRequest::Equip { character, name, item, remove }).await
 }

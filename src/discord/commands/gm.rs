@@ -122,7 +122,8 @@ async fn undo(
         bool,
     >,
 ) -> CommandResult {
-    let undoing = if anyway == Some(true) { UndoMode::Anyway } else { UndoMode::Truly };
+    let undoing =
+        if anyway == Some(true) { UndoMode::Anyway } else { UndoMode::OnlyIfUnobstructed };
     serve_gm(context, GmRequest::Undo(undoing)).await
 }
 

@@ -101,9 +101,13 @@ impl Courier {
             reply_tokens: Arc::default(),
             token_rejected: CancellationToken::new(),
         };
-        for owing in left_over {
-            let owed_since = owing.cause.time();
-            courier.enqueue(QueuedPost { owing, origin: PostOrigin::PerhapsSent, owed_since });
+        for outbox_post in left_over {
+            let owed_since = outbox_post.cause.time();
+            courier.enqueue(QueuedPost {
+                outbox_post,
+                origin: PostOrigin::PerhapsSent,
+                owed_since,
+            });
         }
         tokio::spawn(courier.clone().keep_clearing_sent_posts());
         courier
@@ -181,10 +185,11 @@ impl Courier {
     }
 
     /// Marks a post for clearing. `message` is its first message, if that is known.
-    fn note_sent(&self, owing: &OutboxPost, message: Option<MessageId>) {
+    fn note_sent(&self, outbox_post: &OutboxPost, message: Option<MessageId>) {
         let at = self.tables.now().play;
-        let delivery = Delivery { channel: owing.channel, post: owing.number, message, at };
-        let is_a_summary = owing.post.tone == Tone::Summary;
+        let delivery =
+            Delivery { channel: outbox_post.channel, post: outbox_post.number, message, at };
+        let is_a_summary = outbox_post.post.tone == Tone::Summary;
         lock(&self.sent.deliveries).push((delivery, is_a_summary));
         self.sent.needs_clearing.notify_one();
     }
@@ -202,31 +207,31 @@ impl Courier {
     }
 
     /// Clears a reply to go at once. Whatever of the post is not sent that way joins the queue.
-    async fn let_reply_pass(self, owing: OutboxPost, command: oneshot::Sender<ReplyPermit>) {
+    async fn let_reply_pass(self, outbox_post: OutboxPost, command: oneshot::Sender<ReplyPermit>) {
         let (reply_permit, receipt) = oneshot::channel();
         command.send(reply_permit).ok();
         let origin = match receipt.await {
             Ok(Some(DeliveredReply { message, is_whole: true })) => {
-                return self.note_sent(&owing, message);
+                return self.note_sent(&outbox_post, message);
             }
             Ok(None) => PostOrigin::New,
             Ok(Some(DeliveredReply { is_whole: false, .. })) | Err(_) => PostOrigin::PerhapsSent,
         };
-        self.enqueue(QueuedPost { owing, origin, owed_since: Timestamp::now() });
+        self.enqueue(QueuedPost { outbox_post, origin, owed_since: Timestamp::now() });
     }
 }
 
 impl Postbox for Courier {
-    fn accept(&self, owing: OutboxPost, reply: Option<oneshot::Sender<ReplyPermit>>) {
+    fn accept(&self, outbox_post: OutboxPost, reply: Option<oneshot::Sender<ReplyPermit>>) {
         let origin = match reply {
-            Some(command) if self.may_a_reply_pass(owing.channel) => {
-                self.work.spawn(self.clone().let_reply_pass(owing, command));
+            Some(command) if self.may_a_reply_pass(outbox_post.channel) => {
+                self.work.spawn(self.clone().let_reply_pass(outbox_post, command));
                 return;
             }
             Some(command) => PostOrigin::Reply(command),
             None => PostOrigin::New,
         };
-        self.enqueue(QueuedPost { owing, origin, owed_since: Timestamp::now() });
+        self.enqueue(QueuedPost { outbox_post, origin, owed_since: Timestamp::now() });
     }
 
     fn waiting(&self, channel: ChannelId) -> usize {

@@ -1,4 +1,4 @@
-//! Sending one post exactly once, whatever goes wrong.
+//! Sending one post, with retries that take care not to repeat it.
 //!
 //! Each message has a nonce, and its post's number in its footer. When a post's fate is unknown,
 //! the courier reads up to 1,000 messages after the interaction that caused it, and sends only what
@@ -41,7 +41,7 @@ const UNREPORTED_FAILURES: u32 = 3;
 
 /// A post that is being sent, and how far it has got.
 struct PostInFlight {
-    owing: OutboxPost,
+    outbox_post: OutboxPost,
     /// An entry for each of its messages that has been sent, with the id if that is known.
     sent_parts: Vec<Option<MessageId>>,
     /// Whether more of it may be in the channel than `sent_parts` shows.
@@ -57,11 +57,11 @@ impl Courier {
     /// known.
     pub(super) async fn deliver(
         &self,
-        owing: OutboxPost,
+        outbox_post: OutboxPost,
         origin: PostOrigin,
         history: &mut History,
     ) -> Option<MessageId> {
-        let mut post = PostInFlight::new(owing);
+        let mut post = PostInFlight::new(outbox_post);
         match origin {
             PostOrigin::New => {}
             PostOrigin::PerhapsSent => post.is_in_doubt = true,
@@ -94,8 +94,9 @@ impl Courier {
         post: &mut PostInFlight,
         history: &mut History,
     ) -> Result<(), RestError> {
-        let channel = post.owing.channel;
-        let messages = render::post(&post.owing.post, Some(post.owing.number), &self.tables).await;
+        let channel = post.outbox_post.channel;
+        let messages =
+            render::post(&post.outbox_post.post, Some(post.outbox_post.number), &self.tables).await;
 
         let mut may_repeat = false;
         if post.is_in_doubt
@@ -103,7 +104,8 @@ impl Courier {
         {
             if history.with_footer(last_footer).is_none() {
                 let is_the_last = |footer: &str| footer == last_footer;
-                let read = self.rest.history(channel, post.owing.cause.0, is_the_last).await?;
+                let read =
+                    self.rest.history(channel, post.outbox_post.cause.0, is_the_last).await?;
                 may_repeat = read.is_none();
                 *history = read.unwrap_or_default();
             }
@@ -122,7 +124,7 @@ impl Courier {
 
     /// Does what this module's table says of an error. `Break` means that there is no next try.
     async fn recover(&self, post: &mut PostInFlight, error: RestError) -> ControlFlow<()> {
-        let channel = post.owing.channel;
+        let channel = post.outbox_post.channel;
         match error {
             RestError::RateLimited(wait) => self.wait_out_rate_limit(post, wait).await,
             RestError::Unsure(problem) => self.wait_after_no_answer(post, &problem).await,
@@ -132,16 +134,16 @@ impl Courier {
             }
             // It may be only files that are not allowed, and the words say where everyone is.
             RestError::Blocked(code::NO_PERMISSION | code::NO_UPLOADS) if post.has_pictures() => {
-                Arc::make_mut(&mut post.owing.post).drop_files();
+                Arc::make_mut(&mut post.outbox_post.post).drop_files();
             }
             RestError::Blocked(code) => self.wait_while_blocked(post, code).await,
             RestError::Rejected(code) if !post.is_a_notice => {
-                let number = post.owing.number;
+                let number = post.outbox_post.number;
                 tracing::error!(channel = channel.0, post = number.0, code, "a post was rejected");
                 post.replace_with_a_notice();
             }
             RestError::Rejected(code) | RestError::Gone(code) => {
-                let post = post.owing.number.0;
+                let post = post.outbox_post.number.0;
                 tracing::error!(channel = channel.0, post, code, "a post can never be sent");
                 self.note_if_channel_deleted(channel, code).await;
                 return ControlFlow::Break(());
@@ -160,12 +162,12 @@ impl Courier {
         let wait = asked_for.max(backoff);
         let delay =
             if wait > LONGEST_UNREPORTED_WAIT { Some(DelayCause::RateLimited) } else { None };
-        self.set_delay(post.owing.channel, delay);
+        self.set_delay(post.outbox_post.channel, delay);
         tokio::time::sleep(wait).await;
     }
 
     async fn wait_after_no_answer(&self, post: &mut PostInFlight, problem: &str) {
-        let OutboxPost { channel, number, .. } = post.owing;
+        let OutboxPost { channel, number, .. } = post.outbox_post;
         tracing::warn!(
             channel = channel.0,
             post = number.0,
@@ -180,7 +182,7 @@ impl Courier {
     }
 
     async fn wait_while_blocked(&self, post: &PostInFlight, code: u32) {
-        let OutboxPost { channel, number, .. } = post.owing;
+        let OutboxPost { channel, number, .. } = post.outbox_post;
         tracing::warn!(
             channel = channel.0,
             post = number.0,
@@ -193,9 +195,9 @@ impl Courier {
 }
 
 impl PostInFlight {
-    fn new(owing: OutboxPost) -> Self {
+    fn new(outbox_post: OutboxPost) -> Self {
         Self {
-            owing,
+            outbox_post,
             sent_parts: Vec::new(),
             is_in_doubt: false,
             failures: 0,
@@ -216,8 +218,8 @@ impl PostInFlight {
 
     /// Nonces are shared by all of a bot's channels, and have at most 25 characters.
     fn next_nonce(&self) -> String {
-        let cause = self.owing.cause.0;
-        let number = self.owing.number.0 & 0xf_ffff;
+        let cause = self.outbox_post.cause.0;
+        let number = self.outbox_post.number.0 & 0xf_ffff;
         let part = self.sent_parts.len() & 0xffff;
         format!("{cause:016x}{number:05x}{part:04x}")
     }
@@ -228,14 +230,14 @@ impl PostInFlight {
     }
 
     fn has_pictures(&self) -> bool {
-        self.owing.post.map.is_some() || !self.owing.post.portraits().is_empty()
+        self.outbox_post.post.map.is_some() || !self.outbox_post.post.portraits().is_empty()
     }
 
     fn replace_with_a_notice(&mut self) {
-        self.owing.post = Arc::new(self.owing.post.in_place_of_rejected());
+        self.outbox_post.post = Arc::new(self.outbox_post.post.in_place_of_rejected());
         self.sent_parts.clear();
         self.is_a_notice = true;
         // With the same cause, the notice would repeat the nonce of a part that did arrive.
-        self.owing.cause.0 += 1;
+        self.outbox_post.cause.0 += 1;
     }
 }

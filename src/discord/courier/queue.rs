@@ -37,7 +37,7 @@ pub struct ChannelQueue {
 }
 
 pub struct QueuedPost {
-    pub owing: OutboxPost,
+    pub outbox_post: OutboxPost,
     pub origin: PostOrigin,
     pub owed_since: Timestamp,
 }
@@ -97,13 +97,13 @@ impl ChannelQueue {
 impl Courier {
     /// Adds a post to its channel's queue, which is started if there is none.
     pub(super) fn enqueue(&self, queued: QueuedPost) {
-        let channel = queued.owing.channel;
+        let channel = queued.outbox_post.channel;
         let mut queues = lock(&self.queues);
         let queue = queues.entry(channel).or_insert_with(|| {
             let task = tokio::spawn(self.clone().empty_queue(channel));
             ChannelQueue::new(task.abort_handle())
         });
-        queue.has_had_a_summary |= queued.owing.post.tone == Tone::Summary;
+        queue.has_had_a_summary |= queued.outbox_post.post.tone == Tone::Summary;
         queue.posts.push_back(queued);
         queue.wake(&self.work);
     }
@@ -111,10 +111,10 @@ impl Courier {
     async fn empty_queue(self, channel: ChannelId) {
         // Kept from post to post, since after a crash one page of history accounts for many.
         let mut history = History::default();
-        while let Some(QueuedPost { owing, origin, .. }) = self.take_next_post(channel) {
-            let message = self.deliver(owing.clone(), origin, &mut history).await;
+        while let Some(QueuedPost { outbox_post, origin, .. }) = self.take_next_post(channel) {
+            let message = self.deliver(outbox_post.clone(), origin, &mut history).await;
             self.set_delay(channel, None);
-            self.note_sent(&owing, message);
+            self.note_sent(&outbox_post, message);
         }
     }
 

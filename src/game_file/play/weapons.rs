@@ -1,7 +1,7 @@
 //! A file game's weapons, which have whatever fields the file gives them.
 
 use super::said::Said;
-use crate::game_file::fault::{FileProblem, quoted};
+use crate::game_file::fault::{FileProblem, NameKind, quoted};
 use crate::game_file::ruleset::{ANY_NUMBER, WeaponField};
 use crate::rules::game::prelude::*;
 use crate::rules::game::weapon_text::{FormulaField, WeaponError, WeaponForm, stored_formula};
@@ -67,7 +67,7 @@ fn unknown_field(part: &Typed, fields: &[WeaponField]) -> Remark {
     let part = fold(part.as_str()).replace([':', '='], " ");
     let name = part.split(' ').find(|word| !are_dice(word)).unwrap_or(&part);
     let known = fields.iter().map(|field| field.name.as_str());
-    FileProblem::unknown(FileProblem::AField, name, known).into()
+    FileProblem::unknown(NameKind::AField, name, known).into()
 }
 
 fn example(fields: &[WeaponField]) -> Value {

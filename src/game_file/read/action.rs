@@ -4,7 +4,7 @@ use super::consequence::track_called;
 use super::formula::{Known, Point, Usage};
 use super::key::{Key, Table};
 use super::names::{NamedKey, find};
-use crate::game_file::fault::{FileProblem, quoted};
+use crate::game_file::fault::{FileProblem, NameKind, quoted};
 use crate::game_file::ruleset::{ActionRule, Aim, Consequence, Payment, RollRule, Ruleset, Sequel};
 use crate::rules::model::ability::Whom;
 use crate::rules::model::formula::Quantity;
@@ -75,19 +75,19 @@ fn rolled_part(name: &Term, table: &Table, ruleset: &Ruleset) -> ActionRule {
 
 fn roll_called(key: Key, ruleset: &Ruleset) -> Option<Term> {
     let rolls = ruleset.rolls.iter().map(|roll| &roll.name);
-    key.check(find(FileProblem::ARoll, key.text()?, rolls))
+    key.check(find(NameKind::ARoll, key.text()?, rolls))
 }
 
 fn defence_called(key: Key, ruleset: &Ruleset) -> Option<Term> {
     let defences = ruleset.defences.iter().map(|defence| &defence.name);
-    key.check(find(FileProblem::ADefence, key.text()?, defences))
+    key.check(find(NameKind::ADefence, key.text()?, defences))
 }
 
 fn number_called(key: Key, ruleset: &Ruleset) -> Option<Term> {
     let written = key.text()?;
     let Some(number) = ruleset.find_number(written) else {
         let known = ruleset.numbers().map(|number| number.name().as_str());
-        key.fault(FileProblem::unknown(FileProblem::AStatistic, written, known));
+        key.fault(FileProblem::unknown(NameKind::AStatistic, written, known));
         return None;
     };
     Some(number.name().clone())
@@ -144,7 +144,7 @@ fn sequels(table: &Table, roll: Option<&RollRule>, known: Known) -> Vec<Sequel> 
 
 fn outcome_called(key: Key, roll: &RollRule) -> Option<Term> {
     let outcomes = roll.outcomes().iter().map(|outcome| &outcome.name);
-    key.check(find(FileProblem::AnOutcome, key.written, outcomes))
+    key.check(find(NameKind::AnOutcome, key.written, outcomes))
 }
 
 /// Whether anything about it, or about its roll, names the weapon of whoever does it.

@@ -4,7 +4,7 @@ use super::formula::{Known, Usage, formula};
 use super::key::Key;
 use super::requirement::requirement;
 use super::syntax::{after, split, tidy, without_brackets};
-use crate::game_file::fault::{FileProblem, quoted};
+use crate::game_file::fault::{FileProblem, NameKind, quoted};
 use crate::game_file::ruleset::{Assignment, Consequence, ConsequenceKind, NumberRule, Ruleset};
 use crate::rules::model::ability::Whom;
 use crate::rules::model::spec::Term;
@@ -90,7 +90,7 @@ pub fn track_called(written: &str, ruleset: &Ruleset) -> Result<Term, FileProble
         Some(_) => Err(FileProblem::NotATrack(quoted(written))),
         None => {
             let tracks = ruleset.tracks.iter().map(|track| track.name.as_str());
-            Err(FileProblem::unknown(FileProblem::ATrack, written, tracks))
+            Err(FileProblem::unknown(NameKind::ATrack, written, tracks))
         }
     }
 }

@@ -6,7 +6,7 @@ use super::formula::Known;
 use super::key::Key;
 use super::names::NamedKey;
 use crate::dice::Mods;
-use crate::game_file::fault::FileProblem;
+use crate::game_file::fault::{FileProblem, NameKind};
 use crate::game_file::ruleset::{EffectRule, Ruleset};
 use crate::rules::model::spec::{STATISTIC_RANGE, Term};
 
@@ -37,7 +37,7 @@ fn shifts(keys: Vec<Key>, ruleset: &Ruleset) -> BTreeMap<Term, i32> {
             Some(stat) => *shifts.entry(stat.name.clone()).or_default() += by,
             None => {
                 let stats = ruleset.stats.iter().map(|stat| stat.name.as_str());
-                key.fault(FileProblem::unknown(FileProblem::AStatistic, key.written, stats));
+                key.fault(FileProblem::unknown(NameKind::AStatistic, key.written, stats));
             }
         }
     }

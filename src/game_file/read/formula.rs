@@ -4,7 +4,7 @@ use super::key::Key;
 use super::names::find;
 use super::syntax::{after, tidy, without_brackets};
 use crate::dice::{Arithmetic, DiceError, Names, Notation, Ones, Operand, leading_name};
-use crate::game_file::fault::{FileProblem, quoted};
+use crate::game_file::fault::{FileProblem, NameKind, quoted};
 use crate::game_file::ruleset::{ROLL_WORDS, Ruleset};
 use crate::rules::model::ability::Whom;
 use crate::rules::model::fact::{Result, Value};
@@ -70,13 +70,13 @@ impl<'a> Known<'a> {
             "self" => Ok(Whom::User),
             "target" if self.has_a_target => Ok(Whom::Target),
             "target" => Err(FileProblem::NoTarget),
-            _ => Err(FileProblem::unknown(FileProblem::SelfOrTarget, word, ["self", "target"])),
+            _ => Err(FileProblem::unknown(NameKind::SelfOrTarget, word, ["self", "target"])),
         }
     }
 
     pub fn effect(self, written: &str) -> Result<Term, FileProblem> {
         let effects = self.ruleset.effects.iter().map(|effect| &effect.name);
-        find(FileProblem::AnEffect, &without_brackets(written), effects)
+        find(NameKind::AnEffect, &without_brackets(written), effects)
     }
 
     /// What a name means, if that is known by now.
@@ -107,7 +107,7 @@ impl<'a> Known<'a> {
             let fields = self.ruleset.weapon_fields.iter().map(|field| &field.name);
             return Ok(Quantity::WeaponField {
                 whom,
-                name: find(FileProblem::AWeaponField, field, fields)?,
+                name: find(NameKind::AWeaponField, field, fields)?,
             });
         }
         if let Some(number) = self.ruleset.find_number(rest) {
@@ -126,7 +126,7 @@ impl<'a> Known<'a> {
         let first_word = fold(written) + " ";
         match names.find(|name| fold(name).starts_with(&first_word)) {
             Some(whole) => FileProblem::NeedsBrackets(quoted(&["[", whole, "]"].concat())),
-            None => FileProblem::unknown(FileProblem::ANumber, written, known),
+            None => FileProblem::unknown(NameKind::ANumber, written, known),
         }
     }
 }

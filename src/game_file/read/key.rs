@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
 use crate::document::{Content, Node};
-use crate::game_file::fault::{Fault, FileProblem, Findings, Lookups, quoted};
+use crate::game_file::fault::{Fault, FileProblem, Findings, Lookups, NameKind, quoted};
 use crate::rules::model::formula::Quantity;
 use crate::text::{AbilityText, Name, Typed, fold};
 
@@ -93,7 +93,7 @@ impl<'a> Key<'a> {
                 }
                 Some(known) => table.keys.push((known, key)),
                 None => key.fault(FileProblem::unknown(
-                    FileProblem::AKey,
+                    NameKind::AKey,
                     key.written,
                     known.iter().copied(),
                 )),
@@ -162,7 +162,7 @@ impl<'a> Key<'a> {
         if let Some((_, choice)) = choices.iter().find(|(word, _)| *word == spelling) {
             return Some(*choice);
         }
-        let what = FileProblem::AChoiceOf(quoted(self.written));
+        let what = NameKind::AChoiceOf(quoted(self.written));
         self.fault(FileProblem::unknown(what, text, choices.iter().map(|(word, _)| *word)));
         None
     }

@@ -2,7 +2,7 @@
 
 use super::key::Key;
 use crate::dice::is_notation;
-use crate::game_file::fault::{FileProblem, quoted};
+use crate::game_file::fault::{FileProblem, NameKind, quoted};
 use crate::rules::model::action::Verb;
 use crate::rules::model::spec::Term;
 use crate::text::{Name, fold, same_name};
@@ -99,7 +99,7 @@ impl TakenNames {
 
 /// The one of `known` that `written` means, in any letter case.
 pub fn find<'a>(
-    what: FileProblem,
+    what: NameKind,
     written: &str,
     known: impl Iterator<Item = &'a Term> + Clone,
 ) -> Result<Term, FileProblem> {

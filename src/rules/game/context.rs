@@ -85,7 +85,7 @@ impl<'a> Context<'a> {
     }
 
     /// Issues a ticket. A command that is played again gets its old ones first.
-    pub fn ticket(&mut self) -> Ticket {
+    pub fn issue_ticket(&mut self) -> Ticket {
         if let Some(again) = &mut self.first_playing
             && let Some(number) = again.tickets.next()
         {

@@ -246,7 +246,7 @@ impl<'a> Situation<'a> {
 
     /// Makes changes at once that follow from no roll.
     pub fn impose(&mut self, impacts: Vec<Impact>, context: &mut Context) {
-        self.land_now(Cause::Direct(context.ticket()), impacts);
+        self.land_now(Cause::Direct(context.issue_ticket()), impacts);
         // Before the first turn, there is no turn for the ledger to record.
         if self.is_gathering() {
             self.ledger = Ledger::default();

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::calls::Attempt;
 use super::calls::assist::assist;
 use super::calls::free_roll::{FreeRoll, Thrower, roll_freely};
-use super::calls::gm_calls::{CallRequest, call, lapse_calls, modify_call};
+use super::calls::gm_calls::{CallRequest, call, lapse_calls, try_to_modify_a_called_roll};
 use super::calls::opposed::{answer_opposed, oppose, quarrel};
 use super::cast::escalation::{break_down, escalate};
 use super::cast::lifecycle::{StartOptions, end_conflict, set_goal, start};
@@ -25,7 +25,7 @@ use super::gm::ruling::{give_ruling, permit};
 use super::orders::absence::{call_turn, lapse, settle};
 use super::orders::attendance::{pause, resume};
 use super::prose::{Utterance, give_back_unused_words, make_all_inline_rolls, speak};
-use super::scene::{SceneCommand, direct, go_on_without};
+use super::scene::{SceneCommand, direct, go_on_without_the_away};
 use super::turn::beginning::begin;
 use super::turn::declarations::{declare, declare_done};
 use super::turn::defences::defend;
@@ -233,7 +233,7 @@ pub(super) fn played(before: &State, command: Command, context: &mut Context) ->
     if moves_play_on {
         let overdue = &[];
         lapse_calls(&mut state, overdue, context)?;
-        go_on_without(&mut state, overdue, context);
+        go_on_without_the_away(&mut state, context);
     }
     make_all_inline_rolls(&mut state, context);
     give_back_unused_words(before, &state, context);
@@ -287,7 +287,7 @@ fn run_command(state: &mut State, command: Command, context: &mut Context) -> Re
 fn play_move(state: &mut State, the_move: Move, context: &mut Context) -> Result {
     // The GM's mods go first to a roll that is owed outside the turns, which needs no conflict.
     if let Move::Gm(Ruling::Permit { character, mods: Some(mods), refuse: false }) = &the_move {
-        let went_to_a_call = modify_call(state, character, mods, context)?;
+        let went_to_a_call = try_to_modify_a_called_roll(state, character, mods, context)?;
         if went_to_a_call {
             return Ok(());
         }

@@ -59,7 +59,7 @@ fn open(
         speak(state, narration, context)?;
     }
 
-    let ticket = context.ticket();
+    let ticket = context.issue_ticket();
     let mut scene = Scene { ticket, name, cast, beat: Ticket::default(), is_over: false };
     begin_a_beat(&mut scene, context);
     state.scene = Some(scene);
@@ -83,7 +83,7 @@ fn add_to_the_cast(
     context.say(Notice::EntersTheScene { names: names_of(&newcomers), enters: true });
     let players_are_posting = !scene.waits_for_the_gm();
     for newcomer in newcomers {
-        let owes = if players_are_posting { Some(context.ticket()) } else { None };
+        let owes = if players_are_posting { Some(context.issue_ticket()) } else { None };
         scene.cast.push(SceneCharacter { owes, ..newcomer });
     }
     Ok(())
@@ -139,8 +139,12 @@ pub(super) fn note_a_post(
 pub(super) fn suspend(state: &mut State, context: &mut Context) {
     if let Ok(scene) = running_scene(state) {
         excuse_the_players(scene);
-        scene.beat = context.ticket();
+        scene.beat = context.issue_ticket();
     }
+}
+
+pub(super) fn go_on_without_the_away(state: &mut State, context: &mut Context) {
+    go_on_without(state, &[], context);
 }
 
 /// Nobody can write for those who are late or away, so the beat goes on without them. The GM is
@@ -178,9 +182,9 @@ pub(super) fn call_the_beat(state: &mut State, context: &mut Context) -> Result 
 
 fn begin_a_beat(scene: &mut Scene, context: &mut Context) {
     for player in &mut scene.cast {
-        player.owes = Some(context.ticket());
+        player.owes = Some(context.issue_ticket());
     }
-    scene.beat = context.ticket();
+    scene.beat = context.issue_ticket();
 }
 
 fn excuse_the_players(scene: &mut Scene) {

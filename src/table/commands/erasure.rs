@@ -68,7 +68,7 @@ impl Tables {
             return Ok(());
         }
         self.store.list_erasure(user.fingerprint(), self.clock.now()).await?;
-        self.erase_user(user, belongings, postbox).await
+        self.carry_out_erasure(user, belongings, postbox).await
     }
 
     /// Carries out what the list beside the database has and the database has not: the erasures
@@ -84,12 +84,13 @@ impl Tables {
         tracing::info!(users = users.len(), "erasing again what users have had deleted");
         for user in users {
             let belongings = self.belongings(user).await?;
-            self.erase_user(user, belongings, Arc::new(NoCourier)).await?;
+            self.carry_out_erasure(user, belongings, Arc::new(NoCourier)).await?;
         }
         self.store.note_erased(&owed).await
     }
 
-    async fn erase_user(
+    /// It is marked as done only at the end, so one that is cut short runs again at the next start.
+    async fn carry_out_erasure(
         self: &Arc<Self>,
         user: UserId,
         belongings: Belongings,

@@ -103,7 +103,7 @@ impl GameAdders {
         Ok(adder)
     }
 
-    fn require_room_for_another(&self, caller: &Caller) -> Result {
+    fn require_room_for_another_game(&self, caller: &Caller) -> Result {
         let callers_games =
             self.by_folded_name.iter().filter(|(_name, adder)| *adder == caller.user);
         if callers_games.count() >= MOST_FOR_A_MEMBER && !caller.manages_server {
@@ -155,7 +155,7 @@ fn add(
         table.tx.set_game(table.caller.server, id, Some((file, first_adder)))?;
         ReplyText::GameReplaced
     } else {
-        adders.require_room_for_another(table.caller)?;
+        adders.require_room_for_another_game(table.caller)?;
         table.tx.set_game(table.caller.server, id, Some((file, table.caller.user)))?;
         ReplyText::GameIsNew
     };

@@ -124,7 +124,7 @@ fn mend(table: &mut OpenTable<'_>, logged: LoggedEntry, text: Typed) -> Result {
     let Speech { who: Named(who, _), words: old, .. } =
         entry.speech().cloned().ok_or(Denial::NothingToMend)?;
     let new = Authored { by: old.by, text };
-    Authored::checked_as_a_post(Some(&new))?;
+    new.check_as_a_post()?;
     require_the_same_rolls(&old, &new)?;
 
     let channel = table.caller.channel;

@@ -120,7 +120,7 @@ pub enum CharacterRequest {
     Edit { name: Typed, rename: Option<Typed>, with: SheetDetails },
     Delete { name: Typed },
     Give { name: Typed, to: UserId, is_bot: bool },
-    Equip { character: Option<Typed>, name: Typed, item: Equipment, remove: bool },
+    Equip { character: Option<Typed>, name: Typed, item: ItemToEquip, remove: bool },
 }
 
 /// What can be given for a sheet as it is made or edited.
@@ -135,7 +135,7 @@ pub struct SheetDetails {
 
 /// Something that a sheet keeps under a name.
 #[derive(Clone, Debug)]
-pub enum Equipment {
+pub enum ItemToEquip {
     Weapon { stats: Option<Typed> },
     Ability { text: Option<Typed>, speed: Option<Typed> },
     Roll { dice: Option<Typed> },

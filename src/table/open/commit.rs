@@ -121,9 +121,9 @@ fn owe_posts(
             table.record.last_summary = number;
         }
 
-        let owing = OwedPost { channel, number, cause, post: Arc::new(post) };
-        table.tx.owe_post(&owing)?;
-        owed.push(owing);
+        let owed_post = OwedPost { channel, number, cause, post: Arc::new(post) };
+        table.tx.owe_post(&owed_post)?;
+        owed.push(owed_post);
     }
     Ok(owed)
 }

@@ -176,8 +176,8 @@ impl AcceptedCommand {
             Reply::Later(_) | Reply::Then(_) => Handled::Repeated,
         };
 
-        for owing in owed {
-            postbox.accept(owing, None);
+        for owed_post in owed {
+            postbox.accept(owed_post, None);
         }
         handled
     }
@@ -186,14 +186,14 @@ impl AcceptedCommand {
 /// Queues a command's first post in such a way that it can go back as the reply when its turn
 /// comes.
 fn offer_as_the_reply(
-    owing: OwedPost<Arc<Post>>,
+    owed_post: OwedPost<Arc<Post>>,
     aside: Option<Post>,
     is_secret: bool,
     postbox: &dyn Postbox,
 ) -> Handled {
-    let post = Arc::clone(&owing.post);
-    let number = owing.number;
+    let post = Arc::clone(&owed_post.post);
+    let number = owed_post.number;
     let (permit_sender, turn) = oneshot::channel();
-    postbox.accept(owing, Some(permit_sender));
+    postbox.accept(owed_post, Some(permit_sender));
     Handled::Public { post, number, turn, is_secret, aside }
 }

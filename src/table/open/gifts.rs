@@ -67,8 +67,8 @@ fn substitute_in_step(step: &mut UndoStep, substitution: Substitution) {
         substitution.in_identity(&mut edit.from.id);
         substitution.in_identity(&mut edit.to.id);
     }
-    for recount in &mut step.recounts {
-        for campaign_track in recount.from.iter_mut().chain(&mut recount.to) {
+    for track_change in &mut step.track_changes {
+        for campaign_track in track_change.from.iter_mut().chain(&mut track_change.to) {
             if let Some(holder) = &mut campaign_track.holder {
                 substitution.in_id(holder);
             }

@@ -25,7 +25,7 @@ const MOST_CHARACTERS_QUOTED: usize = 200;
 
 pub struct Obstacles {
     /// Something that the GM may well mean to undo, and that is no step of this table's.
-    other_meaning: Option<News>,
+    mistakable_for_the_step: Option<News>,
     sheets: Vec<BlockedSheet>,
     /// Why the campaign's tracks cannot be put back.
     tracks: Option<News>,
@@ -38,18 +38,18 @@ struct BlockedSheet {
 }
 
 impl Obstacles {
-    pub fn to(table: &mut OpenTable<'_>, step: &UndoStep) -> Result<Self> {
+    pub fn find(table: &mut OpenTable<'_>, step: &UndoStep) -> Result<Self> {
         let sheets = blocked_sheets(table, step)?;
-        let tracks = track_in_the_way(table, &step.recounts)?;
+        let tracks = track_in_the_way(table, &step.track_changes)?;
         let other_meaning = match said_since(table, step)? {
             None if step.was_partly_forwarded => Some(News::PartlyPassedOn),
             said => said,
         };
-        Ok(Self { other_meaning, sheets, tracks })
+        Ok(Self { mistakable_for_the_step: other_meaning, sheets, tracks })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.other_meaning.is_none() && !self.leaves_something()
+        self.mistakable_for_the_step.is_none() && !self.leaves_something()
     }
 
     /// Whether undoing anyway would leave a part of the step as it is.
@@ -71,7 +71,7 @@ impl Obstacles {
 
     pub fn into_reasons(self) -> Vec<News> {
         let for_sheets = self.sheets.into_iter().map(|blocked| blocked.reason);
-        self.other_meaning.into_iter().chain(for_sheets).chain(self.tracks).collect()
+        self.mistakable_for_the_step.into_iter().chain(for_sheets).chain(self.tracks).collect()
     }
 }
 

@@ -31,7 +31,7 @@ pub struct PendingStep {
     /// The earlier entries whose rolls it corrects.
     pub corrected: Vec<LogNumber>,
     /// What it changes in the campaign's tracks.
-    pub recounts: Vec<CampaignTrackChange>,
+    pub track_changes: Vec<CampaignTrackChange>,
 }
 
 impl OpenTable<'_> {
@@ -78,13 +78,14 @@ impl OpenTable<'_> {
         let entries = first_entry..self.next_entry();
 
         let corrected = Vec::new();
-        let recounts = Vec::new();
-        Ok(PendingStep { state, source, traces, rolls, entries, corrected, recounts })
+        let track_changes = Vec::new();
+        Ok(PendingStep { state, source, traces, rolls, entries, corrected, track_changes })
     }
 
     /// Makes a step's state the table's, writes its changes to saved sheets, and keeps it for undo.
     pub fn take_step(&mut self, pending: PendingStep) -> Result<Reply> {
-        let PendingStep { state, source, traces, rolls, entries, corrected, recounts } = pending;
+        let PendingStep { state, source, traces, rolls, entries, corrected, track_changes } =
+            pending;
 
         self.known_debts = Some(self.debts());
         let before = std::mem::replace(&mut self.record.state, state);
@@ -111,7 +112,7 @@ impl OpenTable<'_> {
             rolls,
             entries,
             corrected,
-            recounts,
+            track_changes: track_changes,
             mendings: Vec::new(),
             last_healing,
             was_partly_forwarded: !self.forwarded.is_empty(),

@@ -39,7 +39,8 @@ pub struct UndoStep {
     pub corrected: Vec<LogNumber>,
     /// What it changed in the campaign's tracks.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub recounts: Vec<CampaignTrackChange>,
+    #[serde(rename = "recounts")]
+    pub track_changes: Vec<CampaignTrackChange>,
     /// The words that were mended between this step and the next.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mendings: Vec<Mending>,

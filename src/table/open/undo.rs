@@ -26,7 +26,7 @@ use crate::rules::play::StepSource;
 use crate::rules::play::prose::give_back_unused_words;
 use crate::rules::play::view::glance::outlook_in_mid_turn;
 use crate::store::LoggedEntry;
-use crate::table::commands::tracks::take_back_recounts;
+use crate::table::commands::tracks::take_back_track_changes;
 use crate::table::error::{Result, TableError};
 
 /// How many of a step's entries are searched for one that names it.
@@ -36,7 +36,7 @@ const MOST_ENTRIES_SEARCHED: usize = 100;
 #[derive(Clone, Copy, Debug)]
 pub enum UndoMode {
     /// Only if the last thing that happened is a step, and all of it can be taken back.
-    Truly,
+    OnlyIfUnobstructed,
     /// Whatever stands in the way is left as it is.
     Anyway,
     /// As `Anyway`, if the step that begins with this entry is still the latest.
@@ -49,9 +49,9 @@ pub fn undo(table: &mut OpenTable<'_>, undoing: UndoMode) -> Result<Reply> {
     let mut step: UndoStep =
         table.tx.last_step(channel)?.ok_or(Denial::NothingToUndo(FEWEST_STEPS_KEPT))?;
     let naming_entry = entry_that_names(table, &step)?;
-    let obstacles = Obstacles::to(table, &step)?;
+    let obstacles = Obstacles::find(table, &step)?;
     match undoing {
-        UndoMode::Truly if !obstacles.is_empty() => {
+        UndoMode::OnlyIfUnobstructed if !obstacles.is_empty() => {
             return Err(in_the_way(obstacles, naming_entry.as_ref(), step.entries.start));
         }
         UndoMode::AnywayFrom(offered) if offered != step.entries.start => {
@@ -70,7 +70,7 @@ pub fn undo(table: &mut OpenTable<'_>, undoing: UndoMode) -> Result<Reply> {
     let surprising_tracks = if obstacles.blocks_the_tracks() {
         Value::default()
     } else {
-        take_back_recounts(table, std::mem::take(&mut step.recounts))?
+        take_back_track_changes(table, std::mem::take(&mut step.track_changes))?
     };
 
     let was_private = naming_entry.as_ref().is_some_and(|entry| !Audience::Table.knows_of(entry));

@@ -3,14 +3,14 @@
 use crate::text::is_a_direction_override;
 
 /// Markup that must be closed before a cut, and opened again after it.
-struct Enclosure {
+struct OpenMarkup {
     mark: &'static str,
     closing: &'static str,
     opening: &'static str,
 }
 
-const CODE_BLOCK: Enclosure = Enclosure { mark: "```", closing: "\n```", opening: "```\n" };
-const SPOILER: Enclosure = Enclosure { mark: "||", closing: "||", opening: "||" };
+const CODE_BLOCK: OpenMarkup = OpenMarkup { mark: "```", closing: "\n```", opening: "```\n" };
+const SPOILER: OpenMarkup = OpenMarkup { mark: "||", closing: "||", opening: "||" };
 const ROOM_FOR_AN_ENCLOSURE: usize = CODE_BLOCK.opening.len() + CODE_BLOCK.closing.len();
 
 /// The size of text. Discord counts code points. UTF-16 units are never fewer, so they are safe.
@@ -55,7 +55,7 @@ pub fn chunks_of_prose(prose: &str, most: usize) -> Vec<String> {
     chunks
 }
 
-fn left_open_in(chunk: &str) -> Option<Enclosure> {
+fn left_open_in(chunk: &str) -> Option<OpenMarkup> {
     [CODE_BLOCK, SPOILER]
         .into_iter()
         .find(|enclosure| chunk.matches(enclosure.mark).count() % 2 == 1)

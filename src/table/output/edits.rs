@@ -56,8 +56,8 @@ impl Tables {
     ) -> Stored<()> {
         let now = self.now();
         let save = move |writer: &mut Writer| {
-            for owing in writer.write(|tx| save_edit_outcomes(tx, outcomes, now))? {
-                postbox.accept(owing, None);
+            for owed_post in writer.write(|tx| save_edit_outcomes(tx, outcomes, now))? {
+                postbox.accept(owed_post, None);
             }
             Ok(())
         };
@@ -117,8 +117,8 @@ fn owe_again(
         return Ok(None);
     }
     let cause = timekeeper::id_for_unasked_posts(now.wall, channel);
-    let owing = OwedPost { channel, number, cause, post: Arc::new(post) };
+    let owed_post = OwedPost { channel, number, cause, post: Arc::new(post) };
     tx.forget_delivery(channel, number)?;
-    tx.owe_post(&owing)?;
-    Ok(Some(owing))
+    tx.owe_post(&owed_post)?;
+    Ok(Some(owed_post))
 }

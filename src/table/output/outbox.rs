@@ -23,7 +23,7 @@ const INTERACTIONS_KEPT_FOR: SignedDuration = SignedDuration::from_hours(1);
 /// Takes committed posts, in order, to send them.
 pub trait Postbox: Send + Sync {
     /// A post that may be a command's `reply` comes with a way to say that its turn has come.
-    fn accept(&self, owing: OwedPost<Arc<Post>>, reply: Option<oneshot::Sender<ReplyPermit>>);
+    fn accept(&self, owed_post: OwedPost<Arc<Post>>, reply: Option<oneshot::Sender<ReplyPermit>>);
 
     /// How many of a channel's posts are waiting.
     fn waiting(&self, _: ChannelId) -> usize {

@@ -159,7 +159,7 @@ async fn a_game_made_at_run_time_is_played_to_victory() {
     assert!(table.play(GM, throw()).await.contains("**Miss**"));
 
     // The GM's tools need nothing from the game.
-    table.play(GM, Request::Gm(GmRequest::Undo(UndoMode::Truly))).await;
+    table.play(GM, Request::Gm(GmRequest::Undo(UndoMode::OnlyIfUnobstructed))).await;
     assert!(table.play(GM, throw()).await.contains("1d6 (3)"));
 
     let said = table.play(PLAYERS[0], throw()).await;

@@ -70,8 +70,8 @@ async fn dice_of_the_last_step(table: &TestTable) -> Vec<Vec<KeptDie>> {
 
 /// Delivers every post, and then has the user's data deleted.
 async fn erase(user: UserId, table: &mut TestTable) {
-    for owing in table.tables.backlog().await.unwrap() {
-        table.deliver(owing.number).await;
+    for owed_post in table.tables.backlog().await.unwrap() {
+        table.deliver(owed_post.number).await;
     }
     assert!(matches!(table.send(user, Request::Press(Press::Forget)).await, Handled::Private(_)));
 }
@@ -113,7 +113,7 @@ async fn send_undo_and_resend(table: &mut TestTable, user: UserId, request: Requ
     }
     let first_dice = dice_of_the_last_step(table).await;
 
-    table.play(GM, Request::Gm(GmRequest::Undo(UndoMode::Truly))).await;
+    table.play(GM, Request::Gm(GmRequest::Undo(UndoMode::OnlyIfUnobstructed))).await;
     let undone = table.snapshot().await;
     assert_eq!(undone.record.state, before.record.state, "{request:?}");
     assert_eq!(undone.sheets, before.sheets, "{request:?}");

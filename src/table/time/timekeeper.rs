@@ -90,8 +90,8 @@ fn serve_an_alarm(tables: &Tables, writer: &mut Writer, postbox: &dyn Postbox) -
 
     match unless_it_panics(|| serve_the_table(tables, tx, server, channel, now)) {
         Ok(committed) => {
-            for owing in committed.owed {
-                postbox.accept(owing, None);
+            for owed_post in committed.owed {
+                postbox.accept(owed_post, None);
             }
         }
         Err(error) => {

@@ -153,7 +153,7 @@ mod tests {
         })
     }
 
-    fn recount(from: Option<CampaignTrack>, to: Option<CampaignTrack>) -> CampaignTrackChange {
+    fn change(from: Option<CampaignTrack>, to: Option<CampaignTrack>) -> CampaignTrackChange {
         CampaignTrackChange { from, to }
     }
 
@@ -171,9 +171,9 @@ mod tests {
     #[test]
     fn taking_a_change_back_leaves_the_later_ones() {
         for (first, later, left) in [
-            (recount(gold(10), gold(15)), recount(gold(15), gold(12)), gold(7)),
-            (recount(None, gold(10)), recount(gold(10), gold(13)), gold(3)),
-            (recount(None, gold(10)), recount(gold(10), gold(10)), None),
+            (change(gold(10), gold(15)), change(gold(15), gold(12)), gold(7)),
+            (change(None, gold(10)), change(gold(10), gold(13)), gold(3)),
+            (change(None, gold(10)), change(gold(10), gold(10)), None),
         ] {
             assert_eq!(after_taking_back(first, later), Some(left.into_iter().collect()));
         }
@@ -184,11 +184,11 @@ mod tests {
         let set_outright = gold(1).map(|track| CampaignTrack { set_by: Ticket(1), ..track });
         let capped = |value| gold(value).map(|track| CampaignTrack { max: Some(3), ..track });
         for (first, later) in [
-            (recount(gold(0), gold(2)), recount(gold(2), gold(1))),
-            (recount(capped(2), capped(0)), recount(capped(0), capped(3))),
-            (recount(gold(10), None), recount(None, gold(4))),
-            (recount(gold(3), gold(4)), recount(gold(4), set_outright)),
-            (recount(gold(10), gold(15)), recount(gold(15), None)),
+            (change(gold(0), gold(2)), change(gold(2), gold(1))),
+            (change(capped(2), capped(0)), change(capped(0), capped(3))),
+            (change(gold(10), None), change(None, gold(4))),
+            (change(gold(3), gold(4)), change(gold(4), set_outright)),
+            (change(gold(10), gold(15)), change(gold(15), None)),
         ] {
             assert_eq!(after_taking_back(first, later), None);
         }

@@ -6,8 +6,7 @@ use super::opposed::answer_opposed;
 use super::roller::Roller;
 use super::{require_room_for_a_call, world_line};
 use crate::ids::{Identity, Ticket};
-use crate::rules::game::UntrainedSkills;
-use crate::rules::game::{Context, GroupGrade, Rules, TableGames};
+use crate::rules::game::{Context, GroupGrade, Rules, TableGames, UntrainedSkills};
 use crate::rules::model::character::{MOST_ACTORS, Sheet};
 use crate::rules::model::fact::{Notice, Phrase, Refusal, Result, Value};
 use crate::rules::model::roll::{Modifier, Occasion, RollPurpose};
@@ -70,8 +69,10 @@ pub fn call(
 
     let kind =
         CallKind::Called { stat: statistic, modifiers, against, group: call_request.group, world };
-    let asked =
-        parties.into_iter().map(|party| CalledCharacter::new(context.ticket(), party)).collect();
+    let asked = parties
+        .into_iter()
+        .map(|party| CalledCharacter::new(context.issue_ticket(), party))
+        .collect();
     state.calls.push(Call { kind, asked });
     Ok(())
 }
@@ -134,7 +135,7 @@ fn sum_up(call: Call, rules: Rules, context: &mut Context) {
 }
 
 /// Adds `mods` to a roll that a character owes outside the turns, and says whether they owe one.
-pub fn modify_call(
+pub fn try_to_modify_a_called_roll(
     state: &mut State,
     character: &Typed,
     mods: &Typed,

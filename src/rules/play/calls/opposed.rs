@@ -46,7 +46,7 @@ pub fn oppose(state: &mut State, attempt: &Attempt, context: &mut Context) -> Re
     context.narrate(actor, action.description.as_ref(), std::convert::identity);
     roller.log_roll(heading, &roll, None, None, context);
 
-    let asked = vec![CalledCharacter::new(context.ticket(), attempt.other.clone())];
+    let asked = vec![CalledCharacter::new(context.issue_ticket(), attempt.other.clone())];
     let kind = CallKind::Opposed {
         by: Box::new(attempt.by.clone()),
         throw: roll.throw.clone(),

@@ -1,8 +1,7 @@
 //! Saving dice on a sheet under a name, for free rolls to use.
 
 use super::free_roll::{FreeRoll, Thrower};
-use crate::rules::game::UntrainedSkills;
-use crate::rules::game::{Rules, TableGames};
+use crate::rules::game::{Rules, TableGames, UntrainedSkills};
 use crate::rules::model::character::{SavedRolls, Sheet};
 use crate::rules::model::fact::{Refusal, Result};
 use crate::rules::model::spec::Term;

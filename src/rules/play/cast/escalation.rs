@@ -66,7 +66,7 @@ fn fight_after<'a>(talk: &Situation, context: &mut Context<'a>) -> Result<Situat
 
     let mut old_and_new_teams = Vec::new();
     for (_, actor) in talk.cast.present() {
-        let id = carry_actor_over(talk, actor, &mut fight, context.ticket())?;
+        let id = carry_actor_over(talk, actor, &mut fight, context.issue_ticket())?;
         old_and_new_teams.push((actor.team, fight.cast[id].team));
     }
     for &(old_team, new_team) in &old_and_new_teams {

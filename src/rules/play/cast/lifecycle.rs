@@ -60,7 +60,7 @@ pub fn new_conflict<'a>(
         Some(name) => name,
         None => Name::new(&mode.id.to_string().into())?,
     };
-    let mut conflict = Conflict::new(context.ticket(), name, game.clone(), mode);
+    let mut conflict = Conflict::new(context.issue_ticket(), name, game.clone(), mode);
     conflict.version = rules.spec.version();
     context.table_games.situation_owning(Cow::Owned(conflict))
 }

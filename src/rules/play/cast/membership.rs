@@ -103,7 +103,7 @@ pub fn seat_and_conceal(
     entrant: &Entrant,
     context: &mut Context,
 ) -> Result<ActorId> {
-    let id = take_seat(situation, entrant, context.ticket())?;
+    let id = take_seat(situation, entrant, context.issue_ticket())?;
     if entrant.is_unseen && situation.cast[id].true_identity.is_none() {
         conceal(situation, id, context);
     }

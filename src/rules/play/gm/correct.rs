@@ -123,7 +123,7 @@ fn amend(
     }
     thrown.amendment.mods = thrown.amendment.mods + mods;
     if let Some(outcome) = &ruled_outcome {
-        thrown.amendment.ruled = Some(RuledOutcome(context.ticket(), outcome.clone()));
+        thrown.amendment.ruled = Some(RuledOutcome(context.issue_ticket(), outcome.clone()));
     }
     Ok(AmendedRoll { number, ruled_outcome })
 }

@@ -20,7 +20,7 @@ use crate::rules::play::turn::declarations::{CHANGED_PLAN, add_to_the_turn, chan
 use crate::rules::play::turn::defences::{attacks_on, give_answer, owed_exchange};
 use crate::rules::play::turn::waits::check_waiting;
 use crate::rules::play::turn::withdrawals::hand_back;
-use crate::rules::play::view::story::{in_turn, tell_declared};
+use crate::rules::play::view::story::{tell_declared, turn_stamper};
 use crate::text::{Name, Typed, pick};
 
 /// Whether the GM permits something, and with what modifiers.
@@ -245,9 +245,9 @@ fn change_action(
     context: &mut Context,
 ) -> Result {
     check_waiting(situation, id, &action)?;
-    let ticket = context.ticket();
+    let ticket = context.issue_ticket();
     if situation.settings.is_brief() {
-        let in_their_turn = in_turn(situation, id, ticket);
+        let in_their_turn = turn_stamper(situation, id, ticket);
         tell_declared(situation, id, DeclarationKind::Changes, &action, in_their_turn, context);
     }
 
@@ -282,7 +282,7 @@ fn rule_on_a_defence(
 
     let exchange = situation.turn.exchange_mut(exchange_at);
     exchange.granted = exchange.granted + granted;
-    exchange.answer = Answer::Owed(context.ticket());
+    exchange.answer = Answer::Owed(context.issue_ticket());
     if decision.is_permitted {
         give_answer(situation, exchange_at, defence, context);
     }
@@ -315,7 +315,7 @@ pub fn lodge_petition(
     plea: PetitionKind,
     context: &mut Context,
 ) {
-    let ticket = context.ticket();
+    let ticket = context.issue_ticket();
     situation.lodge(Petition { ticket, who: sheet.id, name: sheet.name.clone(), kind: plea });
 }
 

@@ -2,8 +2,7 @@
 
 use super::known::known_to;
 use crate::dice::{DiceError, Notation};
-use crate::rules::game::UntrainedSkills;
-use crate::rules::game::{Opposition, Rules, TableGames};
+use crate::rules::game::{Opposition, Rules, TableGames, UntrainedSkills};
 use crate::rules::model::character::Sheet;
 use crate::rules::model::fact::{Audience, Phrase, Result, Value};
 use crate::rules::model::roll::{Chances, Modifier, Odds, RollRequest, RolledAgainst, Tally};

@@ -13,8 +13,8 @@ pub use self::inline_rolls::{check_prose, make_all_inline_rolls};
 pub use self::rewording::reworded_action;
 pub use self::unused_words::give_back_unused_words;
 use super::calls::free_roll::Thrower;
-use super::scene::{go_on_without, note_a_post};
-use super::view::story::in_turn;
+use super::scene::{go_on_without_the_away, note_a_post};
+use super::view::story::turn_stamper;
 use crate::rules::game::{Context, MOST_DICE_AT_ONCE};
 use crate::rules::model::character::Sheet;
 use crate::rules::model::fact::{Entry, Refusal, Result, Voice};
@@ -37,7 +37,7 @@ pub struct Utterance {
 /// speaker's post in a scene.
 pub fn speak(state: &mut State, utterance: Utterance, context: &mut Context) -> Result {
     let Utterance { name, by: thrower, words, voice, is_for_the_turn } = utterance;
-    Authored::checked_as_a_post(Some(&words))?;
+    words.check_as_a_post()?;
     let sheet = thrower
         .sheet
         .clone()
@@ -51,7 +51,7 @@ pub fn speak(state: &mut State, utterance: Utterance, context: &mut Context) -> 
         && conflict.is_underway()
         && conflict.is_up(id)
     {
-        let in_their_turn = in_turn(conflict, id, context.ticket());
+        let in_their_turn = turn_stamper(conflict, id, context.issue_ticket());
         entry = in_their_turn(entry);
     }
     let speech_index = context.traces.events.len();
@@ -63,7 +63,7 @@ pub fn speak(state: &mut State, utterance: Utterance, context: &mut Context) -> 
     }
     if !is_whispered {
         note_a_post(state, sheet.id, thrower.is_a_gm, context);
-        go_on_without(state, &[], context);
+        go_on_without_the_away(state, context);
     }
     Ok(())
 }

@@ -45,7 +45,7 @@ fn open_exchanges(declared: &mut DeclaredAction, context: &mut Context) {
     for &target in &declared.action.targets {
         let exchange = match asked_early.iter().find(|exchange| exchange.target == target) {
             Some(exchange) => exchange.clone(),
-            None if is_contested => Exchange::new(target, Answer::Owed(context.ticket())),
+            None if is_contested => Exchange::new(target, Answer::Owed(context.issue_ticket())),
             None => Exchange::new(target, Answer::Unable),
         };
         declared.exchanges.push(exchange);

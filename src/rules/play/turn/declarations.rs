@@ -24,7 +24,7 @@ use crate::rules::model::roll::{Modifier, Origin};
 use crate::rules::model::spec::{APPROVE_ACTIONS, Term};
 use crate::rules::model::state::{Conflict, DeclaredAction, PetitionKind, Stage};
 use crate::rules::play::gm::ruling::lodge_petition;
-use crate::rules::play::view::story::{in_turn, tell_declared};
+use crate::rules::play::view::story::{tell_declared, turn_stamper};
 
 /// What a change to a locked action costs, unless the GM says otherwise.
 pub const CHANGED_PLAN: Mods = Mods::advantage(-1);
@@ -59,7 +59,7 @@ pub fn declare(
 ) -> Result {
     let declaration = check_declaration(situation, id, input, context)?;
     give_away_any_lurker(situation, id, &declaration.action, context);
-    let ticket = context.ticket();
+    let ticket = context.issue_ticket();
     announce(situation, &declaration, ticket, context);
 
     if declaration.is_a_request_to_change() {
@@ -154,7 +154,7 @@ fn announce(
 ) {
     let id = declaration.actor;
     let action = &declaration.action;
-    let in_their_turn = in_turn(situation, id, ticket);
+    let in_their_turn = turn_stamper(situation, id, ticket);
 
     let mut earlier = situation.turn.actions_of(id);
     if earlier.all(|declared| declared.action.description != action.description) {
@@ -233,7 +233,7 @@ pub fn add_to_the_turn(
         situation.turn.excuse(id);
     } else if !situation.turn.awaits(id) {
         let is_a_change_of_plan = situation.turn.locked;
-        situation.turn.wait_for(id, context.ticket(), is_a_change_of_plan);
+        situation.turn.wait_for(id, context.issue_ticket(), is_a_change_of_plan);
     }
 }
 

@@ -19,7 +19,7 @@ use crate::rules::model::fact::{DeclarationKind, Phrase, Refusal, Result};
 use crate::rules::model::roll::Roll;
 use crate::rules::model::spec::APPROVE_ACTIONS;
 use crate::rules::model::state::{Answer, Conflict, DeclaredAction, ExchangeIndex, Stage};
-use crate::rules::play::view::story::{in_turn, tell_answered, tell_declared};
+use crate::rules::play::view::story::{tell_answered, tell_declared, turn_stamper};
 
 /// Answers the attack whose debt has this ticket.
 pub fn defend(
@@ -129,7 +129,7 @@ pub fn offer_defence(
     let manner = DeclarationKind::ProposesToAnswer(situation.cast[attack.actor].named());
     tell_declared(situation, target, manner, &defence, std::convert::identity, context);
     situation.turn.exchange_mut(exchange_at).answer =
-        Answer::Proposed { ticket: context.ticket(), defence };
+        Answer::Proposed { ticket: context.issue_ticket(), defence };
 }
 
 fn needs_approval(situation: &Situation, defence: &Action) -> bool {
@@ -249,7 +249,7 @@ pub fn narrate_defence(
     let mut orders = context.orders.orders_for(defender).flat_map(|layer| &layer.orders);
     if orders.any(|order| order.input.description == defence.description) {
         let attack = &situation.turn.actions[exchange_at.action];
-        let with_the_attack = in_turn(situation, attack.actor, attack.ticket);
+        let with_the_attack = turn_stamper(situation, attack.actor, attack.ticket);
         context.narrate(&defender.sheet, Some(words), with_the_attack);
     } else {
         context.narrate(&defender.sheet, Some(words), std::convert::identity);

@@ -21,7 +21,7 @@ pub fn ask_early(situation: &mut Situation, context: &mut Context) {
     }
     for (attack, targets) in situation.turn.actions.iter_mut().zip(targets_by_action) {
         for target in targets {
-            attack.exchanges.push(Exchange::new(target, Answer::Owed(context.ticket())));
+            attack.exchanges.push(Exchange::new(target, Answer::Owed(context.issue_ticket())));
         }
     }
 }
@@ -79,7 +79,7 @@ pub fn keep_ready(
     };
     log_a_filing(&situation.cast[target].sheet, notice, context);
     situation.turn.exchange_mut(exchange_at).answer =
-        Answer::Ready { ticket: context.ticket(), defence };
+        Answer::Ready { ticket: context.issue_ticket(), defence };
 }
 
 /// Gives one answer whose attack has now been made, or asks again if it no longer works. Says
@@ -103,7 +103,7 @@ pub fn give_a_ready_answer(situation: &mut Situation, context: &mut Context) -> 
             let why = situation.secret_of(target, refusal);
             let notice = Notice::AnswerFails { name: situation.name_of(target), why };
             context.say_of(&situation.cast[target].sheet, notice);
-            situation.turn.exchange_mut(exchange_at).answer = Answer::Owed(context.ticket());
+            situation.turn.exchange_mut(exchange_at).answer = Answer::Owed(context.issue_ticket());
         }
     }
     true

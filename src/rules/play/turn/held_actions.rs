@@ -173,7 +173,7 @@ pub fn fire(
     situation.turn.actions.push(DeclaredAction {
         reaction: Some(reaction),
         cause: cause.map(|cause| cause.ticket),
-        ..DeclaredAction::new(context.ticket(), holder, action)
+        ..DeclaredAction::new(context.issue_ticket(), holder, action)
     });
 
     land_the_sure_part(situation, index);

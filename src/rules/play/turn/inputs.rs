@@ -4,8 +4,7 @@
 
 use super::choices::choices_for;
 use super::questions::settle_open_choices;
-use crate::rules::game::UntrainedSkills;
-use crate::rules::game::{Situation, require_at_most_targets};
+use crate::rules::game::{Situation, UntrainedSkills, require_at_most_targets};
 use crate::rules::model::action::{
     Action, ActionInput, ActionNature, ActionOption, Destination, Heading, LegalAction, OptionUse,
     Question, Spend, Trigger, Verb,

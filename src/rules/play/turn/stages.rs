@@ -18,7 +18,7 @@ use crate::rules::model::action::{Action, ActionNature, Verb};
 use crate::rules::model::character::{ActorId, Impact};
 use crate::rules::model::fact::{Entry, Fact, Notice, Phrase, Result};
 use crate::rules::model::state::{Cause, Conflict, DeclaredAction, Held, Stage};
-use crate::rules::play::view::story::{in_turn, tell_acted};
+use crate::rules::play::view::story::{tell_acted, turn_stamper};
 
 /// Takes one action one stage further, and says whether there was one to take.
 pub fn advance_one_action(situation: &mut Situation, context: &mut Context) -> bool {
@@ -139,7 +139,7 @@ fn continue_action(situation: &mut Situation, index: usize, context: &mut Contex
     if situation.is_individual() {
         perform(situation, index, context);
     } else {
-        situation.turn.actions[index].stage = Stage::Due(context.ticket());
+        situation.turn.actions[index].stage = Stage::Due(context.issue_ticket());
     }
 }
 
@@ -163,7 +163,7 @@ pub fn stop_action(situation: &mut Situation, index: usize, why: Phrase, context
         return;
     }
     let notice = Notice::Stopped { name: situation.name_of(actor), verb: action.verb.clone(), why };
-    let in_their_turn = in_turn(situation, actor, ticket);
+    let in_their_turn = turn_stamper(situation, actor, ticket);
     context.log(in_their_turn(Entry::new(notice)));
     situation.turn.stopped.push((actor, action.verb));
 }

@@ -72,7 +72,7 @@ fn post_upkeep(situation: &mut Situation, context: &mut Context) {
         let impacts = situation.mode.upkeep(situation, id, context);
         if !impacts.is_empty() {
             owe_the_unread(situation, id, &impacts, context);
-            situation.ledger.post(Cause::Direct(context.ticket()), impacts);
+            situation.ledger.post(Cause::Direct(context.issue_ticket()), impacts);
         }
     }
 }
@@ -83,7 +83,7 @@ fn land_everything(situation: &mut Situation, context: &mut Context) -> Vec<Valu
     let mut remarks = Vec::new();
     for fallen in situation.replay() {
         if let Some(price) = situation.mode.price_of_a_fall(situation, fallen) {
-            situation.ledger.post(Cause::Direct(context.ticket()), price.impacts);
+            situation.ledger.post(Cause::Direct(context.issue_ticket()), price.impacts);
             remarks.push(price.remark.into());
         }
     }

@@ -24,7 +24,7 @@ pub fn start_turn(situation: &mut Situation, from: Moment, context: &mut Context
     context.round = Some(moment.round);
     expire(situation, moment, further, context);
     situation.turn =
-        Turn { ticket: context.ticket(), moment, further_slots: further, ..Turn::default() };
+        Turn { ticket: context.issue_ticket(), moment, further_slots: further, ..Turn::default() };
     call_on_those_up(situation, context);
 }
 
@@ -142,7 +142,7 @@ pub fn call_on_those_up(situation: &mut Situation, context: &mut Context) {
             situation.turn.excuse(id);
         } else if !situation.turn.awaits(id) {
             let is_a_change_of_plan = false;
-            situation.turn.wait_for(id, context.ticket(), is_a_change_of_plan);
+            situation.turn.wait_for(id, context.issue_ticket(), is_a_change_of_plan);
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{DeclarationKind, Notice, Refusal};
 use crate::rules::model::state::{Cause, Conflict, DeclaredAction, Petition, PetitionKind, Stage};
 use crate::rules::play::gm::ruling::drop_request_to_change;
-use crate::rules::play::view::story::{in_turn, tell_declared};
+use crate::rules::play::view::story::{tell_declared, turn_stamper};
 
 /// Takes back what a character has yet to do, and all that it had used up.
 pub fn withdraw(situation: &mut Situation, id: ActorId) {
@@ -29,7 +29,7 @@ pub fn withdraw_openly(situation: &mut Situation, id: ActorId, context: &mut Con
     if situation.settings.is_brief() {
         for declared in situation.turn.actions_of(id) {
             if declared.stage != Stage::Done && declared.action.verb != Verb::PASS {
-                let in_their_turn = in_turn(situation, id, declared.ticket);
+                let in_their_turn = turn_stamper(situation, id, declared.ticket);
                 let action = &declared.action;
                 tell_declared(
                     situation,
@@ -87,7 +87,7 @@ pub fn hand_back(
     // Whoever waited to see how things went has no plan to change.
     let is_a_change_of_plan =
         may_be_a_change && situation.turn.locked && !has_waited(situation, id);
-    situation.turn.wait_for(id, context.ticket(), is_a_change_of_plan);
+    situation.turn.wait_for(id, context.issue_ticket(), is_a_change_of_plan);
 }
 
 /// For when play has overtaken what a character declared.

@@ -48,7 +48,7 @@ pub fn tell_acted(situation: &Situation, action_index: usize, context: &mut Cont
     let entry = Entry::new(Fact::Acted(Box::new(performance)))
         .about(&situation.cast[declared.actor].sheet)
         .with_roll(declared.roll.as_ref(), declared.grade.as_ref());
-    let in_the_actors_turn = in_turn(situation, declared.actor, declared.ticket);
+    let in_the_actors_turn = turn_stamper(situation, declared.actor, declared.ticket);
     context.log(in_the_actors_turn(entry));
 }
 
@@ -71,12 +71,12 @@ pub fn tell_answered(situation: &Situation, exchange_at: ExchangeIndex, context:
     let entry = Entry::new(answer_as_a_fact(situation, attack, answer))
         .about(&situation.cast[exchange.target].sheet)
         .with_roll(exchange.roll.as_ref(), exchange.grade.as_ref());
-    let in_the_attackers_turn = in_turn(situation, attack.actor, attack.ticket);
+    let in_the_attackers_turn = turn_stamper(situation, attack.actor, attack.ticket);
     context.log(in_the_attackers_turn(entry));
 }
 
 /// Returns what gives an entry its place in a character's turn, with one of their actions.
-pub fn in_turn(
+pub fn turn_stamper(
     conflict: &Conflict,
     id: ActorId,
     action: Ticket,

@@ -20,13 +20,13 @@ use crate::table::input::lookup::sheet_of;
 use crate::table::open::access::SheetAccess;
 use crate::table::open::saved_sheets::save_edits;
 use crate::table::open::{OpenTable, Reply};
-use crate::table::{Equipment, SheetDetails};
+use crate::table::{ItemToEquip, SheetDetails};
 use crate::text::{Name, Typed, pick, same_name};
 
 /// A weapon, an ability or a saved roll, to be set on a sheet or removed from it.
 pub struct ItemChange {
     pub name: Typed,
-    pub item: Equipment,
+    pub item: ItemToEquip,
     pub is_a_removal: bool,
 }
 
@@ -117,20 +117,20 @@ fn with_item_changed(table: &OpenTable, old: &Sheet, change: &ItemChange) -> Res
     let mut sheet = old.clone();
     if change.is_a_removal {
         match change.item {
-            Equipment::Weapon { .. } => sheet.remove_weapon(&change.name)?,
-            Equipment::Ability { .. } => sheet.remove_ability(&change.name)?,
-            Equipment::Roll { .. } => sheet.remove_roll(&change.name)?,
+            ItemToEquip::Weapon { .. } => sheet.remove_weapon(&change.name)?,
+            ItemToEquip::Ability { .. } => sheet.remove_ability(&change.name)?,
+            ItemToEquip::Roll { .. } => sheet.remove_roll(&change.name)?,
         }
         return Ok(sheet);
     }
 
     let name = Name::new(&change.name)?;
     match change.item.clone() {
-        Equipment::Weapon { stats } => set_weapon(game, &mut sheet, &name, stats.as_ref())?,
-        Equipment::Ability { text, speed } => {
+        ItemToEquip::Weapon { stats } => set_weapon(game, &mut sheet, &name, stats.as_ref())?,
+        ItemToEquip::Ability { text, speed } => {
             set_ability(game, &mut sheet, &name, text.as_ref(), speed)?
         }
-        Equipment::Roll { dice } => save_roll(&mut sheet, &name, dice, table.table_games())?,
+        ItemToEquip::Roll { dice } => save_roll(&mut sheet, &name, dice, table.table_games())?,
     }
     Ok(sheet)
 }

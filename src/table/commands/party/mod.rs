@@ -75,7 +75,7 @@ pub fn join_the_party(table: &mut OpenTable<'_>, typed: Option<Typed>) -> Result
     let game = table.game(None)?;
     let sheet = match &typed {
         Some(typed) => Some(own_character(table, typed)?),
-        // Their usual character is in the party already, so they mean another.
+        // One of theirs is in the party already, so try the one whom they made or chose last.
         None if has_one_in_the_party => table.tx.active_character(table.caller.server, player)?,
         None => usual_saved_sheet(table)?.filter(|sheet| sheet.system == game),
     };

@@ -14,20 +14,20 @@ use crate::text::{Name, Typed};
 /// A change to a track, with whose track it is.
 pub struct HeldRecount {
     holder: TrackHolder,
-    pub recount: CampaignTrackChange,
+    pub track_change: CampaignTrackChange,
 }
 
 impl HeldRecount {
     fn new(holder: TrackHolder, from: Option<CampaignTrack>, to: Option<CampaignTrack>) -> Self {
-        Self { holder, recount: CampaignTrackChange { from, to } }
+        Self { holder, track_change: CampaignTrackChange { from, to } }
     }
 
     pub fn is_secret(&self) -> bool {
-        last_form_of(&self.recount).is_some_and(|track| track.is_secret)
+        last_form_of(&self.track_change).is_some_and(|track| track.is_secret)
     }
 
     pub fn news(&self) -> Option<News> {
-        let CampaignTrackChange { from, to } = &self.recount;
+        let CampaignTrackChange { from, to } = &self.track_change;
         let old_value = match (from, to) {
             // What a secret track stood at stays a secret when the track is revealed.
             (Some(old), Some(new)) if old.is_secret == new.is_secret && old.value != new.value => {
@@ -37,16 +37,16 @@ impl HeldRecount {
         };
         Some(News::Recounted {
             holder: self.holder.name().cloned(),
-            name: last_form_of(&self.recount)?.name.clone(),
+            name: last_form_of(&self.track_change)?.name.clone(),
             from: old_value,
             to: to.as_ref().map(CampaignTrack::shown).into(),
         })
     }
 }
 
-/// The track as the recount left it or, if the recount removed it, as it was.
-pub fn last_form_of(recount: &CampaignTrackChange) -> Option<&CampaignTrack> {
-    recount.to.as_ref().or(recount.from.as_ref())
+/// The track as the change left it or, if the change removed it, as it was.
+pub fn last_form_of(track_change: &CampaignTrackChange) -> Option<&CampaignTrack> {
+    track_change.to.as_ref().or(track_change.from.as_ref())
 }
 
 pub fn recounts_for(
@@ -87,7 +87,8 @@ fn blank_track(name: &Name, holder: &TrackHolder, set_by: Ticket) -> CampaignTra
     }
 }
 
-/// Only a GM can hide a track, which is then the secret of the table's present GMs.
+/// Only a GM can hide a track, which is then the secret of the table's present GMs. Revealing one
+/// needs no check, since a player is never given a secret track.
 fn set_secrecy(table: &OpenTable, track: &mut CampaignTrack, is_secret: bool) -> Result {
     if is_secret && !table.is_gm() {
         return Err(Denial::NotYourTrack.into());
@@ -127,15 +128,15 @@ fn replace(
     old: Option<CampaignTrack>,
     new: CampaignTrack,
 ) -> Vec<HeldRecount> {
-    let mut recounts = Vec::new();
+    let mut track_changes = Vec::new();
     let namesake = visible
         .held_by(&holder)
         .find(|&track| track.is_the_same_track(&new) && Some(track) != old.as_ref());
     if let Some(namesake) = namesake {
-        recounts.push(HeldRecount::new(holder.clone(), Some(namesake.clone()), None));
+        track_changes.push(HeldRecount::new(holder.clone(), Some(namesake.clone()), None));
     }
-    recounts.push(HeldRecount::new(holder, old, Some(new)));
-    recounts
+    track_changes.push(HeldRecount::new(holder, old, Some(new)));
+    track_changes
 }
 
 /// A player cannot spend more than they have.

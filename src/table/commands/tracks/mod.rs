@@ -10,7 +10,7 @@ mod visible;
 
 use self::changes::{HeldRecount, recounts_for};
 use self::room::{drop_those_of_the_deleted, require_room_for};
-pub use self::undo::{take_back_recounts, track_in_the_way};
+pub use self::undo::{take_back_track_changes, track_in_the_way};
 use self::visible::{TrackHolder, VisibleTracks};
 use super::acting_sheet::usual_saved_sheet;
 use crate::report::markdown;
@@ -122,7 +122,7 @@ fn plan_changes(
         require_a_say_over(table, &holder)?;
         changes.extend(recounts_for(table, &visible, &name, holder, change)?);
     }
-    changes.retain(|change| change.recount.from != change.recount.to);
+    changes.retain(|change| change.track_change.from != change.track_change.to);
     if changes.is_empty() {
         return Err(Denial::TrackUnchanged.into());
     }
@@ -156,11 +156,11 @@ fn make_changes(
     changes: &[HeldRecount],
     reason: Option<Authored>,
 ) -> Result<Reply> {
-    let recounts: Vec<CampaignTrackChange> =
-        changes.iter().map(|change| change.recount.clone()).collect();
-    let all_tracks = save_recounts(table, &recounts)?;
-    for recount in &recounts {
-        if let CampaignTrackChange { from: None, to: Some(new_track) } = recount {
+    let track_changes: Vec<CampaignTrackChange> =
+        changes.iter().map(|change| change.track_change.clone()).collect();
+    let all_tracks = save_recounts(table, &track_changes)?;
+    for track_change in &track_changes {
+        if let CampaignTrackChange { from: None, to: Some(new_track) } = track_change {
             require_room_for(table, new_track, &all_tracks)?;
         }
     }
@@ -174,7 +174,7 @@ fn make_changes(
         table.say(Fact::Private(news));
     }
     ran.entries.end = table.next_entry();
-    ran.recounts = recounts;
+    ran.track_changes = track_changes;
     table.take_step(ran)?;
 
     // Nothing new is owed, so the post need not say what is next.
@@ -193,12 +193,12 @@ fn news_of(changes: &[&HeldRecount], reason: &Option<Authored>) -> Option<Remark
 /// Changes the campaign's tracks, and returns them all.
 fn save_recounts(
     table: &mut OpenTable<'_>,
-    recounts: &[CampaignTrackChange],
+    track_changes: &[CampaignTrackChange],
 ) -> Result<Vec<CampaignTrack>> {
     let campaign = campaign_here(table)?.id;
     let mut tracks = table.tx.tracks(campaign)?;
-    for recount in recounts {
-        recount.apply(&mut tracks);
+    for track_change in track_changes {
+        track_change.apply(&mut tracks);
     }
     drop_those_of_the_deleted(table, &mut tracks)?;
     table.tx.save_tracks(campaign, &tracks)?;

@@ -13,24 +13,24 @@ use crate::table::open::campaign::campaign_here;
 /// Tells of the first track that has moved too far, since these changes, for them to be taken back.
 pub fn track_in_the_way(
     table: &mut OpenTable<'_>,
-    recounts: &[CampaignTrackChange],
+    track_changes: &[CampaignTrackChange],
 ) -> Result<Option<News>> {
-    if recounts.is_empty() {
+    if track_changes.is_empty() {
         return Ok(None);
     }
     let mut tracks = table.tx.tracks(campaign_here(table)?.id)?;
-    for recount in recounts.iter().rev() {
-        let can_be_taken_back = recount.clone().reversed().apply(&mut tracks);
+    for track_change in track_changes.iter().rev() {
+        let can_be_taken_back = track_change.clone().reversed().apply(&mut tracks);
         if !can_be_taken_back {
-            return Ok(Some(how_it_has_changed(recount, &VisibleTracks::load(table)?)));
+            return Ok(Some(how_it_has_changed(track_change, &VisibleTracks::load(table)?)));
         }
     }
     Ok(None)
 }
 
 /// A track that the caller may not see is not named.
-fn how_it_has_changed(recount: &CampaignTrackChange, visible: &VisibleTracks) -> News {
-    match last_form_of(recount) {
+fn how_it_has_changed(track_change: &CampaignTrackChange, visible: &VisibleTracks) -> News {
+    match last_form_of(track_change) {
         Some(track) if track.is_known_to(visible.audience) => {
             let as_it_stands = visible.tracks.iter().find(|other| other.is_the_same_track(track));
             News::TrackHasChanged {
@@ -45,15 +45,15 @@ fn how_it_has_changed(recount: &CampaignTrackChange, visible: &VisibleTracks) ->
 
 /// Returns a line for each open track that is not back where it was, since others have moved it
 /// too.
-pub fn take_back_recounts(
+pub fn take_back_track_changes(
     table: &mut OpenTable<'_>,
-    recounts: Vec<CampaignTrackChange>,
+    track_changes: Vec<CampaignTrackChange>,
 ) -> Result<Value> {
-    if recounts.is_empty() {
+    if track_changes.is_empty() {
         return Ok(Value::default());
     }
     let reversals: Vec<CampaignTrackChange> =
-        recounts.into_iter().rev().map(CampaignTrackChange::reversed).collect();
+        track_changes.into_iter().rev().map(CampaignTrackChange::reversed).collect();
     save_recounts(table, &reversals)?;
 
     let visible = VisibleTracks::load(table)?;
