@@ -150,7 +150,7 @@ impl Draft {
     fn menu(&self) -> Menu {
         let prompt = markdown(PostText::MenuPrompt {
             who: self.form.character.clone(),
-            question: Markdown(plain(&self.question.prompt)),
+            question: Markdown(markdown(self.question.prompt.clone())),
             ticked: self.ticked.clone(),
         });
         let numbered = self.question.choices.iter().cloned().enumerate();
