@@ -71,6 +71,7 @@ pub use self::tables::{LoadedTable, TableAddress};
 pub use self::threads::{Store, Writer, in_a_thread, unless_it_panics};
 pub use self::tx::Tx;
 pub use self::users::Belongings;
+pub use self::waits::Alarm;
 pub use self::waits::Wait;
 
 /// The version of every JSON value that is stored.

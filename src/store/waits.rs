@@ -17,6 +17,14 @@ pub struct Wait {
     pub alarm: Option<PlayTime>,
 }
 
+/// The next time at which the bot must visit a table.
+#[derive(sqlx::FromRow)]
+pub struct Alarm {
+    pub at: PlayTime,
+    pub server: ServerId,
+    pub channel: ChannelId,
+}
+
 impl Tx<'_> {
     pub fn set_wait(&mut self, server: ServerId, channel: ChannelId, wait: &Wait) -> Result<()> {
         if *wait == Wait::default() {
@@ -48,9 +56,9 @@ impl Tx<'_> {
         self.run(query(sql).bind(alarm).bind(channel))
     }
 
-    /// The earliest alarm of all, and its table.
-    pub fn next_alarm(&mut self) -> Result<Option<(PlayTime, ServerId, ChannelId)>> {
-        let sql = "SELECT play_alarm, server, channel FROM waits
+    /// The earliest of all.
+    pub fn next_alarm(&mut self) -> Result<Option<Alarm>> {
+        let sql = "SELECT play_alarm AS at, server, channel FROM waits
              WHERE play_alarm IS NOT NULL ORDER BY play_alarm LIMIT 1";
         self.row(query(sql))
     }

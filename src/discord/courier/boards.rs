@@ -10,7 +10,7 @@ use futures_util::future::join_all;
 
 use super::{Courier, Urgency, seconds_until_retry};
 use crate::discord::render::{self, OutgoingMessage, footer};
-use crate::discord::rest::{History, RestError, code};
+use crate::discord::rest::{RestError, code};
 use crate::ids::MessageId;
 use crate::store::StoreError;
 use crate::table::{BoardRefresh, Post, RefreshOutcome};
@@ -74,27 +74,27 @@ impl Courier {
         Ok(message)
     }
 
-    /// Uses the message of an earlier try, if the history shows one.
+    /// Uses the message of an earlier try, if the history shows one. `None` if it was posted, but
+    /// its id is not known.
     async fn find_or_post_board(
         &self,
         refresh: &BoardRefresh,
         post: &Post,
     ) -> Result<Option<MessageId>, RestError> {
         let channel = refresh.board.channel;
-        let history = match refresh.board.tried_after {
-            Some(after) => self.rest.history(channel, after.0, footer::names_a_board).await?,
-            None => Some(History::default()),
-        };
-
         let mut message = render_board(post).await?;
-        match history {
-            Some(history) => {
-                if let Some(found) = history.find(footer::names_a_board) {
-                    self.rest.replace_message(channel, found, message).await?;
-                    return Ok(Some(found));
+        if let Some(after) = refresh.board.tried_after {
+            let history = self.rest.history(channel, after.0, footer::names_a_board).await?;
+            match history {
+                Some(history) => {
+                    if let Some(found) = history.find(footer::names_a_board) {
+                        self.rest.replace_message(channel, found, message).await?;
+                        return Ok(Some(found));
+                    }
                 }
+                // The history could not be read, so the earlier try may have arrived.
+                None => message.mark_as_a_possible_repeat(),
             }
-            None => message.mark_as_a_possible_repeat(),
         }
         self.rest.post(channel, message, &nonce(refresh)).await
     }

@@ -40,6 +40,7 @@ struct TeamColours {
     label: Rgb,
 }
 
+/// `None` if the map has no rows, or cannot be drawn.
 pub fn png(view: &MapView) -> Option<Vec<u8>> {
     let layout = MapLayout::of(view)?;
     let legend = legend_entries(view);

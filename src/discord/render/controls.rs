@@ -73,6 +73,7 @@ fn menu_option(place: usize, choice: &Choice) -> CreateSelectMenuOption {
     if note.is_empty() { option } else { option.description(clip(&note, LONGEST_CHOICE)) }
 }
 
+/// Its fields are read back by their order, and not by their ids.
 pub fn modal(modal: &Modal) -> CreateModal {
     let mut rows = Vec::new();
     if modal.asks_for_a_name() {

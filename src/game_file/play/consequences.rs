@@ -2,7 +2,7 @@
 
 use super::said::Said;
 use super::scope::{MOST_DICE_IN_A_LIST, Scope};
-use super::subject::{Subject, narrow};
+use super::subject::{Subject, to_track_size};
 use crate::game_file::ruleset::{
     ActionRule, Aim, Assignment, Consequence, ConsequenceKind, EffectRule, Ruleset,
 };
@@ -97,7 +97,7 @@ impl ListInHand<'_, '_> {
             |effect: &Term| condition.changes_to_lose_if(|what| what.name() == Some(effect));
         Ok(match &consequence.kind {
             ConsequenceKind::Track { track, assignment, amount } => {
-                let amount = narrow(self.amount(track, amount)?);
+                let amount = to_track_size(self.amount(track, amount)?);
                 track_change(track, *assignment, amount, condition).into_iter().collect()
             }
             // Effects do not stack, so the new one takes the place of any old.

@@ -6,7 +6,7 @@ use super::legal::NO_ROLL;
 use super::request;
 use super::said::Said;
 use super::scope::{MOST_DICE_IN_A_LIST, Scope, chosen_statistic};
-use super::subject::{Subject, narrow};
+use super::subject::{Subject, to_track_size};
 use super::throw::throw;
 use crate::dice::Ones;
 use crate::game_file::ruleset::{ANYTHING, ActionRule, Aim, Consequence, Ruleset};
@@ -57,7 +57,7 @@ pub fn require_reach(
 }
 
 fn as_squares(number: i64) -> i32 {
-    narrow(number).clamp(0, FURTHEST)
+    to_track_size(number).clamp(0, FURTHEST)
 }
 
 fn failure(verb: &Verb, why: DiceError) -> Refusal {
@@ -126,7 +126,7 @@ fn require_few_enough_targets(rule: &ActionRule, scope: Scope, action: &Action) 
 fn payments(rule: &ActionRule, subject: Subject) -> Result<Vec<Change>, DiceError> {
     let mut changes = Vec::new();
     for payment in &rule.payments {
-        let amount = narrow(subject.number_from(&payment.amount)?);
+        let amount = to_track_size(subject.number_from(&payment.amount)?);
         changes.push(Change::Move(payment.track.clone(), -amount));
     }
     Ok(changes)

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::consequences::targets_of;
 use super::said::Said;
 use super::scope::{Scope, chosen_statistic};
-use super::subject::{Subject, narrow};
+use super::subject::{Subject, to_track_size};
 use crate::dice::{Notation, Ones};
 use crate::game_file::ruleset::{ActionRule, Aim, RollRule, Ruleset};
 use crate::rules::game::prelude::*;
@@ -76,7 +76,7 @@ pub fn for_roll(kind: RollKind, scope: Scope, statistic: Option<&Term>) -> RollR
 }
 
 pub fn added(statistic: &Term, subject: Subject) -> Modifier {
-    Modifier::statistic(statistic.clone(), narrow(subject.number(statistic).unwrap_or(0)))
+    Modifier::statistic(statistic.clone(), to_track_size(subject.number(statistic).unwrap_or(0)))
 }
 
 fn for_amounts(

@@ -1,6 +1,6 @@
 //! What the engine needs to know about a file game beforehand.
 
-use super::subject::{Subject, gained, narrow};
+use super::subject::{Subject, gained, to_track_size};
 use crate::game_file::ruleset::{ANY_NUMBER, ANYTHING, MOVE, Order, Ruleset, UNARMED};
 use crate::rules::game::prelude::*;
 
@@ -101,7 +101,7 @@ fn difficulty(ruleset: &Ruleset) -> Difficulty {
         Some(against) => Subject::blank(ruleset).number_from(against).unwrap_or(0),
         None => 0,
     };
-    Difficulty::Number(FixedOrSetting::Fixed(NumberInRange(narrow(number))))
+    Difficulty::Number(FixedOrSetting::Fixed(NumberInRange(to_track_size(number))))
 }
 
 fn buttons(ruleset: &Ruleset) -> Vec<Term> {

@@ -156,6 +156,6 @@ pub fn gained(track: &Term) -> Term {
 }
 
 /// To a size that is more than any track holds, and safe to add up.
-pub fn narrow(number: i64) -> i32 {
+pub fn to_track_size(number: i64) -> i32 {
     number.clamp(-99_999, 99_999) as i32
 }

@@ -2,7 +2,7 @@
 
 use super::said::Said;
 use super::sheets::unlisted_numbers;
-use super::subject::{Bounds, Subject, gained, narrow};
+use super::subject::{Bounds, Subject, gained, to_track_size};
 use crate::game_file::ruleset::{ANY_NUMBER, Ruleset, TrackRule};
 use crate::rules::game::prelude::*;
 
@@ -13,10 +13,11 @@ pub fn starting(ruleset: &Ruleset, sheet: &Sheet) -> Condition {
     for track in &ruleset.tracks {
         let Bounds { least, most } = subject.bounds(track).unwrap_or_default();
         let value = subject.track(track).unwrap_or(0).clamp(least, most);
-        tracks.insert(track.name.clone(), narrow(value));
+        tracks.insert(track.name.clone(), to_track_size(value));
     }
     for (name, stated) in unlisted_numbers(ruleset, &sheet.stats) {
-        tracks.insert(name.clone(), narrow(i64::from(stated) + subject.lasting_change(name)));
+        tracks
+            .insert(name.clone(), to_track_size(i64::from(stated) + subject.lasting_change(name)));
     }
     Condition { tracks, ..Condition::default() }
 }
@@ -45,7 +46,7 @@ fn vital_track(subject: Subject<'_>) -> Option<VitalTrack<'_>> {
 pub fn vigour(subject: Subject) -> i32 {
     let Some(vital) = vital_track(subject) else { return 0 };
     let Ok(value) = subject.track(vital.rule) else { return 0 };
-    narrow(if vital.rises { vital.bounds.most - value } else { value })
+    to_track_size(if vital.rises { vital.bounds.most - value } else { value })
 }
 
 /// Damage becomes a move of the vital track.
@@ -59,6 +60,8 @@ pub fn receive(subject: Subject, change: Change) -> Change {
     }
 }
 
+/// Applies changes that land together: the highest `Set`, and then the net move, within the bounds
+/// as they stood before.
 pub fn land(ruleset: &Ruleset, actor: &mut Actor, changes: &[&Change]) {
     let subject = Subject::of(ruleset, actor);
     let mut landed = Vec::new();
@@ -69,8 +72,9 @@ pub fn land(ruleset: &Ruleset, actor: &mut Actor, changes: &[&Change]) {
             continue;
         }
         let (least, most) = match ruleset.track(name).map(|track| subject.bounds(track)) {
-            Some(Ok(Bounds { least, most })) => (narrow(least), narrow(most)),
-            _ => ANY_NUMBER.into_inner(),
+            Some(Ok(Bounds { least, most })) => (to_track_size(least), to_track_size(most)),
+            // The file does not list this track, or its bounds cannot be worked out.
+            None | Some(Err(_)) => ANY_NUMBER.into_inner(),
         };
         let value = set_to.unwrap_or(value).saturating_add(moved).clamp(least, most);
         landed.push((name.clone(), value));
@@ -97,7 +101,7 @@ pub fn harm(ruleset: &Ruleset, actor: &Actor) -> BTreeMap<Term, i32> {
     let mut starts = Vec::new();
     for track in ruleset.tracks.iter().filter(|track| track.is_lasting) {
         if let Ok(start) = subject.start(track) {
-            starts.push((&track.name, narrow(start)));
+            starts.push((&track.name, to_track_size(start)));
         }
     }
     starts.extend(unlisted_numbers(ruleset, &actor.sheet.stats));
@@ -123,7 +127,11 @@ pub fn score(ruleset: &Ruleset, actor: &Actor) -> Value {
         let Ok(Bounds { least, most }) = subject.bounds(track) else { continue };
         let is_unused = most == 0 && value == 0;
         if least < most && !is_unused {
-            parts.push(Phrase::Gauge { track: track.name.clone(), value, most: narrow(most) });
+            parts.push(Phrase::Gauge {
+                track: track.name.clone(),
+                value,
+                most: to_track_size(most),
+            });
         }
     }
     for (name, _) in unlisted_numbers(ruleset, &actor.sheet.stats) {

@@ -16,7 +16,9 @@ use crate::rules::model::state::Campaign;
 use crate::store::{TableAddress, Tx};
 use crate::table::error::Result;
 use crate::table::input::caller::Caller;
-use crate::table::open::campaign::{campaign_here, enter, finish_entering, would_interrupt};
+use crate::table::open::campaign::{
+    campaign_here, enter, finish_entering_the_campaign, would_interrupt,
+};
 use crate::table::open::record::Record;
 use crate::table::open::{OpenTable, Reply};
 use crate::table::output::post::Post;
@@ -171,7 +173,7 @@ fn link_and_enter(table: &mut OpenTable<'_>, campaign: Campaign) -> Result {
     }
     table.campaign = Some(campaign);
     enter(table);
-    finish_entering(table)?;
+    finish_entering_the_campaign(table)?;
     inherit_settings_afresh(table)
 }
 

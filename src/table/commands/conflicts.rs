@@ -98,7 +98,7 @@ fn make_it_the_channels_game(table: &mut OpenTable<'_>, game: &GameId) -> Result
 /// Plays a command that opens a conflict, with the caller as its GM.
 pub fn open_conflict(table: &mut OpenTable<'_>, command: Command) -> Result<Reply> {
     require_the_table(table)?;
-    table.known_debts = Some(table.debts());
+    table.prompt_and_ping_from_here();
     if !table.is_gm() && table.conflict().is_err() {
         take_the_table(table)?;
     }
@@ -167,7 +167,7 @@ pub fn join_as(table: &mut OpenTable<'_>, sheet: Sheet, team: Option<Name>) -> R
     }
 
     // A request to join is not a step: it makes no undo entry, and is carried over an undo.
-    table.known_debts = Some(table.debts());
+    table.prompt_and_ping_from_here();
     table.record.state = table.run(Command::AskToJoin(Box::new(entrant)))?.state;
     Ok(PUBLIC)
 }
@@ -216,7 +216,7 @@ fn resume(table: &mut OpenTable<'_>) -> Result<Reply> {
     }
     table.play(Move::Resume)?;
     // Every debt counts as new, so that everyone who owes something is pinged.
-    table.known_debts = Some(Vec::new());
+    table.prompt_and_ping_everyone();
     Ok(PUBLIC)
 }
 

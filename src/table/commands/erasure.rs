@@ -20,7 +20,7 @@ use crate::sync::lock;
 use crate::table::error::{Result, TableError};
 use crate::table::handling::Handled;
 use crate::table::open::OpenTable;
-use crate::table::open::campaign::finish_entering;
+use crate::table::open::campaign::finish_entering_the_campaign;
 use crate::table::open::commit::commit;
 use crate::table::open::record::Record;
 use crate::table::open::steps::{forget_steps, forget_steps_of};
@@ -159,7 +159,7 @@ impl Tables {
 
         let caller = timekeeper::bot_as_caller(&mut tx, server, channel)?;
         let mut table = OpenTable::open(&self.library, tx, &caller, now, &mut *dice)?;
-        finish_entering(&mut table)?;
+        finish_entering_the_campaign(&mut table)?;
         if table.record.gms.contains(&user) {
             // Any step may hold a GM's words.
             forget_steps(&mut table)?;

@@ -53,13 +53,13 @@ use crate::rules::model::fact::Event;
 use crate::rules::model::state::{Conflict, Seat};
 use crate::rules::play::view::summary::scoreboard;
 use crate::rules::play::{Move, Ruling};
-use crate::table::open::campaign::finish_entering;
+use crate::table::open::campaign::finish_entering_the_campaign;
 
 /// Carries out a request, and applies the checks that every command shares. Those depend on what
 /// the command turns out to do, so they come after it; a refusal stores nothing.
 pub fn decide(table: &mut OpenTable<'_>, request: Request) -> Result<Reply> {
     if !request.only_looks() {
-        finish_entering(table)?;
+        finish_entering_the_campaign(table)?;
     }
     let is_a_ruling = counts_as_a_ruling(table, &request);
     let is_barred = table.bars(table.caller.user) && !table.caller.manages_server;

@@ -111,7 +111,7 @@ pub fn keep_if_in_play(
         table.take_step(ran)?;
         if !changes_the_state {
             // Nothing new is owed, so the post need not say what is next.
-            table.known_debts = None;
+            table.give_no_prompt();
         }
     }
     Ok(())

@@ -128,7 +128,8 @@ fn say(table: &mut OpenTable<'_>, character: Option<&Typed>, text: Option<Typed>
         return Ok(prose_form(&speaker, Writing::As(speaker.name.as_str().into())));
     };
 
-    // Talk in the middle of a turn belongs where it is said, and not further up.
+    // Once their turn has a card, talk gets a post of its own. An edit to that earlier message
+    // would put it out of order.
     let has_begun_their_turn =
         speaker.sheet.as_ref().is_some_and(|sheet| card_of(table, sheet.id).is_some());
     let placing =

@@ -162,7 +162,7 @@ impl Candidates {
     }
 }
 
-/// By folded name.
+/// For each folded name, the best nearness and how many candidates share it.
 fn nearest_by_name(nearest_first: &[NameCandidate]) -> HashMap<String, NearestNamesakes> {
     let mut nearest_by_name = HashMap::new();
     for candidate in nearest_first {

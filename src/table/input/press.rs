@@ -1,7 +1,8 @@
 //! What each button means, and what pressing it does.
 //!
 //! Turns, actions and debts are numbered with tickets. A button holds the tickets that it was
-//! posted for, so it works for ever, and can answer nothing newer.
+//! posted for, so it works as long as one of those is open, and is refused as stale after that. Only
+//! the GM's button for the NPCs' rolls goes further, and makes any that have come to be owed since.
 
 use serde::{Deserialize, Serialize};
 

@@ -69,7 +69,7 @@ pub fn enter(table: &mut OpenTable) {
 }
 
 /// The part of entering that writes, which a command that only looks must leave for later.
-pub fn finish_entering(table: &mut OpenTable<'_>) -> Result {
+pub fn finish_entering_the_campaign(table: &mut OpenTable<'_>) -> Result {
     if table.record.has_anothers_steps {
         table.record.has_anothers_steps = false;
         forget_steps(table)?;

@@ -252,6 +252,20 @@ impl<'a> OpenTable<'a> {
         PUBLIC
     }
 
+    /// The last post will say what is next, and ping only for debts that arise after this call.
+    pub fn prompt_and_ping_from_here(&mut self) {
+        self.known_debts = Some(self.debts());
+    }
+
+    /// The last post will say what is next, and ping for every debt.
+    pub fn prompt_and_ping_everyone(&mut self) {
+        self.known_debts = Some(Vec::new());
+    }
+
+    pub fn give_no_prompt(&mut self) {
+        self.known_debts = None;
+    }
+
     /// The number that the command's next entry will have in the log.
     pub fn next_entry(&self) -> LogNumber {
         let unlogged = entries(&self.events).count() as u64;

@@ -42,7 +42,7 @@ impl OpenTable<'_> {
     }
 
     /// A step that says nothing has done nothing, and is not kept for undo.
-    pub fn play_if_it_speaks(&mut self, command: Command) -> Result {
+    pub fn play_and_keep_unless_empty(&mut self, command: Command) -> Result {
         let pending = self.run(command)?;
         if !pending.entries.is_empty() {
             self.take_step(pending)?;
@@ -87,7 +87,7 @@ impl OpenTable<'_> {
         let PendingStep { state, source, traces, rolls, entries, corrected, track_changes } =
             pending;
 
-        self.known_debts = Some(self.debts());
+        self.prompt_and_ping_from_here();
         let before = std::mem::replace(&mut self.record.state, state);
         self.has_stepped = true;
         self.alerts.extend(alerts_since(self, &before));

@@ -179,7 +179,7 @@ fn put_back_the_sheets(table: &mut OpenTable<'_>, step: &UndoStep) -> Result {
 
 /// Returns the state that it replaces.
 fn put_back_the_state(table: &mut OpenTable<'_>, step: UndoStep) -> Result<State> {
-    table.known_debts = Some(table.debts());
+    table.prompt_and_ping_from_here();
     let before = step.before.with_join_requests_of(&table.record.state);
     if conflict_and_round(&before) != conflict_and_round(&table.record.state) {
         // The last round is this round again, so its steps must be kept for as long.

@@ -19,13 +19,14 @@ use crate::rules::model::fact::{Phrase, Value};
 use crate::rules::model::state::{Debt, Owed, Seat};
 use crate::rules::play::Command;
 use crate::table::error::Result;
-use crate::table::open::campaign::finish_entering;
+use crate::table::open::campaign::finish_entering_the_campaign;
 use crate::table::open::{OpenTable, Reply};
 use crate::table::output::post::Alert;
 use crate::text::Typed;
 
+/// Lapses the debts that are overdue, and then reminds those who still owe.
 pub fn do_what_is_due(table: &mut OpenTable<'_>) -> Result {
-    finish_entering(table)?;
+    finish_entering_the_campaign(table)?;
     drop_idle_timers(table, &table.debts());
     allow_for_delivery(table)?;
     let RungTimers { nearly_due, mut overdue } = ring_timers(table);
@@ -33,17 +34,19 @@ pub fn do_what_is_due(table: &mut OpenTable<'_>) -> Result {
     let acts_at_deadlines = table.settings.get(&AT_DEADLINE) == Lapse::Act;
     let lapsed = if acts_at_deadlines { overdue.clone() } else { Vec::new() };
     note_who_is_silent(table, &lapsed);
-    table.play_if_it_speaks(Command::Lapse(lapsed.clone()))?;
+    table.play_and_keep_unless_empty(Command::Lapse(lapsed.clone()))?;
     if table.dice_used >= MOST_DICE_AT_ONCE {
         // What there were no dice for rings again at once, after other tables have had their turn.
+        // Until then it is not called overdue.
         rearm_timers(&mut table.record, &lapsed);
         overdue.clear();
     }
 
+    // A scene only goes on without the late, so its warning does not say that the bot will act.
     let is_a_scene = table.conflict().is_err() && table.record.state.ongoing_scene().is_ok();
-    let acts = acts_at_deadlines && !is_a_scene;
+    let will_act = acts_at_deadlines && !is_a_scene;
     remind(table, &overdue, News::Overdue);
-    remind(table, &nearly_due, |names| News::NearlyDue { acts, names });
+    remind(table, &nearly_due, |names| News::NearlyDue { acts: will_act, names });
 
     catch_up_with_the_campaign(table);
     Ok(())
@@ -99,7 +102,7 @@ fn catch_up_with_the_campaign(table: &mut OpenTable) {
 
     if is_behind && table.events.is_empty() && !debts.is_empty() {
         table.say(News::Meanwhile);
-        table.known_debts = Some(Vec::new());
+        table.prompt_and_ping_everyone();
     }
 }
 
@@ -113,6 +116,6 @@ pub fn extend_deadlines(table: &mut OpenTable, by: &Typed) -> Result<Reply> {
     for timer in &mut table.record.timers {
         timer.extend(extension, table.now.play);
     }
-    table.known_debts = Some(table.debts());
+    table.prompt_and_ping_from_here();
     Ok(table.say(News::Extended(extension.to_string())))
 }

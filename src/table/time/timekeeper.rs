@@ -11,7 +11,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::deadlines::do_what_is_due;
 use crate::clock::{Now, PlayTime};
 use crate::ids::{ChannelId, InteractionId, ServerId};
-use crate::store::{Heartbeat, Tx, Writer, unless_it_panics};
+use crate::store::{Alarm, Heartbeat, Tx, Writer, unless_it_panics};
 use crate::sync::lock;
 use crate::table::error::Result;
 use crate::table::input::caller::Caller;
@@ -76,10 +76,11 @@ fn seconds_to_the_earliest_alarm(tables: &Tables) -> i64 {
     tables.earliest_alarm.load(Ordering::Relaxed).saturating_sub(now)
 }
 
+/// Says whether an alarm was due, even if serving it failed.
 fn serve_an_alarm(tables: &Tables, writer: &mut Writer, postbox: &dyn Postbox) -> Stored<bool> {
     let mut tx = writer.begin()?;
     let now = tables.now();
-    let Some((alarm, server, channel)) = tx.next_alarm()? else {
+    let Some(Alarm { at: alarm, server, channel }) = tx.next_alarm()? else {
         tables.earliest_alarm.store(i64::MAX, Ordering::Relaxed);
         return Ok(false);
     };

@@ -124,7 +124,7 @@ fn claim(table: &mut OpenTable<'_>) -> Result<Reply> {
         return Err(Denial::Takeover.into());
     }
     let former_gms = table.record.pass_to_a_claimer(user);
-    table.known_debts = Some(table.debts());
+    table.prompt_and_ping_from_here();
     Ok(table.say(News::TakesOver { user, conflict: running, from: former_gms, had_none }))
 }
 

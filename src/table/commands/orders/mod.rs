@@ -165,7 +165,7 @@ fn give_orders(table: &mut OpenTable<'_>, subject: &OrdersSubject, orders: Order
     table.record.orders.set(subject.holder.clone(), orders);
 
     let post = orders_post(table, subject)?;
-    table.play_if_it_speaks(Move::FollowOrders.into())?;
+    table.play_and_keep_unless_empty(Move::FollowOrders.into())?;
     Ok(post)
 }
 

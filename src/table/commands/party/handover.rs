@@ -71,7 +71,7 @@ pub fn accept_character(table: &mut OpenTable<'_>, who: CharacterId) -> Result<R
     for member in campaign.party.iter_mut().filter(|member| member.who == who) {
         member.player = user;
     }
-    table.known_debts = Some(table.debts());
+    table.prompt_and_ping_from_here();
     Ok(say_about(table, &new, News::TakesUp { name: new.name.clone(), to: user, from: old.owner }))
 }
 

@@ -195,7 +195,7 @@ pub fn leave_the_party(table: &mut OpenTable<'_>, typed: Option<Typed>) -> Resul
     let sheet = member_meant(table, typed.as_ref())?;
     let who = require_a_say_over(table, &sheet)?;
 
-    table.known_debts = Some(table.debts());
+    table.prompt_and_ping_from_here();
     campaign_to_change(table)?.part_with(|member| member.who == who);
     Ok(say_about(table, &sheet, News::LeavesTheParty(sheet.name.clone())))
 }

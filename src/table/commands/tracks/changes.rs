@@ -12,12 +12,12 @@ use crate::table::open::OpenTable;
 use crate::text::{Name, Typed};
 
 /// A change to a track, with whose track it is.
-pub struct HeldRecount {
+pub struct HoldersTrackChange {
     holder: TrackHolder,
     pub track_change: CampaignTrackChange,
 }
 
-impl HeldRecount {
+impl HoldersTrackChange {
     fn new(holder: TrackHolder, from: Option<CampaignTrack>, to: Option<CampaignTrack>) -> Self {
         Self { holder, track_change: CampaignTrackChange { from, to } }
     }
@@ -49,13 +49,13 @@ pub fn last_form_of(track_change: &CampaignTrackChange) -> Option<&CampaignTrack
     track_change.to.as_ref().or(track_change.from.as_ref())
 }
 
-pub fn recounts_for(
+pub fn changes_for(
     table: &OpenTable,
     visible: &VisibleTracks,
     name: &Name,
     holder: TrackHolder,
     change: &TrackChange,
-) -> Result<Vec<HeldRecount>> {
+) -> Result<Vec<HoldersTrackChange>> {
     match *change {
         TrackChange::Set { value, max, secret } => {
             let old = visible.find(name, &holder);
@@ -64,13 +64,13 @@ pub fn recounts_for(
                 set_secrecy(table, &mut new, is_secret)?;
             }
             let new = with_numbers(new, value, max, visible.ticket)?;
-            Ok(replace(visible, holder, old, new))
+            Ok(changes_to_replace(visible, holder, old, new))
         }
         TrackChange::By(amount) => Ok(vec![add(table, visible, name, holder, amount)?]),
         TrackChange::Give { ref to, amount } => give(visible, name, holder, to, amount),
         TrackChange::Remove => {
             let track = visible.require(name, &holder)?;
-            Ok(vec![HeldRecount::new(holder, Some(track), None)])
+            Ok(vec![HoldersTrackChange::new(holder, Some(track), None)])
         }
     }
 }
@@ -121,21 +121,22 @@ fn with_numbers(
     Ok(new)
 }
 
-/// A track that is revealed or hidden takes the place of any other that it is now the same as.
-fn replace(
+/// Puts `new` in the place of `old`. If hiding or revealing it has made it the same as another
+/// track, that one is removed first.
+fn changes_to_replace(
     visible: &VisibleTracks,
     holder: TrackHolder,
     old: Option<CampaignTrack>,
     new: CampaignTrack,
-) -> Vec<HeldRecount> {
+) -> Vec<HoldersTrackChange> {
     let mut track_changes = Vec::new();
     let namesake = visible
         .held_by(&holder)
         .find(|&track| track.is_the_same_track(&new) && Some(track) != old.as_ref());
     if let Some(namesake) = namesake {
-        track_changes.push(HeldRecount::new(holder.clone(), Some(namesake.clone()), None));
+        track_changes.push(HoldersTrackChange::new(holder.clone(), Some(namesake.clone()), None));
     }
-    track_changes.push(HeldRecount::new(holder, old, Some(new)));
+    track_changes.push(HoldersTrackChange::new(holder, old, Some(new)));
     track_changes
 }
 
@@ -146,7 +147,7 @@ fn add(
     name: &Name,
     holder: TrackHolder,
     amount: i64,
-) -> Result<HeldRecount> {
+) -> Result<HoldersTrackChange> {
     let track = match holder {
         // The table has no share in what each of the party counts.
         TrackHolder::Table => visible.require(name, &holder)?,
@@ -158,7 +159,7 @@ fn add(
     }
 
     let old = visible.find(name, &holder);
-    Ok(HeldRecount::new(holder, old, Some(track.with_value(track.value + amount))))
+    Ok(HoldersTrackChange::new(holder, old, Some(track.with_value(track.value + amount))))
 }
 
 /// All of the amount changes hands, or none of it.
@@ -168,7 +169,7 @@ fn give(
     giver: TrackHolder,
     to: &Typed,
     amount: i64,
-) -> Result<Vec<HeldRecount>> {
+) -> Result<Vec<HoldersTrackChange>> {
     let [receiver] = visible.holders_named(to)?.try_into().map_err(|_| Denial::OneAtATime)?;
     let givers_track = visible.require(name, &giver)?;
     let receivers_track = visible.find_or_start(name, &receiver)?;
@@ -189,7 +190,7 @@ fn give(
 
     let receiver_had = visible.find(name, &receiver);
     Ok(vec![
-        HeldRecount::new(giver, Some(givers_track), Some(lessened)),
-        HeldRecount::new(receiver, receiver_had, Some(increased)),
+        HoldersTrackChange::new(giver, Some(givers_track), Some(lessened)),
+        HoldersTrackChange::new(receiver, receiver_had, Some(increased)),
     ])
 }

@@ -8,7 +8,7 @@ mod room;
 mod undo;
 mod visible;
 
-use self::changes::{HeldRecount, recounts_for};
+use self::changes::{HoldersTrackChange, changes_for};
 use self::room::{drop_those_of_the_deleted, require_room_for};
 pub use self::undo::{take_back_track_changes, track_in_the_way};
 use self::visible::{TrackHolder, VisibleTracks};
@@ -100,7 +100,7 @@ fn plan_changes(
     name: &Typed,
     holders: Option<&Typed>,
     change: &TrackChange,
-) -> Result<Vec<HeldRecount>> {
+) -> Result<Vec<HoldersTrackChange>> {
     let visible = VisibleTracks::load(table)?;
     if table.is_an_onlooker() {
         return Err(Denial::Onlooker.into());
@@ -120,7 +120,7 @@ fn plan_changes(
     let mut changes = Vec::new();
     for holder in holders {
         require_a_say_over(table, &holder)?;
-        changes.extend(recounts_for(table, &visible, &name, holder, change)?);
+        changes.extend(changes_for(table, &visible, &name, holder, change)?);
     }
     changes.retain(|change| change.track_change.from != change.track_change.to);
     if changes.is_empty() {
@@ -153,7 +153,7 @@ fn require_a_say_over(table: &OpenTable, holder: &TrackHolder) -> Result {
 /// Saves the changes and logs them, as a step that the GM can undo.
 fn make_changes(
     table: &mut OpenTable<'_>,
-    changes: &[HeldRecount],
+    changes: &[HoldersTrackChange],
     reason: Option<Authored>,
 ) -> Result<Reply> {
     let track_changes: Vec<CampaignTrackChange> =
@@ -178,11 +178,11 @@ fn make_changes(
     table.take_step(ran)?;
 
     // Nothing new is owed, so the post need not say what is next.
-    table.known_debts = None;
+    table.give_no_prompt();
     Ok(PUBLIC)
 }
 
-fn news_of(changes: &[&HeldRecount], reason: &Option<Authored>) -> Option<Remark> {
+fn news_of(changes: &[&HoldersTrackChange], reason: &Option<Authored>) -> Option<Remark> {
     if changes.is_empty() {
         return None;
     }
