@@ -33,6 +33,7 @@ pub use mods::Mods;
 pub use names::{Names, Operand, is_notation, leading_name};
 pub use notation::Notation;
 pub use pool::DicePool;
+pub use rolled::RolledFace;
 #[cfg(fuzzing)]
 pub use source::CyclingDice;
 #[cfg(any(test, feature = "practice"))]

@@ -14,11 +14,16 @@ pub struct RolledNotation<'a> {
     pub total: i64,
 }
 
+/// What a die that was thrown counts for.
+pub struct RolledFace {
+    pub value: i64,
+    pub is_kept: bool,
+}
+
 impl RolledNotation<'_> {
-    /// What each die that was thrown counts for, with whether it was kept.
-    pub fn faces(&self) -> Vec<(i64, bool)> {
+    pub fn faces(&self) -> Vec<RolledFace> {
         let dice = self.pools.iter().flat_map(|pool| &pool.dice);
-        dice.map(|die| (die.value, die.is_kept)).collect()
+        dice.map(|die| RolledFace { value: die.value, is_kept: die.is_kept }).collect()
     }
 }
 

@@ -39,6 +39,11 @@ struct LinkRow {
     author: UserId,
 }
 
+pub struct ListedCampaign {
+    pub campaign: Campaign,
+    pub is_over: bool,
+}
+
 impl Tx<'_> {
     pub fn add_campaign(&mut self, server: ServerId, campaign: &Campaign) -> Result<CampaignId> {
         let sql = "INSERT INTO campaigns (server, format, campaign) VALUES (?, ?, ?) RETURNING id";
@@ -58,15 +63,15 @@ impl Tx<'_> {
         self.run(query("UPDATE campaigns SET is_over = FALSE WHERE id = ?").bind(id))
     }
 
-    /// A server's campaigns, newest first, each with whether it is over.
-    pub fn campaigns_on(&mut self, server: ServerId) -> Result<Vec<(Campaign, bool)>> {
+    /// A server's campaigns, newest first.
+    pub fn campaigns_on(&mut self, server: ServerId) -> Result<Vec<ListedCampaign>> {
         let sql = "SELECT id, is_over, format, campaign AS json FROM campaigns
              WHERE server = ? ORDER BY id DESC";
         let mut campaigns = Vec::new();
         for row in self.rows::<CampaignRow>(query(sql).bind(server))? {
             let is_over = row.is_over;
             if let Some(campaign) = row.into_campaign() {
-                campaigns.push((campaign, is_over));
+                campaigns.push(ListedCampaign { campaign, is_over });
             }
         }
         Ok(campaigns)

@@ -48,7 +48,7 @@ mod waits;
 
 pub use self::away::Absence;
 pub use self::boards::Board;
-pub use self::campaigns::CampaignLink;
+pub use self::campaigns::{CampaignLink, ListedCampaign};
 pub use self::characters::ListedCharacter;
 pub use self::damage::{Readable, StoredTypes};
 pub use self::database::{Database, DatabaseError};
@@ -65,14 +65,13 @@ pub use self::log_filter::LogFilter;
 pub use self::outbox::{Delivery, OwedPost};
 pub use self::places::Visit;
 pub use self::scrubbing::without_words_of;
-pub use self::search::LoggedEntry;
+pub use self::search::{FoundEntries, LastNumbers, LoggedEntry};
 pub use self::settings::{Authority, StoredSetting};
 pub use self::tables::{LoadedTable, TableAddress};
 pub use self::threads::{Store, Writer, in_a_thread, unless_it_panics};
 pub use self::tx::Tx;
 pub use self::users::Belongings;
-pub use self::waits::Alarm;
-pub use self::waits::Wait;
+pub use self::waits::{Alarm, Wait};
 
 /// The version of every JSON value that is stored.
 const FORMAT: i64 = 3;

@@ -13,16 +13,18 @@ use crate::ids::UserId;
 /// The id that stands in for an erased user's.
 const NOBODY: u64 = 0;
 
-/// The value with the user's id and words gone, and whether anyone else's words are in it.
-pub fn without_words_of<T: Serialize + DeserializeOwned>(
-    user: UserId,
-    value: &T,
-) -> Result<(T, bool)> {
+/// The value with the user's id and words gone.
+pub fn without_words_of<T: Serialize + DeserializeOwned>(user: UserId, value: &T) -> Result<T> {
     let mut json = serde_json::to_value(value)?;
     scrub(&mut json, user);
     // By way of text, since `from_value` would compile each type's reader twice.
-    let scrubbed = serde_json::from_str(&json.to_string())?;
-    Ok((scrubbed, quotes_anyone(&json)))
+    Ok(serde_json::from_str(&json.to_string())?)
+}
+
+pub fn quotes_anyone_but(user: UserId, value: &impl Serialize) -> Result<bool> {
+    let mut json = serde_json::to_value(value)?;
+    scrub(&mut json, user);
+    Ok(quotes_anyone(&json))
 }
 
 fn scrub(json: &mut Value, user: UserId) {
@@ -65,7 +67,9 @@ mod tests {
     fn a_users_id_and_words_go_and_anothers_stay() {
         let theirs = json!({ "owner": 7, "said": [{ "by": 7, "text": "Mine." }] });
         let scrubbed = json!({ "owner": 0, "said": [{ "by": 0, "text": "" }] });
-        assert_eq!(without_words_of(UserId(7), &theirs).unwrap(), (scrubbed, false));
-        assert_eq!(without_words_of(UserId(8), &theirs).unwrap(), (theirs, true));
+        assert_eq!(without_words_of(UserId(7), &theirs).unwrap(), scrubbed);
+        assert_eq!(without_words_of(UserId(8), &theirs).unwrap(), theirs);
+        assert!(!quotes_anyone_but(UserId(7), &theirs).unwrap());
+        assert!(quotes_anyone_but(UserId(8), &theirs).unwrap());
     }
 }

@@ -32,22 +32,34 @@ pub struct LoggedEntry {
     pub post: Option<PostNumber>,
 }
 
+pub struct LastNumbers {
+    pub last_entry: LogNumber,
+    pub last_post: PostNumber,
+    pub last_roll: RollNumber,
+}
+
+pub struct FoundEntries {
+    pub entries: Vec<LoggedEntry>,
+    /// No more match the filter.
+    pub is_all: bool,
+}
+
 impl Tx<'_> {
-    /// Up to `most` entries, newest first unless the filter says otherwise, and whether those are
-    /// all.
+    /// Up to `most` entries, newest first unless the filter says otherwise.
     pub fn entries(
         &mut self,
         channel: ChannelId,
         filter: &LogFilter,
         most: u32,
-    ) -> Result<(Vec<LoggedEntry>, bool)> {
-        let (mut entries, is_all) = self.entries_without_messages(channel, filter, most)?;
+    ) -> Result<FoundEntries> {
+        let FoundEntries { mut entries, is_all } =
+            self.entries_without_messages(channel, filter, most)?;
         for logged in &mut entries {
             let Some(post) = logged.post else { continue };
             let delivery = self.delivery(logged.stamp.channel, post)?;
             logged.message = delivery.and_then(|delivery| delivery.message);
         }
-        Ok((entries, is_all))
+        Ok(FoundEntries { entries, is_all })
     }
 
     /// Like [`entries`](Self::entries), without looking up the message of each.
@@ -56,7 +68,7 @@ impl Tx<'_> {
         channel: ChannelId,
         filter: &LogFilter,
         most: u32,
-    ) -> Result<(Vec<LoggedEntry>, bool)> {
+    ) -> Result<FoundEntries> {
         let name_bearers = self.bearers_of_the_name(channel, filter)?;
         let mut search = LogSearch::new(filter, name_bearers, most);
         let mut sql = QueryBuilder::default();
@@ -75,13 +87,13 @@ impl Tx<'_> {
 
         let is_all = search.cutoff.is_none();
         let entries = search.kept.into_values().map(|kept| kept.logged).collect();
-        Ok((entries, is_all))
+        Ok(FoundEntries { entries, is_all })
     }
 
     pub fn entry(&mut self, channel: ChannelId, number: LogNumber) -> Result<Option<LoggedEntry>> {
         let next = LogNumber(number.0.saturating_add(1));
         let filter = LogFilter { before: Some(next), ..LogFilter::default() };
-        let (entries, _) = self.entries(channel, &filter, 1)?;
+        let entries = self.entries(channel, &filter, 1)?.entries;
         Ok(entries.into_iter().find(|logged| logged.number == number))
     }
 
@@ -120,11 +132,8 @@ impl Tx<'_> {
     }
 
     /// The last numbers that a table has given out, for when its record cannot be read.
-    pub fn last_numbers(
-        &mut self,
-        channel: ChannelId,
-    ) -> Result<(LogNumber, PostNumber, RollNumber)> {
-        let (newest, _) = self.entries_without_messages(channel, &LogFilter::default(), 1)?;
+    pub fn last_numbers(&mut self, channel: ChannelId) -> Result<LastNumbers> {
+        let newest = self.entries_without_messages(channel, &LogFilter::default(), 1)?.entries;
         let last_entry = newest.first().map(|logged| logged.number).unwrap_or_default();
 
         let sql = "SELECT coalesce(max(post), 0) FROM (
@@ -133,7 +142,7 @@ impl Tx<'_> {
              )";
         let last_post = self.one_value(query(sql).bind(channel))?;
 
-        Ok((last_entry, last_post, self.last_logged_roll(channel)?))
+        Ok(LastNumbers { last_entry, last_post, last_roll: self.last_logged_roll(channel)? })
     }
 
     /// Reads back through the log, a page at a time, until it meets a roll.
@@ -141,7 +150,7 @@ impl Tx<'_> {
         const PAGE: u32 = 1000;
         let mut filter = LogFilter::default();
         loop {
-            let (page, _) = self.entries_without_messages(channel, &filter, PAGE)?;
+            let page = self.entries_without_messages(channel, &filter, PAGE)?.entries;
             if let Some(roll) = page.iter().filter_map(|logged| logged.entry.roll_number()).max() {
                 return Ok(roll);
             }

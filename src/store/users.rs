@@ -8,9 +8,11 @@ use std::collections::BTreeSet;
 use sqlx::{FromRow, query};
 
 use super::json::{StoredJson, encode};
+use super::scrubbing::quotes_anyone_but;
 use super::{FORMAT, Result, Tx, without_words_of};
 use crate::ids::{ChannelId, CharacterId, LogNumber, ServerId, UserId};
 use crate::rules::model::fact::{Entry, Notice};
+use crate::store::ListedCampaign;
 
 /// How many of a log's entries are searched and rewritten in one transaction.
 const ENTRIES_IN_A_STRETCH: u64 = 500;
@@ -120,9 +122,9 @@ impl Tx<'_> {
         row: EntryToErase,
     ) -> Result<()> {
         let mut entry = row.stored.decode().unwrap_or_else(|_| Entry::new(Notice::Damaged));
-        let (_, quotes_another) = without_words_of(user, &entry)?;
+        let quotes_another = quotes_anyone_but(user, &entry)?;
         entry.forget(user, row.is_their_command, quotes_another);
-        let (entry, _) = without_words_of(user, &entry)?;
+        let entry = without_words_of(user, &entry)?;
 
         let sql = "UPDATE log SET user = iif(user = ?, 0, user), format = ?, entry = ?
              WHERE channel = ? AND number = ?";
@@ -154,7 +156,7 @@ impl Tx<'_> {
         user: UserId,
         their_characters: &[CharacterId],
     ) -> Result<()> {
-        for (mut campaign, _is_over) in self.campaigns_on(server)? {
+        for ListedCampaign { mut campaign, .. } in self.campaigns_on(server)? {
             campaign.forget(user);
             self.save_campaign(&campaign)?;
 
@@ -162,7 +164,7 @@ impl Tx<'_> {
             tracks.retain(|track| {
                 track.holder.is_none_or(|holder| !their_characters.contains(&holder))
             });
-            let (tracks, _) = without_words_of(user, &tracks)?;
+            let tracks = without_words_of(user, &tracks)?;
             self.save_tracks(campaign.id, &tracks)?;
         }
         self.erase_from_others_sheets(server, user)
@@ -173,7 +175,7 @@ impl Tx<'_> {
             "SELECT id FROM characters WHERE server = ?1 AND owner != ?2 AND instr(sheet, ?2)";
         for id in self.column(query(sql).bind(server).bind(user))? {
             let Ok(Some(sheet)) = self.character(id) else { continue };
-            let (sheet, _) = without_words_of(user, &sheet)?;
+            let sheet = without_words_of(user, &sheet)?;
             self.save_character(id, &sheet)?;
         }
         Ok(())

@@ -5,7 +5,7 @@ use serenity::all::User;
 use super::{CommandContext, CommandResult, authored, autocomplete, serve, user_id};
 use crate::rules::model::action::ActionInput;
 use crate::rules::model::character::OrderKind;
-use crate::table::{AwayRequest, OrdersRequest, Request};
+use crate::table::{AwayRequest, NamedUser, OrdersRequest, Request};
 use crate::text::Typed;
 
 /// What your character does without being asked. Only you and the GM see these
@@ -153,11 +153,11 @@ pub async fn away(
     #[description = "End your absence now"] back: Option<bool>,
     #[description = "GM: the player to mark as away, at your own tables"] user: Option<User>,
 ) -> CommandResult {
-    let id_and_is_bot = |user: User| (user_id(&user), user.bot);
+    let named = |user: User| NamedUser { id: user_id(&user), is_a_bot: user.bot };
     let request = AwayRequest {
-        user: user.map(id_and_is_bot),
+        user: user.map(named),
         period,
-        cover: cover.map(id_and_is_bot),
+        cover: cover.map(named),
         back: back.unwrap_or(false),
     };
     serve(context, Request::Away(request)).await

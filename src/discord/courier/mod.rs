@@ -36,7 +36,7 @@ use super::rest::{Rest, RestError, code};
 use crate::ids::{ChannelId, MessageId};
 use crate::store::{Delivery, OwedPost};
 use crate::sync::lock;
-use crate::table::{Caller, DeliveredReply, Post, Postbox, ReplyPermit, Tables, Tone};
+use crate::table::{Caller, DeliveredReply, Post, Postbox, ReplyPermit, SentPost, Tables, Tone};
 
 /// How long sent posts gather before they are cleared from the outbox. After a crash in that time,
 /// the channel's history shows that they were sent.
@@ -63,8 +63,7 @@ pub struct Courier {
 /// The posts that have been sent, but are still in the outbox.
 #[derive(Default)]
 struct SentPosts {
-    /// Each with whether it is a summary.
-    deliveries: Mutex<Vec<(Delivery, bool)>>,
+    deliveries: Mutex<Vec<SentPost>>,
     needs_clearing: Notify,
     /// Held while they are cleared, so that none is cleared twice.
     clearing: tokio::sync::Mutex<()>,
@@ -190,7 +189,7 @@ impl Courier {
         let delivery =
             Delivery { channel: outbox_post.channel, post: outbox_post.number, message, at };
         let is_a_summary = outbox_post.post.tone == Tone::Summary;
-        lock(&self.sent.deliveries).push((delivery, is_a_summary));
+        lock(&self.sent.deliveries).push(SentPost { delivery, is_a_summary });
         self.sent.needs_clearing.notify_one();
     }
 

@@ -24,7 +24,7 @@ use self::pings::Pings;
 use super::{picture, wording};
 use crate::ids::{PortraitId, PostNumber};
 use crate::rules::model::character::Avatar;
-use crate::table::{Attachment, Embed, Post, Tables, Tone, pages};
+use crate::table::{Attachment, Embed, EmbedField, Post, Tables, Tone, pages};
 use crate::text::excerpt;
 
 const MOST_FILES: usize = 10;
@@ -129,7 +129,7 @@ fn render_embed(embed: Embed, tone: Tone) -> OutgoingEmbed {
     if !embed.description.is_empty() {
         body = body.description(embed.description);
     }
-    for (name, value, is_inline) in embed.fields {
+    for EmbedField { name, value, is_inline } in embed.fields {
         body = body.field(clip(&name, LONGEST_HEADING), value, is_inline);
     }
     OutgoingEmbed { body, thumbnail: embed.picture }

@@ -2,7 +2,7 @@
 
 use super::said::Said;
 use super::scope::{MOST_DICE_IN_A_LIST, Scope};
-use crate::dice::{KeptDie, Notation, Tape};
+use crate::dice::{KeptDie, Notation, RolledFace, Tape};
 use crate::game_file::ruleset::{RollRule, Ruleset};
 use crate::rules::game::prelude::*;
 
@@ -76,16 +76,16 @@ pub fn notation(ruleset: &Ruleset, request: &RollRequest) -> Result<Notation, Di
 }
 
 /// What an expression can ask about some faces, each of which comes with whether it was kept.
-pub fn shown_by(faces: &[(i64, bool)]) -> Vec<(Quantity, i64)> {
-    let kept = || faces.iter().filter(|(_, is_kept)| *is_kept).map(|(face, _)| *face);
+pub fn shown_by(faces: &[RolledFace]) -> Vec<(Quantity, i64)> {
+    let kept = || faces.iter().filter(|face| face.is_kept).map(|face| face.value);
     let mut shown = vec![
         (Quantity::Natural, kept().sum()),
         (Quantity::Highest, kept().max().unwrap_or(0)),
         (Quantity::Lowest, kept().min().unwrap_or(0)),
     ];
     let mut counts = BTreeMap::new();
-    for (face, _) in faces {
-        *counts.entry(*face).or_default() += 1;
+    for face in faces {
+        *counts.entry(face.value).or_default() += 1;
     }
     shown.extend(counts.into_iter().map(|(face, count)| (Quantity::Count(face), count)));
     shown

@@ -21,7 +21,7 @@ use super::gm::field::{deal_damage, put_at_range};
 use super::gm::overrule::{adjust, give_effect, land_waiting, remove_effect};
 use super::gm::replay::{RecordedCommand, StepSource};
 use super::gm::rest::rest;
-use super::gm::ruling::{give_ruling, permit};
+use super::gm::ruling::{Decision, give_ruling, permit};
 use super::orders::absence::{call_turn, lapse, settle};
 use super::orders::attendance::{pause, resume};
 use super::prose::{Utterance, give_back_unused_words, make_all_inline_rolls, speak};
@@ -325,7 +325,7 @@ fn make_move(situation: &mut Situation, the_move: Move, context: &mut Context) -
         Move::Gm(ruling) => apply_ruling(situation, ruling, context),
         Move::Rule { tickets, is_permitted } => {
             for ticket in tickets {
-                give_ruling(situation, ticket, (is_permitted, None), context)?;
+                give_ruling(situation, ticket, Decision { is_permitted, mods: None }, context)?;
             }
             Ok(())
         }

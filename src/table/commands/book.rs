@@ -15,7 +15,7 @@ use crate::report::messages::reply::ReplyText;
 use crate::rules::model::character::Avatar;
 use crate::rules::model::fact::Audience;
 use crate::rules::model::state::Campaign;
-use crate::store::{LogFilter, LoggedEntry, PastConflict, Tx};
+use crate::store::{FoundEntries, LogFilter, LoggedEntry, PastConflict, Tx};
 use crate::table::error::{Result, TableError};
 use crate::table::handling::Handled;
 use crate::table::input::caller::Caller;
@@ -166,7 +166,7 @@ fn read_batch(
     filter: &LogFilter,
     edition: Edition,
 ) -> Stored<EntryBatch> {
-    let (found, is_last) =
+    let FoundEntries { entries: found, is_all: is_last } =
         table.tx.entries_without_messages(table.caller.channel, filter, ENTRIES_IN_A_BATCH)?;
     let mut entries = Vec::new();
     for logged in found {

@@ -13,7 +13,7 @@ use crate::rules::game::Games;
 use crate::rules::model::character::Sheet;
 use crate::rules::model::fact::{Tenure, Value};
 use crate::rules::model::state::Campaign;
-use crate::store::{TableAddress, Tx};
+use crate::store::{ListedCampaign, TableAddress, Tx};
 use crate::table::error::Result;
 use crate::table::input::caller::Caller;
 use crate::table::open::campaign::{
@@ -49,7 +49,7 @@ pub fn campaign_command(table: &mut OpenTable<'_>, request: CampaignRequest) -> 
 /// The campaigns that the caller is a GM of, and that are not over.
 pub fn own_campaigns(table: &mut OpenTable<'_>) -> Result<Vec<Campaign>> {
     let mut campaigns = Vec::new();
-    for (campaign, is_over) in table.tx.campaigns_on(table.caller.server)? {
+    for ListedCampaign { campaign, is_over } in table.tx.campaigns_on(table.caller.server)? {
         if !is_over && campaign.gms.contains(&table.caller.user) {
             campaigns.push(campaign);
         }

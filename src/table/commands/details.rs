@@ -9,7 +9,7 @@ use crate::report::{Passage, markdown};
 use crate::rules::model::fact::{Audience, Named, Speech, Validity};
 use crate::rules::model::spec::Detail;
 use crate::rules::play::view::summary::scoreboard;
-use crate::store::{LogFilter, LoggedEntry};
+use crate::store::{FoundEntries, LogFilter, LoggedEntry};
 use crate::table::error::Result;
 use crate::table::open::{OpenTable, Reply};
 use crate::table::output::post::{Attachment, Post};
@@ -26,7 +26,8 @@ pub fn show_details(
     last: PostNumber,
 ) -> Result<Reply> {
     let filter = LogFilter { posts: Some((first, last)), ..LogFilter::default() };
-    let (newest_first, is_all) = table.tx.entries(table.caller.channel, &filter, MOST_ENTRIES)?;
+    let FoundEntries { entries: newest_first, is_all } =
+        table.tx.entries(table.caller.channel, &filter, MOST_ENTRIES)?;
 
     let mut lines = Vec::new();
     if !is_all {

@@ -172,7 +172,7 @@ impl Tables {
             campaign.forget(user);
         }
         table.record.silent.retain(|&player| player != user);
-        let (record, _had_words) = without_words_of(user, &table.record)?;
+        let record = without_words_of(user, &table.record)?;
         table.record = record;
 
         let cause = timekeeper::id_for_unasked_posts(now.wall, channel);

@@ -13,7 +13,7 @@ use crate::rules::model::action::Choice;
 use crate::rules::model::fact::{Audience, Value};
 use crate::rules::model::spec::Detail;
 use crate::rules::model::state::State;
-use crate::store::{LogFilter, LoggedEntry, PastConflict};
+use crate::store::{FoundEntries, LogFilter, LoggedEntry, PastConflict};
 use crate::table::error::Result;
 use crate::table::input::press::Press;
 use crate::table::open::campaign::whole_log;
@@ -152,7 +152,8 @@ fn widened_to_the_campaign(table: &mut OpenTable<'_>, filter: LogFilter) -> Resu
 pub fn log_page(table: &mut OpenTable<'_>, filter: LogFilter) -> Result<Reply> {
     let channel = table.caller.channel;
     let filter = widened_to_the_campaign(table, filter)?;
-    let (newest_first, is_all) = table.tx.entries(channel, &filter, ENTRIES_ON_A_PAGE)?;
+    let FoundEntries { entries: newest_first, is_all } =
+        table.tx.entries(channel, &filter, ENTRIES_ON_A_PAGE)?;
     let FilledPage { mut lines, cut_off_at } = fill_page(table, &newest_first);
     if lines.is_empty() {
         lines.push(markdown(ReplyText::NothingInTheLog));
@@ -221,7 +222,7 @@ fn entries_for_a_file(
     filter: &LogFilter,
     edition: Edition,
 ) -> Result<Vec<(LoggedEntry, Audience)>> {
-    let (newest_first, is_all) =
+    let FoundEntries { entries: newest_first, is_all } =
         table.tx.entries(table.caller.channel, filter, MOST_ENTRIES_IN_A_FILE)?;
     if !is_all {
         return Err(Limit::LongLog(MOST_ENTRIES_IN_A_FILE).into());

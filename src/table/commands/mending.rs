@@ -104,8 +104,8 @@ pub fn mend_if_posted(
     is_wanted: impl Fn(&Speech) -> bool,
     text: &Typed,
 ) -> Result<bool> {
-    let (newest_first, _is_all) =
-        table.tx.entries(table.caller.channel, &LogFilter::default(), ENTRIES_SEARCHED)?;
+    let newest_first =
+        table.tx.entries(table.caller.channel, &LogFilter::default(), ENTRIES_SEARCHED)?.entries;
     for logged in newest_first {
         if let Some(speech) = logged.entry.speech()
             && speech.words.by == table.caller.user

@@ -11,7 +11,7 @@ use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
 use crate::report::{Medium, Passage, markdown};
 use crate::rules::model::fact::{Speech, Voice};
-use crate::store::LoggedEntry;
+use crate::store::{FoundEntries, LoggedEntry};
 use crate::table::error::Result;
 use crate::table::input::caller::Caller;
 use crate::table::open::campaign::whole_log;
@@ -50,7 +50,8 @@ pub fn show_recap(table: &mut OpenTable<'_>, since: Option<Typed>) -> Result<Rep
     };
 
     let filter = whole_log(&mut table.tx, table.campaign.as_ref(), table.caller)?;
-    let (mut newest_first, is_all) = table.tx.entries(channel, &filter, MOST_ENTRIES)?;
+    let FoundEntries { entries: mut newest_first, is_all } =
+        table.tx.entries(channel, &filter, MOST_ENTRIES)?;
     let entries_read = newest_first.len();
     match earliest_second {
         Some(second) => newest_first.retain(|logged| logged.stamp.at.as_second() >= second),

@@ -6,7 +6,7 @@ use crate::report::markdown;
 use crate::report::messages::denial::Denial;
 use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
-use crate::store::{Readable, StoredTypes};
+use crate::store::{LastNumbers, Readable, StoredTypes};
 use crate::table::error::Result;
 use crate::table::handling::Handled;
 use crate::table::input::caller::Caller;
@@ -35,7 +35,7 @@ impl Tables {
         }
 
         let channel = caller.channel;
-        let (last_entry, _last_post, _last_roll) =
+        let LastNumbers { last_entry, .. } =
             self.store.read(move |mut tx| tx.last_numbers(channel)).await?;
         let buttons = vec![Button::main(ReplyText::ResetButton.plain(), Press::Reset(last_entry))];
         Ok(Handled::Private(Post { buttons, ..Post::plain(markdown(ReplyText::WhatAResetClears)) }))
@@ -45,7 +45,7 @@ impl Tables {
 /// The table has been opened with a blank record, which takes up the numbering from the log.
 pub fn reset_table(table: &mut OpenTable<'_>, offered_at: LogNumber) -> Result<Reply> {
     let Caller { channel, user, manages_server, .. } = *table.caller;
-    let (last_entry, last_post, last_roll) = table.tx.last_numbers(channel)?;
+    let LastNumbers { last_entry, last_post, last_roll } = table.tx.last_numbers(channel)?;
     if !manages_server {
         return Err(Denial::NotTheirsToReset.into());
     }

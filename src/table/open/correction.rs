@@ -67,8 +67,8 @@ pub fn correct_roll(
 /// Suggestions for the roll to correct: the latest that stand, newest first.
 pub fn correctable_rolls(table: &mut OpenTable<'_>) -> Result<Vec<Choice>> {
     let channel = table.caller.channel;
-    let (newest_first, _) =
-        table.tx.entries(channel, &LogFilter::default(), MOST_ENTRIES_SUGGESTED_FROM)?;
+    let newest_first =
+        table.tx.entries(channel, &LogFilter::default(), MOST_ENTRIES_SUGGESTED_FROM)?.entries;
 
     let mut choices = Vec::new();
     for LoggedEntry { entry, stamp, validity, .. } in &newest_first {

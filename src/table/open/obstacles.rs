@@ -106,8 +106,10 @@ fn said_since(table: &mut OpenTable<'_>, step: &UndoStep) -> Result<Option<News>
         return Ok(None);
     }
     let channel = table.caller.channel;
-    let (newest_first, _) =
-        table.tx.entries_without_messages(channel, &LogFilter::default(), MOST_ENTRIES_SEARCHED)?;
+    let newest_first = table
+        .tx
+        .entries_without_messages(channel, &LogFilter::default(), MOST_ENTRIES_SEARCHED)?
+        .entries;
 
     let is_later = |number: LogNumber| number > last_stepped && number >= step.entries.end;
     let mut later = newest_first.iter().take_while(|logged| is_later(logged.number));

@@ -112,7 +112,7 @@ impl OpenTable<'_> {
             rolls,
             entries,
             corrected,
-            track_changes: track_changes,
+            track_changes,
             mendings: Vec::new(),
             last_healing,
             was_partly_forwarded: !self.forwarded.is_empty(),

@@ -20,6 +20,12 @@ use crate::table::{Stored, Tables};
 /// Discord repeats an interaction only when a connection resumes, which it must within minutes.
 const INTERACTIONS_KEPT_FOR: SignedDuration = SignedDuration::from_hours(1);
 
+#[derive(Clone, Copy)]
+pub struct SentPost {
+    pub delivery: Delivery,
+    pub is_a_summary: bool,
+}
+
 /// Takes committed posts, in order, to send them.
 pub trait Postbox: Send + Sync {
     /// A post that may be a command's `reply` comes with a way to say that its turn has come.
@@ -67,19 +73,19 @@ impl Tables {
         portraits
     }
 
-    /// Clears posts from the outbox, in one write. Each comes with whether it is a summary.
-    pub async fn note_delivered(&self, sent: Vec<(Delivery, bool)>) -> Stored<()> {
+    /// Clears posts from the outbox, in one write.
+    pub async fn note_delivered(&self, sent: Vec<SentPost>) -> Stored<()> {
         let now = self.now();
         self.store.write(move |tx| clear_from_the_outbox(tx, &sent, now)).await
     }
 }
 
-fn clear_from_the_outbox(tx: &mut Tx, sent: &[(Delivery, bool)], now: Now) -> Stored<()> {
-    tx.mark_delivered(sent.iter().map(|&(delivery, _)| delivery))?;
+fn clear_from_the_outbox(tx: &mut Tx, sent: &[SentPost], now: Now) -> Stored<()> {
+    tx.mark_delivered(sent.iter().map(|post| post.delivery))?;
 
     let mut after_a_summary = BTreeSet::new();
     let mut in_mid_turn = BTreeSet::new();
-    for &(delivery, is_a_summary) in sent {
+    for &SentPost { delivery, is_a_summary } in sent {
         if is_a_summary {
             after_a_summary.insert(delivery.channel);
         } else {

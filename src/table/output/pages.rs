@@ -27,8 +27,15 @@ pub struct Embed {
     pub title: Option<String>,
     pub picture: Option<Avatar>,
     pub description: String,
-    /// Each one's name, its value, and whether it may stand beside another.
-    pub fields: Vec<(String, String, bool)>,
+    pub fields: Vec<EmbedField>,
+}
+
+#[derive(Clone, Debug)]
+pub struct EmbedField {
+    pub name: String,
+    pub value: String,
+    /// It may stand beside another.
+    pub is_inline: bool,
 }
 
 impl Embed {
@@ -36,7 +43,7 @@ impl Embed {
         let mut size = size_of_text(&self.description);
         size += self.author.as_deref().map_or(0, size_of_text);
         size += self.title.as_deref().map_or(0, size_of_text);
-        for (name, value, _) in &self.fields {
+        for EmbedField { name, value, .. } in &self.fields {
             size += size_of_text(name) + size_of_text(value);
         }
         size
@@ -104,9 +111,12 @@ fn add_panel(embeds: &mut Vec<Embed>, Panel { heading, lines, narrow }: &Panel) 
         };
         match embeds.last_mut() {
             Some(last) if last.has_room_for_a_field(&name, &value) => {
-                last.fields.push((name, value, *narrow));
+                last.fields.push(EmbedField { name, value, is_inline: *narrow });
             }
-            _ => embeds.push(Embed { fields: vec![(name, value, *narrow)], ..Embed::default() }),
+            _ => embeds.push(Embed {
+                fields: vec![EmbedField { name, value, is_inline: *narrow }],
+                ..Embed::default()
+            }),
         }
     }
 }
@@ -172,7 +182,7 @@ mod tests {
             for embed in pages.into_iter().flatten() {
                 prop_assert!(size_of_text(&embed.description) <= 4096 && embed.fields.len() <= 25);
                 shown += &embed.description;
-                for (_, value, _) in embed.fields {
+                for EmbedField { value, .. } in embed.fields {
                     prop_assert!((1..=1024).contains(&size_of_text(value.trim())));
                     prop_assert!(!value.ends_with('\\'));
                     shown += &value;

@@ -30,7 +30,7 @@ pub fn entries_of(
     post: PostNumber,
 ) -> Stored<Vec<NumberedEntry>> {
     let filter = LogFilter { posts: Some((post, post)), ..LogFilter::default() };
-    let (newest_first, _) = tx.entries_without_messages(channel, &filter, MOST_ENTRIES)?;
+    let newest_first = tx.entries_without_messages(channel, &filter, MOST_ENTRIES)?.entries;
 
     let mut entries = Vec::new();
     for LoggedEntry { number, entry, validity, .. } in newest_first.into_iter().rev() {

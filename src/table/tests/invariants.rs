@@ -84,7 +84,7 @@ fn all_that_is_on_disk(table: &TestTable) -> String {
 
 async fn count_words_in_the_log(user: UserId, table: &TestTable) -> usize {
     let read = |mut tx: Tx| tx.entries(CHANNEL, &LogFilter::default(), 10_000);
-    let (log, _) = table.tables.store.read(read).await.unwrap();
+    let log = table.tables.store.read(read).await.unwrap().entries;
     let marker = marker_of(user);
     log.iter().map(|logged| format!("{:?}", logged.entry).matches(&marker).count()).sum()
 }

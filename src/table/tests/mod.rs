@@ -29,6 +29,7 @@ use crate::rules::model::character::Sheet;
 use crate::rules::model::spec::ModeId;
 use crate::rules::model::state::{Opening, State};
 use crate::store::{Delivery, Store, Tx};
+use crate::table::SentPost;
 use crate::text::Typed;
 
 // As long as Discord's, so that a search of the database finds nothing else.
@@ -130,7 +131,7 @@ impl TestTable {
         let delivery =
             Delivery { channel: CHANNEL, post, message: None, at: self.tables.now().play };
         let is_a_summary = false;
-        self.tables.note_delivered(vec![(delivery, is_a_summary)]).await.unwrap();
+        self.tables.note_delivered(vec![SentPost { delivery, is_a_summary }]).await.unwrap();
     }
 
     async fn snapshot(&self) -> TableSnapshot {

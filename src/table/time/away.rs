@@ -21,17 +21,24 @@ use crate::text::Typed;
 
 #[derive(Clone, Debug, Default)]
 pub struct AwayRequest {
-    /// The player whom a GM marks, with whether that is a bot. `None` is the caller.
-    pub user: Option<(UserId, bool)>,
+    /// The player whom a GM marks. `None` is the caller.
+    pub user: Option<NamedUser>,
     pub period: Option<Typed>,
-    /// Who plays for them meanwhile, with whether that is a bot.
-    pub cover: Option<(UserId, bool)>,
+    /// Who plays for them meanwhile.
+    pub cover: Option<NamedUser>,
     pub back: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct NamedUser {
+    pub id: UserId,
+    pub is_a_bot: bool,
 }
 
 pub fn go_away(table: &mut OpenTable<'_>, request: AwayRequest) -> Result<Reply> {
     let caller = table.caller.user;
-    let (user, is_a_bot) = request.user.unwrap_or((caller, false));
+    let user = request.user.map_or(caller, |named| named.id);
+    let is_a_bot = request.user.is_some_and(|named| named.is_a_bot);
     let marking_gm = if user == caller { None } else { Some(caller) };
     if marking_gm.is_some() {
         table.require_gm()?;
@@ -47,11 +54,10 @@ pub fn go_away(table: &mut OpenTable<'_>, request: AwayRequest) -> Result<Reply>
         return end_absence(table, user, marking_gm);
     }
 
-    let cover = match request.cover {
-        Some((cover, is_a_bot)) if is_a_bot || cover == user => return Err(Denial::BadCover.into()),
-        Some((cover, _)) => Some(cover),
-        None => None,
-    };
+    if request.cover.is_some_and(|cover| cover.is_a_bot || cover.id == user) {
+        return Err(Denial::BadCover.into());
+    }
+    let cover = request.cover.map(|cover| cover.id);
     let until = match request.period {
         Some(typed) => {
             let period = read_period_or_moment(table, "for", typed, Tense::Future)?;

@@ -30,12 +30,6 @@ pub struct Decision {
     pub mods: Option<Mods>,
 }
 
-impl From<(bool, Option<Mods>)> for Decision {
-    fn from((is_permitted, mods): (bool, Option<Mods>)) -> Self {
-        Self { is_permitted, mods }
-    }
-}
-
 impl Decision {
     /// Tells the decision on a character's `what`, with the mods that their roll gets from it.
     fn notice(self, name: Name, what: Phrase, mods: Mods, spec: &Spec) -> Notice {
@@ -178,10 +172,9 @@ fn modify_next_roll(situation: &mut Situation, id: ActorId, mods: Mods) -> Optio
 pub fn give_ruling(
     situation: &mut Situation,
     ticket: Ticket,
-    decision: impl Into<Decision>,
+    decision: Decision,
     context: &mut Context,
 ) -> Result {
-    let decision = decision.into();
     if let Some(index) = situation.petitions.iter().position(|petition| petition.ticket == ticket) {
         let petition = situation.petitions.remove(index);
         rule_on_a_petition(situation, petition, decision, context)?;

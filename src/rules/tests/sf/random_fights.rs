@@ -6,7 +6,7 @@ use super::Play;
 use crate::rules::model::map::Terrain;
 use crate::rules::model::spec::ModeId;
 use crate::rules::model::state::Owed;
-use crate::rules::play::gm::ruling::give_ruling;
+use crate::rules::play::gm::ruling::{Decision, give_ruling};
 use crate::rules::play::turn::owed_rolls::roll_owed;
 use crate::testing::seeded;
 
@@ -49,7 +49,12 @@ fn take(step: &RandomStep, play: &mut Play) {
         }
         Owed::Ruling(_) => {
             play.step(|situation, context| {
-                give_ruling(situation, debt.ticket, (true, None), context)
+                give_ruling(
+                    situation,
+                    debt.ticket,
+                    Decision { is_permitted: true, mods: None },
+                    context,
+                )
             })
             .unwrap();
         }

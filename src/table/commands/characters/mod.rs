@@ -18,7 +18,7 @@ use crate::report::markdown;
 use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
 use crate::rules::model::character::Sheet;
-use crate::store::ListedCharacter;
+use crate::store::{ListedCampaign, ListedCharacter};
 use crate::table::SheetDetails;
 use crate::table::error::Result;
 use crate::table::input::request::CharacterRequest;
@@ -83,7 +83,7 @@ fn delete(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Reply> {
     }
 
     if let Some(id) = sheet.id.saved() {
-        for (campaign, is_over) in table.tx.campaigns_on(table.caller.server)? {
+        for ListedCampaign { campaign, is_over } in table.tx.campaigns_on(table.caller.server)? {
             if !is_over && campaign.player_of(id).is_some() {
                 return Err(Denial::InTheParty { name: sheet.name, campaign: campaign.name }.into());
             }

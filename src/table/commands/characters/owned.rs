@@ -4,7 +4,7 @@ use crate::files::MOST_CHARACTERS;
 use crate::ids::{CharacterId, Identity};
 use crate::report::messages::denial::Denial;
 use crate::rules::model::character::Sheet;
-use crate::store::ListedCharacter;
+use crate::store::{ListedCampaign, ListedCharacter};
 use crate::table::error::Result;
 use crate::table::open::OpenTable;
 use crate::text::{Typed, look_alike, pick, same_name};
@@ -69,7 +69,7 @@ pub fn require_a_free_name(table: &mut OpenTable<'_>, sheet: &Sheet) -> Result {
         return Err(Denial::Duplicate(name).into());
     }
 
-    for (campaign, _is_over) in table.tx.campaigns_on(table.caller.server)? {
+    for ListedCampaign { campaign, .. } in table.tx.campaigns_on(table.caller.server)? {
         if campaign.player_of(id).is_none() {
             continue;
         }

@@ -10,7 +10,7 @@ use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
 use crate::rules::model::character::{Avatar, Sheet};
 use crate::rules::model::state::{PartyMember, Substitution};
-use crate::store::Gift;
+use crate::store::{Gift, ListedCampaign};
 use crate::table::commands::characters::require_room_to_own;
 use crate::table::error::Result;
 use crate::table::input::press::Press;
@@ -98,7 +98,7 @@ fn hand_over(table: &mut OpenTable<'_>, who: CharacterId, old: &Sheet, new: &She
 
 fn leave_the_copy_in_other_campaigns(table: &mut OpenTable<'_>, gift: Gift) -> Result {
     let substitution = Substitution { old: gift.character, new: gift.copy };
-    for (campaign, _is_over) in table.tx.campaigns_on(table.caller.server)? {
+    for ListedCampaign { campaign, .. } in table.tx.campaigns_on(table.caller.server)? {
         if campaign.id == gift.campaign {
             continue;
         }

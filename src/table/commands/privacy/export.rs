@@ -17,7 +17,7 @@ use crate::report::messages::reply::ReplyText;
 use crate::rules::model::character::Orders;
 use crate::rules::model::fact::{Audience, SecretKeepers};
 use crate::rules::model::state::{Campaign, CampaignTrack};
-use crate::store::{Belongings, LogFilter, Tx};
+use crate::store::{Belongings, FoundEntries, ListedCampaign, LogFilter, Tx};
 use crate::table::Stored;
 use crate::table::open::record::Record;
 use crate::table::output::post::{Attachment, Post};
@@ -145,7 +145,7 @@ impl Exporter<'_, '_> {
 
     fn campaigns(&mut self, server: ServerId) -> Stored<Vec<serde_json::Value>> {
         let mut campaigns = Vec::new();
-        for (campaign, is_over) in self.tx.campaigns_on(server)? {
+        for ListedCampaign { campaign, is_over } in self.tx.campaigns_on(server)? {
             if !campaign.has(self.user) {
                 continue;
             }
@@ -218,7 +218,8 @@ impl Exporter<'_, '_> {
 
         let filter = LogFilter { user: Some(user), ..LogFilter::default() };
         let most = if self.room == 0 { 0 } else { MOST_ENTRIES_OF_A_TABLE };
-        let (mut newest_first, is_all) = self.tx.entries(channel, &filter, most)?;
+        let FoundEntries { entries: mut newest_first, is_all } =
+            self.tx.entries(channel, &filter, most)?;
         newest_first.retain(|logged| {
             (is_in_sight || logged.stamp.user == user) && audience.knows_of(&logged.entry)
         });
