@@ -66,8 +66,9 @@ fn skeleton(text: &str) -> String {
     unicode_security::skeleton(&visible.replace('m', "M")).collect()
 }
 
+/// One that folding changes only in its case.
 fn is_a_plain_word(word: &str) -> bool {
-    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'`')
 }
 
 fn is_an_accent(character: char) -> bool {

@@ -1,9 +1,11 @@
 //! Naming several characters at once: by a list of names, a team, or a word such as `all NPCs`.
 
+use std::collections::HashSet;
+
 use super::{Actor, ActorId, Cast, TeamId};
 use crate::rules::model::fact::{Refusal, Result};
 use crate::rules::model::state::Seat;
-use crate::text::{PickError, Typed, pick_many, same_name};
+use crate::text::{PickError, Typed, fold, pick_many, same_name};
 
 pub const ALL_NPCS: &str = "all NPCs";
 
@@ -78,10 +80,9 @@ impl Cast {
             }
         }
 
-        let is_a_characters_name = |name: &str| {
-            self.known_to_the_sender().any(|(_, actor)| same_name(actor.name().as_str(), name))
-        };
-        groups.retain(|(_, name)| !is_a_characters_name(name));
+        let characters_names: HashSet<String> =
+            self.known_to_the_sender().map(|(_, actor)| fold(actor.name().as_str())).collect();
+        groups.retain(|(_, name)| !characters_names.contains(&fold(name)));
         groups
     }
 }
