@@ -76,7 +76,8 @@ async fn a_large_table_keeps_fewer_undo_steps() {
     process.play("eve /conflict add name:Giant 0 count:6").await;
     process.play(&"eve /gm adjust character:Giant 0 1 track:Minor by:1\n".repeat(12)).await;
     assert_eq!(process.count("undo").await, 8);
-    assert!(process.play("eve /gm undo").await.contains("takes back"));
+    process.play("eve /gm undo").await;
+    assert_eq!(process.count("undo").await, 7);
     process.finish().await;
 }
 
