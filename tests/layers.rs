@@ -78,6 +78,9 @@ fn a_folder_imports_only_from_those_above_it() {
     assert_eq!(upward, [""; 0]);
 }
 
+/// What these put together is not wording: a suggestion of what to type, and a stored term.
+const MAY_FORMAT: [&str; 2] = ["rules/play/turn/choices", "rules/games/lcon/boon"];
+
 #[test]
 fn the_rules_write_no_prose_and_no_markdown() {
     let is_rules = |name: &str| name.starts_with("rules") || name.starts_with("game_file");
@@ -85,6 +88,8 @@ fn the_rules_write_no_prose_and_no_markdown() {
         let code = code.replace("'\"'", "");
         let literals = code.split('"').skip(1).step_by(2);
         let marks = literals.filter(|it| ["**", "`", "~~"].iter().any(|mark| it.contains(mark)));
-        assert!(!code.contains("format!") && marks.count() == 0, "{module}");
+        assert_eq!(marks.count(), 0, "{module} has Markdown");
+        let may_format = MAY_FORMAT.contains(&module.as_str());
+        assert!(may_format || !code.contains("format!"), "{module} puts text together");
     }
 }
