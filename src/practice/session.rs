@@ -153,6 +153,8 @@ impl PracticeSession {
 
     fn start_bot(&mut self) -> Result<(), PracticeError> {
         self.stand_in.world().sessions.clear();
+        // The bot is given more patience than Discord has, so the stand-in needs as much.
+        self.stand_in.world().is_patient = true;
         let config = self.bot_config()?;
         let runtime = Runtime::new()?;
         let started = runtime.block_on(Bot::start(&config, self.dice.clone(), self.clock.clone()));
@@ -252,7 +254,10 @@ impl PracticeSession {
     }
 
     fn wait_for_answer(&self, interaction_id: u64) -> Result<SentInteraction, PracticeError> {
-        Ok(self.runtime.block_on(self.stand_in.answer(interaction_id))?)
+        let answer = self.runtime.block_on(self.stand_in.answer(interaction_id));
+        // An answer that Discord would refuse counts as none, and the violation says why.
+        self.check_for_violations()?;
+        Ok(answer?)
     }
 
     fn show_suggestions(&self, command: &str) -> Result<String, PracticeError> {

@@ -34,7 +34,8 @@ impl World {
             return Err(self.violation(problem, RestRefusal::ALREADY_ANSWERED));
         }
         let is_slow = self.uploads_are_slow && !body.uploads.is_empty();
-        if is_slow || self.seconds_since(id) >= FIRST_RESPONSE_SECONDS {
+        let is_late = self.seconds_since(id) >= FIRST_RESPONSE_SECONDS && !self.is_patient;
+        if is_slow || is_late {
             return Err(RestRefusal::UNKNOWN_INTERACTION);
         }
         let response = body.json;

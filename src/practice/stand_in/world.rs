@@ -72,6 +72,8 @@ pub struct World {
     pub faults: Vec<InjectedFault>,
     /// A first response with a file in it takes more than its three seconds.
     pub uploads_are_slow: bool,
+    /// A first response may take more than its three seconds.
+    pub is_patient: bool,
     /// A channel takes one post in so many milliseconds, and says so in its headers.
     pub post_interval: Option<u64>,
     /// When each channel last took a post, in milliseconds.
