@@ -51,6 +51,10 @@ pub struct ExchangeIndex {
 }
 
 impl Exchange {
+    pub fn is_owed_under(&self, ticket: Ticket) -> bool {
+        matches!(self.answer, Answer::Owed(owed) if owed == ticket)
+    }
+
     pub fn new(target: ActorId, answer: Answer) -> Self {
         Self { target, answer, granted: Mods::NONE, roll: None, grade: None }
     }

@@ -45,14 +45,24 @@ fn answer_by_order(situation: &mut Situation, debt: &Debt, context: &mut Context
         Owed::Roll(id) if is_covered(id) || context.orders.autorolls(&situation.cast[id]) => {
             roll_owed(situation, debt.ticket, context);
         }
-        Owed::Defence { .. } => match ordered_defence(situation, debt.ticket, context.orders) {
-            Some(ordered) if ordered.duty == OrderKind::Defence => ordered.make(situation, context),
-            // It has no order, or one that waits for the deadline.
-            _ => return false,
-        },
+        Owed::Defence { target, .. } if has_a_defence_order(situation, target, context.orders) => {
+            match ordered_defence(situation, debt.ticket, context.orders) {
+                Some(ordered) if ordered.duty == OrderKind::Defence => {
+                    ordered.make(situation, context);
+                }
+                // None of its orders will do, or the one that will waits for the deadline.
+                _ => return false,
+            }
+        }
         _ => return false,
     }
     true
+}
+
+/// Most have none, and a crowd can owe a thousand defences that are looked at after every roll.
+fn has_a_defence_order(conflict: &Conflict, id: ActorId, order_book: &OrderBook) -> bool {
+    let mut orders = order_book.orders_for(&conflict.cast[id]).flat_map(|layer| &layer.orders);
+    orders.any(|order| order.duty == OrderKind::Defence)
 }
 
 /// A defence that a standing order calls for, and that can be made.

@@ -36,10 +36,12 @@ pub fn defend(
 
 /// The exchange whose answer is owed under this ticket.
 pub fn owed_exchange(conflict: &Conflict, ticket: Ticket) -> Option<ExchangeIndex> {
-    let mut exchanges = conflict.turn.exchanges();
-    let (exchange_at, ..) =
-        exchanges.find(|(_, _, exchange)| exchange.answer == Answer::Owed(ticket))?;
-    Some(exchange_at)
+    for (action, attack) in conflict.turn.actions.iter().enumerate() {
+        if let Some(exchange) = attack.exchanges.iter().position(|it| it.is_owed_under(ticket)) {
+            return Some(ExchangeIndex { action, exchange });
+        }
+    }
+    None
 }
 
 /// The attacks that a character has yet to answer, oldest first, each as a menu shows it.
