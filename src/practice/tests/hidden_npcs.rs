@@ -147,6 +147,14 @@ fn a_player_who_takes_its_alias_stays_in_sight() {
 }
 
 #[test]
+fn an_undo_gives_back_the_alias_that_a_player_took() {
+    let mut tester = fights::yzyrra(SNIPER, "Players");
+    tester.play("cy /character create name:Unseen 1\ncy /conflict join\ngm /gm undo");
+    tester.shows("gm /gm damage who:Sniper amount:1", "Unseen 1");
+    tester.has_not_posted("Unseen 2");
+}
+
+#[test]
 fn its_team_can_have_a_characters_name_and_hide_nothing_of_theirs() {
     for system in ["Crossroads SF", "Yzyrra", "L-Con"] {
         let channel_with_it_in = |team: &str| {

@@ -8,14 +8,14 @@ use crate::rules::model::character::{ActorId, Cast, TeamId};
 use crate::rules::model::state::Slot;
 use crate::text::{Name, look_alike};
 
-pub const UNSEEN: &str = "Unseen";
+const UNSEEN: &str = "Unseen";
 
 pub fn keep_secret_names_apart(cast: &mut Cast) {
     let lurkers = cast.everyone_ever().filter(|(_, actor)| actor.lurks);
     let lurkers: Vec<ActorId> = lurkers.map(|(id, _)| id).collect();
     for id in lurkers {
         if is_in_the_open(cast, cast[id].name()) {
-            cast[id].sheet.name = unused_name(cast, &Name::fixed(UNSEEN));
+            cast[id].sheet.name = new_alias(cast);
         }
     }
 
@@ -25,6 +25,11 @@ pub fn keep_secret_names_apart(cast: &mut Cast) {
             cast[team].name = unused_name(cast, &cast[team].name);
         }
     }
+}
+
+/// What to call someone who is hidden.
+pub fn new_alias(cast: &Cast) -> Name {
+    unused_name(cast, &Name::fixed(UNSEEN))
 }
 
 fn is_secret(cast: &Cast, team: TeamId) -> bool {
@@ -40,11 +45,12 @@ fn is_in_the_open(cast: &Cast, name: &Name) -> bool {
 }
 
 /// The name with the lowest number that no character or team has had.
-fn unused_name(cast: &Cast, name: &Name) -> Name {
+pub fn unused_name(cast: &Cast, name: &Name) -> Name {
     let is_unused = |candidate: &Name| {
+        let is_like = |other: &Name| look_alike(other.as_str(), candidate.as_str());
         let mut characters = cast.everyone_ever();
         !cast.has_had_team(candidate)
-            && !characters.any(|(_, actor)| look_alike(actor.name().as_str(), candidate.as_str()))
+            && !characters.any(|(_, actor)| is_like(actor.name()) || is_like(actor.true_name()))
     };
     (1..).map(|number| name.numbered(number)).find(is_unused).unwrap_or_default()
 }

@@ -8,13 +8,12 @@ use crate::rules::model::fact::Notice;
 use crate::rules::model::roll::{Grade, ModifierAmount, Roll};
 use crate::rules::model::spec::Term;
 use crate::rules::model::state::DeclaredAction;
-use crate::rules::play::cast::membership::copy_names;
-use crate::rules::play::cast::secret_names::UNSEEN;
-use crate::text::{Name, look_alike, same_name};
+use crate::rules::play::cast::secret_names::{new_alias, unused_name};
+use crate::text::{look_alike, same_name};
 
 /// Hides a character, who has no picture and goes by another name until they are seen.
 pub fn conceal(situation: &mut Situation, id: ActorId, context: &mut Context) {
-    let alias = copy_names(situation, &Name::fixed(UNSEEN), 1).pop().unwrap_or_default();
+    let alias = new_alias(&situation.cast);
     let actor = &mut situation.cast[id];
     let true_name = std::mem::replace(&mut actor.sheet.name, alias);
     actor.true_identity = Some((true_name, actor.sheet.avatar.take()));
@@ -42,7 +41,7 @@ fn reveal(situation: &mut Situation, id: ActorId, context: &mut Context) {
     let is_taken =
         situation.cast.present().any(|(_, other)| look_alike(other.name().as_str(), name.as_str()));
     if is_taken {
-        name = copy_names(situation, &name, 1).pop().unwrap_or(name);
+        name = unused_name(&situation.cast, &name);
     }
     let sheet = &mut situation.cast[id].sheet;
     sheet.name = name.clone();
