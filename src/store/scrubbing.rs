@@ -10,9 +10,6 @@ use serde_json::{Value, json};
 use super::Result;
 use crate::ids::UserId;
 
-/// The id that stands in for an erased user's.
-const NOBODY: u64 = 0;
-
 /// The value with the user's id and words gone.
 pub fn without_words_of<T: Serialize + DeserializeOwned>(user: UserId, value: &T) -> Result<T> {
     let mut json = serde_json::to_value(value)?;
@@ -21,35 +18,33 @@ pub fn without_words_of<T: Serialize + DeserializeOwned>(user: UserId, value: &T
     Ok(serde_json::from_str(&json.to_string())?)
 }
 
+/// Whether there are words in it of anyone else who has not been erased.
 pub fn quotes_anyone_but(user: UserId, value: &impl Serialize) -> Result<bool> {
-    let mut json = serde_json::to_value(value)?;
-    scrub(&mut json, user);
-    Ok(quotes_anyone(&json))
+    Ok(has_another_author(&serde_json::to_value(value)?, user))
 }
 
 fn scrub(json: &mut Value, user: UserId) {
     if let Some(author) = author_of(json) {
         if *author == user.0 {
-            *json = json!({ "by": NOBODY, "text": "" });
+            *json = json!({ "by": UserId::ERASED.0, "text": "" });
         }
         return;
     }
     match json {
-        Value::Number(number) if number.as_u64() == Some(user.0) => *json = NOBODY.into(),
+        Value::Number(number) if number.as_u64() == Some(user.0) => *json = UserId::ERASED.0.into(),
         Value::Array(items) => items.iter_mut().for_each(|item| scrub(item, user)),
         Value::Object(fields) => fields.values_mut().for_each(|field| scrub(field, user)),
         _ => {}
     }
 }
 
-/// Whether there are words in it that have not been erased.
-fn quotes_anyone(json: &Value) -> bool {
+fn has_another_author(json: &Value, user: UserId) -> bool {
     if let Some(author) = author_of(json) {
-        return *author != NOBODY;
+        return *author != user.0 && *author != UserId::ERASED.0;
     }
     match json {
-        Value::Array(items) => items.iter().any(quotes_anyone),
-        Value::Object(fields) => fields.values().any(quotes_anyone),
+        Value::Array(items) => items.iter().any(|item| has_another_author(item, user)),
+        Value::Object(fields) => fields.values().any(|field| has_another_author(field, user)),
         _ => false,
     }
 }

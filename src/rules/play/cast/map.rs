@@ -8,7 +8,7 @@ use crate::rules::model::character::{ActorId, Change, Impact, TeamId};
 use crate::rules::model::fact::{Event, Notice, Phrase, Refusal, Result, Value};
 use crate::rules::model::map::{Map, Place, Square, Terrain};
 use crate::rules::model::state::Conflict;
-use crate::rules::play::view::tokens::map_view;
+use crate::rules::play::view::tokens::{MapExtent, map_picture};
 use crate::text::Typed;
 
 /// Starts a blank map, on which everyone is placed afresh.
@@ -97,8 +97,8 @@ pub fn place_token(
 }
 
 fn show_map(situation: &Situation, context: &mut Context) -> Result {
-    let shows_all_of_it = true;
-    context.show(Event::Map(map_view(situation, shows_all_of_it).ok_or(Refusal::NoMap)?));
+    let picture = map_picture(situation, MapExtent::Whole).ok_or(Refusal::NoMap)?;
+    context.show(Event::Map(picture));
     Ok(())
 }
 

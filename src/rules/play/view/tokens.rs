@@ -30,10 +30,6 @@ pub fn whole_map(situation: &Situation) -> Result<Summary> {
     Ok(Summary { map: Some(picture), ..scoreboard(situation) })
 }
 
-pub fn map_view(situation: &Situation, is_whole: bool) -> Option<DescribedMap> {
-    map_picture(situation, if is_whole { MapExtent::Whole } else { MapExtent::AroundTheTokens })
-}
-
 /// `None` if there is no map. Nobody who is concealed is on it.
 pub fn map_picture(situation: &Situation, extent: MapExtent) -> Option<DescribedMap> {
     let map = situation.map.as_ref()?;
