@@ -123,13 +123,14 @@ impl Subject {
         }
     }
 
-    /// Waits until every summary is posted and cleared, and the boards that follow a summary are up to date.
+    /// Waits until every summary is posted and cleared, and the boards that follow a summary are up to
+    /// date. One that changes in mid-turn is not due for a minute or more, and is not waited for.
     pub async fn settle(&self) {
         if self.is_the_baseline {
             return;
         }
         let owed = "(SELECT 1 FROM outbox UNION ALL SELECT 1 FROM edits
-            UNION ALL SELECT 1 FROM boards WHERE play_due < unixepoch() + 100)";
+            UNION ALL SELECT 1 FROM boards WHERE play_due < unixepoch() + 5)";
         self.process.until_there_are(0, owed).await;
     }
 
