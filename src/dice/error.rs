@@ -55,4 +55,6 @@ pub enum DiceError {
     DivisionByZero,
     #[error("That number is too large to work out.")]
     Overflow,
+    #[error("It depends on itself.")]
+    Circular,
 }

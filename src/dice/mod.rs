@@ -30,7 +30,7 @@ pub use arithmetic::Arithmetic;
 pub use doubt::Doubt;
 pub use error::DiceError;
 pub use mods::Mods;
-pub use names::{Names, Operand, is_notation, leading_name};
+pub use names::{Names, Operand, is_notation, leading_name, with_names_written_out};
 pub use notation::Notation;
 pub use pool::DicePool;
 pub use rolled::RolledFace;

@@ -11,6 +11,11 @@ pub trait Names {
 
     /// `None` stops the reading.
     fn look_up(&mut self, name: &str) -> Option<Operand>;
+
+    /// They have none while a formula is only being checked.
+    fn have_values(&self) -> bool {
+        true
+    }
 }
 
 /// What a name stands for.
@@ -32,12 +37,21 @@ pub fn leading_name<'a>(text: &'a str, names: &dyn Names) -> Option<&'a str> {
         return Some(&text[..=close]);
     }
 
+    if opens_a_size(text) {
+        return None;
+    }
+
     let is_bracketed = word.starts_with('[');
     let is_a_word = word.starts_with(char::is_alphabetic);
     if is_bracketed || (is_a_word && (names.claims(word) || !is_notation(word))) {
         return Some(word);
     }
     None
+}
+
+/// The `d` of `d(Die)` is no name.
+fn opens_a_size(text: &str) -> bool {
+    text.starts_with("d(") || text.starts_with("D(")
 }
 
 /// Letters, digits and whatever is in square brackets, joined by dots.
@@ -60,4 +74,27 @@ pub fn is_notation(word: &str) -> bool {
     Notation::parse_without_statistics(word).is_ok()
         || Notation::parse_without_statistics(&format!("d6 {word}")).is_ok()
         || matches!(fold(word).as_str(), "min" | "max")
+}
+
+/// The text, with each name in it replaced by what `value_of` gives. `None` if that is ever `None`.
+pub fn with_names_written_out(
+    text: &str,
+    mut value_of: impl FnMut(&str) -> Option<String>,
+) -> Option<String> {
+    let mut written = String::new();
+    let mut rest = text;
+    while let Some(next) = rest.chars().next() {
+        let word = leading_word(rest);
+
+        let is_a_name = word.starts_with('[')
+            || (word.starts_with(char::is_alphabetic) && !is_notation(word) && !opens_a_size(rest));
+        let length = word.len().max(next.len_utf8());
+        if is_a_name {
+            written += &format!("({})", value_of(word)?);
+        } else {
+            written += &rest[..length];
+        }
+        rest = &rest[length..];
+    }
+    Some(written)
 }

@@ -10,7 +10,7 @@ use winnow::error::EmptyError;
 
 use super::parser::{Enclosure, NotationParser};
 use super::tokens;
-use crate::dice::group::{DiceGroup, DiceOperation, DiceSelection, Die};
+use crate::dice::group::{DiceGroup, DiceOperation, DiceSelection, Die, FaceTest};
 use crate::dice::notation::{Expression, Mix};
 use crate::dice::{DiceError, Doubt, MOST_DICE, MOST_SIDES, Mods, Operand};
 
@@ -48,6 +48,9 @@ impl<'a> NotationParser<'a> {
             return Ok(Some(die));
         }
         self.cursor = after_bracket;
+        if self.cursor.take_unspaced(tokens::opening_of_a_size).is_some() {
+            return self.die_of_a_reckoned_size().map(Some);
+        }
 
         // Where there are dice for it to act on, a small `d` is Disadvantage. After dice within the
         // bracket, as in `(3d6+2)d2`, that is any which is too small for a usual die.
@@ -65,6 +68,34 @@ impl<'a> NotationParser<'a> {
         });
         let gap = self.gap_before_a_die();
         Ok(self.cursor.take_unspaced(preceded(gap, die)))
+    }
+
+    /// What follows the `d(` of `2d(Might + 4)`.
+    pub fn die_of_a_reckoned_size(&mut self) -> Result<Die, DiceError> {
+        const ANY_SIZE: i64 = 6;
+
+        let sides = self.reckoned_number()?.unwrap_or(ANY_SIZE);
+        u32::try_from(sides).map(Die::Sided).map_err(|_| DiceError::Sides)
+    }
+
+    /// Reads `>= Skill` or `< (Skill - 2)`, if that is next in a game's formula.
+    fn take_reckoned_test(&mut self) -> Result<Option<FaceTest>, DiceError> {
+        let start = self.cursor;
+        if self.names.is_some()
+            && let Some(relation) = self.cursor.take(tokens::face_relation)
+        {
+            if self.cursor.skip('(') {
+                return Ok(Some(FaceTest {
+                    relation,
+                    target: self.reckoned_number()?.unwrap_or(0),
+                }));
+            }
+            if let Some(Operand::Number { value, .. }) = self.take_name()? {
+                return Ok(Some(FaceTest { relation, target: value }));
+            }
+        }
+        self.cursor = start;
+        Ok(None)
     }
 
     /// Only a roll's first dice can stand apart from their count. After other dice, the `d6` of
@@ -96,6 +127,7 @@ impl<'a> NotationParser<'a> {
 
     /// Reads a group's operations, its test of success and its modifiers, in any order.
     pub fn rest_of_group(&mut self, index: usize) -> Result<(), DiceError> {
+        let mut test_is_reckoned = false;
         loop {
             let group = &mut self.groups[index];
             if let Some(operation) = self.cursor.take(tokens::operation) {
@@ -108,6 +140,11 @@ impl<'a> NotationParser<'a> {
             {
                 group.success_test = Some(test);
                 self.note_doubt(Doubt::Counts);
+            } else if group.success_test.is_none()
+                && let Some(test) = self.take_reckoned_test()?
+            {
+                self.groups[index].success_test = Some(test);
+                test_is_reckoned = true;
             } else if let Some(modifier) = self.take_modifier() {
                 self.apply_modifier(modifier)?;
             } else {
@@ -115,7 +152,8 @@ impl<'a> NotationParser<'a> {
             }
         }
 
-        if self.groups[index].can_never_succeed() {
+        // A number that no face can pass is a slip only if it was typed.
+        if !test_is_reckoned && self.groups[index].can_never_succeed() {
             return Err(DiceError::NoFacePasses);
         }
         Ok(())

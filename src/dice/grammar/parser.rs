@@ -4,7 +4,7 @@
 //! `dice_groups`.
 
 use winnow::ascii::{digit1, space0};
-use winnow::combinator::{not, opt, preceded};
+use winnow::combinator::{not, opt, preceded, terminated};
 use winnow::token::one_of;
 
 use super::cursor::TextCursor;
@@ -13,8 +13,11 @@ use crate::dice::advice::{CLOSING_BRACKET_EXPECTED, VALUE_EXPECTED};
 use crate::dice::group::{Clamp, DiceGroup, End};
 use crate::dice::notation::{Expression, Mix};
 use crate::dice::{
-    DiceError, Doubt, MOST_BRACKETS, MOST_REPEATS, Mods, Names, Notation, Operand, leading_name,
+    DiceError, Doubt, MOST_BRACKETS, MOST_REPEATS, Mods, Names, Notation, Ones, Operand,
+    leading_name,
 };
+
+const NO_DICE_EXPECTED: &str = "The size of a die, or a number to beat, cannot have dice in it.";
 
 pub struct NotationParser<'a> {
     pub cursor: TextCursor<'a>,
@@ -165,6 +168,12 @@ impl<'a> NotationParser<'a> {
         if let Some(group) = self.take_count_and_die()? {
             return self.dice(group);
         }
+        if let Some(count) =
+            self.cursor.take(terminated(opt(tokens::count), tokens::opening_of_a_size))
+        {
+            let die = self.die_of_a_reckoned_size()?;
+            return self.dice(DiceGroup::new(count.unwrap_or(1), die));
+        }
         if let Some(end) = self.cursor.take(tokens::opening_of_a_pick) {
             return self.pick(end);
         }
@@ -213,6 +222,35 @@ impl<'a> NotationParser<'a> {
             }
             None => Ok(bracket),
         }
+    }
+
+    /// What follows `(` where a plain number is wanted. `None` while its names have no values.
+    pub fn reckoned_number(&mut self) -> Result<Option<i64>, DiceError> {
+        let groups_before = self.groups.len();
+        let expression = self.sum_within(Enclosure::Brackets)?;
+        if self.groups.len() > groups_before {
+            return Err(self.cursor.refusal(NO_DICE_EXPECTED));
+        }
+        self.expect_closing(')')?;
+
+        if !self.names_have_values() {
+            return Ok(None);
+        }
+        let alone = Notation {
+            repeats: 1,
+            expression,
+            groups: Vec::new(),
+            mixes: Vec::new(),
+            mods: Mods::NONE,
+            later_rolls: Vec::new(),
+            doubts: Vec::new(),
+            label: None,
+        };
+        Ok(alone.roll(&mut Ones)?.first().map(|rolled| rolled.total))
+    }
+
+    pub fn names_have_values(&self) -> bool {
+        self.names.as_deref().is_none_or(Names::have_values)
     }
 
     /// Sums with commas between them, and then their closing bracket.

@@ -71,6 +71,11 @@ pub fn die(input: &mut &str) -> Scanned<Die> {
     alt((preceded(Caseless("d"), sides), foreign)).parse_next(input)
 }
 
+/// The `d(` of `2d(Might + 4)`.
+pub fn opening_of_a_size(input: &mut &str) -> Scanned<()> {
+    Caseless("d(").void().parse_next(input)
+}
+
 /// Nobody adds a die of one side, so among modifiers `d1` is always Disadvantage.
 pub fn die_other_than_d1(input: &mut &str) -> Scanned<Die> {
     die.verify(|die| *die != Die::Sided(1)).parse_next(input)
@@ -115,16 +120,20 @@ fn number_or_one(input: &mut &str) -> Scanned<u32> {
     alt((count, after_a_space, left_out)).parse_next(input)
 }
 
-pub fn face_test(input: &mut &str) -> Scanned<FaceTest> {
-    let relation = alt((
+pub fn face_relation(input: &mut &str) -> Scanned<FaceRelation> {
+    alt((
         alt((">=", "≥")).value(FaceRelation::AtLeast),
         alt(("<=", "≤")).value(FaceRelation::AtMost),
         '>'.value(FaceRelation::Above),
         '<'.value(FaceRelation::Below),
         '='.value(FaceRelation::Equal),
-    ));
+    ))
+    .parse_next(input)
+}
+
+pub fn face_test(input: &mut &str) -> Scanned<FaceTest> {
     let target = (opt('-'), digit1).take().parse_to();
-    let (relation, _, target) = (relation, space0, target).parse_next(input)?;
+    let (relation, _, target) = (face_relation, space0, target).parse_next(input)?;
     Ok(FaceTest { relation, target })
 }
 
