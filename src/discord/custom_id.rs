@@ -64,6 +64,7 @@ pub fn encode(press: &Press) -> String {
         Press::Waive(debts) => encode_span("waive", debts),
         Press::Permit(debts) => encode_span("permit", debts),
         Press::Refuse(debt) => format!("refuse:{}", debt.0),
+        Press::Choose(offer) => format!("choose:{}", offer.0),
         Press::Adopt(offer) => format!("adopt:{}", offer.0),
         Press::Draft { ticket: draft, step: DraftStep::Pick(_) } => format!("pick:{}", draft.0),
         Press::Draft { ticket: draft, step: DraftStep::Page(page) } => {
@@ -163,6 +164,7 @@ pub fn decode(id: &str) -> Option<Press> {
         "waive" => Press::Waive(span()?),
         "permit" => Press::Permit(span()?),
         "refuse" => Press::Refuse(ticket?),
+        "choose" => Press::Choose(ticket?),
         "adopt" => Press::Adopt(ticket?),
         "pick" => Press::Draft { ticket: ticket?, step: DraftStep::Pick(Vec::new()) },
         "page" => Press::Draft { ticket: ticket?, step: DraftStep::Page(parse(argument)?) },
@@ -288,6 +290,7 @@ mod tests {
             ("1:waive:7:9", Press::Waive(span)),
             ("1:permit:7:9", Press::Permit(span)),
             ("1:refuse:7", Press::Refuse(ticket)),
+            ("1:choose:7", Press::Choose(ticket)),
             ("1:adopt:7", Press::Adopt(ticket)),
             ("1:pick:7", Press::Draft { ticket, step: DraftStep::Pick(Vec::new()) }),
             ("1:page:7:2", Press::Draft { ticket, step: DraftStep::Page(2) }),

@@ -39,7 +39,7 @@ fn with_author(mut effect: Effect, author: UserId) -> Effect {
     effect
 }
 
-fn could_be_given(Effect { kind: what, source, until, spelling }: &Effect) -> bool {
+fn could_be_given(Effect { kind: what, source, until, spelling, giving }: &Effect) -> bool {
     let is_within_limits = match what {
         EffectKind::Mods(mods, _) => are_small(mods),
         EffectKind::ModsWith(mods, statistic) => are_small(mods) && could_be_a_name(statistic),
@@ -63,6 +63,7 @@ fn could_be_given(Effect { kind: what, source, until, spelling }: &Effect) -> bo
         && could_be_a_name(source)
         && spelling.iter().all(could_be_a_name)
         && ends_within_limits
+        && giving.iter().flat_map(|giving| &giving.tied_to).all(could_be_a_name)
 }
 
 fn could_be_a_name(term: &Term) -> bool {

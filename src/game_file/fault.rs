@@ -1,8 +1,9 @@
 //! What can be wrong with a game file, and what is noted about one as it is read.
 
 use crate::dice::DiceError;
-use crate::rules::model::fact::{Phrase, Remark, Value, worded};
+use crate::rules::model::fact::{Phrase, Refusal, Remark, Value, worded};
 use crate::rules::model::formula::Quantity;
+use crate::rules::model::spec::Term;
 use crate::text::{TextError, closest, excerpt};
 
 /// All that is wrong with one file.
@@ -57,6 +58,9 @@ worded! {
         ShortName(short: Value),
         DefaultOutOfRange(name: Value),
         NameInAWeapon(found: Value),
+        BadWeapon { why: Remark, example: Value },
+        FieldIsANumber { field: Term, value: Value },
+        InAWeapon(why: Refusal),
         WeaponDiceTooLong(most: usize),
 
         TooLong(most: usize),
@@ -70,6 +74,7 @@ worded! {
         NoTarget,
         OnlyInAnAction(name: Value),
         OnlyAfterARoll(name: Value),
+        OnlyAfterAnOutcome(name: Value),
         CountOneFace,
         NotANumberButACondition(name: Value),
         NotAConditionButANumber(text: Value),
@@ -77,6 +82,11 @@ worded! {
 
         NotATrack(name: Value),
         NotRounds,
+        OnlyInDamage(text: Value),
+        NotInDamage(text: Value),
+        HasNoValue(effect: Value),
+        NoRounds,
+        RowOnlyFills(row: Value),
         NotAChange(text: Value),
         TooManyChanges { key: Value, most: usize },
 
@@ -88,6 +98,12 @@ worded! {
         SaveNeedsDefences,
         ThenByOutcome,
         ThenIsOneList,
+        NeedsTheKey { key: Value, other: Value },
+        OnlyAfterTheRoll(key: Value),
+        TogetherNeedsAnyTime,
+        TooManyEntries(most: usize),
+        TooManyFaults,
+        EntryFails { entry: Value, why: Refusal },
 
         CannotRise(track: Value),
         Circle(names: Value),
@@ -110,6 +126,15 @@ worded! {
         AnOutcome,
         ADefence,
         AnEffect,
+        AnEntry,
+        AnEntryOrAnEffect,
+        AnAction,
+        AChoice,
+        AKindOfDamage,
+        AKindOfDamageOrAnEffect,
+        APeriod,
+        AHolder,
+        SomethingToAskAbout,
         SelfOrTarget,
     }
 }

@@ -1,10 +1,9 @@
 //! What a file game's page of `/help` has in it.
 
 use super::ruleset::{
-    ANY_NUMBER, ANYTHING, ActionRule, Aim, Consequence, EffectRule, Order, RollRule, Ruleset,
-    WeaponField, WrittenRequirement,
+    ANY_NUMBER, ANYTHING, ActionRule, Aim, Consequence, Feature, ModsRule, Order, RollRule,
+    Ruleset, WeaponField, WrittenRequirement,
 };
-use crate::dice::Mods;
 use crate::rules::model::ability::AbilityPhrase;
 use crate::rules::model::fact::{Phrase, Value, worded};
 use crate::rules::model::formula::Formula;
@@ -57,8 +56,8 @@ worded! {
         AnyAction(verb: Term),
         Defence { name: Term, about: Value, rolls: Value },
         Effect { name: Term, about: Value, does: Vec<Value> },
-        OnTheirRolls(mods: Mods),
-        OnAttacksAtThem(mods: Mods),
+        OnTheirRolls(mods: Value),
+        OnAttacksAtThem(mods: Value),
         NoTurn,
         EachTurn(changes: Value),
     }
@@ -69,14 +68,14 @@ pub fn page(ruleset: &Ruleset) -> ManualPart {
         name: stat.name.clone(),
         value: stat.default.unwrap_or(0).into(),
     });
-    let first_action = match ruleset.actions.first() {
+    let first_action = match ruleset.common.actions.first() {
         Some(action) => Some(action.name.clone()),
         None => ruleset.is_open.then_some(ANYTHING),
     };
     let order = match ruleset.turns.order {
         Order::Teams => ManualPart::ByTeams,
         Order::Rolled => ManualPart::InRolledOrder,
-        Order::Free => ManualPart::InAnyOrder,
+        Order::Free | Order::None => ManualPart::InAnyOrder,
     };
     ManualPart::Page {
         name: ruleset.name.clone(),
@@ -89,8 +88,8 @@ pub fn page(ruleset: &Ruleset) -> ManualPart {
         statistics: statistics(ruleset),
         rolls: ruleset.rolls.iter().map(roll).collect(),
         actions: actions(ruleset),
-        defences: ruleset.defences.iter().map(defence).collect(),
-        effects: ruleset.effects.iter().map(effect).collect(),
+        defences: ruleset.common.defences.iter().map(defence).collect(),
+        effects: ruleset.catalogue.effects().map(effect).collect(),
     }
 }
 
@@ -147,7 +146,7 @@ fn roll(rule: &RollRule) -> ManualPart {
 
 fn actions(ruleset: &Ruleset) -> Vec<ManualPart> {
     let mut parts: Vec<ManualPart> =
-        ruleset.actions.iter().map(|rule| action(rule, ruleset)).collect();
+        ruleset.common.actions.iter().map(|rule| action(rule, ruleset)).collect();
     if let Some(squares) = &ruleset.turns.squares_a_move {
         parts.push(ManualPart::Move {
             squares: one_line(&squares.text),
@@ -161,12 +160,12 @@ fn actions(ruleset: &Ruleset) -> Vec<ManualPart> {
 }
 
 fn action(rule: &ActionRule, ruleset: &Ruleset) -> ManualPart {
-    let payments = rule.payments.iter().map(|payment| AbilityPhrase::Amount {
+    let payments = rule.terms.payments.iter().map(|payment| AbilityPhrase::Amount {
         amount: one_line(&payment.amount.text),
-        of: payment.track.clone(),
+        of: payment.purse.name().clone(),
     });
-    let sequels = rule.then.iter().map(|sequel| ManualPart::Then {
-        outcome: sequel.outcome.clone(),
+    let sequels = rule.then.by_outcome.iter().map(|sequel| ManualPart::Then {
+        outcome: Some(sequel.outcome.clone()),
         changes: changes(&sequel.consequences),
     });
     ManualPart::Action {
@@ -176,11 +175,17 @@ fn action(rule: &ActionRule, ruleset: &Ruleset) -> ManualPart {
         is_for_an_ally: rule.aim == Aim::Ally,
         about: prose(&rule.about),
         rolls: what_it_rolls(rule),
-        needs: requirement(&rule.needs),
+        needs: requirement(&rule.terms.needs),
         pays: Value::list(payments),
         range: formula(&rule.range),
         defences: rule.defences.clone(),
-        then: Value::list(sequels),
+        then: Value::list(
+            sequels.chain(
+                [ManualPart::Then { outcome: None, changes: changes(&rule.then.always) }]
+                    .into_iter()
+                    .filter(|_| !rule.then.always.is_empty()),
+            ),
+        ),
     }
 }
 
@@ -196,15 +201,17 @@ fn what_it_rolls(rule: &ActionRule) -> Value {
     rule.roll.clone().map(|roll| ManualPart::Rolls { roll, stats: rule.stats.clone() }).into()
 }
 
-fn effect(rule: &EffectRule) -> ManualPart {
+fn effect(rule: &Feature) -> ManualPart {
     let mut does: Vec<Value> = vec![
-        rule.mods.if_any().map(ManualPart::OnTheirRolls).into(),
-        rule.mods_against.if_any().map(ManualPart::OnAttacksAtThem).into(),
+        ManualPart::OnTheirRolls(mods(&rule.mods)).into(),
+        ManualPart::OnAttacksAtThem(mods(&rule.mods_against)).into(),
         rule.skips_the_turn.then_some(ManualPart::NoTurn).into(),
         ManualPart::EachTurn(changes(&rule.each_turn)).into(),
     ];
-    for (stat, &by) in &rule.shifts {
-        does.push(Phrase::Pair { name: stat.clone(), value: Value::signed(by) }.into());
+    for (stat, by) in &rule.adds {
+        does.push(
+            Phrase::Pair { name: stat.clone(), value: formula(&by.0.first().cloned()) }.into(),
+        );
     }
     ManualPart::Effect { name: rule.name.clone(), about: prose(&rule.about), does }
 }
@@ -236,4 +243,8 @@ fn prose(words: &Option<Typed>) -> Value {
 /// A line break in the file's words could start a section of the page.
 fn one_line(text: &str) -> Value {
     Typed::from(text.split_whitespace().collect::<Vec<_>>().join(" ")).into()
+}
+
+fn mods(rules: &[ModsRule]) -> Value {
+    Value::list(rules.iter().map(|rule| one_line(rule.text.as_str())))
 }

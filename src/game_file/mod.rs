@@ -25,7 +25,7 @@ use crate::ids::GameVersion;
 use crate::rules::game::Games;
 use crate::rules::model::spec::GameFile;
 
-pub const MOST_BYTES: u32 = 64 * 1024;
+pub const MOST_BYTES: u32 = 1024 * 1024;
 
 const BUNDLED: [&str; 5] = [
     include_str!("../../games/freeform.toml"),
@@ -58,6 +58,16 @@ impl FileGame {
     pub fn check(bytes: &[u8]) -> Result<Self, Faults> {
         let game = Self::read(bytes)?;
         check::size(game.ruleset())?;
+        let unsound = game.unsound_entries().into_iter().map(|(entry, why)| {
+            Fault::at(
+                entry.line,
+                FileProblem::EntryFails { entry: fault::quoted(entry.name.as_str()), why },
+            )
+        });
+        let faults: Vec<Fault> = unsound.collect();
+        if !faults.is_empty() {
+            return Err(Faults::in_order(faults));
+        }
         Ok(game)
     }
 }

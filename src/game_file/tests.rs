@@ -126,7 +126,7 @@ then.Hti = ["target.Might -= 1", "target gets Shaken", "run away", "target.Healt
         ("```toml\nversion = 1\n```", "code fence"),
         ("name = “A”", "curly"),
         ("name = A b", "quotation marks"),
-        (&" ".repeat(70_000), "64 kB"),
+        (&" ".repeat(1_100_000), "1024 kB"),
     ] {
         assert!(faults(text).contains(cause), "{}", faults(text));
     }
@@ -163,6 +163,10 @@ fn a_name_means_what_the_file_says_wherever_it_stands() {
     assert_eq!(total("2 * weapon.damage", &[3]), 8);
     assert_eq!(total("weapon.die! + 1", &[6, 2]), 9);
     assert_eq!(total("(DIS)weapon.die", &[5, 2]), 7);
+    assert_eq!(total("2d(DIS * 5) + d([Hit dice])", &[10, 9, 3]), 22);
+    assert_eq!(total("(DIS)d(DIS + 2)", &[4, 1]), 5);
+    assert_eq!(total("3d10<[Hit dice]", &[2, 3, 1]), 2);
+    assert_eq!(total("2d6>=(DIS * 4)", &[6, 6]), 0);
 }
 
 #[test]
@@ -225,12 +229,12 @@ fn the_example_is_the_tutorials_game() {
 #[test]
 fn a_new_file_has_a_limit_on_its_expressions_and_a_stored_one_still_opens() {
     let changes = ["\"if H > 1: self.H = 1\""; 20].join(",");
-    let file = |actions: usize| {
-        let each = (0..actions).map(|n| format!("[actions.A{n}]\nthen = [{changes}]\n"));
+    let file = |abilities: usize| {
+        let each = (0..abilities).map(|n| format!("[abilities.A{n}]\nthen = [{changes}]\n"));
         format!("version = 1\nname = \"Dense\"\n[tracks.H]\nstart = 9\n{}", String::from_iter(each))
     };
-    assert!(FileGame::check(file(33).as_bytes()).is_ok());
-    let why = FileGame::check(file(34).as_bytes()).err().unwrap().to_string();
-    assert!(why.contains("at most 2000 expressions"), "{why}");
-    assert!(FileGame::read(file(34).as_bytes()).is_ok());
+    assert!(FileGame::check(file(499).as_bytes()).is_ok());
+    let why = FileGame::check(file(501).as_bytes()).err().unwrap().to_string();
+    assert!(why.contains("at most 30000 expressions"), "{why}");
+    assert!(FileGame::read(file(501).as_bytes()).is_ok());
 }

@@ -21,7 +21,11 @@ impl ValueWriter {
         match effect.until {
             Until::NextTurn => format!("{name} until their next turn"),
             Until::Moment(moment) => format!("{name} until round {}", moment.round),
-            Until::NextAction | Until::EndOfNextTurn | Until::EndOfTurn | Until::Removed => name,
+            Until::NextAction
+            | Until::EndOfNextTurn
+            | Until::EndOfTurn
+            | Until::Removed
+            | Until::Rest(_) => name,
         }
     }
 

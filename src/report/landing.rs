@@ -61,6 +61,8 @@ impl ValueWriter {
             Change::Damage(damage) => self.damage(damage, landing),
             Change::Cure(name) => format!("no longer {name}"),
             Change::Unread(what) => markdown(AbilityPhrase::GmRulesOn(what.clone())),
+            Change::Reminder(words) => markdown(Phrase::Reminder(words.clone())),
+            Change::SetOff(action) => action.verb.to_string(),
             Change::Place(Some(place)) => format!("at {}", place.square),
             Change::Place(None) | Change::Gap(..) => "moves".to_owned(),
         }
@@ -80,17 +82,19 @@ impl ValueWriter {
 
     /// `3 Slash damage (5, less block 2)`
     fn damage(self, damage: &Damage, landing: &Landing) -> String {
-        let Damage { amount, kind, .. } = damage;
+        let amount = &damage.amount;
+        let kind_of_damage = format!("{} damage", damage.kind);
+        let kind_of_damage = kind_of_damage.trim_start();
         let through = amount_through(damage);
         let result = if through == 0 {
             "no damage".to_owned()
         } else if !landing.is_hidden {
-            format!("{through} {kind} damage")
+            format!("{through} {kind_of_damage}")
         } else if through < *amount {
             // What got through would give their armour away.
-            format!("part of {amount} {kind} damage")
+            format!("part of {amount} {kind_of_damage}")
         } else {
-            format!("{amount} {kind} damage")
+            format!("{amount} {kind_of_damage}")
         };
 
         let steps = steps_of(damage);

@@ -63,7 +63,11 @@ fn instructions(order: &StandingOrder, cast: &Cast) -> Vec<String> {
         parts.push(format!("absorbing up to {most}"));
     }
 
-    let when = if order.duty == OrderKind::Defence { "at once" } else { "at the deadline" };
+    let when = match order.duty {
+        OrderKind::Defence => "at once",
+        OrderKind::Choice => "whenever it is offered",
+        OrderKind::DefenceAtTheDeadline | OrderKind::Fallback => "at the deadline",
+    };
     parts.push(when.to_owned());
     if let Some(description) = &input.description {
         parts.push(format!("“{}”", description.text));

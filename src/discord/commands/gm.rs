@@ -285,8 +285,11 @@ async fn rest(
     #[description = "How many wounds or points heal; by default, all"]
     #[max = 999]
     wounds: Option<u32>,
+    #[description = "One of the game's own rests, such as short"]
+    #[max_length = 100]
+    kind: Option<Typed>,
 ) -> CommandResult {
-    serve_gm(context, GmRequest::Rest { who, wounds }).await
+    serve_gm(context, GmRequest::Rest { who, wounds, kind }).await
 }
 
 /// Give everyone who owes something more time

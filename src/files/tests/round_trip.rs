@@ -80,6 +80,7 @@ impl SheetMaker {
         };
         let ends = [Until::Removed, Until::NextAction, Until::Moment(Moment { round: 3, slot: 0 })];
         Effect {
+            giving: None,
             kind: what,
             source: Term::fixed("GM"),
             until: *ends.choose(&mut self.random).unwrap(),

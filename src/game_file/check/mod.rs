@@ -5,9 +5,10 @@ mod lookups;
 pub use self::lookups::lookups;
 use super::fault::{Fault, FileProblem, quoted};
 use super::ruleset::{Assignment, ConsequenceKind, Ruleset, TrackRule};
+use crate::game_file::ruleset::{Feature, Purse};
 
 /// With the size of a file, this bounds the memory that a server's games take.
-const MOST_FORMULAS: usize = 2000;
+const MOST_FORMULAS: usize = 30_000;
 
 pub fn size(ruleset: &Ruleset) -> Result<(), FileProblem> {
     let found = ruleset.count_formulas();
@@ -33,12 +34,16 @@ pub fn tracks_can_rise(ruleset: &Ruleset) -> Vec<Fault> {
 
 fn is_added_to(rule: &TrackRule, ruleset: &Ruleset) -> bool {
     ruleset.consequences().any(|consequence| {
-        matches!(&consequence.kind, ConsequenceKind::Track { track, assignment: Assignment::Add, .. } if *track == rule.name)
+        matches!(&consequence.kind, ConsequenceKind::Assigns { purse: Purse::Track(track), assignment: Assignment::Add, .. } if *track == rule.name)
     })
 }
 
 /// Then it is meant to start higher, on the sheets that have any of it.
 fn is_paid_from(rule: &TrackRule, ruleset: &Ruleset) -> bool {
-    let mut payments = ruleset.actions.iter().flat_map(|action| &action.payments);
-    payments.any(|payment| payment.track == rule.name)
+    let mut payments =
+        ruleset.features().flat_map(Feature::deeds).flat_map(|deed| &deed.terms.payments);
+    payments.any(|payment| *payment.purse.name() == rule.name)
+        || ruleset.features().any(|feature| {
+            feature.sets.contains_key(&rule.name) || feature.adds.contains_key(&rule.name)
+        })
 }

@@ -1,7 +1,7 @@
 //! Every way in which a file game's roll can fall.
 
 use super::said::Said;
-use super::throw::{before_the_dice, notation, shown_by};
+use super::throw::{AllTheDice, Fallen, before_the_dice};
 use crate::dice::Notation;
 use crate::game_file::ruleset::Ruleset;
 use crate::rules::game::prelude::*;
@@ -10,7 +10,7 @@ use crate::rules::game::prelude::*;
 const MOST_EFFORT: usize = 300_000;
 /// A throw of so many dice counts as one more.
 const DICE_FOR_AN_EFFORT: usize = 12;
-const MOST_RESULTS: usize = 400;
+const MOST_RESULTS: usize = 600;
 
 /// All that a roll's outcomes can tell about one way for its dice to fall.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -23,7 +23,7 @@ struct Fall {
 /// Each result stands alone, since a file's outcomes need not follow the total.
 pub fn chances(ruleset: &Ruleset, request: &RollRequest) -> Result<Chances> {
     let roll = ruleset.roll(&request.kind).ok_or(Refusal::because(Said::NoOutcomes))?;
-    let notation = notation(ruleset, request)?;
+    let all_the_dice = AllTheDice::of(ruleset, request)?;
     let mut asked = Vec::new();
     for quantity in roll.quantities_in_the_outcomes() {
         if quantity.is_on_the_dice() && !asked.contains(&quantity) {
@@ -31,8 +31,11 @@ pub fn chances(ruleset: &Ruleset, request: &RollRequest) -> Result<Chances> {
         }
     }
 
-    let falls =
-        if asked.is_empty() { by_total(&notation)? } else { by_trying_each(&notation, &asked)? };
+    let falls = if asked.is_empty() && all_the_dice.added.is_empty() {
+        by_total(&all_the_dice.own)?
+    } else {
+        by_trying_each(&all_the_dice, &asked)?
+    };
     if falls.len() > MOST_RESULTS {
         return Err(DiceError::TooInvolved.into());
     }
@@ -55,23 +58,23 @@ fn by_total(notation: &Notation) -> Result<BTreeMap<Fall, f64>, DiceError> {
 }
 
 fn by_trying_each(
-    notation: &Notation,
+    all_the_dice: &AllTheDice,
     asked: &[Quantity],
 ) -> Result<BTreeMap<Fall, f64>, DiceError> {
     let mut falls = BTreeMap::new();
     let mut dice = Odometer::default();
     let mut effort = 0;
     loop {
-        let rolled = match notation.roll(&mut dice) {
-            Ok(mut rolls) => rolls.swap_remove(0),
+        let Fallen { total, shown: all_shown, .. } = match all_the_dice.fall(&mut dice) {
+            Ok(fallen) => fallen,
             Err(DiceError::TooManyDice) => return Err(DiceError::TooInvolved),
             Err(other) => return Err(other),
         };
-        let all_shown = shown_by(&rolled.faces());
+
         let value_of = |wanted| {
             all_shown.iter().find(|(quantity, _)| quantity == wanted).map_or(0, |(_, value)| *value)
         };
-        let fall = Fall { total: rolled.total, shown: asked.iter().map(value_of).collect() };
+        let fall = Fall { total, shown: asked.iter().map(value_of).collect() };
         *falls.entry(fall).or_default() += dice.chance();
 
         effort += 1 + (dice.wheels.len() + asked.len()) / DICE_FOR_AN_EFFORT;

@@ -1,26 +1,44 @@
-//! What comes of an action or an effect: a file's changes, as impacts for the ledger.
+//! A file's changes, as impacts for the ledger.
 
+use super::damage::Victim;
+use super::purses::{assign, fill, room_in, usual_end};
 use super::said::Said;
-use super::scope::{MOST_DICE_IN_A_LIST, Scope};
+use super::scope::{MOST_DICE_IN_A_LIST, Scope, Setting};
 use super::subject::{Subject, to_track_size};
+use super::triggers::as_an_action;
+use crate::dice::{Dice, DiceError};
 use crate::game_file::ruleset::{
-    ActionRule, Aim, Assignment, Consequence, ConsequenceKind, EffectRule, Ruleset,
+    ActionRule, Assignment, Consequence, ConsequenceKind, Feature, Gift, Purse, Ruleset,
 };
-use crate::rules::game::prelude::*;
+use crate::rules::game::Situation;
+use crate::rules::model::ability::Whom;
+use crate::rules::model::action::Action;
+use crate::rules::model::character::{
+    ActorId, Change, Damage, Effect, EffectKind, Giving, Impact, Until,
+};
+use crate::rules::model::fact::{Phrase, Remark, Value};
+use crate::rules::model::formula::Formula;
+use crate::rules::model::spec::{Term, Timing};
+use crate::text::same_name;
 
-/// What one list of changes has come to. All of them see the numbers as they were before it.
-#[derive(Default)]
-pub struct Consequences {
+/// Some changes, as far as they have been worked out. All of them see the numbers as they were
+/// before the first, but for damage, which meets whatever the earlier ones have left.
+pub struct ChangeList<'a, 'dice> {
+    situation: &'a Situation<'a>,
+    source: Source<'a>,
+    amounts: Amounts<'dice>,
     pub impacts: Vec<Impact>,
     /// A line for each amount whose dice were thrown here.
     pub workings: Vec<Value>,
 }
 
-/// Whom a list of changes calls `self` and `target`.
-#[derive(Clone, Copy)]
-pub struct Parties {
-    pub own: ActorId,
-    pub target: ActorId,
+/// What some changes come from.
+#[derive(Clone, Copy, Default)]
+pub struct Source<'a> {
+    /// The action, which an effect remembers.
+    pub name: Option<&'a Term>,
+    /// The entry or the effect whose own actions `does` means first.
+    pub feature: Option<&'a Term>,
 }
 
 /// Where the amounts with dice come from.
@@ -31,9 +49,15 @@ pub enum Amounts<'a> {
     },
     /// They were the action's own roll. There is a total for each, unless that had a fault.
     Thrown {
-        totals: &'a [i64],
+        totals: std::slice::Iter<'a, i64>,
         fault: Option<&'a Remark>,
     },
+}
+
+impl<'a> Source<'a> {
+    pub fn of(rule: &'a ActionRule) -> Self {
+        Self { name: Some(&rule.name), feature: rule.source.as_ref() }
+    }
 }
 
 impl<'a> Amounts<'a> {
@@ -42,220 +66,261 @@ impl<'a> Amounts<'a> {
     }
 }
 
-impl Consequences {
-    /// A change that cannot be worked out is left to the GM.
-    pub fn of(
-        listed: &[Consequence],
-        situation: &Situation,
-        scope: Scope,
-        parties: Parties,
-        amounts: Amounts,
-    ) -> Self {
-        let mut list = ListInHand {
-            situation,
-            scope,
-            parties,
-            amounts,
-            dice_amounts_so_far: 0,
-            workings: Vec::new(),
-        };
-        let mut impacts = Vec::new();
+impl<'a, 'dice> ChangeList<'a, 'dice> {
+    pub fn new(situation: &'a Situation<'a>, source: Source<'a>, amounts: Amounts<'dice>) -> Self {
+        Self { situation, source, amounts, impacts: Vec::new(), workings: Vec::new() }
+    }
+
+    pub fn without_dice(situation: &'a Situation<'a>, source: Source<'a>) -> Self {
+        Self::new(situation, source, Amounts::Thrown { totals: [].iter(), fault: None })
+    }
+
+    /// Adds what these come to, and returns `amount` as they leave it. One that cannot be worked
+    /// out is left to the GM.
+    pub fn play<'c>(
+        &mut self,
+        listed: impl IntoIterator<Item = &'c Consequence>,
+        scope: &Scope,
+    ) -> i64 {
+        let Some(Setting { own, target, .. }) = scope.setting else { return scope.amount };
+        let mut scope = scope.clone();
         for consequence in listed {
-            let on = if consequence.whom == Whom::Target { parties.target } else { parties.own };
-            let changes = list.changes(consequence, on).unwrap_or_else(|why| {
+            // Its dice were thrown whether or not it happens.
+            let thrown = match &mut self.amounts {
+                Amounts::Thrown { totals, .. }
+                    if consequence.amount().is_some_and(Formula::has_dice) =>
+                {
+                    totals.next().copied()
+                }
+                _ => None,
+            };
+            let on = if consequence.whom == Whom::Target { target.unwrap_or(own) } else { own };
+            let changes = self.changes(consequence, &mut scope, on, thrown).unwrap_or_else(|why| {
                 vec![Change::Unread(
                     Said::ChangeFails { change: consequence.text.clone(), why }.into(),
                 )]
             });
-            impacts.extend(Impact::all_on(on, changes));
-            if consequence.amount().is_some_and(Formula::has_dice) {
-                list.dice_amounts_so_far += 1;
-            }
+            self.impacts.extend(Impact::all_on(on, changes));
         }
-        Self { impacts, workings: list.workings }
+        scope.amount
     }
-}
 
-/// One list of changes, while it is being worked out.
-struct ListInHand<'a, 'dice> {
-    situation: &'a Situation<'a>,
-    scope: Scope<'a>,
-    parties: Parties,
-    amounts: Amounts<'dice>,
-    dice_amounts_so_far: usize,
-    workings: Vec<Value>,
-}
-
-impl ListInHand<'_, '_> {
     /// It fails with the reason.
-    fn changes(&mut self, consequence: &Consequence, on: ActorId) -> Result<Vec<Change>, Value> {
-        if !self.scope.meets(&consequence.when)? {
+    fn changes(
+        &mut self,
+        consequence: &Consequence,
+        scope: &mut Scope,
+        on: ActorId,
+        thrown: Option<i64>,
+    ) -> Result<Vec<Change>, Value> {
+        if !scope.meets(&consequence.when)? {
             return Ok(Vec::new());
         }
-        let condition = &self.situation.cast[on].condition;
-        let losing =
-            |effect: &Term| condition.changes_to_lose_if(|what| what.name() == Some(effect));
+        let amount = match consequence.amount() {
+            Some(formula) => Some(self.amount(consequence, formula, scope, thrown)?),
+            None => None,
+        };
+
         Ok(match &consequence.kind {
-            ConsequenceKind::Track { track, assignment, amount } => {
-                let amount = to_track_size(self.amount(track, amount)?);
-                track_change(track, *assignment, amount, condition).into_iter().collect()
+            ConsequenceKind::Assigns { purse, assignment, .. } => {
+                assign(scope, consequence.whom, purse, *assignment, amount.unwrap_or(0))?
             }
-            // Effects do not stack, so the new one takes the place of any old.
-            ConsequenceKind::Gets { effect, rounds } => {
-                let until = rounds.map_or(Until::Removed, |rounds| self.end_of(effect, rounds, on));
-                let mut changes = losing(effect);
-                changes.push(Change::Gain(Effect::status(effect.clone(), until)));
-                changes
+            ConsequenceKind::Keeps { assignment, .. } => {
+                scope.amount = assignment.apply(scope.amount, amount.unwrap_or(0));
+                Vec::new()
             }
-            ConsequenceKind::Loses(effect) => losing(effect),
+            ConsequenceKind::Gets(gift) => self.gift(gift, amount, scope, consequence.whom, on),
+            ConsequenceKind::Loses(effect) => vec![Change::Cure(effect.clone())],
+            ConsequenceKind::Takes { kind, piercing, .. } => {
+                let blow = Damage {
+                    amount: to_track_size(amount.unwrap_or(0)).max(0),
+                    kind: kind.clone().unwrap_or_else(|| usual_kind_of_damage(scope)),
+                    piercing: to_track_size(scope.number_if_any(piercing.as_ref()).unwrap_or(0)),
+                    ..Damage::default()
+                };
+                Victim::new(scope.own.ruleset, self.situation, on, &self.impacts).suffer(
+                    &blow,
+                    the_other(scope, on),
+                    scope.chosen_since,
+                )
+            }
+            ConsequenceKind::Absorbs { purse, .. } => absorb(purse, amount, scope)?,
+            ConsequenceKind::Does { action, with, .. } => {
+                let scope = Scope { amount: amount.unwrap_or(scope.amount), ..scope.clone() };
+                self.set_off(action, with.as_ref(), &scope, consequence.whom, on)
+            }
             ConsequenceKind::Ruling(words) => {
                 let words = words.as_str().trim_end_matches('.');
                 vec![Change::Unread(Phrase::Quoted(words.into()).into())]
             }
+            ConsequenceKind::Reminder(words) => {
+                vec![Change::Reminder(words.as_str().trim_end_matches('.').into())]
+            }
         })
     }
 
-    fn amount(&mut self, track: &Term, amount: &Formula) -> Result<i64, Value> {
-        if !amount.has_dice() {
-            return Ok(self.scope.number_from(amount)?);
+    fn amount(
+        &mut self,
+        consequence: &Consequence,
+        formula: &Formula,
+        scope: &Scope,
+        thrown: Option<i64>,
+    ) -> Result<i64, Value> {
+        if !formula.has_dice() {
+            return Ok(scope.number_from(formula)?);
         }
         let thrown = match &mut self.amounts {
             Amounts::ToThrow { dice, dice_left } => {
-                self.scope.throw_amount(amount, *dice, dice_left)?
+                scope.throw_amount(formula, *dice, dice_left)?
             }
-            Amounts::Thrown { totals, fault } => {
-                let total = totals.get(self.dice_amounts_so_far);
-                return total.copied().ok_or_else(|| fault.cloned().into());
-            }
+            Amounts::Thrown { fault, .. } => return thrown.ok_or_else(|| fault.cloned().into()),
         };
-        if let Some(working) = thrown.working {
-            let Parties { own, target } = self.parties;
+
+        if let (Some(working), Some(Setting { own, target, .. })) = (thrown.working, scope.setting)
+        {
             let is_secret =
-                self.situation.has_secret_numbers(own) || self.situation.has_secret_numbers(target);
-            let line = Said::Amount { track: track.clone(), working, amount: thrown.total };
-            self.workings.push(Value::secret_if(is_secret, line));
+                [own].into_iter().chain(target).any(|id| self.situation.has_secret_numbers(id));
+            let of = match &consequence.kind {
+                ConsequenceKind::Assigns { purse, .. } => purse.name().into(),
+                ConsequenceKind::Gets(gift) => Value::from(&gift.effect),
+                ConsequenceKind::Takes { .. } => Said::Damage.into(),
+                _ => Said::Dice.into(),
+            };
+            self.workings.push(Value::secret_if(
+                is_secret,
+                Said::Amount { of, working, amount: thrown.total },
+            ));
         }
         Ok(thrown.total)
     }
 
+    /// Effects do not stack, so the new one takes the place of any old.
+    fn gift(
+        &self,
+        gift: &Gift,
+        value: Option<i64>,
+        scope: &Scope,
+        whom: Whom,
+        bearer: ActorId,
+    ) -> Vec<Change> {
+        let ruleset = scope.own.ruleset;
+        let name = gift.effect.clone();
+        let value = to_track_size(value.unwrap_or(1));
+        if scope.subject(whom).is_immune_to(&name) || value < 1 {
+            return Vec::new();
+        }
+
+        let giver = scope.setting.map_or(bearer, |setting| setting.own);
+        // What two give together at the end of a turn must come out as one effect.
+        let remembers_its_giver =
+            ruleset.turns.timing == Timing::Immediate || gift.tied_to.is_some() || giver == bearer;
+        let giving = Giving {
+            giver: self.situation.cast[giver].sheet.id,
+            turn: self.situation.turn.ticket,
+            tied_to: gift.tied_to.clone(),
+        };
+        let effect = Effect {
+            giving: if remembers_its_giver { Some(giving) } else { None },
+            source: self.source.name.filter(|_| remembers_its_giver).unwrap_or(&name).clone(),
+            ..Effect::status(name.clone(), self.end_of(gift, ruleset, giver, bearer))
+        };
+        let is_valued = ruleset.effect(&name).is_some_and(Feature::is_valued);
+        let kind =
+            if is_valued { EffectKind::Valued(name.clone(), value) } else { effect.kind.clone() };
+        vec![Change::Cure(name), Change::Gain(Effect { kind, ..effect })]
+    }
+
     /// An effect that costs a turn, or that lands late, must still be there when its bearer acts.
-    fn end_of(&self, effect: &Term, rounds: u32, bearer: ActorId) -> Until {
-        let ruleset = self.scope.own.ruleset;
-        let skips_the_turn = ruleset.effect(effect).is_some_and(|effect| effect.skips_the_turn);
-        let may_have_acted = bearer != self.parties.own && self.situation.spec().is_in_any_order;
-        if ruleset.turns.timing == Timing::Immediate && !skips_the_turn && !may_have_acted {
+    fn end_of(&self, gift: &Gift, ruleset: &Ruleset, giver: ActorId, bearer: ActorId) -> Until {
+        let Some(rounds) = gift.rounds else { return usual_end(ruleset, &gift.effect) };
+        let skips_the_turn =
+            ruleset.effect(&gift.effect).is_some_and(|effect| effect.skips_the_turn);
+        let is_a_reaction = !self.situation.is_up(giver) && giver == bearer;
+        let may_have_acted = bearer != giver && self.situation.spec().is_in_any_order;
+        if is_a_reaction && rounds == 1 {
+            Until::NextTurn
+        } else if ruleset.turns.timing == Timing::Immediate && !skips_the_turn && !may_have_acted {
             self.situation.until_rounds_from_now(rounds)
         } else {
             self.situation.until_rounds_from_end_of_turn(rounds)
         }
     }
-}
 
-/// `None` if it changes nothing. Damage that armour more than stops does not heal.
-fn track_change(
-    track: &Term,
-    assignment: Assignment,
-    amount: i32,
-    condition: &Condition,
-) -> Option<Change> {
-    let track = track.clone();
-    match assignment {
-        Assignment::Add if amount > 0 => Some(Change::Move(track, amount)),
-        Assignment::Subtract if amount > 0 => Some(Change::Move(track, -amount)),
-        Assignment::Set if condition.tracks.get(&track) != Some(&amount) => {
-            Some(Change::Set { track, to: amount })
-        }
-        _ => None,
-    }
-}
-
-/// All that an action does, apart from what its targets' answers decide.
-pub fn of_action(
-    ruleset: &Ruleset,
-    situation: &Situation,
-    declared: &DeclaredAction,
-) -> Vec<Impact> {
-    let DeclaredAction { actor, action, roll, grade, .. } = declared;
-    let Some(rule) = ruleset.action(&action.verb).filter(|rule| rule.roll.is_none()) else {
-        return grade.as_ref().map(|grade| grade.impacts.clone()).unwrap_or_default();
-    };
-    let Some(sequel) = rule.then.first() else { return Vec::new() };
-    let throw = roll.as_ref().map(|roll| &roll.throw);
-
-    let mut impacts = Vec::new();
-    for (index, target) in targets_of(rule, *actor, action).into_iter().enumerate() {
-        let scope = Scope {
-            settled: throw.map(|throw| &throw.values),
-            ..Scope::of_action(ruleset, &situation.cast, *actor, action, target)
+    /// Nothing, for someone who has no such action.
+    fn set_off(
+        &self,
+        name: &Term,
+        with: Option<&Term>,
+        scope: &Scope,
+        whom: Whom,
+        doer: ActorId,
+    ) -> Vec<Change> {
+        let subject = scope.subject(whom);
+        let beside_this_one = self
+            .source
+            .feature
+            .and_then(|feature| subject.ruleset.action_from(Some(feature), name));
+        let Some(rule) = beside_this_one.or_else(|| subject.rule_of(&Action::plain(name.clone())))
+        else {
+            return Vec::new();
         };
-        let parties = Parties { own: *actor, target: target.unwrap_or(*actor) };
-        let amounts = Amounts::Thrown {
-            totals: throw.and_then(|throw| throw.amounts.get(index)).map_or(&[], Vec::as_slice),
-            fault: throw.and_then(|throw| throw.fault.as_ref()),
+
+        let mut means = subject.weapons().into_iter().map(|(name, _)| name).chain(&rule.stats);
+        let with = match with {
+            Some(written) => means.find(|name| same_name(name.as_str(), written.as_str())),
+            None => scope
+                .action
+                .and_then(|action| means.find(|name| Some(*name) == action.with.as_ref())),
         };
-        impacts.extend(
-            Consequences::of(&sequel.consequences, situation, scope, parties, amounts).impacts,
-        );
+        let action = Action {
+            with: with.filter(|name| rule.uses_a_weapon || rule.stats.contains(name)).cloned(),
+            amount: Some(to_track_size(scope.amount)),
+            ..as_an_action(rule, the_other(scope, doer).unwrap_or(doer))
+        };
+        vec![Change::SetOff(Box::new(action))]
     }
-    impacts
 }
 
-/// What a character's effects do to them as their turn ends.
-pub fn of_effects(
-    ruleset: &Ruleset,
-    situation: &Situation,
-    id: ActorId,
-    context: &mut Context,
-) -> Vec<Impact> {
-    let subject = Subject::of(ruleset, &situation.cast[id]);
-    let parties = Parties { own: id, target: id };
-    let mut impacts = Vec::new();
-    for effect in subject.effects().filter(|effect| !effect.each_turn.is_empty()) {
-        let most_dice = context.dice_left();
-        let consequences = context.throw(situation.occasion(id, RollPurpose::TieBreak), |dice| {
-            let amounts = Amounts::to_throw(dice, most_dice);
-            Consequences::of(&effect.each_turn, situation, Scope::new(subject), parties, amounts)
-        });
-        context.say_of(&situation.cast[id].sheet, told(effect, &consequences, situation, id));
-        impacts.extend(consequences.impacts);
-    }
-    impacts
+/// Whichever of `self` and `target` is not this one.
+fn the_other(scope: &Scope, id: ActorId) -> Option<ActorId> {
+    let Setting { own, target, .. } = scope.setting?;
+    [own].into_iter().chain(target).find(|&other| other != id)
 }
 
-/// Its dice, or if it has none, how it moves the tracks.
-fn told(
-    effect: &EffectRule,
-    consequences: &Consequences,
-    situation: &Situation,
-    id: ActorId,
-) -> Fact {
-    let mut lines = consequences.workings.clone();
-    if lines.is_empty() {
-        let mut moves = Vec::new();
-        for Impact(_, change) in &consequences.impacts {
-            if let Change::Move(track, by) = change.as_a_move(&situation.cast[id].condition) {
-                moves.push(Phrase::Pair { name: track, value: Value::signed(by) });
+/// That of the action's weapon, or else the file's first.
+fn usual_kind_of_damage(scope: &Scope) -> Term {
+    let ruleset = scope.own.ruleset;
+    let weapon =
+        scope.weapon(Whom::User).filter(|_| scope.rule.is_some_and(|rule| rule.uses_a_weapon));
+    let weapons_kind = weapon.and_then(|(_, weapon)| ruleset.kind_of_damage_of(weapon));
+    weapons_kind.or(ruleset.damage.kinds.first()).cloned().unwrap_or_default()
+}
+
+/// Takes what it can off the scope's `amount`. A row takes all that is asked of it, or nothing.
+fn absorb(purse: &Purse, most: Option<i64>, scope: &mut Scope) -> Result<Vec<Change>, DiceError> {
+    let subject: &Subject = &scope.own;
+    let wanted = most.unwrap_or(scope.amount).min(scope.amount);
+    if wanted < 1 {
+        return Ok(Vec::new());
+    }
+    let (absorbed, changes) =
+        match (purse, subject.ruleset.track(purse.name()), subject.ruleset.row(purse.name())) {
+            (Purse::Track(name), Some(track), _) => {
+                let room = room_in(subject, track)?;
+                let absorbed = wanted.min(room.left);
+                let change = Change::Move(name.clone(), to_track_size(absorbed) * room.direction);
+                (absorbed, if absorbed > 0 { vec![change] } else { Vec::new() })
             }
-        }
-        lines.push(situation.secret_of(id, Value::commas(moves)));
-    }
-    let heading = Said::EffectOn { effect: effect.name.clone(), name: situation.name_of(id) };
-    Fact::aside(Phrase::Labelled {
-        name: heading.into(),
-        value: Phrase::Lines(lines.into()).into(),
-    })
-}
-
-/// Whom an action's changes call `target`, each time that they are gone through.
-pub fn targets_of(rule: &ActionRule, id: ActorId, action: &Action) -> Vec<Option<ActorId>> {
-    match rule.aim {
-        Aim::Own => vec![Some(id)],
-        Aim::Nobody => vec![None],
-        Aim::Enemy | Aim::Ally => action.targets.iter().copied().map(Some).collect(),
-    }
-}
-
-/// Its targets share the dice of one command.
-pub fn dice_for_each_target(action: &Action) -> usize {
-    MOST_DICE_AT_ONCE / action.targets.len().max(1)
+            (Purse::Row(_), _, Some(row)) => match fill(subject, row, wanted)? {
+                Some(filling) => (filling.worth.into(), filling.changes),
+                None => (0, Vec::new()),
+            },
+            (Purse::Effect(name), ..) if subject.rank_of(name) > 0 => {
+                let absorbed = wanted.min(subject.rank_of(name).into());
+                (absorbed, assign(scope, Whom::User, purse, Assignment::Subtract, absorbed)?)
+            }
+            _ => (0, Vec::new()),
+        };
+    scope.amount = (scope.amount - absorbed).max(0);
+    Ok(changes)
 }

@@ -2,7 +2,7 @@
 
 use super::scope::Scope;
 use super::subject::Subject;
-use super::{FileGame, chances, grade, request, sheets, throw, weapons};
+use super::{FileGame, chances, grade, request, sheets, throw, tracks};
 use crate::game_file::manual;
 use crate::rules::game::prelude::*;
 
@@ -24,8 +24,21 @@ impl Game for FileGame {
         Ok(())
     }
 
-    fn describe_stats(&self, stats: &Stats) -> Value {
-        sheets::describe_stats(&self.ruleset, &self.spec, stats)
+    fn describe_stats(&self, sheet: &Sheet) -> Value {
+        sheets::describe_stats(&self.ruleset, &self.spec, sheet)
+    }
+
+    fn worked_out_stats(&self, stats: &Stats) -> Stats {
+        sheets::worked_out_stats(&self.ruleset, stats)
+    }
+
+    fn entry_called(&self, name: &str) -> Option<Term> {
+        let entry = self.ruleset.catalogue.find(name).filter(|feature| !feature.is_an_effect())?;
+        Some(entry.name.clone())
+    }
+
+    fn rest(&self, harm: &mut BTreeMap<Term, i32>, amount: Option<u32>) {
+        tracks::rest(&self.ruleset, harm, amount);
     }
 
     fn skills(&self, stats: &Stats) -> Vec<Term> {
@@ -36,11 +49,11 @@ impl Game for FileGame {
         if self.ruleset.weapon_fields.is_empty() {
             return Err(Refusal::NoGear(self.spec.id.clone()));
         }
-        weapons::read(typed, &self.ruleset.weapon_fields)
+        self.ruleset.read_weapon(typed)
     }
 
     fn describe_weapon(&self, weapon: &Weapon) -> Value {
-        weapons::describe(weapon, &self.ruleset.weapon_fields)
+        self.ruleset.describe_weapon(weapon)
     }
 
     fn describe_ability(&self, ability: &Ability) -> Result<Value> {
@@ -54,7 +67,7 @@ impl Game for FileGame {
         statistic: &Term,
         _: &Settings,
     ) -> Vec<Modifier> {
-        vec![request::added(statistic, Subject::new(&self.ruleset, sheet, condition))]
+        vec![request::added(statistic, &Subject::new(&self.ruleset, sheet, condition))]
     }
 
     fn request(
@@ -64,7 +77,7 @@ impl Game for FileGame {
         statistic: Option<&Term>,
         _: &Settings,
     ) -> RollRequest {
-        request::usual(Scope::new(Subject::new(&self.ruleset, sheet, condition)), statistic)
+        request::usual(&Scope::new(Subject::new(&self.ruleset, sheet, condition)), statistic)
     }
 
     fn throw(&self, request: &RollRequest, _: &Settings, dice: &mut dyn Dice) -> Throw {

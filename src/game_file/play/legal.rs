@@ -1,75 +1,189 @@
 //! What a character can do in a file game: on their turn, and in answer to an attack.
 
+use super::choices;
 use super::said::Said;
-use super::subject::{Bounds, Subject};
+use super::scope::Scope;
+use super::subject::Subject;
+use super::terms::{Bar, price, price_for_its_taker, price_told};
 use crate::game_file::ruleset::{
-    ANYTHING, ActionRule, Aim, MOVE, NumberRule, Payment, Ruleset, UNARMED,
+    ANYTHING, ActionRule, Aim, Holder, Holders, MOVE, NumberRule, Purse, Ruleset, Together, UNARMED,
 };
-use crate::rules::game::prelude::*;
+use crate::rules::game::Situation;
+use crate::rules::model::action::{
+    Action, ActionNature, LegalAction, OptionUse, Spend, Targets, Verb, WhenToAsk, WithChoice,
+};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::{Remark, Value};
+use crate::rules::model::formula::Quantity;
+use crate::rules::model::spec::Term;
+use crate::rules::model::state::DeclaredAction;
 
 /// What an open game's action is made `with`, to be no roll.
 pub const NO_ROLL: Term = Term::fixed("no roll");
 
 pub fn actions(ruleset: &Ruleset, situation: &Situation, id: ActorId) -> Vec<LegalAction> {
-    let subject = Subject::of(ruleset, &situation.cast[id]);
+    let scope = Scope::of(ruleset, situation, id);
     let enemies = situation.opponents(id);
+    let rules = scope.own.actions();
+
     let mut legal = Vec::new();
-    for rule in &ruleset.actions {
+    for rule in
+        rules.iter().filter(|rule| rule.trigger.is_none() && is_listed_for(rule, &scope.own))
+    {
         let targets = match rule.aim {
             Aim::Enemy => Some(enemies.clone()),
             Aim::Ally => Some(allies(situation, id)),
+            Aim::Any => Some(
+                situation.anyone(id).with_default(the_only_obstacle(situation, id).unwrap_or(id)),
+            ),
             Aim::Own | Aim::Nobody => None,
         };
-        let bar = bar(rule, subject, times_this_turn(situation, id, &rule.name));
+        let takes_several = rule.most_targets.is_some()
+            || rule.area.is_some()
+            || rule.together == Some(Together::Best);
+        let has_an_area = rule.area.is_some() && situation.map.is_some();
         legal.push(LegalAction {
-            nature: nature(rule),
-            targets: targets.map(|targets| targets.several_if(rule.most_targets.is_some())),
+            targets: targets.map(|targets| targets.several_if(takes_several)),
             cost: rule.cost,
             can_be_held: rule.cost > 0,
-            why_barred: bar.unwrap_or_else(|why| Some(Said::Fails(why))).map(Remark::from),
-            ..with_its_choices(rule, subject)
+            why_barred: bar(rule, &scope, times_this_turn(situation, id, &rule.name))
+                .map(Remark::from),
+            heading: if has_an_area { OptionUse::Optional } else { OptionUse::Unwanted },
+            has_an_area,
+            takes_a_name: rule.names_until.is_some(),
+            is_for_any_time: rule.is_for_any_time,
+            is_done_together: rule.together.is_some(),
+            ..with_its_choices(rule, &scope)
         });
     }
-    if ruleset.turns.squares_a_move.is_some() && ruleset.action(&MOVE.into()).is_none() {
-        legal.push(plain_move(ruleset, times_this_turn(situation, id, &MOVE)));
+
+    let has_no_action_called = |name: Term| rules.iter().all(|rule| rule.name != name);
+    if ruleset.turns.squares_a_move.is_some() && has_no_action_called(MOVE) {
+        legal.push(plain_move(&scope.own, times_this_turn(situation, id, &MOVE)));
     }
-    if ruleset.is_open && ruleset.action(&ANYTHING.into()).is_none() {
+    if ruleset.is_open && has_no_action_called(ANYTHING) {
         legal.push(anything(situation, id));
     }
-    legal.push(LegalAction::plain(Verb::PASS));
+    if situation.has_turns() {
+        legal.push(LegalAction::plain(Verb::PASS));
+    }
     legal
 }
 
-pub fn defences(subject: Subject, attack: &DeclaredAction) -> Vec<LegalAction> {
-    // A standing order asks with no attack in mind, and can name any.
-    let attack = subject.ruleset.action(&attack.action.verb);
+/// What is only for players, or for NPCs, is listed with a bar, so that a refusal can say why.
+fn is_listed_for(rule: &ActionRule, subject: &Subject) -> bool {
+    let Holders(holders) = &rule.terms.holders;
+    subject.is_among(&rule.terms.holders)
+        || holders.iter().any(|holder| !matches!(holder, Holder::Entry(_)))
+}
+
+pub fn defences(
+    ruleset: &Ruleset,
+    situation: &Situation,
+    id: ActorId,
+    attack: &DeclaredAction,
+) -> Vec<LegalAction> {
+    let scope = Scope::of(ruleset, situation, id);
     let mut legal = Vec::new();
-    for rule in &subject.ruleset.defences {
-        if attack.is_none_or(|attack| attack.defences.contains(&rule.name)) {
-            legal.push(LegalAction {
-                nature: ActionNature::Rolled,
-                ..with_its_choices(rule, subject)
-            });
+    // A standing order asks with no attack in mind, and can name any.
+    if attack.action.verb == Verb::PASS {
+        legal.extend(scope.own.defences().into_iter().map(|rule| with_its_choices(rule, &scope)));
+    } else {
+        let ways = ways_to_defend(ruleset, situation, id, attack);
+        for rule in scope.own.defences() {
+            let is_a_way = |with: &Term| {
+                ways.iter()
+                    .any(|(way, _)| way.verb.term() == rule.name && way.with.as_ref() == Some(with))
+            };
+            if ways.iter().any(|(way, _)| way.verb.term() == rule.name) {
+                let mut defence = with_its_choices(rule, &scope);
+                defence
+                    .with_choices
+                    .retain(|with| is_a_way(&with.name) || !rule.stats.contains(&with.name));
+                legal.push(defence);
+            }
         }
     }
     legal.push(LegalAction::plain(Verb::WAIVE));
     legal
 }
 
-/// The one with the highest statistic, and the first of equals.
-pub fn best_defence(subject: Subject, attack: &DeclaredAction) -> Option<Action> {
-    let ruleset = subject.ruleset;
+/// Each defence that can be made against this attack, once for each statistic that it can use.
+fn ways_to_defend<'a>(
+    ruleset: &'a Ruleset,
+    situation: &'a Situation,
+    id: ActorId,
+    attack: &DeclaredAction,
+) -> Vec<(Action, &'a ActionRule)> {
+    let attack_rule = Subject::of(ruleset, &situation.cast[attack.actor]).rule_of(&attack.action);
+    let theirs = Subject::of(ruleset, &situation.cast[id]).defences();
     let mut ways = Vec::new();
-    for name in &ruleset.action(&attack.action.verb)?.defences {
-        let stats = &ruleset.defence(&name.clone().into())?.stats;
-        if stats.is_empty() {
-            ways.push(Action::rolled(name.clone(), None));
+    for name in attack_rule.iter().flat_map(|rule| &rule.defences) {
+        let Some(&rule) = theirs.iter().find(|rule| rule.name == *name) else { continue };
+        let means: Vec<Option<Term>> = if rule.stats.is_empty() {
+            vec![None]
+        } else {
+            rule.stats.iter().cloned().map(Some).collect()
+        };
+        for with in means {
+            let way = Action {
+                nature: nature_of_a_defence(rule),
+                source: rule.source.clone(),
+                ..Action::rolled(name.clone(), with)
+            };
+            if price(name, &rule.terms, &Scope::of_defence(ruleset, situation, id, &way, attack))
+                .is_ok()
+            {
+                ways.push((way, rule));
+            }
         }
-        ways.extend(stats.iter().map(|stat| Action::rolled(name.clone(), Some(stat.clone()))));
     }
+    ways
+}
+
+/// Of those that are rolled and cost nothing, the one with the highest statistic, and the first of
+/// equals.
+pub fn best_defence(
+    ruleset: &Ruleset,
+    situation: &Situation,
+    id: ActorId,
+    attack: &DeclaredAction,
+) -> Option<Action> {
+    let subject = Subject::of(ruleset, &situation.cast[id]);
+    let is_free = |rule: &ActionRule| {
+        rule.roll.is_some() && rule.terms.payments.is_empty() && rule.terms.uses.is_none()
+    };
     let worth =
         |way: &Action| way.with.as_ref().and_then(|stat| subject.number(stat).ok()).unwrap_or(0);
-    ways.into_iter().rev().max_by_key(worth)
+    let ways = ways_to_defend(ruleset, situation, id, attack).into_iter();
+    ways.filter(|(_, rule)| is_free(rule)).map(|(way, _)| way).rev().max_by_key(worth)
+}
+
+/// The best, where all of them are automatic, so that there is nothing to ask.
+pub fn automatic_defence(
+    ruleset: &Ruleset,
+    situation: &Situation,
+    id: ActorId,
+    attack: &DeclaredAction,
+) -> Option<Action> {
+    let theirs = Subject::of(ruleset, &situation.cast[id]).defences();
+    if !theirs.iter().any(|rule| rule.is_automatic) {
+        return None;
+    }
+    let all_are =
+        ways_to_defend(ruleset, situation, id, attack).iter().all(|(_, rule)| rule.is_automatic);
+    if all_are { best_defence(ruleset, situation, id, attack) } else { None }
+}
+
+fn the_only_obstacle(situation: &Situation, id: ActorId) -> Option<ActorId> {
+    let is_one = |&other: &ActorId| {
+        situation.cast[other].is_an_object
+            && situation.stands(other)
+            && !situation.cast.are_allies(id, other)
+            && !situation.is_undetected(other)
+    };
+    let obstacles: Vec<ActorId> = situation.cast.ids().filter(is_one).collect();
+    if let [only] = obstacles[..] { Some(only) } else { None }
 }
 
 fn allies(situation: &Situation, id: ActorId) -> Targets {
@@ -78,7 +192,8 @@ fn allies(situation: &Situation, id: ActorId) -> Targets {
     Targets::unless_barred(situation, bar).with_default(id)
 }
 
-fn nature(rule: &ActionRule) -> ActionNature {
+/// One for `any` target has its nature settled by its plan, once that target is known.
+pub fn nature(rule: &ActionRule) -> ActionNature {
     match (&rule.roll, rule.aim) {
         (Some(_), Aim::Enemy) if rule.defences.is_empty() => ActionNature::Aimed,
         (Some(_), Aim::Enemy) => ActionNature::Contested,
@@ -87,26 +202,58 @@ fn nature(rule: &ActionRule) -> ActionNature {
     }
 }
 
-/// An action or a defence, with the weapons and the statistics that it can be made with.
-fn with_its_choices(rule: &ActionRule, subject: Subject) -> LegalAction {
-    let weapons: Vec<&Term> = subject.sheet.iter().flat_map(|sheet| sheet.weapons.keys()).collect();
-    let mut means = Vec::new();
+pub fn nature_of_a_defence(rule: &ActionRule) -> ActionNature {
+    if rule.roll.is_some() { ActionNature::Rolled } else { ActionNature::Unrolled }
+}
+
+/// An action or a defence, with the weapons, the statistics and the choices that it can be made with.
+fn with_its_choices(rule: &ActionRule, scope: &Scope) -> LegalAction {
+    let subject = &scope.own;
+    let weapons = if rule.uses_a_weapon { subject.weapons() } else { Vec::new() };
+    let mut means: Vec<WithChoice> =
+        weapons.iter().map(|&(name, _)| WithChoice::new(name.clone(), Value::default())).collect();
     if rule.uses_a_weapon {
-        means.extend(weapons.iter().map(|&name| WithChoice::new(name.clone(), Value::default())));
         means.push(WithChoice::new(UNARMED, Value::default()));
     }
     means.extend(rule.stats.iter().map(|name| statistic(name, subject)));
 
     let has_a_choice = weapons.len() > 1 || (!rule.uses_a_weapon && rule.stats.len() > 1);
+    let is_a_defence = subject
+        .features()
+        .any(|feature| feature.defences.iter().any(|defence| std::ptr::eq(defence, rule)));
     LegalAction {
+        nature: if is_a_defence { nature_of_a_defence(rule) } else { nature(rule) },
+        note: price_told(&rule.terms, scope),
+        spend: spend(rule, subject),
         with_choices: means,
         aims: if rule.has_two_choices() { rule.stats.clone() } else { Vec::new() },
-        when_to_ask_with: if has_a_choice { WhenToAsk::FromAButton } else { WhenToAsk::Never },
+        choices: choices::before_the_roll(scope, rule),
+        when_to_ask_with: match has_a_choice {
+            true => WhenToAsk::FromAButton,
+            false => WhenToAsk::Never,
+        },
+        takes_a_stat: !rule.stats.is_empty(),
         ..LegalAction::plain(rule.name.clone())
     }
 }
 
-fn statistic(name: &Term, subject: Subject) -> WithChoice {
+/// It is the slot that pays, or else a number that the action's expressions ask for.
+fn spend(rule: &ActionRule, subject: &Subject) -> Spend {
+    const MOST_IN_A_MENU: i64 = 25;
+    let payments = &rule.terms.payments;
+    if payments.iter().any(|payment| matches!(payment.purse, Purse::Row(_))) {
+        return Spend::Optional;
+    }
+    match payments.iter().find(|payment| payment.amount.quantities.contains(&Quantity::Spend)) {
+        Some(payment) => Spend::X(
+            subject.number(payment.purse.name()).unwrap_or(0).clamp(1, MOST_IN_A_MENU) as u8,
+        ),
+        None if rule.takes_spend => Spend::Optional,
+        None => Spend::Unwanted,
+    }
+}
+
+fn statistic(name: &Term, subject: &Subject) -> WithChoice {
     let short = match subject.ruleset.number(name) {
         Some(NumberRule::Stat(stat)) => stat.abbreviation.clone(),
         _ => None,
@@ -119,30 +266,13 @@ fn statistic(name: &Term, subject: Subject) -> WithChoice {
 }
 
 /// Why it cannot be declared. A condition about its target waits until there is one.
-fn bar(
-    rule: &ActionRule,
-    subject: Subject,
-    times_this_turn: usize,
-) -> Result<Option<Said>, DiceError> {
-    if rule.cost == 0 && times_this_turn > 0 {
-        return Ok(Some(Said::OnceATurn));
+fn bar(rule: &ActionRule, scope: &Scope, times_this_turn: usize) -> Option<Said> {
+    // One whose uses are counted has a limit of its own.
+    let is_limited = rule.is_for_any_time || rule.terms.uses.is_some();
+    if rule.cost == 0 && times_this_turn > 0 && !is_limited {
+        return Some(Said::OnceATurn);
     }
-    if let Some(needs) = &rule.needs
-        && !needs.requirement.asks_about_the_target()
-        && !needs.requirement.holds(&subject)?
-    {
-        return Ok(Some(Said::Needs(needs.text.as_str().into())));
-    }
-    for Payment { track, amount } in &rule.payments {
-        let Some(track) = subject.ruleset.track(track) else { continue };
-        let Bounds { least, most } = subject.bounds(track)?;
-        let has = subject.track(track)?;
-        let cost = subject.number_from(amount)?;
-        if !(least..=most).contains(&has.saturating_sub(cost)) {
-            return Ok(Some(Said::CannotPay { cost, track: track.name.clone(), has }));
-        }
-    }
-    Ok(None)
+    price_for_its_taker(&rule.name, &rule.terms, scope).err().map(|Bar(why)| why)
 }
 
 /// What is only declared counts too, since in a team's turn nothing is done until all have
@@ -152,14 +282,20 @@ fn times_this_turn(situation: &Situation, id: ActorId, name: &Term) -> usize {
     situation.turn.actions_of(id).filter(|declared| declared.action.verb == verb).count()
 }
 
-fn plain_move(ruleset: &Ruleset, moves_this_turn: usize) -> LegalAction {
-    let cost = ruleset.turns.move_cost;
-    let is_used_up = match ruleset.turns.most_moves {
-        Some(most) => moves_this_turn >= most.into(),
-        None => cost == 0 && moves_this_turn > 0,
+fn plain_move(subject: &Subject, moves_this_turn: usize) -> LegalAction {
+    let turns = &subject.ruleset.turns;
+    let is_used_up = match (&turns.move_track, turns.most_moves) {
+        (_, Some(most)) if moves_this_turn >= most.into() => true,
+        (Some(track), _) => subject.number(track).is_ok_and(|squares| squares < 1),
+        (None, most) => most.is_none() && turns.move_cost == 0 && moves_this_turn > 0,
     };
     let bar = if is_used_up { Some(Said::HasMoved.into()) } else { None };
-    LegalAction { heading: OptionUse::Required, cost, why_barred: bar, ..LegalAction::plain(MOVE) }
+    LegalAction {
+        heading: OptionUse::Required,
+        cost: turns.move_cost,
+        why_barred: bar,
+        ..LegalAction::plain(MOVE)
+    }
 }
 
 /// An open game's action, made with any dice or any of the sheet's numbers.

@@ -17,11 +17,12 @@ pub fn decide(
     }
     let cast = &situation.cast;
     for (_, actor) in cast.present() {
-        require_sound(Subject::of(ruleset, actor))?;
+        require_sound(&Subject::of(ruleset, actor))?;
     }
 
     let mut rounds: Vec<Slot> = match ruleset.turns.order {
         Order::Rolled => return initiative(situation, opening, context),
+        Order::None => Vec::new(),
         Order::Teams => cast.teams().map(Slot::Team).collect(),
         Order::Free => {
             let characters = cast.present().filter(|(_, actor)| !actor.is_an_object);

@@ -1,33 +1,43 @@
 //! Checking an action as it is declared. All of it is worked out once, so that what cannot be is
 //! refused before a die falls.
 
-use super::consequences::{dice_for_each_target, targets_of};
-use super::legal::NO_ROLL;
-use super::request;
+use super::consequences::{ChangeList, Source};
+use super::legal::{NO_ROLL, nature};
 use super::said::Said;
-use super::scope::{MOST_DICE_IN_A_LIST, Scope, chosen_statistic};
+use super::scope::{MOST_DICE_IN_A_LIST, Scope, Setting, chosen_statistic};
 use super::subject::{Subject, to_track_size};
+use super::terms::{Bar, price_for_its_taker, require_its_condition};
 use super::throw::throw;
-use crate::dice::Ones;
-use crate::game_file::ruleset::{ANYTHING, ActionRule, Aim, Consequence, Ruleset};
-use crate::rules::game::prelude::*;
+use super::unrolled::{dice_for_each_target, targets_of};
+use super::{choices, places, request, tracks};
+use crate::dice::{DiceError, Ones};
+use crate::game_file::ruleset::{
+    ANYTHING, ActionRule, Aim, Area, Consequence, ConsequenceKind, Ruleset, Shape, Together,
+};
+use crate::rules::game::{
+    MOST_DICE_AT_ONCE, PlainMove, Situation, plain_move, require_at_most_targets,
+};
+use crate::rules::model::action::{Action, ActionNature, Cue, Destination, Heading, Plan, Verb};
+use crate::rules::model::character::{ActorId, Change, Impact, MOST_ACTORS};
+use crate::rules::model::fact::{Refusal, Result};
+use crate::rules::model::formula::{Formula, Quantity};
+use crate::rules::model::map::{Gait, Place, Square};
+use crate::rules::model::requirement::Circumstances;
+use crate::rules::model::state::DeclaredAction;
 
 /// Of a range or a move, in squares. No map is so wide.
 const FURTHEST: i32 = 999;
 
 pub fn fill(ruleset: &Ruleset, situation: &Situation, id: ActorId, action: &mut Action) -> Result {
-    if let Some(rule) = ruleset.action(&action.verb) {
-        settle_its_choices(ruleset, rule, &situation.cast[id].sheet, action);
-        return fill_by_its_rule(ruleset, rule, situation, id, action);
+    let subject = Subject::of(ruleset, &situation.cast[id]);
+    if let Some(rule) = subject.rule_of(action) {
+        settle_its_means(rule, &subject, action);
+        settle_its_targets(rule, ruleset, situation, id, action)?;
+        return fill_by_its_rule(rule, ruleset, situation, id, action);
     }
-    if let Some(heading) = &action.heading
-        && let Some(squares) = &ruleset.turns.squares_a_move
-    {
-        let subject = Subject::of(ruleset, &situation.cast[id]);
-        let squares = subject.number_from(squares).map_err(|why| failure(&action.verb, why))?;
-        (action.plan.before_the_roll, action.plan.told) =
-            plain_move(situation, id, heading, Gait::IgnoringDifficultGround, as_squares(squares))?;
-        action.plan.cues = vec![Cue::Moves];
+
+    if action.heading.is_some() {
+        fill_a_move(&subject, situation, id, action)?;
     } else if action.verb == ANYTHING.into() {
         action.targets.retain(|target| *target != id);
         action.with.take_if(|with| *with == NO_ROLL);
@@ -38,6 +48,33 @@ pub fn fill(ruleset: &Ruleset, situation: &Situation, id: ActorId, action: &mut 
     Ok(())
 }
 
+pub fn fill_a_defence(
+    ruleset: &Ruleset,
+    situation: &Situation,
+    id: ActorId,
+    defence: &mut Action,
+    attack: &DeclaredAction,
+) -> Result {
+    let Some(rule) = Subject::of(ruleset, &situation.cast[id]).rule_of_defence(defence) else {
+        return Ok(());
+    };
+    defence.source.clone_from(&rule.source);
+
+    // With no statistic named, it is the first that will do against this attack.
+    if defence.with.is_none() && defence.stat.is_none() {
+        let scope = Scope::of_defence(ruleset, situation, id, defence, attack);
+        let first = rule
+            .stats
+            .iter()
+            .find(|&stat| scope.with_statistic(Some(stat)).meets(&rule.terms.needs) == Ok(true));
+        defence.with = first.filter(|&stat| Some(stat) != rule.stats.first()).cloned();
+    }
+
+    let scope = Scope::of_defence(ruleset, situation, id, defence, attack);
+    defence.plan.before_the_roll = sure_changes(rule, &scope, situation, id)?;
+    Ok(())
+}
+
 pub fn require_reach(
     ruleset: &Ruleset,
     situation: &Situation,
@@ -45,13 +82,12 @@ pub fn require_reach(
     action: &Action,
     target: ActorId,
 ) -> Result {
-    let Some(range) = ruleset.action(&action.verb).and_then(|rule| rule.range.as_ref()) else {
-        return Ok(());
-    };
-    if target == id {
+    let scope = Scope::of_action(ruleset, situation, id, action).at(Some(target));
+    let Some(range) = scope.rule.and_then(|rule| rule.range.as_ref()) else { return Ok(()) };
+    // It is the square that must be in range, and not those around it.
+    if target == id || action.heading.is_some() {
         return Ok(());
     }
-    let scope = Scope::of_action(ruleset, &situation.cast, id, action, Some(target));
     let range = scope.number_from(range).map_err(|why| failure(&action.verb, why))?;
     situation.require_reach(id, target, as_squares(range))
 }
@@ -64,21 +100,126 @@ fn failure(verb: &Verb, why: DiceError) -> Refusal {
     Refusal::because(Said::ActionFails { verb: verb.clone(), why })
 }
 
+fn fill_a_move(
+    subject: &Subject,
+    situation: &Situation,
+    id: ActorId,
+    action: &mut Action,
+) -> Result {
+    let turns = &subject.ruleset.turns;
+    let (Some(heading), Some(squares)) = (&action.heading, &turns.squares_a_move) else {
+        return Ok(());
+    };
+    let fails = |why| failure(&action.verb, why);
+    let mut allowance = subject.number_from(squares).map_err(fails)?;
+    if let Some(track) = &turns.move_track {
+        allowance = allowance.min(subject.number(track).map_err(fails)?);
+    }
+
+    let PlainMove { mut changes, told, squares } =
+        plain_move(situation, id, heading, Gait::IgnoringDifficultGround, as_squares(allowance))?;
+    changes.extend(turns.move_track.clone().map(|track| Change::Move(track, -squares)));
+    action.plan =
+        Plan { before_the_roll: changes, told, cues: vec![Cue::Moves], ..Plan::default() };
+    Ok(())
+}
+
 /// An action with a weapon has that as `with`, though the player may have put a statistic there.
-fn settle_its_choices(ruleset: &Ruleset, rule: &ActionRule, sheet: &Sheet, action: &mut Action) {
+fn settle_its_means(rule: &ActionRule, subject: &Subject, action: &mut Action) {
+    action.source.clone_from(&rule.source);
     if rule.has_two_choices() {
         action.aim = chosen_statistic(rule, action).cloned();
     }
-    let names_no_weapon =
-        action.with.as_ref().is_none_or(|with| ruleset.find_number(with.as_str()).is_some());
+    let names_no_weapon = action
+        .with
+        .as_ref()
+        .is_none_or(|with| subject.ruleset.find_number(with.as_str()).is_some());
     if rule.uses_a_weapon && names_no_weapon {
-        action.with = sheet.weapons.keys().next().cloned();
+        action.with = subject.weapons().first().map(|&(name, _)| name.clone());
     }
 }
 
-fn fill_by_its_rule(
-    ruleset: &Ruleset,
+fn settle_its_targets(
     rule: &ActionRule,
+    ruleset: &Ruleset,
+    situation: &Situation,
+    id: ActorId,
+    action: &mut Action,
+) -> Result {
+    let is_an_ally = |other: &ActorId| situation.cast.are_allies(id, *other);
+    if let (Some(area), Some(heading)) = (&rule.area, &action.heading) {
+        let (square, caught) =
+            in_the_area(area, heading, rule, &Scope::of_action(ruleset, situation, id, action))?;
+        action.targets = caught;
+        action.plan.told = Said::AimedAt(square).into();
+    } else if rule.together == Some(Together::Best) && rule.aim != Aim::Ally {
+        action
+            .helpers
+            .extend(action.targets.extract_if(.., |other| is_an_ally(other) && *other != id));
+        if let Some(&unable) = action.helpers.iter().find(|&&helper| !situation.is_able(helper)) {
+            return Err(Refusal::OutOfAction(situation.name_of(unable)));
+        }
+    }
+    action.plan.helpers_roll = rule.together == Some(Together::Best) && !action.helpers.is_empty();
+
+    if rule.aim == Aim::Any {
+        if action.targets == [id] && rule.area.is_none() {
+            action.targets.clear();
+        }
+        let is_opposed = !rule.defences.is_empty()
+            && (rule.area.is_some() || action.targets.iter().any(|other| !is_an_ally(other)));
+        action.nature = if is_opposed { ActionNature::Contested } else { nature(rule) };
+    }
+    // An amount that is handed on from one target to the next goes to the weakest first.
+    let keeps_an_amount =
+        |consequence: &Consequence| matches!(consequence.kind, ConsequenceKind::Keeps { .. });
+    if rule.then.all().any(keeps_an_amount) {
+        action
+            .targets
+            .sort_by_key(|&target| tracks::vigour(&Subject::of(ruleset, &situation.cast[target])));
+    }
+    Ok(())
+}
+
+/// The square at which it is aimed, and whoever it catches.
+fn in_the_area(
+    area: &Area,
+    heading: &Heading,
+    rule: &ActionRule,
+    scope: &Scope,
+) -> Result<(Square, Vec<ActorId>)> {
+    let Some(Setting { situation, own, .. }) = scope.setting else { return Err(Refusal::NoMap) };
+    let square = match heading.to {
+        Destination::Square(square) => square,
+        Destination::Toward(other) => situation.place_of(other)?.ok_or(Refusal::NoMap)?.square,
+        Destination::Away(_) | Destination::Metres(_) => return Err(Refusal::WhereOnTheMap),
+    };
+    let verb = Verb::from(rule.name.clone());
+    let maker = situation.place_of(own)?.ok_or(Refusal::NoMap)?;
+    let centre = Place { square, size: 1 };
+    let range = scope.number_if_any(rule.range.as_ref()).map_or(FURTHEST, as_squares);
+    let is_in_sight = situation
+        .map
+        .as_ref()
+        .is_some_and(|map| map.check(square).is_err() || map.in_sight(maker, centre));
+    if area.shape == Shape::Burst && (maker.distance(centre) > range || !is_in_sight) {
+        return Err(Refusal::because(Said::CannotReach { square, range }));
+    }
+
+    let size = scope.number_from(&area.size).map_err(|why| failure(&verb, why))?;
+    let mut caught = places::caught(situation, own, area.shape, as_squares(size), square)?;
+    if rule.aim == Aim::Ally {
+        caught.retain(|&other| situation.cast.are_allies(own, other));
+    }
+    if caught.is_empty() {
+        return Err(Refusal::because(Said::CatchesNobody(square)));
+    }
+    Ok((square, caught))
+}
+
+fn fill_by_its_rule(
+    rule: &ActionRule,
+    ruleset: &Ruleset,
     situation: &Situation,
     id: ActorId,
     action: &mut Action,
@@ -86,18 +227,29 @@ fn fill_by_its_rule(
     if rule.aim == Aim::Enemy {
         action.plan.cues = vec![Cue::Attacks];
     }
-    require_few_enough_targets(
-        rule,
-        Scope::of_action(ruleset, &situation.cast, id, action, None),
-        action,
-    )?;
+    let barred = |Bar(why)| Refusal::Barred {
+        name: situation.name_of(id),
+        verb: rule.name.clone().into(),
+        why: why.into(),
+    };
+    let slot = price_for_its_taker(
+        &rule.name,
+        &rule.terms,
+        &Scope::of_action(ruleset, situation, id, action),
+    )
+    .map_err(barred)?
+    .slot;
+    if let Some(worth) = slot {
+        action.spend = u8::try_from(worth).ok();
+    }
+
+    let scope = Scope::of_action(ruleset, situation, id, action);
+    require_few_enough_targets(rule, &scope, action)?;
     for &target in &action.targets {
         require_reach(ruleset, situation, id, action, target)?;
     }
-    let subject = Subject::of(ruleset, &situation.cast[id]);
-    action.plan.before_the_roll =
-        payments(rule, subject).map_err(|why| failure(&action.verb, why))?;
-
+    let sure_changes =
+        sure_changes(rule, &scope.at(action.targets.first().copied()), situation, id)?;
     if action.nature.is_rolled() {
         let request = request::for_action(ruleset, situation, id, action)?;
         if let Some(fault) = throw(ruleset, &request, &mut Ones).fault {
@@ -105,15 +257,37 @@ fn fill_by_its_rule(
         }
     }
     for target in targets_of(rule, id, action) {
-        let scope = Scope::of_action(ruleset, &situation.cast, id, action, target);
-        require_it_works(rule, scope, situation.name_of(id), action)?;
+        require_its_condition(&rule.terms, &scope.at(target)).map_err(barred)?;
+        require_it_works(rule, &scope.at(target), action)?;
     }
+    action.plan.before_the_roll = sure_changes;
     Ok(())
 }
 
-fn require_few_enough_targets(rule: &ActionRule, scope: Scope, action: &Action) -> Result {
+/// What it costs, what its choices cost and do, and what it does first.
+fn sure_changes(
+    rule: &ActionRule,
+    scope: &Scope,
+    situation: &Situation,
+    id: ActorId,
+) -> Result<Vec<Change>> {
+    let barred = |Bar(why)| Refusal::Barred {
+        name: situation.name_of(id),
+        verb: rule.name.clone().into(),
+        why: why.into(),
+    };
+    let mut changes = price_for_its_taker(&rule.name, &rule.terms, scope).map_err(barred)?.changes;
+    choices::pay_for(scope, &mut changes)?;
+    let mut list = ChangeList::without_dice(situation, Source::of(rule));
+    list.play(&rule.first, scope);
+    changes.extend(list.impacts.into_iter().map(|Impact(_, change)| change));
+    Ok(changes)
+}
+
+fn require_few_enough_targets(rule: &ActionRule, scope: &Scope, action: &Action) -> Result {
     let most = match &rule.most_targets {
         Some(most) => scope.number_from(most).map_err(|why| failure(&action.verb, why))?,
+        None if rule.area.is_some() => return Ok(()),
         None => 1,
     };
     require_at_most_targets(
@@ -123,33 +297,18 @@ fn require_few_enough_targets(rule: &ActionRule, scope: Scope, action: &Action) 
     )
 }
 
-fn payments(rule: &ActionRule, subject: Subject) -> Result<Vec<Change>, DiceError> {
-    let mut changes = Vec::new();
-    for payment in &rule.payments {
-        let amount = to_track_size(subject.number_from(&payment.amount)?);
-        changes.push(Change::Move(payment.track.clone(), -amount));
-    }
-    Ok(changes)
-}
-
 /// For one of its targets.
-fn require_it_works(rule: &ActionRule, scope: Scope, name: Name, action: &Action) -> Result {
+fn require_it_works(rule: &ActionRule, scope: &Scope, action: &Action) -> Result {
     let fails = |why| failure(&action.verb, why);
-    if let Some(needs) = &rule.needs
-        && needs.requirement.asks_about_the_target()
-        && !needs.requirement.holds(&scope).map_err(fails)?
-    {
-        let why = Said::Needs(needs.text.as_str().into()).into();
-        return Err(Refusal::Barred { name, verb: action.verb.clone(), why });
-    }
     work_out_its_numbers(rule, scope).map_err(fails)?;
 
     // Without a roll, amounts that are the same for every target are thrown only once.
     let names_the_target =
         |amount: &Formula| amount.quantities.iter().any(Quantity::is_the_targets);
     let is_thrown_for_each = rule.roll.is_some() || rule.dice_amounts().any(names_the_target);
-    for sequel in &rule.then {
-        let dice = try_the_certain_amounts(&sequel.consequences, scope).map_err(fails)?;
+    let lists = rule.then.by_outcome.iter().map(|sequel| &sequel.consequences);
+    for listed in lists.chain([&rule.then.always]) {
+        let dice = try_the_certain_amounts(listed, scope).map_err(fails)?;
         if is_thrown_for_each && dice > dice_for_each_target(action) {
             return Err(Refusal::TooManyDice(MOST_DICE_AT_ONCE));
         }
@@ -157,7 +316,7 @@ fn require_it_works(rule: &ActionRule, scope: Scope, name: Name, action: &Action
     Ok(())
 }
 
-fn work_out_its_numbers(rule: &ActionRule, scope: Scope) -> Result<(), DiceError> {
+fn work_out_its_numbers(rule: &ActionRule, scope: &Scope) -> Result<(), DiceError> {
     let roll = scope.own.ruleset.roll_of(rule);
     for quantity in roll.iter().flat_map(|roll| roll.quantities()) {
         scope.value(&quantity)?;
@@ -170,7 +329,10 @@ fn work_out_its_numbers(rule: &ActionRule, scope: Scope) -> Result<(), DiceError
 }
 
 /// Those that have no condition, and do not depend on the roll. Returns how many dice they throw.
-fn try_the_certain_amounts(consequences: &[Consequence], scope: Scope) -> Result<usize, DiceError> {
+fn try_the_certain_amounts(
+    consequences: &[Consequence],
+    scope: &Scope,
+) -> Result<usize, DiceError> {
     let is_known_already =
         |quantity: &Quantity| quantity.whose().is_some() || *quantity == Quantity::Stat;
     let mut dice_left = MOST_DICE_IN_A_LIST;

@@ -39,11 +39,11 @@ pub fn of_one_roll(
     statistic: i32,
 ) -> Result<Vec<(Outcome, f64)>> {
     let blank = Scope::blank(ruleset);
-    let mut request = request::for_roll(RollKind::Named(roll.name.clone()), blank, None);
+    let mut request = request::for_roll(RollKind::Named(roll.name.clone()), &blank);
     request.modifiers.push(Modifier::statistic(Term::default(), statistic));
     Ok(chances(ruleset, &request)?.of_each_outcome(None, spec, |throw, _, _| {
         let scope = blank.after(throw);
         let against = scope.number_if_any(roll.against.as_ref()).unwrap_or(0);
-        Some(outcome_in(roll, scope.against(against)))
+        Some(outcome_in(roll, &scope.against(against)))
     }))
 }

@@ -1,7 +1,10 @@
 //! What the engine needs to know about a file game beforehand.
 
+use super::purses::usual_end;
 use super::subject::{Subject, gained, to_track_size};
-use crate::game_file::ruleset::{ANY_NUMBER, ANYTHING, MOVE, Order, Ruleset, UNARMED};
+use crate::game_file::ruleset::{
+    ANY_NUMBER, ANYTHING, ActionRule, Feature, MOVE, NumberRule, Order, Ruleset, UNARMED,
+};
 use crate::rules::game::prelude::*;
 
 /// Of the file's actions, the first so many get a button.
@@ -18,6 +21,7 @@ pub fn game_spec(ruleset: &Ruleset, file: GameFile) -> Spec {
         takes_any_skill: ruleset.is_open,
         reserved_names: reserved,
         lasting_tracks: harms(ruleset),
+        rests: ruleset.rests.clone(),
         outcomes: outcomes(ruleset),
         names_its_outcomes: true,
         difficulty: difficulty(ruleset),
@@ -28,7 +32,14 @@ pub fn game_spec(ruleset: &Ruleset, file: GameFile) -> Spec {
 
 pub fn mode_spec(ruleset: &Ruleset) -> ModeSpec {
     let turns = &ruleset.turns;
-    let pace = if turns.order == Order::Teams { Pace::Teams } else { Pace::Individual };
+    let pace = match turns.order {
+        Order::Teams => Pace::Teams,
+        Order::Rolled | Order::Free => Pace::Individual,
+        Order::None => Pace::NoTurns,
+    };
+    let all_actions = || ruleset.features().flat_map(|feature| &feature.actions);
+    let declared = || all_actions().filter(|action| action.trigger.is_none());
+    let has_no_button = |action: &ActionRule| action.source.is_some() || action.is_for_any_time;
     ModeSpec {
         timing: FixedOrSetting::Fixed(turns.timing),
         buttons: buttons(ruleset),
@@ -36,7 +47,10 @@ pub fn mode_spec(ruleset: &Ruleset) -> ModeSpec {
         counts_action_points: turns.counts_points,
         is_in_any_order: turns.order == Order::Free,
         has_free_actions: turns.move_cost == 0
-            || ruleset.actions.iter().any(|action| action.cost == 0),
+            || declared().any(|action| action.cost == 0 && !action.is_for_any_time),
+        has_further_actions: declared().any(has_no_button) || declared().count() > MOST_BUTTONS,
+        has_triggers: all_actions().any(|action| action.trigger.is_some()),
+        is_ended_by_the_gm: turns.is_ended_by_the_gm,
         ..ModeSpec::new(ModeId::Combat, pace, turns.actions, track_names(ruleset))
     }
 }
@@ -46,22 +60,30 @@ fn track_names(ruleset: &Ruleset) -> Vec<Term> {
 }
 
 fn lexicon(ruleset: &Ruleset) -> Lexicon {
-    let statuses =
-        ruleset.effects.iter().map(|effect| Status::harm(effect.name.clone(), Lasts::AsGiven));
+    let status = |effect: &Feature| {
+        let lasts = match usual_end(ruleset, &effect.name) {
+            Until::Removed => Lasts::AsGiven,
+            until => Lasts::Until(until),
+        };
+        let form = if effect.is_valued() { StatusForm::Valued } else { StatusForm::Plain };
+        Status { form, ..Status::harm(effect.name.clone(), lasts) }
+    };
+    let kinds = &ruleset.damage.kinds;
     Lexicon {
-        statuses: statuses.collect(),
-        damage: vec![Term::fixed("plain")],
+        statuses: ruleset.catalogue.effects().map(status).collect(),
+        // A game with no kinds of damage has one with no name.
+        damage: if kinds.is_empty() { vec![Term::default()] } else { kinds.clone() },
         healed: track_names(ruleset),
         spent: track_names(ruleset),
         ..Lexicon::default()
     }
 }
 
-/// A sheet can give its statistics, the start of each track, and its size on the map.
+/// A sheet can give any of its numbers, a track by its start, and its size on the map.
 fn sheet_numbers(ruleset: &Ruleset) -> Vec<StatSpec> {
     let mut numbers = ruleset.stats.clone();
-    for track in &ruleset.tracks {
-        numbers.push(StatSpec::count(track.name.clone(), None, ANY_NUMBER));
+    for number in ruleset.numbers().filter(|number| !matches!(number, NumberRule::Stat(_))) {
+        numbers.push(StatSpec::count(number.name().clone(), None, ANY_NUMBER));
     }
     if ruleset.find_number(Sheet::SIZE.as_str()).is_none() {
         numbers.push(StatSpec::size());
@@ -74,6 +96,7 @@ fn harms(ruleset: &Ruleset) -> Vec<Term> {
     for track in ruleset.tracks.iter().filter(|track| track.is_lasting) {
         harms.extend([track.name.clone(), gained(&track.name)]);
     }
+    harms.extend(ruleset.rows.iter().map(|row| row.name.clone()));
     harms.push(SharedStatus::Dead.term());
     harms
 }
@@ -105,7 +128,8 @@ fn difficulty(ruleset: &Ruleset) -> Difficulty {
 }
 
 fn buttons(ruleset: &Ruleset) -> Vec<Term> {
-    let first_actions = ruleset.actions.iter().take(MOST_BUTTONS);
+    let first_actions =
+        ruleset.common.actions.iter().filter(|action| action.trigger.is_none()).take(MOST_BUTTONS);
     let mut buttons: Vec<Term> = first_actions.map(|action| action.name.clone()).collect();
     if ruleset.is_open {
         buttons.push(ANYTHING);
@@ -113,6 +137,8 @@ fn buttons(ruleset: &Ruleset) -> Vec<Term> {
     if ruleset.turns.squares_a_move.is_some() {
         buttons.push(MOVE);
     }
-    buttons.push(Verb::PASS.term());
+    if ruleset.turns.order != Order::None {
+        buttons.push(Verb::PASS.term());
+    }
     buttons
 }

@@ -30,8 +30,10 @@ pub fn before_the_dice(ruleset: &Ruleset, request: &RollRequest) -> Throw {
     let roll = ruleset.roll(&request.kind);
     let asked = roll.map(RollRule::quantities_in_the_outcomes).unwrap_or_default();
     let mut values = RollValues::default();
-    for (quantity, value) in request.values.iter().filter(|(quantity, _)| asked.contains(quantity))
-    {
+    // A choice can still be made after the roll.
+    let is_kept =
+        |quantity: &Quantity| asked.contains(quantity) && !matches!(quantity, Quantity::Chosen(_));
+    for (quantity, value) in request.values.iter().filter(|(quantity, _)| is_kept(quantity)) {
         values.set(quantity.clone(), value.clone());
     }
     let scope = scope_of(ruleset, request);
@@ -42,19 +44,33 @@ pub fn before_the_dice(ruleset: &Ruleset, request: &RollRequest) -> Throw {
         kind: request.kind.clone(),
         values,
         statistic: scope.stat,
-        // A file has no words of its own for modifiers.
-        sources: Spec::default().spell_sources(&request.modifiers),
+        sources: sources(request),
         ..Throw::default()
     }
 }
 
-/// The dice of a roll, with its modifiers.
-pub fn notation(ruleset: &Ruleset, request: &RollRequest) -> Result<Notation, DiceError> {
+/// A file has no words of its own for modifiers.
+fn sources(request: &RollRequest) -> Value {
+    let has_a_size = |modifier: &&Modifier| matches!(modifier.amount, ModifierAmount::Mods(mods) if !mods.is_none());
+    let mut sources: Vec<Value> = request
+        .modifiers
+        .iter()
+        .filter(has_a_size)
+        .map(|modifier| Spec::default().spell_modifier(modifier))
+        .collect();
+    for (source, dice) in &request.more_dice {
+        sources.push(Phrase::Mods { mods: dice.into(), source: source.clone() }.into());
+    }
+    Value::commas(sources)
+}
+
+/// The dice of a roll, with its modifiers, and without any that effects add.
+fn notation(ruleset: &Ruleset, request: &RollRequest) -> Result<Notation, DiceError> {
     let scope = scope_of(ruleset, request);
     let roll = ruleset.roll(&request.kind);
     let mut notation = match (&request.kind, roll) {
         (RollKind::Typed(dice), _) => typed_notation(dice, &request.values)?,
-        (_, Some(roll)) => first_dice_that_fit(roll, scope)?,
+        (_, Some(roll)) => first_dice_that_fit(roll, &scope)?,
         (_, None) => return Err(DiceError::NoDice),
     };
 
@@ -76,7 +92,7 @@ pub fn notation(ruleset: &Ruleset, request: &RollRequest) -> Result<Notation, Di
 }
 
 /// What an expression can ask about some faces, each of which comes with whether it was kept.
-pub fn shown_by(faces: &[RolledFace]) -> Vec<(Quantity, i64)> {
+fn shown_by(faces: &[RolledFace]) -> Vec<(Quantity, i64)> {
     let kept = || faces.iter().filter(|face| face.is_kept).map(|face| face.value);
     let mut shown = vec![
         (Quantity::Natural, kept().sum()),
@@ -98,14 +114,14 @@ fn scope_of<'a>(ruleset: &'a Ruleset, request: &'a RollRequest) -> Scope<'a> {
     Scope {
         settled: Some(&request.values),
         settled_of_the_target: request.targets.first(),
-        stat_name: statistic.map_or("no statistic", |modifier| modifier.source.as_str()),
+        stat_name: statistic.map(|modifier| &modifier.source),
         stat: Modifier::sum_of_statistics(modifiers).into(),
         bonus: Modifier::sum_of_mods(modifiers).bonus.into(),
         ..Scope::blank(ruleset)
     }
 }
 
-fn first_dice_that_fit(roll: &RollRule, scope: Scope) -> Result<Notation, DiceError> {
+fn first_dice_that_fit(roll: &RollRule, scope: &Scope) -> Result<Notation, DiceError> {
     for dice in &roll.dice {
         if scope.meets(&dice.when)? {
             return scope.notation(&dice.formula);
@@ -132,13 +148,90 @@ fn throw_roll(
     request: &RollRequest,
     dice: &mut dyn Dice,
 ) -> Result<Throw, DiceError> {
-    let notation = notation(ruleset, request)?;
-    let rolled = notation.roll(dice)?.swap_remove(0);
+    let Fallen { total, shown, working } = AllTheDice::of(ruleset, request)?.fall(dice)?;
     let mut throw = before_the_dice(ruleset, request);
-    for (quantity, value) in shown_by(&rolled.faces()) {
+    for (quantity, value) in shown {
         throw.values.set(quantity, RollValue::Number(value));
     }
-    Ok(Throw { working: rolled.working().into(), total: rolled.total, ..throw })
+    Ok(Throw { working, total, ..throw })
+}
+
+/// Everything that is thrown for one roll.
+pub struct AllTheDice<'a> {
+    pub own: Notation,
+    /// They count toward its total, but are not what `natural` and the like mean.
+    pub added: Vec<Notation>,
+    /// 1, or −1 where low is good.
+    direction: i64,
+    pub beside: Vec<(&'a Term, Notation)>,
+}
+
+pub struct Fallen {
+    pub total: i64,
+    /// All that an expression can ask about the dice.
+    pub shown: Vec<(Quantity, i64)>,
+    pub working: Value,
+}
+
+impl<'a> AllTheDice<'a> {
+    pub fn of(ruleset: &'a Ruleset, request: &RollRequest) -> Result<Self, DiceError> {
+        let roll = ruleset.roll(&request.kind);
+        let scope = scope_of(ruleset, request);
+        let mut beside = Vec::new();
+        for (name, formula) in roll.iter().flat_map(|roll| &roll.beside) {
+            beside.push((name, scope.notation(formula)?));
+        }
+        let added = request.more_dice.iter().map(|(_, dice)| {
+            Notation::parse_formula(dice.trim_start_matches('+'), &|_| Err(String::new()))
+        });
+        Ok(Self {
+            own: notation(ruleset, request)?,
+            added: added.collect::<Result<_, _>>()?,
+            direction: if roll.is_some_and(|roll| roll.is_under) { -1 } else { 1 },
+            beside,
+        })
+    }
+
+    pub fn fall(&self, dice: &mut dyn Dice) -> Result<Fallen, DiceError> {
+        let rolled = self.own.roll(dice)?.swap_remove(0);
+        let mut fallen = Fallen {
+            total: rolled.total,
+            shown: shown_by(&rolled.faces()),
+            working: rolled.working().into(),
+        };
+        for notation in &self.added {
+            let rolled = notation.roll(dice)?.swap_remove(0);
+            fallen.total = fallen.total.saturating_add(rolled.total * self.direction);
+            let sum = Phrase::Sum {
+                dice: fallen.working,
+                statistics: rolled.working().into(),
+                flat: Value::default(),
+            };
+            fallen.working = sum.into();
+        }
+        for (name, notation) in &self.beside {
+            let rolled = notation.roll(dice)?.swap_remove(0);
+            let faces = rolled.faces();
+            let kept = || faces.iter().filter(|face| face.is_kept).map(|face| face.value);
+            let parts = [
+                (DicePart::Sum, rolled.total),
+                (DicePart::Highest, kept().max().unwrap_or(0)),
+                (DicePart::Lowest, kept().min().unwrap_or(0)),
+            ];
+            fallen.shown.extend(
+                parts.map(|(part, value)| {
+                    (Quantity::Beside { group: (*name).clone(), part }, value)
+                }),
+            );
+            fallen.working = Said::Beside {
+                roll: fallen.working,
+                name: (*name).clone(),
+                dice: rolled.working(),
+            }
+            .into();
+        }
+        Ok(fallen)
+    }
 }
 
 /// The dice fall once, and each target's own numbers are then put to them. The working that is
@@ -149,7 +242,7 @@ fn throw_amounts(
     action: &Term,
     dice: &mut dyn Dice,
 ) -> Result<Throw, DiceError> {
-    let rule = ruleset.action(&action.clone().into()).ok_or(DiceError::NoDice)?;
+    let rule = ruleset.action_from(request.source.as_ref(), action).ok_or(DiceError::NoDice)?;
     let mut throw = before_the_dice(ruleset, request);
     let mut fallen: Vec<Vec<KeptDie>> = rule.dice_amounts().map(|_| Vec::new()).collect();
     let mut workings = Vec::new();

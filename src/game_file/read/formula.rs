@@ -5,13 +5,12 @@ use super::names::find;
 use super::syntax::{after, tidy, without_brackets};
 use crate::dice::{Arithmetic, DiceError, Names, Notation, Ones, Operand, leading_name};
 use crate::game_file::fault::{FileProblem, NameKind, quoted};
-use crate::game_file::ruleset::{ROLL_WORDS, Ruleset};
-use crate::rules::model::ability::Whom;
+use crate::game_file::ruleset::{FieldKind, NumberRule, Ruleset, WORDS};
+use crate::rules::model::ability::{SharedStatus, Whom};
 use crate::rules::model::fact::{Result, Value};
-use crate::rules::model::formula::{Formula, FormulaForm, Quantity, Spelling};
-use crate::rules::model::roll::RollValue;
+use crate::rules::model::formula::{DicePart, Formula, FormulaForm, Point, Quantity, Spelling};
 use crate::rules::model::spec::Term;
-use crate::text::{Typed, fold};
+use crate::text::{Typed, fold, same_name};
 
 /// What can be named where an expression stands.
 #[derive(Clone, Copy)]
@@ -19,16 +18,6 @@ pub struct Known<'a> {
     pub ruleset: &'a Ruleset,
     pub point: Point,
     pub has_a_target: bool,
-}
-
-/// How far play has got when an expression is worked out. Each knows all that those before it do.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Point {
-    /// There is only a character.
-    Sheet,
-    /// A weapon and a statistic have been chosen.
-    Declared,
-    Rolled,
 }
 
 /// What an expression is for.
@@ -74,27 +63,54 @@ impl<'a> Known<'a> {
         }
     }
 
+    /// One of the file's, or one that every game has.
     pub fn effect(self, written: &str) -> Result<Term, FileProblem> {
-        let effects = self.ruleset.effects.iter().map(|effect| &effect.name);
-        find(NameKind::AnEffect, &without_brackets(written), effects)
+        let written = without_brackets(written);
+        if let Some(effect) =
+            self.ruleset.catalogue.find(&written).filter(|feature| feature.is_an_effect())
+        {
+            return Ok(effect.name.clone());
+        }
+        let shared =
+            [SharedStatus::OutOfAction, SharedStatus::Dead, SharedStatus::Hidden].map(Term::from);
+        let effects = self.ruleset.catalogue.effects().map(|effect| &effect.name);
+        find(NameKind::AnEffect, &written, effects.chain(&shared))
+    }
+
+    pub fn entry_or_effect(self, written: &str) -> Result<Term, FileProblem> {
+        let written = without_brackets(written);
+        if let Some(feature) = self.ruleset.catalogue.find(&written) {
+            return Ok(feature.name.clone());
+        }
+        let has_entries = self.ruleset.catalogue.entries().next().is_some();
+        self.effect(&written).map_err(|problem| {
+            let names = self.ruleset.catalogue.all().map(|feature| feature.name.as_str());
+            if has_entries {
+                FileProblem::unknown(NameKind::AnEntryOrAnEffect, &written, names)
+            } else {
+                problem
+            }
+        })
     }
 
     /// What a name means, if that is known by now.
     pub fn quantity(self, written: &str) -> Result<Quantity, FileProblem> {
         let name = without_brackets(written);
-        let quantity = self.meaning(&name)?;
-        match quantity {
-            Quantity::Number { .. } | Quantity::Bears { .. } => Ok(quantity),
-            Quantity::WeaponField { .. } | Quantity::Stat | Quantity::Bonus => {
-                if self.point >= Point::Declared {
-                    Ok(quantity)
-                } else {
-                    Err(FileProblem::OnlyInAnAction(quoted(&name)))
-                }
-            }
-            _ if self.point == Point::Rolled => Ok(quantity),
-            _ => Err(FileProblem::OnlyAfterARoll(quoted(&name))),
+        self.in_time(self.meaning(&name)?, &name)
+    }
+
+    pub fn in_time(self, quantity: Quantity, written: &str) -> Result<Quantity, FileProblem> {
+        // A list of changes can keep an amount wherever it stands.
+        if quantity.known_from() <= self.point || quantity == Quantity::Amount {
+            return Ok(quantity);
         }
+        Err(match quantity.known_from() {
+            Point::Sheet | Point::Declared => FileProblem::OnlyInAnAction(quoted(written)),
+            Point::Judged if self.point == Point::Rolled => {
+                FileProblem::OnlyAfterAnOutcome(quoted(written))
+            }
+            Point::Rolled | Point::Judged => FileProblem::OnlyAfterARoll(quoted(written)),
+        })
     }
 
     fn meaning(self, name: &str) -> Result<Quantity, FileProblem> {
@@ -102,33 +118,73 @@ impl<'a> Known<'a> {
             let face = face.trim_end_matches(')').trim().parse();
             return face.map(Quantity::Count).map_err(|_| FileProblem::CountOneFace);
         }
+
         let (whom, rest) = self.whose(name)?;
         if let Some(field) = after(rest, "weapon.") {
-            let fields = self.ruleset.weapon_fields.iter().map(|field| &field.name);
-            return Ok(Quantity::WeaponField {
-                whom,
-                name: find(NameKind::AWeaponField, field, fields)?,
-            });
+            return Ok(Quantity::WeaponField { whom, name: self.weapon_field(field)? });
         }
         if let Some(number) = self.ruleset.find_number(rest) {
             return Ok(Quantity::Number { whom, name: number.name().clone() });
         }
-        let folded = fold(name).replace("defense", "defence");
-        match ROLL_WORDS.into_iter().find(|(word, _)| *word == folded) {
-            Some((_, quantity)) => Ok(quantity),
-            None => Err(self.no_such_number(rest)),
+        let folded = other_side_as_the_defence(name);
+        if let Some((_, quantity)) = WORDS.into_iter().find(|(word, _)| *word == folded) {
+            return Ok(quantity);
         }
+        if let Some(feature) = self.ruleset.catalogue.find(rest) {
+            return Ok(Quantity::Bears { whom, effect: feature.name.clone() });
+        }
+        if let Some(choice) = self.ruleset.choice_names.get(&folded) {
+            return Ok(Quantity::Chosen(choice.clone()));
+        }
+        self.part_of_something(whom, rest).ok_or_else(|| self.no_such_number(rest))
+    }
+
+    pub fn weapon_field(self, written: &str) -> Result<Term, FileProblem> {
+        find(
+            NameKind::AWeaponField,
+            written,
+            self.ruleset.weapon_fields.iter().map(|field| &field.name),
+        )
+    }
+
+    /// `HP.max`, or `challenge.highest`.
+    fn part_of_something(self, whom: Whom, written: &str) -> Option<Quantity> {
+        let (whole, part) = written.rsplit_once('.').unwrap_or((written, "total"));
+        let part = fold(part);
+        if let Some(NumberRule::Track(track)) = self.ruleset.find_number(whole) {
+            let name = track.name.clone();
+            return match part.as_str() {
+                "max" => Some(Quantity::Most { whom, name }),
+                "began" => Some(Quantity::Began { whom, name }),
+                _ => None,
+            };
+        }
+
+        let mut groups = self.ruleset.rolls.iter().flat_map(|roll| &roll.beside);
+        let (group, _) = groups.find(|(group, _)| same_name(group.as_str(), whole))?;
+        let part = match part.as_str() {
+            "total" => DicePart::Sum,
+            "highest" => DicePart::Highest,
+            "lowest" => DicePart::Lowest,
+            _ => return None,
+        };
+        Some(Quantity::Beside { group: group.clone(), part })
     }
 
     fn no_such_number(self, written: &str) -> FileProblem {
         let mut names = self.ruleset.numbers().map(|number| number.name().as_str());
-        let known = names.clone().chain(ROLL_WORDS.map(|(word, _)| word));
+        let known = names.clone().chain(WORDS.map(|(word, _)| word));
         let first_word = fold(written) + " ";
         match names.find(|name| fold(name).starts_with(&first_word)) {
             Some(whole) => FileProblem::NeedsBrackets(quoted(&["[", whole, "]"].concat())),
             None => FileProblem::unknown(NameKind::ANumber, written, known),
         }
     }
+}
+
+/// Folded. To a defence, the other side's roll is the attack's.
+pub fn other_side_as_the_defence(name: &str) -> String {
+    fold(name).replace("defense.", "defence.").replace("attack.", "defence.")
 }
 
 impl Key<'_> {
@@ -188,7 +244,7 @@ impl<'a> NamesSoFar<'a> {
 
     fn operand(&mut self, written: &str) -> Result<Operand, FileProblem> {
         let quantity = self.known.quantity(written)?;
-        if quantity == Quantity::DefenceSuccess {
+        if matches!(quantity, Quantity::DefenceSuccess | Quantity::Success) {
             return Err(FileProblem::NotANumberButACondition(quoted(written)));
         }
         let spelling = Spelling { written: written.to_owned(), quantity: quantity.clone() };
@@ -196,11 +252,15 @@ impl<'a> NamesSoFar<'a> {
         let place = place_in(&mut self.quantities, quantity.clone());
 
         if let Quantity::WeaponField { name, .. } = &quantity
-            && let Some(RollValue::Dice(usual)) =
-                self.known.ruleset.weapon_field(name).map(|field| &field.usual)
+            && self
+                .known
+                .ruleset
+                .weapon_field(name)
+                .is_some_and(|field| field.kind == FieldKind::Dice)
         {
             self.has_weapon_dice = true;
-            return Ok(Operand::Dice(usual.clone()));
+            // Any dice will do for reading it.
+            return Ok(Operand::Dice("1d6".to_owned()));
         }
         Ok(Operand::Number { label: Typed::default(), value: place as i64 })
     }
@@ -222,6 +282,10 @@ impl<'a> NamesSoFar<'a> {
 impl Names for NamesSoFar<'_> {
     fn claims(&self, word: &str) -> bool {
         self.known.ruleset.find_number(word).is_some()
+    }
+
+    fn have_values(&self) -> bool {
+        false
     }
 
     fn look_up(&mut self, name: &str) -> Option<Operand> {

@@ -20,6 +20,7 @@ pub struct Key<'a> {
 }
 
 /// A table whose keys are the format's own.
+#[derive(Clone)]
 pub struct Table<'a> {
     whole: Key<'a>,
     /// Each by the format's spelling.
@@ -59,11 +60,15 @@ impl<'a> Key<'a> {
 
     /// Those of a table whose keys are names of the game's own.
     pub fn keys(self) -> Vec<Self> {
+        self.keys_up_to(MOST_THINGS)
+    }
+
+    pub fn keys_up_to(self, most: usize) -> Vec<Self> {
         let Content::Table(properties) = &self.node.content else {
             self.fault(FileProblem::NotATable(quoted(self.written)));
             return Vec::new();
         };
-        let within_the_limit = self.limited(properties).iter();
+        let within_the_limit = self.limited(properties, most).iter();
         within_the_limit
             .map(|property| Self { written: &property.key, node: &property.node, ..self })
             .collect()
@@ -72,15 +77,23 @@ impl<'a> Key<'a> {
     /// One thing stands for a list of it.
     pub fn items(self) -> Vec<Self> {
         let Content::List(nodes) = &self.node.content else { return vec![self] };
-        self.limited(nodes).iter().map(|node| Self { node, ..self }).collect()
+        self.limited(nodes, MOST_THINGS).iter().map(|node| Self { node, ..self }).collect()
     }
 
-    fn limited<T>(self, things: &[T]) -> &[T] {
-        if things.len() <= MOST_THINGS {
+    fn limited<T>(self, things: &[T], most: usize) -> &[T] {
+        if things.len() <= most {
             return things;
         }
-        self.fault(FileProblem::TooManyThings { key: quoted(self.written), most: MOST_THINGS });
-        &things[..MOST_THINGS]
+        self.fault(FileProblem::TooManyThings { key: quoted(self.written), most });
+        &things[..most]
+    }
+
+    pub fn count_faults(self) -> usize {
+        self.findings.borrow().faults.len()
+    }
+
+    pub fn is_a_flag(self) -> bool {
+        matches!(self.node.content, Content::Flag(_))
     }
 
     pub fn table(self, known: &[&'static str]) -> Table<'a> {
@@ -169,7 +182,7 @@ impl<'a> Key<'a> {
 }
 
 /// `End of turn` and `end_of_turn` are `end-of-turn`.
-fn format_spelling(written: &str) -> String {
+pub fn format_spelling(written: &str) -> String {
     fold(written).replace(['_', ' '], "-")
 }
 
@@ -187,6 +200,13 @@ impl<'a> Table<'a> {
             });
         }
         key
+    }
+
+    /// Notes a fault if one key is there without another.
+    pub fn require_with(&self, wanted: &str, other: &str) {
+        if let (Some(key), None) = (self.get(wanted), self.get(other)) {
+            key.fault(FileProblem::NeedsTheKey { key: quoted(wanted), other: quoted(other) });
+        }
     }
 
     /// One that is missing is false.

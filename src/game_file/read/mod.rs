@@ -4,32 +4,57 @@
 //! from its own keys and a ruleset that it only looks at.
 
 mod action;
+mod choice;
 mod consequence;
-mod effect;
+mod feature;
 mod formula;
 mod key;
+mod mods;
 mod names;
 mod requirement;
 mod roll;
 mod sheet;
 mod syntax;
+mod terms;
 mod turns;
 
 use std::cell::RefCell;
 
+use self::consequence::ListKind;
+use self::feature::{MOST_IN_THE_CATALOGUE, Outline};
+pub(super) use self::formula::Known;
 use self::key::{Key, Table};
 use self::names::{NamedKey, TakenNames};
 #[cfg(test)]
-pub use self::{formula::Known, requirement::requirement};
+pub use self::requirement::requirement;
 use super::fault::{Fault, Faults, FileProblem, Findings};
-use super::ruleset::{DerivedRule, EffectRule, Ruleset, TrackRule, quantities_in};
+use super::ruleset::{DerivedRule, Ruleset, TrackRule, quantities_in};
 use crate::document::{Node, SyntaxError, is_a_code_fence};
-use crate::rules::model::action::Verb;
+use crate::game_file::fault::quoted;
+use crate::game_file::ruleset::RowRule;
+use crate::rules::model::spec::Term;
 
 const TOP_KEYS: &[&str] = &[
-    "version", "name", "about", "credit", "open", "stats", "derived", "tracks", "weapons", "rolls",
-    "turns", "actions", "defences", "effects",
+    "version",
+    "name",
+    "about",
+    "credit",
+    "open",
+    "rests",
+    "stats",
+    "derived",
+    "tracks",
+    "rows",
+    "weapons",
+    "rolls",
+    "turns",
+    "damage",
+    "entries",
+    "abilities",
+    "effects",
 ];
+/// Past so many, a file is read no further. Finding what each unknown name may have meant is slow.
+const MOST_FAULTS: usize = 100;
 
 /// It fails only if the text is not TOML. Otherwise a part that has a fault is left out or blank.
 pub fn ruleset(text: &str) -> Result<(Ruleset, Findings), Faults> {
@@ -37,15 +62,17 @@ pub fn ruleset(text: &str) -> Result<(Ruleset, Findings), Faults> {
         Faults::in_order(errors.into_iter().map(|error| explained(error, text)).collect())
     })?;
     let findings = RefCell::default();
-    let top = Key::whole_file(&file, &findings).table(TOP_KEYS);
+    let whole = Key::whole_file(&file, &findings);
+    let top = whole.table(&[TOP_KEYS, feature::COMMON_KEYS].concat());
 
     let mut ruleset = heading(&top);
-    let parts = Parts::of(&top, &mut ruleset);
-    parts.read_into(&mut ruleset);
+    let parts = Parts::of(whole, &top, &mut ruleset);
     ruleset.turns = turns::turns(top.table("turns", turns::KEYS), &ruleset);
-    ruleset.defences =
-        parts.defences.iter().map(|named| action::defence(named, &ruleset)).collect();
-    ruleset.actions = parts.actions.iter().map(|named| action::action(named, &ruleset)).collect();
+    parts.read_numbers_and_rolls(&mut ruleset);
+    let known = Known { has_a_target: false, ..Known::in_a_roll(&ruleset) };
+    ruleset.damage.steps = parts.damage.consequences("steps", known, ListKind::StepsOfDamage);
+    parts.read_features(&mut ruleset);
+
     note_what_is_worked_out_together(&top, &ruleset);
 
     Ok((ruleset, findings.take()))
@@ -75,59 +102,116 @@ fn heading(top: &Table) -> Ruleset {
         about: top.get("about").and_then(Key::prose),
         credit: top.get("credit").and_then(Key::prose),
         is_open: top.flag("open"),
+        rests: names_in(top, "rests"),
         ..Ruleset::default()
     }
+}
+
+fn names_in(table: &Table, wanted: &str) -> Vec<Term> {
+    let names = table.items_of(wanted).into_iter().filter_map(Key::name);
+    names.map(|name| Term::named(&name)).collect()
 }
 
 /// The parts that have expressions in them, each with its name.
 struct Parts<'a> {
     derived: Vec<NamedKey<'a>>,
     tracks: Vec<NamedKey<'a>>,
+    rows: Vec<NamedKey<'a>>,
     rolls: Vec<NamedKey<'a>>,
-    effects: Vec<NamedKey<'a>>,
-    actions: Vec<NamedKey<'a>>,
-    defences: Vec<NamedKey<'a>>,
+    damage: Table<'a>,
+    common: Outline<'a>,
+    catalogue: Vec<Outline<'a>>,
 }
 
 impl<'a> Parts<'a> {
     /// It gives `ruleset` all that an expression can name.
-    fn of(top: &Table<'a>, ruleset: &mut Ruleset) -> Self {
+    fn of(whole: Key<'a>, top: &Table<'a>, ruleset: &mut Ruleset) -> Self {
         let mut numbers = TakenNames::default();
         let stats = numbers.take_for_expressions(top.keys_of("stats"));
-        let parts = Self {
-            derived: numbers.take_for_expressions(top.keys_of("derived")),
-            tracks: numbers.take_for_expressions(top.keys_of("tracks")),
-            rolls: TakenNames::default().take(top.keys_of("rolls")),
-            effects: TakenNames::default().take(top.keys_of("effects")),
-            actions: TakenNames::only(&Verb::PASS).take(top.keys_of("actions")),
-            defences: TakenNames::only(&Verb::WAIVE).take(top.keys_of("defences")),
-        };
-        let weapon_fields = TakenNames::default().take_for_expressions(top.keys_of("weapons"));
-
+        let derived = numbers.take_for_expressions(top.keys_of("derived"));
+        let tracks = numbers.take_for_expressions(top.keys_of("tracks"));
+        let rows = numbers.take_for_expressions(top.keys_of("rows"));
         ruleset.stats = stats.iter().map(|named| sheet::statistic(named, &mut numbers)).collect();
-        ruleset.weapon_fields = weapon_fields.iter().map(sheet::weapon_field).collect();
+        let parts = Self {
+            derived,
+            tracks,
+            rows,
+            rolls: TakenNames::default().take(top.keys_of("rolls")),
+            damage: top.table("damage", &["kinds", "steps"]),
+            common: Outline::common(whole, top.clone()),
+            catalogue: outlines(whole, top, &mut numbers),
+        };
+
         for NamedKey { name, .. } in &parts.derived {
             ruleset.derived.push(DerivedRule { name: name.clone(), ..DerivedRule::default() });
         }
         for NamedKey { name, .. } in &parts.tracks {
             ruleset.tracks.push(TrackRule { name: name.clone(), ..TrackRule::default() });
         }
-        for NamedKey { name, .. } in &parts.effects {
-            ruleset.effects.push(EffectRule { name: name.clone(), ..EffectRule::default() });
+        for NamedKey { name, .. } in &parts.rows {
+            ruleset.rows.push(RowRule { name: name.clone(), ..RowRule::default() });
         }
+        ruleset.rolls = parts.rolls.iter().map(roll::with_only_its_names).collect();
+        ruleset.damage.kinds = names_in(&parts.damage, "kinds");
+        for outline in parts.catalogue.iter().chain([&parts.common]) {
+            outline.note_names(ruleset);
+        }
+        let fields = TakenNames::default().take_for_expressions(top.keys_of("weapons"));
+        ruleset.weapon_fields =
+            fields.iter().map(|named| sheet::weapon_field(named, ruleset)).collect();
         parts
     }
 
-    /// All but the actions and the defences, which need the rolls and the turns.
-    fn read_into(&self, ruleset: &mut Ruleset) {
+    fn read_numbers_and_rolls(&self, ruleset: &mut Ruleset) {
         ruleset.derived = self.derived.iter().map(|named| sheet::derived(named, ruleset)).collect();
         ruleset.tracks = self.tracks.iter().map(|named| sheet::track(named, ruleset)).collect();
-        ruleset.effects = self.effects.iter().map(|named| effect::effect(named, ruleset)).collect();
+        ruleset.rows = self.rows.iter().map(|named| sheet::row(named, ruleset)).collect();
         ruleset.rolls = self.rolls.iter().map(|named| roll::roll(named, ruleset)).collect();
+        // What follows a roll can ask about the outcomes of any.
+        for (index, named) in self.rolls.iter().enumerate() {
+            ruleset.rolls[index].then = roll::sequels(named, &ruleset.rolls[index], ruleset);
+        }
         if ruleset.rolls.is_empty() {
             ruleset.rolls.push(roll::plain_roll());
         }
     }
+
+    fn read_features(&self, ruleset: &mut Ruleset) {
+        ruleset.common = self.common.read(ruleset);
+        for outline in &self.catalogue {
+            if outline.key.count_faults() > MOST_FAULTS {
+                outline.key.fault(FileProblem::TooManyFaults);
+                return;
+            }
+            let feature = outline.read(ruleset);
+            ruleset.catalogue.put(feature);
+        }
+    }
+}
+
+/// A sheet keeps its entries among its numbers, so no entry can have a number's name.
+fn outlines<'a>(whole: Key<'a>, top: &Table<'a>, numbers: &mut TakenNames) -> Vec<Outline<'a>> {
+    let keys_of = |wanted| {
+        top.get(wanted).map(|key| key.keys_up_to(MOST_IN_THE_CATALOGUE)).unwrap_or_default()
+    };
+    let mut features = TakenNames::default();
+    let effects = features.take(keys_of("effects"));
+    let entries = features.take(keys_of("entries"));
+    let abilities = features.take(keys_of("abilities"));
+    if effects.len() + entries.len() + abilities.len() > MOST_IN_THE_CATALOGUE {
+        whole.fault(FileProblem::TooManyEntries(MOST_IN_THE_CATALOGUE));
+        return Vec::new();
+    }
+    for NamedKey { name, key } in entries.iter().chain(&abilities) {
+        if !numbers.insert(name.as_str()) {
+            key.fault(FileProblem::NameTaken(quoted(key.written)));
+        }
+    }
+
+    let mut outlines: Vec<Outline> = effects.into_iter().map(Outline::effect).collect();
+    outlines.extend(entries.into_iter().map(Outline::entry));
+    outlines.extend(abilities.into_iter().map(Outline::ability));
+    outlines
 }
 
 /// Every track's bounds, and what bars each action, are worked out whenever anyone is asked what
@@ -139,11 +223,10 @@ fn note_what_is_worked_out_together(top: &Table, ruleset: &Ruleset) {
     }
     if let Some(actions) = top.get("actions") {
         let mut quantities = Vec::new();
-        for action in &ruleset.actions {
-            quantities.extend(quantities_in(&action.needs));
-            for payment in &action.payments {
-                quantities.extend_from_slice(&payment.amount.quantities);
-            }
+        for action in &ruleset.common.actions {
+            quantities.extend(quantities_in(&action.terms.needs));
+            quantities
+                .extend(action.terms.formulas().flat_map(|formula| formula.quantities.clone()));
         }
         actions.note_lookups(quantities);
     }

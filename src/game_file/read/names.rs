@@ -1,8 +1,12 @@
 //! The names that a file gives to things, and finding a thing by one.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::key::Key;
+use super::syntax::without_brackets;
 use crate::dice::is_notation;
 use crate::game_file::fault::{FileProblem, NameKind, quoted};
+use crate::game_file::ruleset::Ruleset;
 use crate::rules::model::action::Verb;
 use crate::rules::model::spec::Term;
 use crate::text::{Name, fold, same_name};
@@ -41,11 +45,11 @@ pub struct NamedKey<'a> {
 
 /// The folded names of one kind of thing, so far.
 #[derive(Default)]
-pub struct TakenNames(Vec<String>);
+pub struct TakenNames(BTreeSet<String>);
 
 impl TakenNames {
     pub fn only(built_in: &Verb) -> Self {
-        Self(vec![fold(built_in.as_str())])
+        Self(BTreeSet::from([fold(built_in.as_str())]))
     }
 
     /// A key that is no name at all is left out.
@@ -90,10 +94,7 @@ impl TakenNames {
 
     /// Says whether it was free.
     pub fn insert(&mut self, name: &str) -> bool {
-        let folded = fold(name);
-        let is_free = !self.0.contains(&folded);
-        self.0.push(folded);
-        is_free
+        self.0.insert(fold(name))
     }
 }
 
@@ -107,4 +108,23 @@ pub fn find<'a>(
         Some(name) => Ok(name.clone()),
         None => Err(FileProblem::unknown(what, written, known.map(Term::as_str))),
     }
+}
+
+/// The same among names that are kept by their folded spellings.
+pub fn find_folded(
+    what: NameKind,
+    written: &str,
+    known: &BTreeMap<String, Term>,
+) -> Result<Term, FileProblem> {
+    let written = without_brackets(written);
+    let found = known.get(&fold(&written)).cloned();
+    found.ok_or_else(|| FileProblem::unknown(what, &written, known.values().map(Term::as_str)))
+}
+
+pub fn number_called(written: &str, ruleset: &Ruleset) -> Result<Term, FileProblem> {
+    let known = ruleset.numbers().map(|number| number.name().as_str());
+    let number = ruleset.find_number(written);
+    number
+        .map(|number| number.name().clone())
+        .ok_or_else(|| FileProblem::unknown(NameKind::AStatistic, written, known))
 }

@@ -1,10 +1,13 @@
-//! Reading a condition: comparisons and `has`, joined by `and`, `or` and `not`.
+//! Reading a condition: comparisons, `has`, `is` and `chose`, joined by `and`, `or` and `not`.
 
-use super::formula::{Known, Usage, formula};
+use super::formula::{Known, Usage, formula, other_side_as_the_defence};
 use super::key::Key;
-use super::syntax::{after, split, tidy};
-use crate::game_file::fault::{FileProblem, quoted};
-use crate::game_file::ruleset::WrittenRequirement;
+use super::names::{find, find_folded, number_called};
+use super::syntax::{after, split, tidy, without_brackets};
+use crate::game_file::fault::{FileProblem, NameKind, quoted};
+use crate::game_file::ruleset::{FieldKind, WrittenRequirement};
+use crate::rules::model::ability::Whom;
+use crate::rules::model::formula::Quantity;
 use crate::rules::model::requirement::{Comparison, Requirement, Sign};
 use crate::text::fold;
 
@@ -83,22 +86,88 @@ fn comparison(text: &str, known: Known) -> Result<Option<Comparison>, FileProble
     Ok(None)
 }
 
-/// A clause in brackets, `target has Shaken`, or `defence.success`.
+/// A clause in brackets, or one that compares nothing.
 fn single(text: &str, known: Known) -> Result<Requirement, FileProblem> {
     if let Some(inner) = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
         return clause(inner.trim(), known);
     }
-    if let [whom, effect] = split(text, " has ")[..] {
-        return Ok(Requirement::Status {
-            whom: known.whom(whom)?,
-            name: known.effect(effect)?,
-            is_borne: true,
-        });
+    if let [whom, what] = split(text, " has ")[..] {
+        return has(known.whom(whom)?, what, known);
     }
-    if matches!(fold(text).as_str(), "defence.success" | "defense.success") {
-        known.quantity(text)?;
-        return Ok(Requirement::DefenceSucceeds);
+    if let [subject, what] = split(text, " is ")[..] {
+        return is(subject, &without_brackets(what), known);
     }
-    formula(text, known, Usage::Number)?;
-    Err(FileProblem::NotAConditionButANumber(quoted(text)))
+    if let Some(choice) = after(text, "chose ") {
+        let choice = find_folded(NameKind::AChoice, choice, &known.ruleset.choice_names)?;
+        return Ok(Requirement::Is(known.in_time(Quantity::Chosen(choice), text)?));
+    }
+
+    let is_a_tag =
+        |name| known.ruleset.weapon_field(name).is_some_and(|field| field.kind == FieldKind::Tag);
+    match &known.quantity(text) {
+        Ok(quantity @ (Quantity::Success | Quantity::DefenceSuccess)) => {
+            Ok(Requirement::Is(quantity.clone()))
+        }
+        Ok(quantity @ Quantity::WeaponField { name, .. }) if is_a_tag(name) => {
+            Ok(Requirement::Is(quantity.clone()))
+        }
+        _ => {
+            formula(text, known, Usage::Number)?;
+            Err(FileProblem::NotAConditionButANumber(quoted(text)))
+        }
+    }
+}
+
+/// `target has Shaken`, or `target has Marked from self`.
+fn has(whom: Whom, what: &str, known: Known) -> Result<Requirement, FileProblem> {
+    if let [effect, giver] = split(what, " from ")[..]
+        && known.whom(giver).is_ok_and(|giver| giver != whom)
+    {
+        return Ok(Requirement::Is(Quantity::BearsFromTheOther {
+            whom,
+            effect: known.effect(effect)?,
+        }));
+    }
+    Ok(Requirement::Status { whom, name: known.entry_or_effect(what)?, is_borne: true })
+}
+
+/// `roll is attack`, `kind is Fire`, `target is npc`
+fn is(subject: &str, what: &str, known: Known) -> Result<Requirement, FileProblem> {
+    const SUBJECTS: [&str; 8] =
+        ["self", "target", "action", "roll", "stat", "attack.stat", "outcome", "kind"];
+    let ruleset = known.ruleset;
+    let quantity = match other_side_as_the_defence(subject).as_str() {
+        "self" | "target" => {
+            let is_an_npc = Requirement::Is(Quantity::IsAnNpc(known.whom(subject)?));
+            return match fold(what).trim_start_matches("an ").trim_start_matches("a ") {
+                "self" | "target" => {
+                    Ok(Requirement::Is(known.in_time(Quantity::IsItsOwnTarget, subject)?))
+                }
+                "npc" => Ok(is_an_npc),
+                "player" => Ok(Requirement::Not(Box::new(is_an_npc))),
+                _ => Err(FileProblem::unknown(NameKind::AHolder, what, ["player", "npc"])),
+            };
+        }
+        "action" => Quantity::ActionIs(find_folded(NameKind::AnAction, what, &ruleset.deed_names)?),
+        "roll" => Quantity::RollIs(find(
+            NameKind::ARoll,
+            what,
+            ruleset.rolls.iter().map(|roll| &roll.name),
+        )?),
+        "stat" => Quantity::StatIs(number_called(what, ruleset)?),
+        "defence.stat" => Quantity::DefenceStatIs(number_called(what, ruleset)?),
+        "kind" => {
+            Quantity::KindIs(find(NameKind::AKindOfDamage, what, ruleset.damage.kinds.iter())?)
+        }
+        "outcome" => {
+            let outcomes = ruleset.rolls.iter().flat_map(|roll| roll.outcomes());
+            Quantity::OutcomeIs(find(
+                NameKind::AnOutcome,
+                what,
+                outcomes.map(|outcome| &outcome.name),
+            )?)
+        }
+        _ => return Err(FileProblem::unknown(NameKind::SomethingToAskAbout, subject, SUBJECTS)),
+    };
+    Ok(Requirement::Is(known.in_time(quantity, subject)?))
 }

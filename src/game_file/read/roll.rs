@@ -1,16 +1,37 @@
 //! Reading `[rolls]`.
 
-use super::formula::{Known, Point, Usage, formula};
+use super::TakenNames;
+use super::formula::{Known, Usage, formula};
 use super::key::{Key, Table};
 use super::names::NamedKey;
 use crate::game_file::fault::FileProblem;
-use crate::game_file::ruleset::{DiceRule, OutcomeRule, RollRule, Ruleset, WrittenRequirement};
-use crate::rules::model::formula::Formula;
+use crate::game_file::ruleset::{
+    DiceRule, OutcomeRule, RollRule, Ruleset, Sequels, WrittenRequirement,
+};
+use crate::rules::model::formula::{Formula, Point};
 use crate::rules::model::spec::Term;
 use crate::text::same_name;
 
+const KEYS: &[&str] =
+    &["dice", "beside", "against", "outcomes", "advantage-cap", "under", "then", "always"];
+
+/// With its own name, and those of the dice beside it.
+pub fn with_only_its_names(NamedKey { name, key }: &NamedKey) -> RollRule {
+    let groups = TakenNames::default().take_for_expressions(key.table(KEYS).keys_of("beside"));
+    let beside = groups.into_iter().map(|group| (group.name, Formula::default())).collect();
+    RollRule { name: name.clone(), beside, ..RollRule::default() }
+}
+
+pub fn sequels(named: &NamedKey, roll: &RollRule, ruleset: &Ruleset) -> Sequels {
+    named
+        .key
+        .table(KEYS)
+        .sequels(Some(roll), Known { has_a_target: false, ..Known::in_a_roll(ruleset) })
+}
+
+/// Without what follows it.
 pub fn roll(NamedKey { name, key }: &NamedKey, ruleset: &Ruleset) -> RollRule {
-    let table = key.table(&["dice", "against", "outcomes", "advantage-cap", "under"]);
+    let table = key.table(KEYS);
     let known = Known::in_a_roll(ruleset);
     let roll = RollRule {
         name: name.clone(),
@@ -19,10 +40,17 @@ pub fn roll(NamedKey { name, key }: &NamedKey, ruleset: &Ruleset) -> RollRule {
         against: table.get("against").and_then(|against| against.formula(known, Usage::Number)),
         is_under: table.flag("under"),
         advantage_cap: table.get("advantage-cap").and_then(|cap| cap.number(0..=20)),
+        beside: beside(&table, known),
+        then: Sequels::default(),
     };
     key.note_lookups(roll.quantities_in_the_dice());
     key.note_lookups(roll.quantities_in_the_outcomes());
     roll
+}
+
+fn beside(table: &Table, known: Known) -> Vec<(Term, Formula)> {
+    let read = |NamedKey { name, key }| Some((name, key.formula(known, Usage::Roll)?));
+    TakenNames::default().take(table.keys_of("beside")).into_iter().filter_map(read).collect()
 }
 
 /// For a game that gives none.

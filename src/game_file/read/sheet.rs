@@ -1,11 +1,15 @@
-//! Reading `[stats]`, `[derived]`, `[tracks]` and `[weapons]`.
+//! Reading `[stats]`, `[derived]`, `[tracks]`, `[rows]` and `[weapons]`.
 
+use super::consequence::track_called;
 use super::formula::{Known, Usage};
 use super::key::Key;
 use super::names::{NamedKey, TakenNames};
+use super::terms::{holders, period};
 use crate::game_file::fault::{FileProblem, quoted};
-use crate::game_file::ruleset::{ANY_NUMBER, DerivedRule, Ruleset, TrackRule, WeaponField};
-use crate::rules::model::roll::RollValue;
+use crate::game_file::ruleset::{
+    ANY_NUMBER, DerivedRule, FieldKind, Refill, RowRule, Ruleset, Slot, TrackRule, WeaponField,
+};
+use crate::rules::model::character::Period;
 use crate::rules::model::spec::StatSpec;
 use crate::text::{fold, same_name};
 
@@ -47,7 +51,8 @@ pub fn derived(NamedKey { name, key }: &NamedKey, ruleset: &Ruleset) -> DerivedR
 }
 
 pub fn track(NamedKey { name, key }: &NamedKey, ruleset: &Ruleset) -> TrackRule {
-    let table = key.table(&["start", "min", "max", "out", "lasting"]);
+    let table = key.table(&["start", "min", "max", "out", "lasting", "refill", "quiet", "for"]);
+    let refill = table.get("refill").and_then(|key| refill(key, ruleset)).unwrap_or_default();
     let known = Known::on_a_sheet(ruleset);
     let number = |key: Key| key.formula(known, Usage::Number);
     TrackRule {
@@ -57,18 +62,43 @@ pub fn track(NamedKey { name, key }: &NamedKey, ruleset: &Ruleset) -> TrackRule 
         min: table.get("min").and_then(number),
         max: table.get("max").and_then(number),
         out: table.get("out").and_then(|out| out.requirement(known)),
-        is_lasting: table.flag("lasting"),
+        is_lasting: table.flag("lasting")
+            || matches!(refill, Refill::Never | Refill::Each(Period::Rest(_))),
+        refill,
+        is_quiet: table.flag("quiet"),
+        holders: holders(&table, ruleset),
     }
 }
 
-pub fn weapon_field(NamedKey { name, key }: &NamedKey) -> WeaponField {
-    let text = key.expression().unwrap_or_default();
-    let usual = match text.trim().parse::<i32>() {
-        Ok(number) => RollValue::Number(number.into()),
-        Err(_) => {
-            key.check(WeaponField::check_dice(&text));
-            RollValue::Dice(text)
-        }
+fn refill(key: Key, ruleset: &Ruleset) -> Option<Refill> {
+    match key.text()? {
+        never if same_name(never, "never") => Some(Refill::Never),
+        written => key.check(period(written, ruleset)).map(Refill::Each),
+    }
+}
+
+pub fn row(NamedKey { name, key }: &NamedKey, ruleset: &Ruleset) -> RowRule {
+    const MOST_SLOTS: usize = 10;
+    let table = key.table(&["slots", "several"]);
+    let slot = |key: Key| {
+        let track = key.check(track_called(key.written, ruleset))?;
+        Some(Slot { track, worth: key.number(1..=999)? })
     };
-    WeaponField { name: name.clone(), usual }
+    let keys = table.need("slots").map(|slots| slots.keys_up_to(MOST_SLOTS)).unwrap_or_default();
+    let mut slots: Vec<Slot> = keys.into_iter().filter_map(slot).collect();
+    slots.sort_by_key(|slot| slot.worth);
+    RowRule { name: name.clone(), slots, takes_several: table.flag("several") }
+}
+
+/// Its usual value says what kind it is.
+pub fn weapon_field(NamedKey { name, key }: &NamedKey, ruleset: &Ruleset) -> WeaponField {
+    if key.is_a_flag() {
+        return WeaponField { name: name.clone(), kind: FieldKind::Tag, usual: "0".to_owned() };
+    }
+    let usual = key.expression().unwrap_or_default();
+    let is_a_number = usual.trim().parse::<i32>().is_ok();
+    let has_dice = !is_a_number && key.check(ruleset.check_in_a_weapon(&usual)).unwrap_or(true);
+    let is_a_name = usual.contains(char::is_alphabetic) && !has_dice;
+    let kind = if is_a_number || is_a_name { FieldKind::Number } else { FieldKind::Dice };
+    WeaponField { name: name.clone(), kind, usual }
 }

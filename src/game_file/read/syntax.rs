@@ -3,7 +3,7 @@
 use crate::game_file::fault::FileProblem;
 use crate::text::plain_sign;
 
-const LONGEST: usize = 200;
+const LONGEST: usize = 400;
 
 /// With plain spaces and signs for those that look like them.
 pub fn tidy(text: &str) -> Result<String, FileProblem> {

@@ -1,5 +1,6 @@
 //! Reading `[turns]`.
 
+use super::consequence::track_called;
 use super::formula::{Known, Usage};
 use super::key::Table;
 use super::roll::{built_in, roll_of};
@@ -16,11 +17,18 @@ pub const KEYS: &[&str] = &[
     "moves",
     "effects",
     "hidden",
+    "move-track",
+    "ends",
 ];
 
 const MOST_ACTIONS: i32 = 10;
-const ORDERS: &[(&str, Order)] =
-    &[("teams", Order::Teams), ("rolled", Order::Rolled), ("free", Order::Free)];
+const ORDERS: &[(&str, Order)] = &[
+    ("teams", Order::Teams),
+    ("rolled", Order::Rolled),
+    ("free", Order::Free),
+    ("none", Order::None),
+];
+const ENDINGS: &[(&str, bool)] = &[("last-side", false), ("gm", true)];
 const TIMINGS: &[(&str, Timing)] =
     &[("end-of-turn", Timing::EndOfTurn), ("immediate", Timing::Immediate)];
 
@@ -28,6 +36,7 @@ pub fn turns(table: Table, ruleset: &Ruleset) -> TurnRules {
     let known = Known::on_a_sheet(ruleset);
     let count = |wanted, least| u8::try_from(table.get(wanted)?.number(least..=MOST_ACTIONS)?).ok();
 
+    table.require_with("move-track", "move");
     let initiative = table.get("initiative");
     let usual_order = if initiative.is_some() { Order::Rolled } else { Order::Free };
     let initiative = initiative.and_then(|dice| dice.formula(known, Usage::Roll));
@@ -41,5 +50,12 @@ pub fn turns(table: Table, ruleset: &Ruleset) -> TurnRules {
         most_moves: count("moves", 1),
         timing: table.get("effects").and_then(|timing| timing.one_of(TIMINGS)).unwrap_or_default(),
         hides_npcs: table.flag("hidden"),
+        move_track: table
+            .get("move-track")
+            .and_then(|key| key.check(track_called(key.text()?, ruleset))),
+        is_ended_by_the_gm: table
+            .get("ends")
+            .and_then(|ends| ends.one_of(ENDINGS))
+            .unwrap_or(false),
     }
 }

@@ -1,18 +1,30 @@
 //! A game file's rules, once they have been read. Its parts refer to each other by name.
 
 mod action;
-mod effect;
+mod choice;
+mod consequence;
+mod feature;
 mod roll;
 mod sheet;
+mod weapon;
 mod written_requirement;
 
-pub use self::action::{ANYTHING, ActionRule, Aim, MOVE, Payment, Sequel};
-pub use self::effect::{Assignment, Consequence, ConsequenceKind, EffectRule};
-pub use self::roll::{DiceRule, OutcomeRule, ROLL_WORDS, RollRule};
-pub use self::sheet::{ANY_NUMBER, DerivedRule, NumberRule, TrackRule, UNARMED, WeaponField};
+use std::collections::BTreeMap;
+
+pub use self::action::{
+    ANYTHING, ActionRule, Aim, Area, Holder, Holders, MOVE, Payment, Shape, Terms, Together,
+    TriggerRule, UsesRule,
+};
+pub use self::choice::{ChoiceOption, ChoiceRule, ChoiceTime};
+pub use self::consequence::{
+    Assignment, Consequence, ConsequenceKind, Gift, Purse, Sequel, Sequels,
+};
+pub use self::feature::{ByRank, Catalogue, Feature, FeatureKind, Inclusion, ModsAmount, ModsRule};
+pub use self::roll::{DiceRule, OutcomeRule, RollRule, WORDS};
+pub use self::sheet::{ANY_NUMBER, DerivedRule, NumberRule, Refill, RowRule, Slot, TrackRule};
+pub use self::weapon::{FieldKind, UNARMED, WeaponField};
+use self::written_requirement::count_formulas_in;
 pub use self::written_requirement::{WrittenRequirement, quantities_in};
-use crate::rules::model::action::Verb;
-use crate::rules::model::character::Condition;
 use crate::rules::model::formula::Formula;
 use crate::rules::model::roll::RollKind;
 use crate::rules::model::spec::{StatSpec, Term, Timing};
@@ -32,9 +44,30 @@ pub struct Ruleset {
     /// The first is the game's usual roll.
     pub rolls: Vec<RollRule>,
     pub turns: TurnRules,
-    pub actions: Vec<ActionRule>,
-    pub defences: Vec<ActionRule>,
-    pub effects: Vec<EffectRule>,
+    pub rows: Vec<RowRule>,
+    /// Shortest first.
+    pub rests: Vec<Term>,
+    pub damage: DamageRules,
+    /// What everyone has.
+    pub common: Feature,
+    pub catalogue: Catalogue,
+
+    /// Those of all the actions, triggers and defences, wherever they stand, by their folded names.
+    pub deed_names: BTreeMap<String, Term>,
+    /// The same of the defences alone.
+    pub defence_names: BTreeMap<String, Term>,
+    /// The same of all the choices and their options.
+    pub choice_names: BTreeMap<String, Term>,
+    /// For each choice that has options, and for each of those options, all of them.
+    pub options: BTreeMap<Term, Vec<ChoiceOption>>,
+}
+
+#[derive(Default)]
+pub struct DamageRules {
+    /// The first is the usual one.
+    pub kinds: Vec<Term>,
+    /// Each sees what those before it have done. With none, damage goes to one track.
+    pub steps: Vec<Consequence>,
 }
 
 #[derive(Default)]
@@ -49,6 +82,9 @@ pub struct TurnRules {
     pub most_moves: Option<u8>,
     pub timing: Timing,
     pub hides_npcs: bool,
+    /// The track from which a Move pays its squares, so that it can be split.
+    pub move_track: Option<Term>,
+    pub is_ended_by_the_gm: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -57,14 +93,16 @@ pub enum Order {
     Rolled,
     #[default]
     Free,
+    None,
 }
 
 impl Ruleset {
-    /// The statistics, the derived values and the tracks.
+    /// The statistics, the derived values, the tracks and the rows.
     pub fn numbers(&self) -> impl Iterator<Item = NumberRule<'_>> + Clone {
         let stats = self.stats.iter().map(NumberRule::Stat);
         let derived = self.derived.iter().map(NumberRule::Derived);
-        stats.chain(derived).chain(self.tracks.iter().map(NumberRule::Track))
+        let tracks = self.tracks.iter().map(NumberRule::Track);
+        stats.chain(derived).chain(tracks).chain(self.rows.iter().map(NumberRule::Row))
     }
 
     pub fn number(&self, name: &Term) -> Option<NumberRule<'_>> {
@@ -105,38 +143,46 @@ impl Ruleset {
         self.roll_called(action.roll.as_ref()?)
     }
 
-    pub fn action(&self, verb: &Verb) -> Option<&ActionRule> {
-        self.actions.iter().find(|action| action.is_called(verb))
+    pub fn row(&self, name: &Term) -> Option<&RowRule> {
+        self.rows.iter().find(|row| row.name == *name)
     }
 
-    pub fn defence(&self, verb: &Verb) -> Option<&ActionRule> {
-        self.defences.iter().find(|defence| defence.is_called(verb))
+    pub fn effect(&self, name: &Term) -> Option<&Feature> {
+        self.catalogue.get(name).filter(|feature| feature.is_an_effect())
     }
 
-    pub fn effect(&self, name: &Term) -> Option<&EffectRule> {
-        self.effects.iter().find(|effect| effect.name == *name)
+    pub fn entry(&self, name: &Term) -> Option<&Feature> {
+        self.catalogue.get(name).filter(|feature| !feature.is_an_effect())
     }
 
-    /// Those that a condition bears.
-    pub fn effects_on<'a>(
-        &'a self,
-        condition: &'a Condition,
-    ) -> impl Iterator<Item = &'a EffectRule> {
-        self.effects.iter().filter(|effect| condition.has_status(&effect.name))
+    /// What everyone has, and then each entry and effect.
+    pub fn features(&self) -> impl Iterator<Item = &Feature> {
+        [&self.common].into_iter().chain(self.catalogue.all())
     }
 
-    /// Every change that an action or an effect can make.
+    /// An action or a trigger, whoever has it.
+    pub fn action_from(&self, source: Option<&Term>, name: &Term) -> Option<&ActionRule> {
+        self.feature_or_common(source)?.actions.iter().find(|action| action.name == *name)
+    }
+
+    pub fn feature_or_common(&self, name: Option<&Term>) -> Option<&Feature> {
+        match name {
+            Some(name) => self.catalogue.get(name),
+            None => Some(&self.common),
+        }
+    }
+
+    /// Every change that anything can make.
     pub fn consequences(&self) -> impl Iterator<Item = &Consequence> {
-        let of_actions = self.actions.iter().flat_map(ActionRule::consequences);
-        of_actions.chain(self.effects.iter().flat_map(|effect| &effect.each_turn))
+        let of_rolls = self.rolls.iter().flat_map(|roll| roll.then.all());
+        self.features().flat_map(Feature::consequences).chain(of_rolls).chain(&self.damage.steps)
     }
 
     /// How many it has, counting each side of a comparison.
     pub fn count_formulas(&self) -> usize {
-        let mut count = self.derived.len();
+        let mut count = self.derived.len() + self.damage.steps.len();
         count += self.tracks.iter().map(TrackRule::count_formulas).sum::<usize>();
         count += self.rolls.iter().map(RollRule::count_formulas).sum::<usize>();
-        count += self.actions.iter().map(ActionRule::count_formulas).sum::<usize>();
-        count + self.consequences().map(Consequence::count_formulas).sum::<usize>()
+        count + self.features().map(Feature::count_formulas).sum::<usize>()
     }
 }

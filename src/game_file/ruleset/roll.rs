@@ -2,23 +2,38 @@
 
 use std::sync::LazyLock;
 
+use super::Sequels;
 use super::written_requirement::{WrittenRequirement, count_formulas_in, quantities_in};
 use crate::rules::model::formula::{Formula, Quantity};
 use crate::rules::model::requirement::{Comparison, Requirement, Sign};
 use crate::rules::model::spec::Term;
 
-/// What an expression calls each thing that belongs to a roll.
-pub const ROLL_WORDS: [(&str, Quantity); 10] = [
+/// The format's own names. A number of the file's that is called the same comes first.
+pub const WORDS: [(&str, Quantity); 24] = [
     ("stat", Quantity::Stat),
+    ("bonus", Quantity::Bonus),
+    ("spend", Quantity::Spend),
+    ("times", Quantity::Times),
+    ("helpers", Quantity::Helpers),
+    ("distance", Quantity::Distance),
+    ("threats", Quantity::Threats),
+    ("flankers", Quantity::Flankers),
+    ("amount", Quantity::Amount),
+    ("piercing", Quantity::Piercing),
+    ("resistance", Quantity::Resistance),
+    ("weakness", Quantity::Weakness),
     ("total", Quantity::Total),
     ("against", Quantity::Against),
     ("margin", Quantity::Margin),
     ("natural", Quantity::Natural),
     ("highest", Quantity::Highest),
     ("lowest", Quantity::Lowest),
+    ("success", Quantity::Success),
+    ("degree", Quantity::Degree),
+    ("failures", Quantity::Failures),
     ("defence.total", Quantity::DefenceTotal),
     ("defence.success", Quantity::DefenceSuccess),
-    ("bonus", Quantity::Bonus),
+    ("defence.degree", Quantity::DefenceDegree),
 ];
 
 #[derive(Default)]
@@ -32,6 +47,10 @@ pub struct RollRule {
     pub advantage_cap: Option<i32>,
     /// A low total is the good one.
     pub is_under: bool,
+    /// Groups of dice that are thrown with it and add nothing to its total, each by its name.
+    pub beside: Vec<(Term, Formula)>,
+    /// What follows for its roller, in any action or defence.
+    pub then: Sequels,
 }
 
 pub struct DiceRule {
@@ -69,6 +88,12 @@ impl RollRule {
         self.outcomes().iter().any(|rule| rule.name == *outcome && rule.is_a_success)
     }
 
+    /// How many of its outcomes are worse than this one.
+    pub fn degree_of(&self, outcome: &Term) -> i64 {
+        let from_the_worst = self.outcomes().iter().rev().position(|rule| rule.name == *outcome);
+        from_the_worst.unwrap_or(0) as i64
+    }
+
     /// What must be known to throw it.
     pub fn quantities_in_the_dice(&self) -> Vec<Quantity> {
         let mut quantities = Vec::new();
@@ -76,6 +101,7 @@ impl RollRule {
             quantities.extend(quantities_in(&dice.when));
             quantities.extend_from_slice(&dice.formula.quantities);
         }
+        quantities.extend(self.beside.iter().flat_map(|(_, dice)| dice.quantities.clone()));
         quantities
     }
 

@@ -1,20 +1,15 @@
-//! What a file says that a sheet holds: its numbers, and the fields of its weapons.
+//! What a file says that a sheet holds: its numbers.
 
 use std::ops::RangeInclusive;
 
+use super::Holders;
 use super::written_requirement::{WrittenRequirement, count_formulas_in};
-use crate::dice::{DiceError, Notation};
-use crate::game_file::fault::{FileProblem, quoted};
-use crate::rules::model::fact::Result;
+use crate::rules::model::character::Period;
 use crate::rules::model::formula::Formula;
-use crate::rules::model::roll::RollValue;
 use crate::rules::model::spec::{StatSpec, Term};
 
 /// What any number on a sheet lies within.
 pub const ANY_NUMBER: RangeInclusive<i32> = -9999..=9999;
-
-/// The weapon of someone who uses none. Its fields have their usual values.
-pub const UNARMED: Term = Term::fixed("Unarmed");
 
 /// The rule for one of a character's numbers.
 #[derive(Clone, Copy)]
@@ -22,6 +17,8 @@ pub enum NumberRule<'a> {
     Stat(&'a StatSpec),
     Derived(&'a DerivedRule),
     Track(&'a TrackRule),
+    /// Its number is how much of it a sheet has: its slots, in order, up to that worth.
+    Row(&'a RowRule),
 }
 
 #[derive(Default)]
@@ -43,12 +40,36 @@ pub struct TrackRule {
     /// When it takes a character Out of Action.
     pub out: Option<WrittenRequirement>,
     pub is_lasting: bool,
+    pub refill: Refill,
+    /// It is shown only once it has moved from its start.
+    pub is_quiet: bool,
+    pub holders: Holders,
 }
 
-pub struct WeaponField {
+/// What puts a track back at its start, besides a new conflict for one that does not last.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Refill {
+    /// `/gm rest`, with no kind.
+    #[default]
+    AFullRest,
+    Each(Period),
+    Never,
+}
+
+/// Some tracks that are filled as one, such as levels of harm or of spell slots.
+#[derive(Default)]
+pub struct RowRule {
     pub name: Term,
-    /// For a weapon that does not say. It also tells whether the field can be dice.
-    pub usual: RollValue,
+    /// The least worth first.
+    pub slots: Vec<Slot>,
+    /// One blow can fill more than one of them.
+    pub takes_several: bool,
+}
+
+/// One track of a row. Each point of room in it is a slot of this worth.
+pub struct Slot {
+    pub track: Term,
+    pub worth: i32,
 }
 
 impl<'a> NumberRule<'a> {
@@ -57,6 +78,7 @@ impl<'a> NumberRule<'a> {
             Self::Stat(stat) => &stat.name,
             Self::Derived(derived) => &derived.name,
             Self::Track(track) => &track.name,
+            Self::Row(row) => &row.name,
         }
     }
 }
@@ -69,26 +91,5 @@ impl TrackRule {
 
     pub fn count_formulas(&self) -> usize {
         self.formulas().count() + count_formulas_in(&self.out)
-    }
-}
-
-impl WeaponField {
-    pub fn takes_dice(&self) -> bool {
-        matches!(self.usual, RollValue::Dice(_))
-    }
-
-    /// Whether a text will do as a weapon's dice.
-    pub fn check_dice(text: &str) -> Result<(), FileProblem> {
-        const LONGEST: usize = 40;
-        if text.len() > LONGEST {
-            return Err(FileProblem::WeaponDiceTooLong(LONGEST));
-        }
-        match Notation::parse_formula(text, &|_| Err(String::new())) {
-            Ok(_) => Ok(()),
-            Err(DiceError::Unreadable { found, .. }) => {
-                Err(FileProblem::NameInAWeapon(quoted(found.as_str())))
-            }
-            Err(why) => Err(FileProblem::Dice(why)),
-        }
     }
 }

@@ -65,6 +65,7 @@ worded! {
         NotAnNpc(name: Name),
         NoRollOwed,
         NothingToAnswer,
+        NotYourChoice,
         NothingToChoose,
         NothingOwed,
         NotTheNarrator,

@@ -4,6 +4,7 @@ use super::Markdown;
 use crate::ids::{ChannelId, UserId};
 use crate::report::plain;
 use crate::rules::model::fact::{Value, worded};
+use crate::rules::model::spec::Term;
 use crate::text::{Name, Typed};
 
 worded! {
@@ -11,6 +12,9 @@ worded! {
         // What is next
         NextHeading(turn: Value),
         WaitingToBegin,
+        OfferButton { name: Option<Name>, choice: Term },
+        StillOpen,
+        AnyoneCanAct,
         WaitingOnTheGm,
         WaitingOn(clauses: Vec<PostText>),
         ToDeclare(declarers: Vec<PostText>),

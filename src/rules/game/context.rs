@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::TableGames;
 use crate::dice::Dice;
 use crate::ids::{RollNumber, Ticket};
+use crate::rules::model::action::OpenOffer;
 use crate::rules::model::character::{ActorId, Condition, OrderBook, Sheet, SheetEdit};
 use crate::rules::model::fact::{Entry, Event, Fact, Voice};
 use crate::rules::model::roll::{Counters, Grade, RecordedDice, Roll};
@@ -35,6 +36,8 @@ pub struct Context<'a> {
     pub answerable: BTreeMap<ActorId, (Condition, Ticket)>,
     /// How many targets, or actions without any, routines have dealt with in this command.
     pub routine_work: usize,
+    /// How many actions have been set off in this command.
+    pub actions_set_off: usize,
     /// Only while a correction plays an earlier command again.
     pub first_playing: Option<FirstPlaying>,
     prose_bytes_posted: usize,
@@ -53,6 +56,8 @@ pub struct Traces {
     pub corrected: Vec<RollNumber>,
     /// How many dice have fallen, in this step and in the earlier ones of the same command.
     pub dice_used: usize,
+    /// The choices that its rolls have left open.
+    pub offers: Vec<OpenOffer>,
 }
 
 /// What a command used when it was first played, for playing it again.
@@ -74,6 +79,7 @@ impl<'a> Context<'a> {
             round: None,
             answerable: BTreeMap::new(),
             routine_work: 0,
+            actions_set_off: 0,
             first_playing: None,
             prose_bytes_posted: 0,
         }

@@ -31,13 +31,23 @@ pub trait Game: Send + Sync {
     }
 
     /// Whatever a sheet's numbers hold beyond the game's fixed statistics, for showing the sheet.
-    fn describe_stats(&self, _: &Stats) -> Value {
+    fn describe_stats(&self, _: &Sheet) -> Value {
         Value::default()
+    }
+
+    /// A sheet's numbers as it is to show them, in a game where it need not state them all.
+    fn worked_out_stats(&self, stats: &Stats) -> Stats {
+        stats.clone()
     }
 
     /// What a sheet can add to a roll beyond the game's fixed statistics.
     fn skills(&self, _: &Stats) -> Vec<Term> {
         Vec::new()
+    }
+
+    /// The entry that a sheet can take by this name, in a game that has entries.
+    fn entry_called(&self, _name: &str) -> Option<Term> {
+        None
     }
 
     fn read_weapon(&self, _: &Typed) -> Result<Weapon> {

@@ -33,10 +33,10 @@ pub use find_rolled::UntrainedSkills;
 pub use game_trait::{Game, GroupGrade, Opposition};
 pub use initiative::{initiative, roll_initiative};
 pub use invocation::{Invocation, require_at_most_targets};
-pub use mode::{Distance, Mode, PriceOfAFall};
+pub use mode::{Distance, Mode, Occurrence, PriceOfAFall};
 pub use registry::Games;
 pub use repeats::remove_repeats;
-pub use route::{plain_move, require_free, route_cost, stops_on_the_way};
+pub use route::{PlainMove, plain_move, require_free, route_cost, stops_on_the_way};
 pub use sheet_display::{sheet_card, sheet_changes};
 pub use sheet_items::{set_ability, set_weapon};
 pub use situation::Situation;
@@ -44,6 +44,6 @@ pub use table_games::TableGames;
 pub use table_rules::Rules;
 pub use throwing::MOST_DICE_AT_ONCE;
 pub use victory::{
-    elimination_stakes, eliminations, is_out_of_rounds, is_unopposed, last_side_standing,
-    once_all_are_back, teams_in_action, verdict,
+    defeat_of_the_players, elimination_stakes, eliminations, is_out_of_rounds, is_unopposed,
+    last_side_standing, once_all_are_back, teams_in_action, verdict,
 };

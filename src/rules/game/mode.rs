@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use super::{Context, Situation, elimination_stakes, last_side_standing};
 use crate::dice::Dice;
 use crate::rules::model::ability::SharedStatus;
-use crate::rules::model::action::{Action, LegalAction, Verb};
+use crate::rules::model::action::{Action, LegalAction, Offer, Verb};
 use crate::rules::model::character::{
-    Actor, ActorId, Change, Condition, Impact, ImpliedEffect, Sheet, TeamId,
+    Actor, ActorId, Change, Condition, Impact, ImpliedEffect, Period, RestLength, Sheet, TeamId,
 };
 use crate::rules::model::fact::{Phrase, Remark, Result, Value};
+use crate::rules::model::map::Place;
 use crate::rules::model::roll::{Grade, Roll, RollRequest};
 use crate::rules::model::spec::{ModeSpec, Settings, Term};
 use crate::rules::model::state::{DeclaredAction, Exchange, Opening, TurnOrder, Verdict};
@@ -35,6 +36,11 @@ pub trait Mode: Send + Sync {
     /// What stays on the sheet afterwards, in a kind of conflict that leaves anything.
     fn harm(&self, _: &Actor) -> Option<BTreeMap<Term, i32>> {
         None
+    }
+
+    /// Whether its rules say what damage does to this character.
+    fn takes_damage(&self, _: &Actor) -> bool {
+        true
     }
 
     /// The effects that a character has by being in this condition, and where they are.
@@ -178,6 +184,11 @@ pub trait Mode: Send + Sync {
         Action::plain(Verb::WAIVE)
     }
 
+    /// What happens as a defence is made, before any roll.
+    fn impacts_before_defence(&self, _: ActorId, _defence: &Action) -> Vec<Impact> {
+        Vec::new()
+    }
+
     /// A defence's roll, with what the game's rules give it.
     fn defence_request(
         &self,
@@ -230,6 +241,34 @@ pub trait Mode: Send + Sync {
         None
     }
 
+    // What happens by itself, and what can be chosen after a roll.
+
+    /// What a character does because of something that has just happened. It is asked only in a
+    /// mode that `has_triggers`. An action that cannot be planned is left undone.
+    fn set_off_by(&self, _: &Situation, _: ActorId, _: Occurrence) -> Vec<Action> {
+        Vec::new()
+    }
+
+    /// The changes that fill up whichever of a character's tracks this period refills.
+    fn refills(&self, _: &Actor, _: Period) -> Vec<Change> {
+        Vec::new()
+    }
+
+    /// What either side can still choose, now that the dice for an action or an exchange are down.
+    fn offers(&self, _: &Situation, _: &DeclaredAction, _: Option<&Exchange>) -> Vec<Offer> {
+        Vec::new()
+    }
+
+    /// Every offer that a character might get, which a standing order can therefore name.
+    fn possible_offers(&self, _: &Actor) -> Vec<Term> {
+        Vec::new()
+    }
+
+    /// Which of an action's would-be helpers should lead it, if it is done together.
+    fn best_leader(&self, _: &Situation, _group: &[ActorId], _: &Verb) -> Option<ActorId> {
+        None
+    }
+
     // Winning.
 
     fn verdict(&self, situation: &Situation, round_is_over: bool) -> Option<Verdict> {
@@ -241,6 +280,23 @@ pub trait Mode: Send + Sync {
         let rounds = situation.goal.rounds_to_lead();
         Phrase::LastSideWins { rounds, others: elimination_stakes(situation) }.into()
     }
+}
+
+/// Something that happens to a character, and may set off an action of theirs.
+#[derive(Clone, Copy)]
+pub enum Occurrence<'a> {
+    TurnStarts,
+    TurnEnds,
+    Rest(RestLength),
+    /// Something has landed on them.
+    Changed {
+        before: &'a Condition,
+    },
+    /// An opponent is about to move.
+    FoeMoves {
+        foe: ActorId,
+        to: Place,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -7,15 +7,21 @@ use crate::rules::model::fact::{Phrase, Refusal, Result, Value};
 use crate::rules::model::map::{Gait, Ground, Place, Square};
 use crate::rules::model::state::{DeclaredAction, Stage};
 
-/// A plain move of up to `allowance` squares: what it changes, and how it is told. Without a map
-/// it is only told, and distance is the GM's to judge.
+/// What a plain move changes, how it is told, and how many squares it takes.
+pub struct PlainMove {
+    pub changes: Vec<Change>,
+    pub told: Value,
+    pub squares: i32,
+}
+
+/// A move of up to `allowance` squares. Without a map it is only told, and takes them all.
 pub fn plain_move(
     situation: &Situation,
     id: ActorId,
     heading: &Heading,
     gait: Gait,
     allowance: i32,
-) -> Result<(Vec<Change>, Value)> {
+) -> Result<PlainMove> {
     let ground = situation.ground(id, gait)?;
     if let Destination::Toward(other) | Destination::Away(other) = heading.to
         && other == id
@@ -23,7 +29,8 @@ pub fn plain_move(
         return Err(Refusal::Themselves);
     }
     let Some(ground) = ground else {
-        return Ok((Vec::new(), move_without_a_map(situation, heading)?.into()));
+        let told = move_without_a_map(situation, heading)?.into();
+        return Ok(PlainMove { changes: Vec::new(), told, squares: allowance });
     };
 
     let start = ground.start.square;
@@ -38,7 +45,8 @@ pub fn plain_move(
     require_free(&ground, end)?;
 
     let arrival = Change::Place(Some(ground.start.at(end)));
-    Ok((vec![arrival], Phrase::FromTo { from: start, to: end }.into()))
+    let told = Phrase::FromTo { from: start, to: end }.into();
+    Ok(PlainMove { changes: vec![arrival], told, squares: cost })
 }
 
 fn move_without_a_map(situation: &Situation, heading: &Heading) -> Result<Phrase> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Game;
 use crate::rules::model::character::Sheet;
 use crate::rules::model::fact::{Audience, Phrase, Section, Value};
-use crate::rules::model::spec::{StatSpec, Term};
+use crate::rules::model::spec::{StatSpec, Stats, Term};
 
 /// A whole sheet, as far as the audience may see it.
 pub fn sheet_card(game: &dyn Game, sheet: &Sheet, audience: Audience) -> Vec<Section> {
@@ -14,10 +14,11 @@ pub fn sheet_card(game: &dyn Game, sheet: &Sheet, audience: Audience) -> Vec<Sec
     }
 
     let stats = &game.spec().stats;
+    let numbers = game.worked_out_stats(&sheet.stats);
     let statistic_lines = [
-        statistic_line(sheet, stats.iter().filter(|stat| stat.is_rolled)),
-        statistic_line(sheet, stats.iter().filter(|stat| !stat.is_rolled)),
-        game.describe_stats(&sheet.stats),
+        statistic_line(&numbers, stats.iter().filter(|stat| stat.is_rolled)),
+        statistic_line(&numbers, stats.iter().filter(|stat| !stat.is_rolled)),
+        game.describe_stats(sheet),
     ];
     let items = described_items(game, sheet).into_iter().map(|(name, text)| labelled(name, text));
     let saved_rolls = sheet.rolls.0.iter().map(|(name, dice)| labelled(name, dice.into()));
@@ -31,10 +32,10 @@ pub fn sheet_card(game: &dyn Game, sheet: &Sheet, audience: Audience) -> Vec<Sec
     ]
 }
 
-fn statistic_line<'a>(sheet: &Sheet, stats: impl Iterator<Item = &'a StatSpec>) -> Value {
+fn statistic_line<'a>(numbers: &Stats, stats: impl Iterator<Item = &'a StatSpec>) -> Value {
     let mut pairs = Vec::new();
     for stat in stats {
-        let Some(number) = sheet.stats.get(&stat.name).or(stat.default) else { continue };
+        let Some(number) = numbers.get(&stat.name).or(stat.default) else { continue };
         let value = if stat.is_rolled { Value::signed(number) } else { number.into() };
         pairs.push(Phrase::Pair { name: stat.name.clone(), value });
     }

@@ -4,12 +4,15 @@
 //! are asked for, and never stored.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 
-use super::{Context, Mode, Rules, remove_repeats};
+use super::{Context, Mode, Occurrence, Rules, remove_repeats};
 use crate::rules::model::ability::SharedStatus;
 use crate::rules::model::action::{Targetability, Targets, WithChoice};
-use crate::rules::model::character::{Actor, ActorId, Condition, Effect, Impact, Sheet, Until};
+use crate::rules::model::character::{
+    Actor, ActorId, Change, Condition, Effect, Impact, Sheet, Until,
+};
 use crate::rules::model::fact::{Phrase, Value};
 use crate::rules::model::roll::{Occasion, Roll, RollPurpose, RollRequest, RollVisibility};
 use crate::rules::model::spec::{ModeSpec, Settings, Term, Vocabulary};
@@ -232,11 +235,32 @@ impl<'a> Situation<'a> {
 
     // The ledger.
 
-    /// Lands, together, the waiting lines whose cause is due.
+    /// Lands, together, the waiting lines whose cause is due, and notes what they set off.
     pub fn land(&mut self, is_due: impl Fn(Cause) -> bool) -> Vec<Impact> {
         let landed = self.ledger.land(is_due);
+        let mut conditions_before = BTreeMap::new();
+        for Impact(id, change) in &landed {
+            if let Change::SetOff(action) = change {
+                self.set_off.push((*id, (**action).clone()));
+            } else if self.spec().has_triggers {
+                conditions_before.entry(*id).or_insert_with(|| self.cast[*id].condition.clone());
+            }
+        }
         self.replay();
+        for (id, before) in conditions_before {
+            self.note_occurrence(id, Occurrence::Changed { before: &before });
+        }
         landed
+    }
+
+    /// Queues whatever this sets off. The engine does it before play goes on.
+    pub fn note_occurrence(&mut self, id: ActorId, occurrence: Occurrence) {
+        if !self.spec().has_triggers || !self.cast[id].present {
+            return;
+        }
+        for action in self.mode.set_off_by(self, id, occurrence) {
+            self.set_off.push((id, action));
+        }
     }
 
     pub fn land_now(&mut self, cause: Cause, impacts: Vec<Impact>) {

@@ -27,14 +27,15 @@ impl Context<'_> {
         mut request: RollRequest,
         is_hidden: bool,
     ) -> Roll {
-        let mut ruled = None;
+        let mut amended = Amendment::default();
         let (throw, number, faces) = self.throw_numbered(occasion, owed, |dice, amendment| {
-            ruled = amendment.ruled.clone();
+            amended = amendment.clone();
             request.modifiers.extend(Modifier::ruling(amendment.mods));
             rules.game.throw(&request, rules.settings, dice)
         });
         let throw = Throw { is_hidden, ..throw };
-        Roll { number, faces, modifiers: request.modifiers, throw, ruled }
+        let Amendment { ruled, chosen, .. } = amended;
+        Roll { number, faces, modifiers: request.modifiers, throw, ruled, chosen }
     }
 
     /// Throws dice that get no number, such as those for damage.

@@ -52,6 +52,22 @@ pub fn last_side_standing(situation: &Situation, round_is_over: bool) -> Option<
     }
 }
 
+/// The end of a conflict in which every player's character is Out of Action. Whoever stands against
+/// them has won, though it be only an obstacle.
+pub fn defeat_of_the_players(situation: &Situation) -> Option<Verdict> {
+    let cast = &situation.cast;
+    let players: Vec<ActorId> =
+        cast.ids().filter(|&id| cast[id].present && !cast[id].sheet.npc).collect();
+    let &first = players.first()?;
+    if players.iter().any(|&id| situation.stands(id)) {
+        return None;
+    }
+    let winner = cast.ids().find(|&id| situation.stands(id) && !cast.are_allies(first, id));
+    let result = winner.map_or(Ending::Undecided, |id| Ending::Won(cast[id].team));
+    let reason = Phrase::AreOut(cast.names(&players).into());
+    Some(Verdict { result, reason: reason.into() })
+}
+
 /// A team counts its allies too.
 fn teams_with_most_in_action(situation: &Situation) -> Vec<TeamId> {
     let cast = &situation.cast;
@@ -139,6 +155,9 @@ pub fn elimination_stakes(situation: &Situation) -> Value {
 
 /// Whether nobody who can act has an opponent left.
 pub fn is_unopposed(situation: &Situation) -> bool {
+    if situation.spec().is_ended_by_the_gm {
+        return false;
+    }
     let situation = &once_all_are_back(situation);
     let Some((_, actor)) = situation.cast.present().find(|(id, _)| situation.is_able(*id)) else {
         return true;

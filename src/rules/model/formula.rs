@@ -52,11 +52,55 @@ pub enum Quantity {
         whom: Whom,
         name: Term,
     },
-    /// 1 while they bear the effect, and otherwise 0.
+    /// The value of an effect that they bear or the rank of an entry that they have, or else 0.
     Bears {
         whom: Whom,
         effect: Term,
     },
+
+    /// 1 while they bear an effect that the other of the two gave them.
+    BearsFromTheOther {
+        whom: Whom,
+        effect: Term,
+    },
+    /// The most that a track can hold.
+    Most {
+        whom: Whom,
+        name: Term,
+    },
+    /// What a track held as they came into the conflict.
+    Began {
+        whom: Whom,
+        name: Term,
+    },
+    IsAnNpc(Whom),
+
+    // Of an action. Each that asks whether something is so is 1 or 0.
+    ActionIs(Term),
+    RollIs(Term),
+    StatIs(Term),
+    /// How often a choice was taken, or the value of the option that was.
+    Chosen(Term),
+    /// What the player gave as `spend`, or the worth of the slot that paid for it.
+    Spend,
+    /// How often they have made this roll before, in this turn.
+    Times,
+    Helpers,
+    IsItsOwnTarget,
+    /// In squares, to its target.
+    Distance,
+    /// How many foes are next to its actor.
+    Threats,
+    /// How many of its actor's allies are next to its target.
+    Flankers,
+
+    // Of some changes, or of a blow.
+    /// A number that changes can keep. For damage, it is how much of that is left.
+    Amount,
+    KindIs(Term),
+    Piercing,
+    Resistance,
+    Weakness,
 
     // Of a roll.
     /// The statistic that was chosen for it.
@@ -69,7 +113,19 @@ pub enum Quantity {
     /// By how much its total beats the number to reach.
     Margin,
 
+    Success,
+    /// How many of its roll's outcomes are worse than the one that it had.
+    Degree,
+    OutcomeIs(Term),
+    /// How many of a group's rolls were no success.
+    Failures,
+
     // Of its dice.
+    /// Some dice that are thrown beside it, and are no part of its total.
+    Beside {
+        group: Term,
+        part: DicePart,
+    },
     /// The sum of the dice that were kept.
     Natural,
     Highest,
@@ -77,10 +133,32 @@ pub enum Quantity {
     /// How many dice show this face.
     Count(i64),
 
-    // Of the defence against it.
+    // Of the other side's roll: the defence against an attack, or the attack that a defence answers.
     DefenceTotal,
     /// 1 if the defence's outcome is a success, and otherwise 0.
     DefenceSuccess,
+    DefenceDegree,
+    DefenceStatIs(Term),
+}
+
+/// One thing that some dice show.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum DicePart {
+    Sum,
+    Highest,
+    Lowest,
+}
+
+/// How far play has got when a formula is worked out. Each knows all that those before it do.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Point {
+    /// There is only a character.
+    Sheet,
+    /// An action has been chosen, with its weapon and its statistic.
+    Declared,
+    Rolled,
+    /// The roll has its outcome.
+    Judged,
 }
 
 impl Default for FormulaForm {
@@ -156,7 +234,11 @@ impl Quantity {
         match self {
             Self::Number { whom, .. }
             | Self::WeaponField { whom, .. }
-            | Self::Bears { whom, .. } => Some(*whom),
+            | Self::Bears { whom, .. }
+            | Self::BearsFromTheOther { whom, .. }
+            | Self::Most { whom, .. }
+            | Self::Began { whom, .. }
+            | Self::IsAnNpc(whom) => Some(*whom),
             _ => None,
         }
     }
@@ -167,6 +249,53 @@ impl Quantity {
 
     /// Whether it is read off the faces of the dice.
     pub fn is_on_the_dice(&self) -> bool {
-        matches!(self, Self::Natural | Self::Highest | Self::Lowest | Self::Count(_))
+        matches!(
+            self,
+            Self::Natural | Self::Highest | Self::Lowest | Self::Count(_) | Self::Beside { .. }
+        )
+    }
+
+    /// How far play must have got for it to be known.
+    pub fn known_from(&self) -> Point {
+        match self {
+            Self::Number { .. }
+            | Self::Bears { .. }
+            | Self::Most { .. }
+            | Self::Began { .. }
+            | Self::IsAnNpc(_) => Point::Sheet,
+            Self::WeaponField { .. }
+            | Self::BearsFromTheOther { .. }
+            | Self::ActionIs(_)
+            | Self::RollIs(_)
+            | Self::StatIs(_)
+            | Self::Chosen(_)
+            | Self::Spend
+            | Self::Times
+            | Self::Helpers
+            | Self::IsItsOwnTarget
+            | Self::Distance
+            | Self::Threats
+            | Self::Flankers
+            | Self::Amount
+            | Self::KindIs(_)
+            | Self::Piercing
+            | Self::Resistance
+            | Self::Weakness
+            | Self::Stat
+            | Self::Bonus
+            | Self::DefenceStatIs(_) => Point::Declared,
+            Self::Against
+            | Self::Total
+            | Self::Margin
+            | Self::Natural
+            | Self::Highest
+            | Self::Lowest
+            | Self::Count(_)
+            | Self::Beside { .. }
+            | Self::DefenceTotal
+            | Self::DefenceSuccess
+            | Self::DefenceDegree => Point::Rolled,
+            Self::Success | Self::Degree | Self::OutcomeIs(_) | Self::Failures => Point::Judged,
+        }
     }
 }

@@ -20,12 +20,13 @@ use super::gm::between::between_fights;
 use super::gm::field::{deal_damage, put_at_range};
 use super::gm::overrule::{adjust, give_effect, land_waiting, remove_effect};
 use super::gm::replay::{RecordedCommand, StepSource};
-use super::gm::rest::rest;
+use super::gm::rest::{rest, rest_of_a_kind};
 use super::gm::ruling::{Decision, give_ruling, permit};
 use super::orders::absence::{call_turn, lapse, settle};
 use super::orders::attendance::{pause, resume};
 use super::prose::{Utterance, give_back_unused_words, make_all_inline_rolls, speak};
 use super::scene::{SceneCommand, direct, go_on_without_the_away};
+use super::turn::any_time::{as_one_routine, declare_at_any_time, is_for_any_time};
 use super::turn::beginning::begin;
 use super::turn::declarations::{declare, declare_done};
 use super::turn::defences::defend;
@@ -42,7 +43,7 @@ use crate::rules::model::action::ActionInput;
 use crate::rules::model::character::{ActorId, ImpliedEffect, Sheet};
 use crate::rules::model::fact::Result;
 use crate::rules::model::map::Terrain;
-use crate::rules::model::roll::Counters;
+use crate::rules::model::roll::{Counters, RecordedDice, RollPurpose};
 use crate::rules::model::spec::ModeId;
 use crate::rules::model::state::{Entrant, GoalInput, Opening, Participant, Routine, State};
 use crate::text::{Authored, Typed};
@@ -126,6 +127,11 @@ pub enum Command {
     Rest {
         sheets: Vec<Sheet>,
         amount: Option<u32>,
+    },
+    /// One of the game's own rests.
+    RestOfAKind {
+        sheets: Vec<Sheet>,
+        kind: Typed,
     },
     /// Makes the rolls that were called for, and ends the turn if there is one.
     Settle,
@@ -235,9 +241,20 @@ pub(super) fn played(before: &State, command: Command, context: &mut Context) ->
         lapse_calls(&mut state, overdue, context)?;
         go_on_without_the_away(&mut state, context);
     }
+    renew_the_offers(&mut state, context);
     make_all_inline_rolls(&mut state, context);
     give_back_unused_words(before, &state, context);
     Ok(state)
+}
+
+/// A later roll closes the choices that were open, since nobody may gain by knowing its dice.
+fn renew_the_offers(state: &mut State, context: &mut Context) {
+    let is_in_play = |thrown: &RecordedDice| {
+        matches!(thrown.occasion.purpose, RollPurpose::Action | RollPurpose::Defence { .. })
+    };
+    if context.traces.thrown.iter().any(is_in_play) || !context.traces.offers.is_empty() {
+        state.offers = std::mem::take(&mut context.traces.offers);
+    }
 }
 
 fn run_command(state: &mut State, command: Command, context: &mut Context) -> Result {
@@ -280,6 +297,7 @@ fn run_command(state: &mut State, command: Command, context: &mut Context) -> Re
             call(state, parties, call_request, context)
         }
         Command::Rest { sheets, amount } => rest(state, &sheets, amount, context),
+        Command::RestOfAKind { sheets, kind } => rest_of_a_kind(state, &sheets, &kind, context),
         Command::Settle => settle(state, context),
     }
 }
@@ -312,13 +330,17 @@ fn make_move(situation: &mut Situation, the_move: Move, context: &mut Context) -
         Move::Begin { opening, saved_sheets } => begin(situation, &opening, &saved_sheets, context),
         Move::Resume => resume(situation, context),
         Move::Declare { actor: id, input } => declare(situation, id, &input, context),
+        Move::FileAhead { actor: id, input } if is_for_any_time(situation, id, &input) => {
+            declare_at_any_time(situation, id, &input, context)
+        }
         Move::FileAhead { actor: id, input } => file_action(situation, id, &input, context),
         Move::WithdrawFiled(id) => take_back_filed(situation, id, context),
         Move::Done(id) => declare_done(situation, id, context),
         Move::TakeOn(routine) => take_on_routine(situation, routine, context),
-        Move::Each { moves, by_gm } => {
-            for_each_character(situation, moves, by_gm, context, make_move)
-        }
+        Move::Each { moves, by_gm } => match as_one_routine(situation, &routines_among(&moves)) {
+            Some(together) => take_on_routine(situation, together, context),
+            None => for_each_character(situation, moves, by_gm, context, make_move),
+        },
         Move::Defend { ticket, input } => defend(situation, ticket, &input, context),
         // Orders are followed after every move.
         Move::FollowOrders => Ok(()),
@@ -332,6 +354,16 @@ fn make_move(situation: &mut Situation, the_move: Move, context: &mut Context) -
         Move::RemoveEffect { actor: id, effect } => remove_effect(situation, id, effect, context),
         Move::EndTurn => call_turn(situation, context),
     }
+}
+
+fn routines_among(moves: &[(ActorId, Move)]) -> Vec<&Routine> {
+    let mut routines = Vec::new();
+    for (_, the_move) in moves {
+        if let Move::TakeOn(routine) = the_move {
+            routines.push(routine);
+        }
+    }
+    routines
 }
 
 fn apply_ruling(situation: &mut Situation, ruling: Ruling, context: &mut Context) -> Result {

@@ -23,6 +23,7 @@ pub mod holdings;
 pub mod log;
 mod mending;
 pub mod odds;
+pub mod open_offers;
 pub mod orders;
 pub mod party;
 pub mod play;

@@ -5,6 +5,7 @@
 
 use super::calls::{answer_opposition, oppose_or_assist, opposition_meant};
 use super::mending::mend_if_posted;
+use super::open_offers::{offer_named, take_offer};
 use super::orders::offer_order;
 use super::speech::{Writing, card_of, submit_writing};
 use super::turns::{declare_a_routine, defend_together, group_named, with_what_is_filed};
@@ -18,6 +19,7 @@ use crate::rules::model::character::{ActorId, OrderKind, Sheet};
 use crate::rules::model::fact::{Named, Refusal, Speech};
 use crate::rules::model::state::Mending;
 use crate::rules::play::prose::{check_prose, reworded_action};
+use crate::rules::play::turn::any_time::is_for_any_time;
 use crate::rules::play::turn::defences::attacks_on;
 use crate::rules::play::turn::filed_actions::must_file_ahead;
 use crate::rules::play::{Command, Move};
@@ -48,6 +50,13 @@ fn attempt(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
         form.character = Some(conflict.cast[id].name().as_str().into());
     }
 
+    if form.intent == Intent::Declare
+        && let Some(typed) = &form.input.action
+        && let Some(offer) = offer_named(table, typed, form.character.as_ref())
+    {
+        return take_offer(table, &offer);
+    }
+
     let group = group_named(table, form.character.as_ref())?;
     let is_a_routine = form.times.is_some() || form.ends_the_turn;
     match (form.intent, group) {
@@ -76,8 +85,11 @@ fn declare(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
         table.play(Move::FileAhead { actor: id, input })?;
         return Ok(with_what_is_filed(table, &[id]));
     }
+    let is_part_of_a_turn = !is_for_any_time(&table.situation()?, id, &input);
     table.play(Move::Declare { actor: id, input })?;
-    offer_order(table, id, OrderKind::Fallback, &form.input);
+    if is_part_of_a_turn {
+        offer_order(table, id, OrderKind::Fallback, &form.input);
+    }
     Ok(PUBLIC)
 }
 

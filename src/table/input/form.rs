@@ -50,7 +50,7 @@ impl Form {
         }
     }
 
-    /// Fills the blank that `question` asked about. Only targets take more than the last of
+    /// Fills the blank that `question` asked about. Only targets and choices take more than the last of
     /// `answers`.
     pub(super) fn fill_in(&mut self, question: &Question, answers: &[Typed], author: UserId) {
         let answer = answers.last().cloned();
@@ -60,6 +60,7 @@ impl Form {
             ActionOption::Attack => self.against = answer,
             ActionOption::Action => input.action = answer,
             ActionOption::Aim => input.aim = answer,
+            ActionOption::Choices => input.choices = answers.to_vec(),
             ActionOption::With => input.with = answer,
             ActionOption::To => input.to = answer,
             ActionOption::Spend => input.spend = as_a_number(answer),

@@ -27,6 +27,7 @@ use crate::table::commands::details::{reveal, show_details};
 use crate::table::commands::guide::{HelpPage, show_page};
 use crate::table::commands::holdings::Holding;
 use crate::table::commands::log::log_page;
+use crate::table::commands::open_offers::press_offer;
 use crate::table::commands::orders::{accept_offer, offers_to};
 use crate::table::commands::play::{act, roll_for};
 use crate::table::commands::ready_made::{Newcomer, join_as_new};
@@ -87,6 +88,8 @@ pub enum Press {
     Refuse(Ticket),
     /// With the ticket of an offer to make something a standing order.
     Adopt(Ticket),
+    /// With the ticket of a choice that a roll has left open.
+    Choose(Ticket),
     Status,
     /// With a character who asks to join the party, and whether the GM admits them.
     Admit {
@@ -199,6 +202,7 @@ pub fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Reply> {
         }
         Press::Draft { ticket, step } => continue_draft(table, ticket, step),
         Press::Write { writing, words } => submit_writing(table, writing, words),
+        Press::Choose(offer) => press_offer(table, offer),
         Press::Adopt(offer) => accept_offer(table, offer),
         Press::Undo(first_entry) => undo(table, UndoMode::AnywayFrom(first_entry)),
 
@@ -234,7 +238,10 @@ fn escalate(table: &mut OpenTable<'_>, conflict: Ticket) -> Result<Reply> {
 }
 
 fn declare(table: &mut OpenTable<'_>, turn: Ticket, action: Typed) -> Result<Reply> {
-    require_the_turn(table, turn)?;
+    // With no turns, an action's button is good for as long as its conflict lasts.
+    require_still(table, |conflict| {
+        conflict.turn_ticket() == turn || (!conflict.has_turns() && conflict.ticket < turn)
+    })?;
     let action = if action.as_str().is_empty() { None } else { Some(action) };
     act(table, Form::new(Intent::Declare, guided_input(action)))
 }

@@ -98,7 +98,7 @@ pub enum GmRequest {
     Outcome { roll: Typed, correction: Correction },
     RemoveEffect { character: Typed, effect: Typed },
     Call { who: Typed, call_request: CallRequest },
-    Rest { who: Typed, wounds: Option<u32> },
+    Rest { who: Typed, wounds: Option<u32>, kind: Option<Typed> },
     Extend { by: Typed },
     Undo(UndoMode),
     Share { user: UserId, roles: Vec<RoleId>, is_bot: bool, remove: bool },

@@ -5,14 +5,15 @@
 
 use super::saved_sheets::first_healed;
 use super::steps::UndoStep;
-use super::{OpenTable, PendingStep, Reply, entries};
+use super::{OpenTable, PendingStep, Refusal, Reply, State, entries};
 use crate::ids::{HealingId, LogNumber, RollNumber};
 use crate::report::messages::denial::Denial;
+use crate::rules::game::Context;
 use crate::rules::model::action::Choice;
 use crate::rules::model::fact::{Audience, Event, Phrase, Validity};
 use crate::rules::model::spec::Term;
 use crate::rules::play::gm::correct::correct;
-use crate::rules::play::{Correction, KeptStep, StepSource};
+use crate::rules::play::{Correction, KeptStep, StepSource, Stepped};
 use crate::store::{Healing, LogFilter, LoggedEntry};
 use crate::table::error::Result;
 use crate::text::Typed;
@@ -36,15 +37,27 @@ pub fn correct_roll(
     correction: Correction,
 ) -> Result<Reply> {
     table.require_gm()?;
-    let channel = table.caller.channel;
     let roll = read_roll_number(typed_number)?;
+    change_a_roll(table, roll, |state, played, context| {
+        correct(state, played, roll, &correction, context)
+    })
+}
+
+/// Plays the latest steps again with a change to one roll, and makes that a step.
+pub fn change_a_roll(
+    table: &mut OpenTable<'_>,
+    roll: RollNumber,
+    change: impl FnOnce(&State, &[KeptStep], Context) -> Result<Stepped, Refusal>,
+) -> Result<Reply> {
+    let channel = table.caller.channel;
     let newest_first: Vec<UndoStep> = table.tx.steps(channel)?;
     let last_healings: Vec<HealingId> = newest_first.iter().map(|step| step.last_healing).collect();
     let ReplayableSteps { played, first_entry } = replayable(newest_first, table.record.last_entry);
 
-    let mut pending =
-        table.run_with(|state, context| correct(state, &played, roll, &correction, context))?;
-    require_sight_of(table, first_entry, roll)?;
+    let mut pending = table.run_with(|state, context| change(state, &played, context))?;
+    if table.is_gm() {
+        require_sight_of(table, first_entry, roll)?;
+    }
     require_no_later_healing(table, &pending, &last_healings)?;
 
     pending.corrected =

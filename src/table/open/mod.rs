@@ -101,6 +101,8 @@ pub struct OpenTable<'a> {
     pub asks: Option<(Vec<Button>, Vec<UserId>)>,
     /// Buttons that offer the sender a standing order.
     pub offered_orders: Vec<Button>,
+    /// The choices that this command has left open after its rolls.
+    pub new_offers: Vec<Ticket>,
     /// The parts of the command that other tables are to play.
     pub forwarded: Vec<ForwardedCommand>,
     /// Set when the last post should say what is next. Debts that are not in it are new, and ping.
@@ -166,6 +168,7 @@ impl<'a> OpenTable<'a> {
             alerts: BTreeSet::new(),
             asks: None,
             offered_orders: Vec::new(),
+            new_offers: Vec::new(),
             forwarded: Vec::new(),
             known_debts: None,
             dice_used: 0,

@@ -7,7 +7,9 @@ use super::telling::NewPosts;
 use crate::ids::{PostNumber, Ticket};
 use crate::report::markdown;
 use crate::report::messages::post::PostText;
+use crate::rules::model::fact::Audience;
 use crate::rules::model::state::Debt;
+use crate::table::commands::open_offers::offer_buttons;
 use crate::table::output::controls::details_button;
 use crate::table::output::post::{Alert, Post, Tone};
 use crate::table::output::prompt;
@@ -52,6 +54,7 @@ pub fn say_what_is_next(
     } else if !receipt.buttons.is_empty() && receipt.lines.is_empty() {
         receipt.lines.push(markdown(PostText::OffersAnOrder));
     }
+    add_open_choices(table, &mut new_posts.posts, &mut receipt);
     if receipt.is_empty() { None } else { Some(receipt) }
 }
 
@@ -126,6 +129,25 @@ fn add_offers(table: &mut OpenTable, posts: &mut [Post], receipt: &mut Post) {
             first.buttons.splice(..0, offers);
         }
         _ => receipt.buttons = offers,
+    }
+}
+
+/// Players' go where the table can see them, since the roll may have been someone else's.
+fn add_open_choices(table: &OpenTable, posts: &mut Vec<Post>, receipt: &mut Post) {
+    let for_players = offer_buttons(table, Audience::Table);
+    if !for_players.is_empty() {
+        let lines = vec![markdown(PostText::StillOpen)];
+        match posts.last_mut() {
+            Some(last) => {
+                last.buttons.splice(..0, for_players);
+            }
+            None => posts.push(Post { lines, buttons: for_players, ..Post::default() }),
+        }
+    }
+    let for_the_gm = if table.is_gm() { offer_buttons(table, Audience::Gm) } else { Vec::new() };
+    if !for_the_gm.is_empty() {
+        receipt.lines.push(markdown(PostText::StillOpen));
+        receipt.buttons.splice(..0, for_the_gm);
     }
 }
 

@@ -13,6 +13,7 @@ use super::steps::{UndoStep, remember_step};
 use super::{OpenTable, PUBLIC, Reply};
 use crate::ids::{LogNumber, RollNumber};
 use crate::rules::game::{Context, TableGames, Traces};
+use crate::rules::model::action::OpenOffer;
 use crate::rules::model::fact::Refusal;
 use crate::rules::model::state::{CampaignTrackChange, State};
 use crate::rules::play::{Command, StepSource, Stepped, step};
@@ -90,6 +91,9 @@ impl OpenTable<'_> {
         self.prompt_and_ping_from_here();
         let before = std::mem::replace(&mut self.record.state, state);
         self.has_stepped = true;
+        let is_new = |offer: &&OpenOffer| !before.offers.contains(offer);
+        self.new_offers
+            .extend(self.record.state.offers.iter().filter(is_new).map(|offer| offer.ticket));
         self.alerts.extend(alerts_since(self, &before));
 
         let mut edits = traces.edits;

@@ -154,7 +154,9 @@ impl CommandChooser {
                 (GM, Request::Ruling(effect))
             }
             12 => (GM, call_for_a_roll(character, &stat)),
-            13 => (GM, Request::Gm(GmRequest::Rest { who: character, wounds: Some(1) })),
+            13 => {
+                (GM, Request::Gm(GmRequest::Rest { who: character, wounds: Some(1), kind: None }))
+            }
             _ => (GM, Request::Gm(GmRequest::Next)),
         }
     }

@@ -110,8 +110,8 @@ impl Game for Yzyrra {
         weapon_text::parse(typed)
     }
 
-    fn describe_stats(&self, stats: &Stats) -> Value {
-        entry::describe(stats)
+    fn describe_stats(&self, sheet: &Sheet) -> Value {
+        entry::describe(&sheet.stats)
     }
 
     fn describe_weapon(&self, weapon: &Weapon) -> Value {

@@ -6,7 +6,7 @@ use super::equipment::Equipment;
 use super::said::Said;
 use super::statistic::YzyrraStatistic;
 use crate::rules::game::{
-    Invocation, Situation, plain_move, require_at_most_targets, use_extra_damage,
+    Invocation, PlainMove, Situation, plain_move, require_at_most_targets, use_extra_damage,
 };
 use crate::rules::model::action::{Action, ActionNature, Heading, Plan};
 use crate::rules::model::character::ActorId;
@@ -52,7 +52,7 @@ fn plan_move(
     let is_a_plain_move = action.verb.is(YzyrraAction::Move);
 
     if is_a_plain_move
-        && let Ok((changes, told)) =
+        && let Ok(PlainMove { changes, told, .. }) =
             plain_move(situation, id, heading, Gait::AvoidingDifficultGround, squares)
     {
         action.cost = MOVE_COST;
@@ -61,7 +61,7 @@ fn plan_move(
         return Ok(Vec::new());
     }
 
-    let (changes, told) =
+    let PlainMove { changes, told, .. } =
         plain_move(situation, id, heading, Gait::IgnoringDifficultGround, squares)?;
     action.cost = DIFFICULT_MOVE_COST;
     action.plan.before_the_roll = changes;

@@ -26,7 +26,6 @@ worded! {
         Bound { track: Term, is_low: bool, bound: i32 },
         Wins(defence: Term),
         AttackIs(kind: Term),
-        DefenceSucceeds,
         Compares { left: String, sign: &'static str, right: String },
         Not(requirement: Value),
         Range(range: i32),

@@ -28,6 +28,10 @@ pub struct ActionInput {
     pub with: Option<Typed>,
     /// Which of the verb's aims, or kinds, is meant.
     pub aim: Option<Typed>,
+    /// What was picked from the menu of its choices. Typed ones come in `aim`.
+    pub choices: Vec<Typed>,
+    /// The rest of a group that was named for an action which is done together.
+    pub helpers: Vec<Identity>,
     /// A statistic to add in place of the usual one.
     pub stat: Option<Typed>,
     /// A number to reach in place of the usual difficulty.

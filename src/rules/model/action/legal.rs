@@ -49,6 +49,18 @@ pub struct LegalAction {
     pub may_roll: bool,
     /// It takes `when`.
     pub can_be_held: bool,
+    /// What can be chosen for it before the roll, any number at once.
+    pub choices: Vec<WithChoice>,
+    /// `aim` can be a name of the player's own, for something that it makes.
+    pub takes_a_name: bool,
+    /// With `to`, it needs no targets: its plan finds whoever is there.
+    pub has_an_area: bool,
+
+    // When, and by whom.
+    /// It is done at once, whoever's turn it is, and is no part of its actor's own.
+    pub is_for_any_time: bool,
+    /// Several who are named for it do it once, together.
+    pub is_done_together: bool,
 }
 
 /// Something to act `with`: a statistic, a weapon or an ability.

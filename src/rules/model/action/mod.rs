@@ -10,6 +10,7 @@
 mod heading;
 mod input;
 mod legal;
+mod offer;
 mod plan;
 mod question;
 mod resolved;
@@ -21,6 +22,7 @@ mod verb;
 pub use heading::{Destination, Heading};
 pub use input::ActionInput;
 pub use legal::{LegalAction, OptionUse, Spend, WhenToAsk, WithChoice};
+pub use offer::{Chosen, Offer, OpenOffer, Revision};
 pub use plan::{Branch, Plan};
 pub use question::{ActionOption, Choice, Question};
 pub use resolved::{Action, ActionNature};

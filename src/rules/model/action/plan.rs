@@ -37,6 +37,8 @@ pub struct Plan {
     pub needs_a_ruling: bool,
     /// What its roll gets from things that may no longer hold once it has begun.
     pub modifiers: Vec<Modifier>,
+    /// Each of its helpers makes its roll too.
+    pub helpers_roll: bool,
 }
 
 /// What happens to an action's own actor on one outcome of its roll.

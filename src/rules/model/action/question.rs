@@ -38,6 +38,7 @@ pub enum ActionOption {
     Attack,
     Action,
     Aim,
+    Choices,
     Target,
     With,
     To,

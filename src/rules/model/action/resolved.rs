@@ -42,6 +42,14 @@ pub struct Action {
     pub spend: Option<u8>,
     /// The most damage that its actor will take on another track, if it comes to that.
     pub absorb: Option<u8>,
+    /// The entry or the effect that it comes from, where several may have one of its name.
+    pub source: Option<Term>,
+    /// What its player chose for it before the roll.
+    pub choices: Vec<Term>,
+    /// The allies who do it together with its actor.
+    pub helpers: Vec<ActorId>,
+    /// For one that was set off: the amount of what set it off, such as the damage that was taken.
+    pub amount: Option<i32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub plan: Plan,
 }
@@ -94,6 +102,7 @@ impl Action {
             && self.trigger == earlier.trigger
             && self.spend == earlier.spend
             && self.absorb == earlier.absorb
+            && self.choices == earlier.choices
     }
 
     /// Whether it is an attack, and no mere contest.
@@ -111,6 +120,12 @@ impl Action {
         let mut course: Vec<Value> = Vec::new();
         if let Some(aim) = &self.aim {
             course.push(Phrase::Aimed(aim.clone()).into());
+        }
+        if !self.choices.is_empty() {
+            course.push(Phrase::Choosing(Value::list(&self.choices)).into());
+        }
+        if !self.helpers.is_empty() {
+            course.push(Phrase::HelpedBy(cast.names(&self.helpers).into()).into());
         }
         if !self.plan.told.is_nothing() {
             course.push(Phrase::Planned(self.plan.told.clone()).into());

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{ActorId, Condition, Damage, Effect};
-use crate::rules::model::fact::Value;
+use crate::rules::model::ability::AbilityPhrase;
+use crate::rules::model::action::Action;
+use crate::rules::model::fact::{Phrase, Value};
 use crate::rules::model::map::Place;
 use crate::rules::model::spec::Term;
 
@@ -34,10 +36,14 @@ pub enum Change {
     Gap(ActorId, i32),
     /// An ability's healing of a track. It becomes other changes as it reaches someone.
     Heal(Term, i32),
-    /// An ability's ending of a status. It too becomes other changes as it reaches someone.
+    /// Ends the status of this name, whatever its strength or its end.
     Cure(Term),
     /// Something that the bot cannot apply, on which the GM then owes a ruling.
     Unread(Value),
+    /// Something for the table to bear in mind, which needs no answer.
+    Reminder(Value),
+    /// Has the character do this as soon as it lands.
+    SetOff(Box<Action>),
 }
 
 /// A change, and the character on whom it falls.
@@ -47,6 +53,15 @@ pub struct Impact(pub ActorId, pub Change);
 impl Change {
     pub fn unread(&self) -> Option<&Value> {
         if let Self::Unread(words) = self { Some(words) } else { None }
+    }
+
+    /// What it puts to the GM or reminds the table of, as that is told.
+    pub fn words(&self) -> Option<Value> {
+        match self {
+            Self::Unread(words) => Some(AbilityPhrase::GmRulesOn(words.clone()).into()),
+            Self::Reminder(words) => Some(Phrase::Reminder(words.clone()).into()),
+            _ => None,
+        }
     }
 
     pub fn damage(&self) -> Option<&Damage> {

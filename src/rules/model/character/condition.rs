@@ -92,6 +92,7 @@ impl Condition {
             Change::Lose(effect) => {
                 remove_one(&mut self.effects, effect);
             }
+            Change::Cure(name) => self.effects.retain(|effect| effect.kind.name() != Some(name)),
             Change::Place(place) => self.place = *place,
             Change::Gap(other, bands) => *self.gaps.entry(*other).or_default() += bands,
             _ => {}

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ActorId, Change};
 use crate::dice::Mods;
+use crate::ids::{Identity, Ticket};
 use crate::rules::model::ability::SharedStatus;
 use crate::rules::model::action::Action;
 use crate::rules::model::spec::{Spec, Term, Vocabulary};
@@ -21,6 +22,19 @@ pub struct Effect {
     /// Its mods in its game's words. They are kept here because facts are told without the game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spelling: Option<Term>,
+    /// For the games in which it matters who gave it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub giving: Option<Giving>,
+}
+
+/// Who gave an effect, and when.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Giving {
+    pub giver: Identity,
+    pub turn: Ticket,
+    /// It lasts only while its giver bears this other effect, which the same action gave them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tied_to: Option<Term>,
 }
 
 /// What an effect does.
@@ -71,6 +85,18 @@ pub enum Until {
     Moment(Moment),
     /// Lasts until something takes it away.
     Removed,
+    /// Outlasts its conflict, and ends with a rest that is at least this long.
+    Rest(RestLength),
+}
+
+/// A rest's place among its game's rests, shortest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct RestLength(pub u8);
+
+impl RestLength {
+    pub const SHORTEST: Self = Self(0);
+    /// That of a rest of no named kind, which heals all that can be healed.
+    pub const FULL: Self = Self(u8::MAX);
 }
 
 /// An effect that follows from a character's tracks or from the map. It is worked out whenever it
@@ -84,7 +110,7 @@ pub struct ImpliedEffect {
 
 impl Effect {
     pub fn new(what: EffectKind, source: Term, until: Until) -> Self {
-        Self { kind: what, source, until, spelling: None }
+        Self { kind: what, source, until, spelling: None, giving: None }
     }
 
     /// A status from a game's vocabulary.
@@ -123,7 +149,7 @@ impl Effect {
                 self.until = Until::EndOfTurn;
                 true
             }
-            Until::EndOfNextTurn | Until::NextAction | Until::Removed => true,
+            Until::EndOfNextTurn | Until::NextAction | Until::Removed | Until::Rest(_) => true,
         }
     }
 
@@ -135,6 +161,11 @@ impl Effect {
             (earlier_end, end) => earlier_end == end,
         };
         self.kind == earlier.kind && has_the_same_end
+    }
+
+    /// Whether it goes onto its bearer's sheet.
+    pub fn outlasts_its_conflict(&self) -> bool {
+        matches!(self.until, Until::Rest(_))
     }
 
     /// Whether it keeps its bearer Out of Action, and will end by itself.

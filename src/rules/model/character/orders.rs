@@ -63,6 +63,8 @@ pub enum OrderKind {
     DefenceAtTheDeadline,
     /// When the bot takes the character's turn for them.
     Fallback,
+    /// Whenever the choice that it names is offered after a roll.
+    Choice,
 }
 
 impl OrderBook {
@@ -144,7 +146,7 @@ impl Orders {
 
 impl StandingOrder {
     pub fn is_a_defence(&self) -> bool {
-        self.duty != OrderKind::Fallback
+        matches!(self.duty, OrderKind::Defence | OrderKind::DefenceAtTheDeadline)
     }
 
     /// The things that its `with` lists, which are taken in turn.
@@ -157,14 +159,18 @@ impl StandingOrder {
         !self.input.targets.is_empty()
     }
 
-    /// Whether both are defences, or both fallbacks, in one kind of conflict.
+    /// Whether both are defences, both fallbacks or both choices, in one kind of conflict.
     fn has_the_same_use_as(&self, other: &Self) -> bool {
-        self.kind == other.kind && self.is_a_defence() == other.is_a_defence()
+        let are_alike = self.duty == other.duty || (self.is_a_defence() && other.is_a_defence());
+        self.kind == other.kind && are_alike
     }
 
     fn replaces(&self, older: &Self) -> bool {
         // An order that names a target ends with its conflict, so the lasting one must stay.
         let is_outlasted = self.has_a_target() && !older.has_a_target();
+        if self.duty == OrderKind::Choice {
+            return self.has_the_same_use_as(older) && self.input.action == older.input.action;
+        }
         self.has_the_same_use_as(older) && self.requirements == older.requirements && !is_outlasted
     }
 }

@@ -85,6 +85,10 @@ worded! {
         // Held actions.
         Interrupts { name: Name, other: Name },
         Fired { name: Name, was_held: bool },
+        ChainIsCut,
+        Chooses { name: Name, choice: Term, changes: Value, old_roll: Option<RollNumber>, old_throw: Value },
+        RollsWith { roll: RollNumber, name: Name, leader: Name, throw: Value },
+        EffectEnds { name: Name, effect: Effect },
         StaysHeld { name: Name, why: Value },
         HeldIsLost { name: Name, verb: Verb },
 
@@ -117,8 +121,9 @@ worded! {
         Gives { name: Name, effect: Effect, is_a_note: bool },
         Takes { effect: Effect, name: Name },
         Applies { words: Authored, changes: Value },
-        Damages { names: Value, amount: i32, kind: Term, absorb: Value },
+        Damages { names: Value, amount: i32, kind: Option<Term>, absorb: Value },
         Rests { name: Name, changes: Value },
+        RestsFor { name: Name, kind: Term, changes: Option<Value> },
         Heals { name: Name, left: Value },
         LandsNow,
         Landed(changes: Value),

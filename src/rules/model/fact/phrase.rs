@@ -53,6 +53,8 @@ worded! {
         Numbers { mods: Value, absorb: Option<u8>, stat: Option<Term>, against: Option<i64> },
         Aimed(aim: Term),
         Planned(plan: Value),
+        Choosing(choices: Value),
+        HelpedBy(names: Value),
         Toward(name: Name),
         AwayFrom(name: Name),
         FromTo { from: Square, to: Square },
@@ -82,6 +84,8 @@ worded! {
         WhichAim { is_described: bool },
         WhichTarget { many: bool },
         WithWhat,
+        WhichChoices,
+        AsUsual,
         HowMuchSpent,
         WhatPrice,
         HowMuchAbsorbed,
@@ -96,6 +100,7 @@ worded! {
         AnsweredWith { outcome: Term, aim: Option<Term> },
         NothingComesOfIt,
         LeftToTheGm(what: Value),
+        Reminder(words: Value),
 
         // What the GM rules on.
         AnAction,
@@ -157,6 +162,8 @@ worded! {
         Sequence(slots: Value),
         PlaceInOrder { place: u32, name: Name, total: Value, is_up: bool },
         AnyOrder,
+        NoTurns,
+        Underway,
 
         // The map.
         Map { width: i32, height: i32, tokens: Value },
@@ -177,6 +184,7 @@ worded! {
         // The goal.
         Goal,
         LastSideWins { rounds: Option<u32>, others: Value },
+        UntilTheGmEndsIt,
         PuttingOutWins(whom: Value),
         Opponents(count: u32),
         Protect { name: Name, rounds: Option<u32> },

@@ -32,6 +32,12 @@ worded! {
         NoGear(game: GameId),
         NoStances,
         NoHarmHere,
+        NoTurnsHere,
+        NoDamageInThisGame,
+        ChoiceIsGone,
+        NoRoundsHere,
+        NoKindsOfRest,
+        RestKindAndAmount,
 
         // Sheets.
         NoSheet,

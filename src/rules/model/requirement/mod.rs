@@ -36,9 +36,9 @@ pub enum Requirement {
     /// Words that the bot cannot read. They hold while the character has a note in the same words.
     #[serde(skip)]
     Unread(Typed),
-    /// The outcome of the target's defence is a success.
+    /// The quantity is not 0.
     #[serde(skip)]
-    DefenceSucceeds,
+    Is(Quantity),
     #[serde(skip)]
     Compare(Box<Comparison>),
     #[serde(skip)]
@@ -90,7 +90,7 @@ impl Requirement {
             Self::Unread(words) => {
                 own_condition.is_some_and(|condition| has_note(condition, words))
             }
-            Self::DefenceSucceeds => circumstances.value(&Quantity::DefenceSuccess)? != 0,
+            Self::Is(quantity) => circumstances.value(quantity)? != 0,
             Self::Compare(comparison) => comparison.holds(circumstances)?,
             Self::Not(inner) => !inner.holds(circumstances)?,
             Self::All(parts) => all_hold(parts, circumstances)?,
@@ -108,7 +108,7 @@ impl Requirement {
             Self::Status { whom, name, .. } => {
                 vec![Quantity::Bears { whom: *whom, effect: name.clone() }]
             }
-            Self::DefenceSucceeds => vec![Quantity::DefenceSuccess],
+            Self::Is(quantity) => vec![quantity.clone()],
             Self::Compare(comparison) => {
                 [&comparison.left.quantities[..], &comparison.right.quantities].concat()
             }
@@ -141,7 +141,8 @@ impl Requirement {
             },
             Self::Wins(defence) => AbilityPhrase::Wins(defence.clone()),
             Self::Unread(words) => return Phrase::Quoted(words.as_str().into()).into(),
-            Self::DefenceSucceeds => AbilityPhrase::DefenceSucceeds,
+            // Only a game file has these, and it has words of its own for them.
+            Self::Is(_) => return Value::default(),
             Self::Compare(comparison) => AbilityPhrase::Compares {
                 left: comparison.left.text.clone(),
                 sign: comparison.sign.into(),

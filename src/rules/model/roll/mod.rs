@@ -34,6 +34,7 @@ pub use throw::Throw;
 use super::{apply, stored};
 use crate::dice::KeptDie;
 use crate::ids::RollNumber;
+use crate::rules::model::action::Chosen;
 
 /// A throw that has been made at the table, with its number in the log.
 #[apply(stored!)]
@@ -46,6 +47,8 @@ pub struct Roll {
     pub throw: Throw,
     /// The outcome that the GM has given it, whatever the dice say.
     pub ruled: Option<RuledOutcome>,
+    /// The offers that were taken up after it, now that its step is being played again.
+    pub chosen: Vec<Chosen>,
 }
 
 impl Roll {

@@ -33,6 +33,8 @@ pub enum RollPurpose {
     Called,
     /// The dice that settle an outcome, such as a tie-break.
     TieBreak,
+    /// The dice of a choice that is made after a roll.
+    Choice,
     /// The further dice of a correction.
     Correction,
     /// Dice that this user throws with no character.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Occasion;
 use crate::dice::{KeptDie, Mods};
 use crate::ids::{RollNumber, Ticket};
+use crate::rules::model::action::Chosen;
 use crate::rules::model::spec::Term;
 use crate::rules::model::{apply, is_default, stored};
 
@@ -19,13 +20,15 @@ pub struct RecordedDice {
     pub amendment: Amendment,
 }
 
-/// What the GM has changed about a roll after it was made.
+/// What has been changed about a roll after it was made, by the GM or by a choice.
 #[apply(stored!)]
 #[derive(Default)]
 pub struct Amendment {
     /// On top of the roll's own.
     pub mods: Mods,
     pub ruled: Option<RuledOutcome>,
+    /// The offers that have been taken up after it.
+    pub chosen: Vec<Chosen>,
 }
 
 /// An outcome that the GM has put in place of the dice's, with a ticket to say when. An attack and

@@ -18,6 +18,10 @@ pub struct RollRequest {
     pub modifiers: Vec<Modifier>,
     /// The number to reach, if someone has stated one.
     pub against: Option<i64>,
+    /// Dice that effects add, each with its sign and its source.
+    pub more_dice: Vec<(Term, String)>,
+    /// For [`RollKind::Amounts`]: the entry or the effect that the action comes from.
+    pub source: Option<Term>,
 }
 
 /// Which of its game's rolls a roll is.

@@ -37,6 +37,8 @@ pub struct Spec {
     pub reserved_names: Vec<Term>,
     /// The tracks that stay on a sheet between conflicts.
     pub lasting_tracks: Vec<Term>,
+    /// Its own kinds of rest, shortest first.
+    pub rests: Vec<Term>,
 
     // Rolls.
     /// How its rolls can turn out, best first.

@@ -30,6 +30,12 @@ pub struct ModeSpec {
     pub timing: FixedOrSetting<Timing>,
     /// The actions that get a button when a turn starts.
     pub buttons: Vec<Term>,
+    /// A character may have actions that the `buttons` leave out.
+    pub has_further_actions: bool,
+    /// Anything in it sets off an action, so that [`Occurrence`]s are worth asking about.
+    ///
+    /// [`Occurrence`]: crate::rules::game::Occurrence
+    pub has_triggers: bool,
     /// The words by which a standing order can tell attacks apart, such as "ranged".
     pub kinds_of_attack: Vec<Term>,
 
@@ -50,6 +56,8 @@ pub struct ModeSpec {
     // Endings.
     /// Teams have a score, so a goal can be a score to reach.
     pub is_scored: bool,
+    /// It needs no opponents, and beating them does not end it.
+    pub is_ended_by_the_gm: bool,
     /// The kind of conflict that a Breakdown in Communication turns this one into.
     pub escalates_to: Option<ModeId>,
 }
@@ -69,7 +77,7 @@ pub enum ModeId {
     Combat,
 }
 
-/// How turns are taken. At either pace an action goes through the same stages.
+/// How turns are taken. At any pace an action goes through the same stages.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Default)]
 pub enum Pace {
     /// A whole team declares, and then everyone in it rolls.
@@ -77,4 +85,6 @@ pub enum Pace {
     /// Actions are performed as they are declared, and an attack is rolled once it is answered.
     #[default]
     Individual,
+    /// Anyone acts whenever the story calls for it, and nobody is waited for.
+    NoTurns,
 }

@@ -169,8 +169,9 @@ impl State {
         })
     }
 
-    /// Drops every call and quarrel that one of a user's characters has a part in.
+    /// Drops every call, quarrel and offer that one of a user's characters has a part in.
     pub fn drop_calls_of(&mut self, user: UserId) {
+        self.drop_offers_to(user);
         self.calls.retain(|call| !call.involves(user));
         self.quarrels.retain(|quarrel| !quarrel.parties.iter().any(|party| party.is_of(user)));
     }

@@ -48,6 +48,10 @@ pub struct Conflict {
     /// Those who have been attacked, the latest last.
     pub attacked: Vec<ActorId>,
     pub attendance: Attendance,
+    /// The actions that have been set off and are yet to be done. None outlasts its command.
+    #[serde_with(skip_apply)]
+    #[serde(skip)]
+    pub set_off: Vec<(ActorId, Action)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default)]
@@ -101,14 +105,27 @@ impl Conflict {
     }
 
     pub fn round_name(&self) -> Phrase {
-        if self.round() == 0 { Phrase::SurpriseRound } else { Phrase::Round(self.round()) }
+        match self.round() {
+            _ if !self.has_turns() => Phrase::Underway,
+            0 => Phrase::SurpriseRound,
+            round => Phrase::Round(round),
+        }
     }
 
     // The turn.
 
     /// Whether characters take turns, and not teams.
     pub fn is_individual(&self) -> bool {
-        self.pace == Pace::Individual
+        self.pace != Pace::Teams
+    }
+
+    pub fn has_turns(&self) -> bool {
+        self.pace != Pace::NoTurns
+    }
+
+    /// Whether it was made for one command, to act on characters who are in no conflict.
+    pub fn is_between_fights(&self) -> bool {
+        self.ticket == Ticket::default()
     }
 
     pub fn turn_ticket(&self) -> Ticket {
@@ -117,7 +134,7 @@ impl Conflict {
 
     /// `Round 2 · Players`
     pub fn whose_turn(&self) -> Option<Phrase> {
-        if !self.is_underway() {
+        if !self.is_underway() || !self.has_turns() {
             return None;
         }
         Some(Phrase::TurnOf { round: self.round_name().into(), who: self.who_is_up() })

@@ -131,7 +131,7 @@ impl Conflict {
     /// The turn's debts, and then the requests that can wait.
     pub fn debts(&self) -> Vec<Debt> {
         let mut debts = self.turn_debts();
-        if debts.is_empty() && self.is_underway() {
+        if debts.is_empty() && self.is_underway() && self.has_turns() {
             let about = (Identity::NEW, &self.name);
             debts.push(Debt::new(self.turn.ticket, Owed::EndOfTurn, Seat::Gm, about));
         }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Exchange;
 use crate::ids::Ticket;
-use crate::rules::model::action::{Action, Branch, Verb};
+use crate::rules::model::action::{Action, Branch, Chosen, Verb};
 use crate::rules::model::character::ActorId;
 use crate::rules::model::roll::{Grade, Modifier, Roll};
 use crate::rules::model::{apply, stored};
@@ -30,6 +30,10 @@ pub struct DeclaredAction {
     pub cause: Option<Ticket>,
     /// It is a step of a routine, which goes on by itself if its target falls.
     pub is_routine: bool,
+    /// The rolls of its helpers, in their order.
+    pub helpers_rolls: Vec<Roll>,
+    /// The offers that were taken after its roll, if it has no exchanges.
+    pub chosen: Vec<Chosen>,
 }
 
 /// How far a declared action has got. An action skips the stages that it does not need.
@@ -55,6 +59,10 @@ pub enum Reaction {
     Interrupting(ActorId),
     /// The GM fired it.
     Fired,
+    /// It can be done at any time, and its player has chosen this one.
+    AtWill,
+    /// The rules set it off.
+    SetOff,
 }
 
 impl DeclaredAction {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dice::Mods;
 use crate::ids::Ticket;
-use crate::rules::model::action::Action;
+use crate::rules::model::action::{Action, Chosen};
 use crate::rules::model::character::ActorId;
 use crate::rules::model::roll::{Grade, Roll};
 use crate::rules::model::{apply, stored};
@@ -21,6 +21,8 @@ pub struct Exchange {
     pub roll: Option<Roll>,
     /// How the attack went against this target.
     pub grade: Option<Grade>,
+    /// The offers that either side took after the rolls.
+    pub chosen: Vec<Chosen>,
 }
 
 /// How far a target has got with their defence. Each ticket is that of the debt.
@@ -56,7 +58,7 @@ impl Exchange {
     }
 
     pub fn new(target: ActorId, answer: Answer) -> Self {
-        Self { target, answer, granted: Mods::NONE, roll: None, grade: None }
+        Self { target, answer, granted: Mods::NONE, roll: None, grade: None, chosen: Vec::new() }
     }
 
     /// Whether its defence is still to be made.

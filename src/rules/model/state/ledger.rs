@@ -244,6 +244,10 @@ impl Ledger {
         held_before.chain(gained_or_lost)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
     /// Everyone whom the turn has touched, as they were before it.
     pub fn before(&self) -> &BTreeMap<ActorId, Condition> {
         &self.before

@@ -52,6 +52,7 @@ pub use verdict::{Ending, Verdict};
 use super::fact::{Refusal, Result};
 use super::{apply, stored};
 use crate::ids::{Ticket, UserId};
+use crate::rules::model::action::OpenOffer;
 use crate::text::Name;
 
 /// Everything about the game at one table. Each command works on a copy, and an undo puts the
@@ -68,6 +69,8 @@ pub struct State {
     /// Assists that wait for an ally's roll.
     pub help: Vec<PendingAssist>,
     pub quarrels: Vec<Quarrel>,
+    /// The choices that are still open after the latest rolls.
+    pub offers: Vec<OpenOffer>,
 }
 
 impl State {
@@ -151,6 +154,11 @@ impl State {
                 party.sheet = other_party.sheet;
             }
         }
+    }
+
+    /// Closes the choices that are a user's to make.
+    pub(super) fn drop_offers_to(&mut self, user: UserId) {
+        self.offers.retain(|offer| offer.seat != Seat::Player(user));
     }
 
     /// Drops a user's requests to join.

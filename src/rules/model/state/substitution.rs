@@ -35,10 +35,13 @@ impl Substitution {
         for roller in thrown.iter_mut().filter_map(|dice| dice.occasion.roller.as_mut()) {
             self.in_identity(roller);
         }
+        for chosen in thrown.iter_mut().flat_map(|dice| &mut dice.amendment.chosen) {
+            self.in_identity(&mut chosen.who);
+        }
     }
 
     pub fn in_state(self, state: &mut State) {
-        let State { conflict, scene, calls, help, quarrels } = state;
+        let State { conflict, scene, calls, help, quarrels, offers } = state;
         if let Some(conflict) = conflict {
             self.in_conflict(conflict);
         }
@@ -60,11 +63,18 @@ impl Substitution {
         for party in quarrels.iter_mut().flat_map(|quarrel| &mut quarrel.parties) {
             self.in_identity(&mut party.sheet.id);
         }
+        for offer in offers {
+            self.in_identity(&mut offer.chosen.who);
+        }
     }
 
     fn in_conflict(self, conflict: &mut Conflict) {
         for id in conflict.cast.ids() {
-            self.in_identity(&mut conflict.cast[id].sheet.id);
+            let actor = &mut conflict.cast[id];
+            self.in_identity(&mut actor.sheet.id);
+            for giving in actor.condition.effects.iter_mut().flat_map(|effect| &mut effect.giving) {
+                self.in_identity(&mut giving.giver);
+            }
         }
         for petition in &mut conflict.petitions {
             self.in_identity(&mut petition.who);

@@ -103,6 +103,9 @@ impl Conflict {
     }
 
     fn rounds_from(&self, slot: usize, rounds: u32) -> Until {
+        if !self.has_turns() {
+            return Until::Removed;
+        }
         // The Surprise Round's places never come again, so it counts as the start of round 1.
         let start = match self.round() {
             0 => Moment { round: 1, slot: 0 },

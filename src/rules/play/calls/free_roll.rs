@@ -97,7 +97,8 @@ pub fn roll_freely(
         && let Some((throw, _)) = result.throws.into_iter().next()
     {
         let modifiers = ready.request.modifiers;
-        let own_roll = Roll { number, faces, modifiers, throw, ruled: result.ruled };
+        let own_roll =
+            Roll { number, faces, modifiers, throw, ruled: result.ruled, chosen: Vec::new() };
         roller.apply_aftermath(state, &own_roll, context)?;
     }
     Ok(())

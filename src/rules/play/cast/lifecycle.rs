@@ -44,6 +44,7 @@ pub fn start(state: &mut State, start: &StartOptions, context: &mut Context) -> 
     state.conflict = Some(situation.conflict.into_owned());
     state.help.clear();
     state.quarrels.clear();
+    state.offers.clear();
     Ok(())
 }
 
@@ -88,6 +89,9 @@ fn change_goal(situation: &mut Situation, input: &GoalInput) -> Result {
     let is_about_score = input.target.is_some_and(|target| target > 0) || input.scorer.is_some();
     if is_about_score && !situation.spec().is_scored {
         return Err(Refusal::NoStanding);
+    }
+    if input.rounds.is_some_and(|rounds| rounds > 0) && !situation.has_turns() {
+        return Err(Refusal::NoRoundsHere);
     }
     let conflict: &mut Conflict = situation;
     conflict.goal.change(input, &conflict.cast)

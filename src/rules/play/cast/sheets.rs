@@ -142,30 +142,40 @@ pub fn seat_at_risk(situation: &Situation, sheet: &Sheet) -> Option<ActorId> {
         .filter(|&id| situation.mode.harm(&situation.cast[id]).is_some())
 }
 
-/// Writes the tracks that outlast a conflict to the sheets, and takes off the effects that have
-/// ended.
+/// Writes the tracks and the effects that outlast a conflict to the sheets.
 pub fn record_harm(situation: &mut Situation, context: &mut Context) {
     if situation.is_gathering() {
         return;
     }
     for id in situation.cast.ids() {
-        drop_ended_effects(&mut situation.cast[id], context);
+        update_effects(&mut situation.cast[id], context);
         if let Some(harm) = situation.mode.harm(&situation.cast[id]) {
             write_harm(&mut situation.cast[id], harm, context);
         }
     }
 }
 
-fn drop_ended_effects(actor: &mut Actor, context: &mut Context) {
-    let is_still_borne = |on_the_sheet: &Effect| {
-        actor.condition.effects.iter().any(|borne| is_the_same_effect(borne, on_the_sheet))
-    };
-    if actor.sheet.effects.iter().all(is_still_borne) {
-        return;
+/// Takes those that have ended off a sheet, and puts on those that outlast the conflict.
+fn update_effects(actor: &mut Actor, context: &mut Context) {
+    let borne = &actor.condition.effects;
+    let mut effects = actor.sheet.effects.clone();
+    effects.retain(|kept| {
+        if kept.outlasts_its_conflict() {
+            borne.contains(kept)
+        } else {
+            borne.iter().any(|effect| is_the_same_effect(effect, kept))
+        }
+    });
+    for effect in borne.iter().filter(|effect| effect.outlasts_its_conflict()) {
+        if !effects.contains(effect) {
+            effects.push(effect.clone());
+        }
     }
-    let from = actor.sheet.clone();
-    actor.sheet.effects.retain(is_still_borne);
-    context.traces.edits.push(SheetEdit { from, to: actor.sheet.clone() });
+    if effects != actor.sheet.effects {
+        let from = actor.sheet.clone();
+        actor.sheet.effects = effects;
+        context.traces.edits.push(SheetEdit { from, to: actor.sheet.clone() });
+    }
 }
 
 /// A counted effect is still the same one as its count runs down, so its name is enough.

@@ -6,24 +6,28 @@ use std::borrow::Cow;
 use crate::ids::Ticket;
 use crate::rules::game::{Context, Situation, TableGames};
 use crate::rules::model::ability::SharedStatus;
-use crate::rules::model::character::{Actor, Effect, EffectKind, Sheet, SheetEdit};
+use crate::rules::model::character::{Actor, Effect, EffectKind, Sheet, SheetEdit, Until};
 use crate::rules::model::fact::{Refusal, Result};
 use crate::rules::model::spec::ModeId;
 use crate::rules::model::state::{Conflict, Entrant, Phase};
 use crate::rules::play::cast::sheets::record_harm;
 use crate::rules::play::turn::play_loop::ConflictChange;
+use crate::rules::play::turn::turn_end::land_everything;
 use crate::text::Name;
 
-/// Does `act` to these characters. It is refused if it leaves nothing on their sheets.
+/// Does `act` to these characters. The GM's word is refused if it leaves nothing on their sheets.
 pub fn between_fights(sheets: &[Sheet], context: &mut Context, act: impl ConflictChange) -> Result {
     let mut situation = conflict_between_fights(sheets, context.table_games)?;
+    situation.turn.ticket = context.issue_ticket();
     act(&mut situation, context)?;
+    let anyone_has_acted = !situation.turn.actions.is_empty();
+    land_everything(&mut situation, context);
 
     for id in situation.cast.ids() {
         record_effects(&mut situation.cast[id], context);
     }
     record_harm(&mut situation, context);
-    if context.traces.edits.is_empty() {
+    if context.traces.edits.is_empty() && !anyone_has_acted {
         return Err(Refusal::DoesNotLast);
     }
     Ok(())
@@ -61,7 +65,12 @@ fn record_effects(actor: &mut Actor, context: &mut Context) {
     }
 }
 
-/// Death is kept as harm, and an effect against someone needs them beside it.
+/// Death is kept as harm, an effect against someone needs them beside it, and this turn is over.
+/// Whoever the rules put Out of Action is out only of the conflict that they are in.
 fn stays_on_a_sheet(effect: &Effect) -> bool {
-    effect.name() != Some(SharedStatus::Dead) && !matches!(effect.kind, EffectKind::Against { .. })
+    match effect.name() {
+        Some(SharedStatus::Dead) => false,
+        Some(SharedStatus::OutOfAction) if effect.giving.is_some() => false,
+        _ => effect.until != Until::EndOfTurn && !matches!(effect.kind, EffectKind::Against { .. }),
+    }
 }

@@ -1,4 +1,4 @@
-//! The GM's correction of one roll.
+//! Changing one roll after it was made: by the GM's correction, or by a choice that it left open.
 //!
 //! The steps since the roll are played again twice (see `replay.rs`): as they went, and with the
 //! roll amended. The second run gives the new state, and the differences between the two runs'
@@ -8,7 +8,8 @@ use super::replay::{KeptStep, Replay, Replayed, StepSource};
 use crate::dice::{Mods, Random};
 use crate::ids::{RollNumber, Ticket};
 use crate::rules::game::{Context, Rules, TableGames};
-use crate::rules::model::character::{Actor, Sheet, SheetEdit};
+use crate::rules::model::action::OpenOffer;
+use crate::rules::model::character::{Actor, SheetEdit};
 use crate::rules::model::fact::{Entry, Event, Named, Notice, Phrase, Refusal, Result, Value};
 use crate::rules::model::roll::{Modifier, Occasion, RecordedDice, RollPurpose, RuledOutcome};
 use crate::rules::model::spec::{Spec, Term};
@@ -49,16 +50,59 @@ pub fn correct(
     let spec = rules_of_the_roll(roll, &old_run, state, context.table_games)?.spec;
     let thrown = replay.dice_of(roll).ok_or(Refusal::NoSuchRoll(roll))?;
     let amended = amend(thrown, roll, correction, spec, &mut context)?;
+    let new_run = run_again(&replay, amended.number, state, &mut context)?;
+    announce(roll, &amended, &new_run, &mut context);
+    replace_the_run(state, &old_run, new_run, amended.number, context)
+}
+
+/// Takes a choice that a roll has left open, by playing its step again.
+pub fn take_up_offer(
+    state: &State,
+    history: &[KeptStep],
+    offer: &OpenOffer,
+    mut context: Context,
+) -> Result<Stepped> {
+    let mut replay = Replay::back_to(offer.roll, history).ok_or(Refusal::ChoiceIsGone)?;
+    let old_run = replay.run(None, context.table_games.games, &context.counters, &mut Random)?;
+    let thrown = replay.dice_of(offer.roll).ok_or(Refusal::ChoiceIsGone)?;
+    thrown.amendment.chosen.push(offer.chosen.clone());
+
+    let new_run = run_again(&replay, offer.roll, state, &mut context)?;
+    context.traces.corrected.push(offer.roll);
+    replace_the_run(state, &old_run, new_run, offer.roll, context)
+}
+
+fn run_again(
+    replay: &Replay,
+    amended_roll: RollNumber,
+    state: &State,
+    context: &mut Context,
+) -> Result<Replayed> {
+    let games = context.table_games.games;
 
     let counters = context.counters.clone();
     let mut new_run = context
         .throw(Occasion::outside_the_turns(None, RollPurpose::Correction), |dice| {
-            replay.run(Some(amended.number), games, &counters, dice)
+            replay.run(Some(amended_roll), games, &counters, dice)
         })?;
     new_run.state.copy_changes_between_steps(state);
+    Ok(new_run)
+}
 
-    announce(roll, &amended, &new_run, &mut context);
-    tell_the_differences(&old_run, &new_run, amended.number, &mut context);
+/// Makes the new run the table's state, and tells how it differs from the old.
+fn replace_the_run(
+    state: &State,
+    old_run: &Replayed,
+    mut new_run: Replayed,
+    amended_roll: RollNumber,
+    mut context: Context,
+) -> Result<Stepped> {
+    tell_the_differences(old_run, &new_run, amended_roll, &mut context);
+    if old_run.edits_between_fights != new_run.edits_between_fights {
+        let taken_back = old_run.edits_between_fights.iter().rev().cloned();
+        context.traces.edits.extend(taken_back.map(SheetEdit::reversed));
+        context.traces.edits.append(&mut new_run.edits_between_fights);
+    }
     give_back_unused_words(state, &new_run.state, &mut context);
     if let (Ok(old_conflict), Ok(new_conflict)) =
         (state.latest_conflict(), new_run.state.latest_conflict())
@@ -209,13 +253,12 @@ fn tell_what_is_gone(lost_entries: &[&Entry], unused_dice: &[RecordedDice], cont
     }
 }
 
-/// The saved sheets have the old run's harm on them.
+/// The saved sheets have the old run's harm and effects on them.
 fn record_the_difference_in_harm(old: &Conflict, new: &Conflict, context: &mut Context) {
     for (_, Actor { sheet, .. }) in old.cast.everyone_ever() {
         let Some(id) = new.cast.id_of(sheet.id) else { continue };
-        let harm = &new.cast[id].sheet.harm;
-        if *harm != sheet.harm {
-            let corrected = Sheet { harm: harm.clone(), ..sheet.clone() };
+        let corrected = sheet.clone().with_harm_and_effects_of(&new.cast[id].sheet);
+        if corrected != *sheet {
             context.traces.edits.push(SheetEdit { from: sheet.clone(), to: corrected });
         }
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::ruling::owe_the_unread;
 use crate::rules::game::{Context, Situation};
 use crate::rules::model::character::{ActorId, Change, Damage, Impact};
 use crate::rules::model::fact::{Notice, Refusal, Result, Value};
@@ -72,6 +73,9 @@ pub fn deal_damage(
     if targets.iter().any(|&id| situation.mode.harm(&situation.cast[id]).is_none()) {
         return Err(Refusal::NoHarmHere);
     }
+    if targets.iter().any(|&id| !situation.mode.takes_damage(&situation.cast[id])) {
+        return Err(Refusal::NoDamageInThisGame);
+    }
     let kind = kind_of_damage(spec, kind)?;
     if absorb.is_some() && spec.lexicon.absorbing_tracks.is_empty() {
         let what = Term::fixed("Damage in this game");
@@ -89,14 +93,21 @@ pub fn deal_damage(
     context.say(Notice::Damages {
         names: situation.cast.names(&targets).into(),
         amount,
-        kind,
+        kind: if kind.as_str().is_empty() { None } else { Some(kind) },
         absorb: Value::secret_if(is_secret, absorb),
     });
     tell_the_blows(situation, &impacts, context);
 
     let cast_before = situation.cast.clone();
+    let said: Vec<Value> = impacts.iter().filter_map(|Impact(_, change)| change.words()).collect();
+    for &id in &targets {
+        let on_them: Vec<Impact> =
+            impacts.iter().filter(|Impact(on, _)| *on == id).cloned().collect();
+        owe_the_unread(situation, id, &on_them, context);
+    }
     situation.impose(impacts, context);
-    let changes = changes_since(situation, &cast_before);
+    let mut changes = changes_since(situation, &cast_before);
+    changes.extend(said);
     if !changes.is_empty() {
         context.say(Notice::Landed(changes.into()));
     }

@@ -47,6 +47,9 @@ pub fn give_effect(
     rounds: Option<u32>,
     context: &mut Context,
 ) -> Result {
+    if rounds.is_some() && !situation.has_turns() {
+        return Err(Refusal::NoRoundsHere);
+    }
     let plan = plan_effect(situation, id, words, rounds)?;
     let mut planned = Impact::all_on(id, plan.for_targets.clone());
     planned.extend(plan.for_own_side.iter().cloned());

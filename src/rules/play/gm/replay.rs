@@ -18,7 +18,7 @@ use std::ops::Range;
 use crate::dice::Dice;
 use crate::ids::{RollNumber, Ticket};
 use crate::rules::game::{Context, FirstPlaying, Games, TableGames};
-use crate::rules::model::character::{MOST_ACTORS, OrderBook};
+use crate::rules::model::character::{MOST_ACTORS, OrderBook, SheetEdit};
 use crate::rules::model::fact::{Entry, Event, Refusal, Result};
 use crate::rules::model::roll::{Counters, RecordedDice};
 use crate::rules::model::spec::Settings;
@@ -83,6 +83,8 @@ pub struct Replayed {
     pub dice_by_step: Vec<StepDice>,
     /// The dice of rolls that have not been made this time.
     pub unused_dice: Vec<RecordedDice>,
+    /// What the steps outside any conflict did to saved sheets, of which the state has no copy.
+    pub edits_between_fights: Vec<SheetEdit>,
 }
 
 impl<'a> Replay<'a> {
@@ -129,6 +131,7 @@ impl<'a> Replay<'a> {
             events: Vec::new(),
             dice_by_step: Vec::new(),
             unused_dice: Vec::new(),
+            edits_between_fights: Vec::new(),
         };
 
         for step in &self.steps {
@@ -220,6 +223,9 @@ impl Replayed {
         let command = with_present_tickets(&recorded.command, old_state, &state)?;
         self.state = played(&state, command, &mut context)?;
 
+        if matches!(recorded.command, Command::BetweenFights { .. }) {
+            self.edits_between_fights.append(&mut context.traces.edits);
+        }
         self.unused_dice = take_unused_dice(&mut context);
         self.counters = context.counters;
         self.events.append(&mut context.traces.events);

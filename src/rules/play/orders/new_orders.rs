@@ -8,8 +8,8 @@ use crate::rules::model::requirement::Requirement;
 use crate::rules::model::spec::Term;
 use crate::rules::model::state::{DeclaredAction, Stage};
 use crate::rules::play::turn::forecasts::next_turn_afresh;
-use crate::rules::play::turn::inputs::{find_means, read_aim, resolve_action};
-use crate::text::{Authored, Typed};
+use crate::rules::play::turn::inputs::{Aims, find_means, read_aims, resolve_action};
+use crate::text::{Authored, Typed, same_name};
 
 /// Checks what can be checked of an order before its time, and spells its words out in full.
 pub fn read_order(
@@ -28,6 +28,11 @@ pub fn read_order(
     };
     let mut order =
         StandingOrder { kind: situation.mode_id, duty, input: input.clone(), requirements };
+
+    if is_a_defence && let Some(choice) = offer_named(situation, id, input) {
+        let input = ActionInput { action: Some(choice.as_str().into()), ..ActionInput::default() };
+        return Ok(StandingOrder { duty: OrderKind::Choice, input, ..order });
+    }
 
     // A rule such as `nearest` is kept as a rule, and names nobody yet.
     let target_rule = input.pending_target_rule(&situation.cast);
@@ -52,6 +57,13 @@ pub fn read_order(
         }
     };
     Ok(order)
+}
+
+/// The choice after a roll that an order names in place of a defence.
+fn offer_named(situation: &Situation, id: ActorId, input: &ActionInput) -> Option<Term> {
+    let typed = input.action.as_ref()?;
+    let mut offers = situation.mode.possible_offers(&situation.cast[id]).into_iter();
+    offers.find(|offer| same_name(offer.as_str(), typed.as_str()))
 }
 
 /// What an order can name, whether or not it could be done now.
@@ -103,10 +115,11 @@ fn spelled_out(
     };
     require_orderable(situation, id, legal, &with_the_first_means)?;
 
-    let aim = read_aim(legal, input)?;
+    let Aims { aim, choices } = read_aims(legal, input)?;
     let targets = input.targets(&legal.verb, &situation.cast)?;
     let means: Vec<&str> = means.iter().map(Term::as_str).collect();
     Ok(ActionInput {
+        choices: choices.iter().map(|choice| choice.as_str().into()).collect(),
         aim: aim.map(|aim| aim.as_str().into()),
         with: if means.is_empty() { None } else { Some(means.join(", ").into()) },
         targets: situation.cast.identities(&targets),

@@ -5,7 +5,7 @@ use super::completion::complete;
 use super::fallback::choose_fallback;
 use crate::ids::Ticket;
 use crate::rules::game::{Context, Situation};
-use crate::rules::model::action::{Action, ActionInput, Verb};
+use crate::rules::model::action::{Action, ActionInput, Offer, Verb};
 use crate::rules::model::character::{ActorId, OrderBook, OrderKind, StandingOrder};
 use crate::rules::model::fact::{Fact, Notice};
 use crate::rules::model::requirement::CharacterCircumstances;
@@ -17,6 +17,7 @@ use crate::rules::play::turn::forecasts::as_planned;
 use crate::rules::play::turn::owed_rolls::roll_owed;
 use crate::rules::play::turn::play_loop::advance;
 use crate::rules::play::turn::target_rules::with_target_chosen;
+use crate::text::Typed;
 
 /// Answers the first debt that an order covers, and says whether there was one.
 pub fn follow_standing_orders(situation: &mut Situation, context: &mut Context) -> bool {
@@ -92,7 +93,9 @@ pub fn ordered_defence(
     let attack = &situation.turn.actions[exchange_at.action];
     let target = situation.turn.exchange(exchange_at).target;
 
-    for order in orders_in_force(situation, order_book, target, Some(attack)) {
+    for order in
+        orders_in_force(situation, order_book, target, Some(attack), StandingOrder::is_a_defence)
+    {
         let usual = situation.mode.default_defence(situation, target, attack);
         let input = with_gaps_filled(input_this_round(situation, order), usual);
         let read = |input: &ActionInput| read_defence(situation, exchange_at, input);
@@ -116,7 +119,9 @@ fn with_gaps_filled(mut input: ActionInput, usual: Action) -> ActionInput {
 fn declare_by_fallback(situation: &mut Situation, id: ActorId, context: &mut Context) {
     let tries = situation.turn.played_by_the_bot.iter().filter(|&&covered| covered == id).count();
     situation.turn.played_by_the_bot.push(id);
-    let orders = orders_in_force(situation, context.orders, id, None);
+    let orders = orders_in_force(situation, context.orders, id, None, |order| {
+        order.duty == OrderKind::Fallback
+    });
 
     let forecast = as_planned(situation, id);
     let mut inputs = Vec::new();
@@ -149,12 +154,27 @@ fn input_this_round(conflict: &Conflict, order: &StandingOrder) -> ActionInput {
     ActionInput { with, is_unattended: true, ..order.input.clone() }
 }
 
-/// The orders whose requirements hold: for a defence against `attack`, or else for a fallback.
+/// Whether its chooser has an order to take an offer that follows this action's roll.
+pub fn is_ordered(
+    situation: &Situation,
+    offer: &Offer,
+    declared: &DeclaredAction,
+    order_book: &OrderBook,
+) -> bool {
+    let names_it = |order: &StandingOrder| {
+        let name = order.input.action.as_ref().map(Typed::as_str);
+        order.duty == OrderKind::Choice && name == Some(offer.name.as_str())
+    };
+    !orders_in_force(situation, order_book, offer.who, Some(declared), names_it).is_empty()
+}
+
+/// The wanted orders whose requirements hold. Those can ask about the `attack`, if there is one.
 fn orders_in_force<'a>(
     situation: &Situation,
     order_book: &'a OrderBook,
     id: ActorId,
     attack: Option<&DeclaredAction>,
+    is_wanted: impl Fn(&StandingOrder) -> bool,
 ) -> Vec<&'a StandingOrder> {
     let actor = &situation.cast[id];
     let attack_kinds = attack.map(|attack| kinds_of(situation, attack)).unwrap_or_default();
@@ -164,7 +184,7 @@ fn orders_in_force<'a>(
     };
     let is_in_force = |order: &&StandingOrder| {
         order.kind == situation.mode_id
-            && order.is_a_defence() == attack.is_some()
+            && is_wanted(order)
             && order.requirements.iter().all(|requirement| conditions.satisfy(requirement))
     };
     order_book.orders_for(actor).flat_map(|layer| &layer.orders).filter(is_in_force).collect()

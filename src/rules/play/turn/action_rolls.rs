@@ -1,12 +1,15 @@
 //! Performing an action that has a roll, and grading it.
 
-use super::consequences::post_consequences;
+use super::consequences::{aftermath, post_consequences};
 use super::defences::settle_exchange;
+use super::offers::{RollInHand, take_offers};
 use super::roll_requests::declared_request;
 use super::sight::note_what_a_roll_shows;
+use crate::ids::Ticket;
 use crate::rules::game::{Context, Situation};
-use crate::rules::model::action::ActionNature;
+use crate::rules::model::action::{Action, ActionNature};
 use crate::rules::model::character::{ActorId, Impact};
+use crate::rules::model::fact::Notice;
 use crate::rules::model::roll::{Grade, RollPurpose};
 use crate::rules::model::state::{Answer, DeclaredAction, Exchange, ExchangeIndex, Stage};
 use crate::rules::play::view::story::tell_acted;
@@ -67,12 +70,42 @@ pub fn roll_action(situation: &mut Situation, index: usize, context: &mut Contex
     let roll = situation.throw(id, RollPurpose::Action, request, context);
     situation.turn.actions[index].roll = Some(roll);
     spend_modifiers(situation, id, context);
+    roll_for_the_helpers(situation, index, context);
+    if situation.turn.actions[index].exchanges.is_empty() {
+        take_offers(situation, RollInHand { action: index, exchange: None }, context);
+    }
 
     let grade = judge_action(situation, &situation.turn.actions[index], context);
     situation.turn.actions[index].grade = grade;
     post_consequences(situation, index, None, context);
     tell_acted(situation, index, context);
     note_what_a_roll_shows(situation, index, None, context);
+}
+
+/// Where all of a group roll, each makes the action's roll with their own numbers.
+fn roll_for_the_helpers(situation: &mut Situation, index: usize, context: &mut Context) {
+    let DeclaredAction { actor: leader, action, .. } = &situation.turn.actions[index];
+    if !action.plan.helpers_roll {
+        return;
+    }
+    let leader = situation.name_of(*leader);
+    // What the leader has chosen and stated is for their own roll.
+    let action = Action { choices: Vec::new(), stated: Vec::new(), ..action.clone() };
+    for &helper in &action.helpers {
+        let theirs = DeclaredAction::new(Ticket::default(), helper, action.clone());
+        let request = declared_request(situation, &theirs);
+        let roll = situation.throw(helper, RollPurpose::Action, request, context);
+        spend_modifiers(situation, helper, context);
+        situation.impose(aftermath(situation, helper, Some(&roll)), context);
+        let notice = Notice::RollsWith {
+            roll: roll.number,
+            name: situation.name_of(helper),
+            leader: leader.clone(),
+            throw: roll.throw.clone().into(),
+        };
+        context.say_roll(&situation.cast[helper].sheet, notice.into(), Some(&roll), None);
+        situation.turn.actions[index].helpers_rolls.push(roll);
+    }
 }
 
 /// Uses up the modifiers that were for a character's next action.

@@ -19,7 +19,9 @@ pub fn begin(
     if !situation.is_gathering() {
         return Err(Refusal::AlreadyBegun);
     }
-    if !situation.cast.has_opponents() {
+    let needs_no_opponents =
+        situation.spec().is_ended_by_the_gm && situation.cast.present().next().is_some();
+    if !situation.cast.has_opponents() && !needs_no_opponents {
         return Err(Refusal::NoOpponents);
     }
     refresh_sheets(situation, saved_sheets, context);
@@ -32,6 +34,7 @@ pub fn begin(
     situation.impose(order.impacts, context);
     announce_the_order(situation, context);
 
+    situation.set_off.clear();
     situation.phase = Phase::Underway;
     start_turn(situation, Moment::default(), context);
     context.show(Event::Summary(outlook(situation)));
@@ -41,7 +44,9 @@ pub fn begin(
 fn announce_the_order(situation: &Situation, context: &mut Context) {
     let names = |slots: &[Slot]| Value::list(slots.iter().map(|slot| slot.name(&situation.cast)));
     let surprise = names(&situation.surprise);
-    let order = if situation.spec().is_in_any_order {
+    let order = if !situation.has_turns() {
+        Phrase::NoTurns.into()
+    } else if situation.spec().is_in_any_order {
         Phrase::AnyOrder.into()
     } else {
         names(&situation.order)

@@ -17,6 +17,10 @@ pub fn choices_for(
     match field {
         ActionOption::Action if legal.why_barred.is_none() => vec![legal.choice()],
         ActionOption::Aim => legal.aims.iter().map(|aim| Choice::plain(aim.as_str())).collect(),
+        ActionOption::Choices => {
+            let choices = legal.choices.iter();
+            choices.map(|choice| Choice::noted(choice.name.as_str(), choice.note.clone())).collect()
+        }
         ActionOption::With => legal.means_choices(),
         ActionOption::Spend => match legal.spend {
             Spend::X(most) => numbers(1..=most),

@@ -3,6 +3,7 @@
 //! A declaration that *starts over* replaces what its character has declared so far. Any other
 //! adds to that. Once a team's turn is locked, a player's change is a request to the GM.
 
+use super::any_time::{declare_at_any_time, is_for_any_time, legal_at_any_time};
 use super::filed_actions::{end_next_turn_as_filed, has_filed, must_file_ahead};
 use super::forecasts::{foreseen, on_their_turn};
 use super::habits::remember_declaration;
@@ -57,6 +58,9 @@ pub fn declare(
     input: &ActionInput,
     context: &mut Context,
 ) -> Result {
+    if is_for_any_time(situation, id, input) {
+        return declare_at_any_time(situation, id, input, context);
+    }
     let declaration = check_declaration(situation, id, input, context)?;
     give_away_any_lurker(situation, id, &declaration.action, context);
     let ticket = context.issue_ticket();
@@ -78,6 +82,9 @@ pub fn declare(
 
 /// Declares nothing more for this turn or, for a character who has filed ahead, for their next.
 pub fn declare_done(situation: &mut Situation, id: ActorId, context: &mut Context) -> Result {
+    if !situation.has_turns() {
+        return Err(Refusal::NoTurnsHere);
+    }
     if must_file_ahead(situation, id) && has_filed(situation, id) {
         end_next_turn_as_filed(situation, id, context);
         return Ok(());
@@ -199,7 +206,7 @@ fn accept(
     add_to_the_turn(situation, declared, starts_over, context);
 }
 
-fn needs_approval(situation: &Situation, input: &ActionInput, action: &Action) -> bool {
+pub fn needs_approval(situation: &Situation, input: &ActionInput, action: &Action) -> bool {
     if input.by_gm || action.verb == Verb::PASS {
         return false;
     }
@@ -280,7 +287,10 @@ pub fn legal_actions(
     if must_file_ahead(situation, id) {
         return Ok(priced_actions(&on_their_turn(situation, id, starts_over), id));
     }
-    require_their_turn(situation, id)?;
+    if let Err(refusal) = require_their_turn(situation, id) {
+        let at_any_time = legal_at_any_time(situation, id);
+        return if at_any_time.is_empty() { Err(refusal) } else { Ok(at_any_time) };
+    }
     Ok(priced_actions(&foreseen(situation, id, starts_over), id))
 }
 

@@ -9,6 +9,7 @@ use super::early_answers::{give_a_ready_answer, keep_ready};
 use super::incapacity::excuse_the_unable;
 use super::inputs::{require_unbarred, resolve_action};
 use super::instant_abilities::set_off_instants;
+use super::offers::{RollInHand, take_offers};
 use super::roll_requests::defence_request;
 use super::sight::note_what_a_roll_shows;
 use crate::ids::Ticket;
@@ -157,6 +158,10 @@ pub fn give_answer(
     if defence.was_held {
         situation.held.retain(|held| held.actor != target);
     }
+    let impacts = situation.mode.impacts_before_defence(target, &defence);
+    if !impacts.is_empty() {
+        situation.impose(impacts, context);
+    }
     let roll = roll_defence(situation, exchange_at, &defence, context);
     let exchange = situation.turn.exchange_mut(exchange_at);
     exchange.answer = Answer::Given(defence);
@@ -200,6 +205,9 @@ pub fn settle_exchange(
     exchange_at: ExchangeIndex,
     context: &mut Context,
 ) {
+    let in_hand = RollInHand { action: exchange_at.action, exchange: Some(exchange_at.exchange) };
+    take_offers(situation, in_hand, context);
+
     let attack = &situation.turn.actions[exchange_at.action];
     let grade = judge_exchange(situation, attack, situation.turn.exchange(exchange_at), context);
     situation.turn.exchange_mut(exchange_at).grade = grade;

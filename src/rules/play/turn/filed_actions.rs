@@ -14,7 +14,10 @@ use crate::text::Typed;
 
 /// Whether what a character declares now would be for their next turn.
 pub fn must_file_ahead(situation: &Situation, id: ActorId) -> bool {
-    situation.is_underway() && !situation.is_up(id) && situation.is_able(id)
+    situation.is_underway()
+        && situation.has_turns()
+        && !situation.is_up(id)
+        && situation.is_able(id)
 }
 
 /// Checks an action as if the character's turn had come, and files it.

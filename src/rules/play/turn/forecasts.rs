@@ -1,9 +1,10 @@
 //! Copies of the conflict as it is expected to be, against which an action is read before its time.
 
+use super::refills::refill;
 use super::withdrawals::start_over;
 use crate::ids::Ticket;
 use crate::rules::game::Situation;
-use crate::rules::model::character::{ActorId, Impact};
+use crate::rules::model::character::{ActorId, Impact, Period};
 use crate::rules::model::state::{Cause, DeclaredAction, Ledger, Moment, Phase, Slot, Stage, Turn};
 
 /// The conflict in which a character's next declaration of this turn will be carried out.
@@ -52,6 +53,7 @@ pub fn next_turn_afresh<'a>(situation: &Situation<'a>, id: ActorId) -> Situation
     let is_their_turn = true;
     let effects = &mut forecast.cast[id].condition.effects;
     effects.retain_mut(|effect| effect.carry_into_turn(situation.turn.moment, is_their_turn));
+    refill(&mut forecast, id, Period::Turn);
     forecast
 }
 

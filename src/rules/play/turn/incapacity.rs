@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::any_time::is_at_will;
 use super::defences::{can_defend, roll_the_attack_if_it_waited, settle_exchange};
 use super::stages::stop_action;
 use crate::ids::Ticket;
@@ -41,7 +42,10 @@ fn stop_unrolled_attacks_by_the_unable(situation: &mut Situation, context: &mut 
 
 /// Stops waiting for whoever cannot act or is no longer up, and stops their unfinished actions.
 fn end_the_turns_of_the_unable(situation: &mut Situation, context: &mut Context) {
-    let unfinished = situation.turn.actions.iter().filter(|declared| declared.stage != Stage::Done);
+    let unfinished = situation.turn.actions.iter().filter(|declared| {
+        declared.stage != Stage::Done
+            && !(is_at_will(declared) && situation.is_able(declared.actor))
+    });
     let mut waited_on: Vec<ActorId> = unfinished.map(|declared| declared.actor).collect();
     waited_on.extend(situation.turn.undeclared.iter().map(|undeclared| undeclared.actor));
     waited_on.retain(|&id| !situation.is_able(id) || !situation.is_up(id));

@@ -83,11 +83,13 @@ pub fn resolve_action(
     let cast = &situation.cast;
     refuse_unwanted_options(legal, input)?;
 
-    let aim = read_aim(legal, input)?;
+    let Aims { aim, choices } = read_aims(legal, input)?;
     let targets = read_targets(legal, input, cast)?;
     let improvised_name = read_improvised_name(legal, input)?;
     let mut action = read_common_options(legal, input, situation.rules.spec)?;
     action.aim = improvised_name.or(aim);
+    action.choices = choices;
+    action.helpers = input.helpers.iter().filter_map(|&who| cast.id_of(who)).collect();
     action.targets = targets;
     action.stat = read_statistic(legal, input, actor, situation)?;
     action.heading = read_heading(legal, input, cast)?;
@@ -127,8 +129,9 @@ pub fn resolve_alone(legal: &LegalAction, input: &ActionInput, spec: &Spec) -> R
 fn refuse_unwanted_options(legal: &LegalAction, input: &ActionInput) -> Result {
     let takes_a_target = legal.targets.is_some() || target_is_a_heading(legal, input);
     let takes_a_heading = legal.heading != OptionUse::Unwanted;
+    let takes_an_aim = !legal.aims.is_empty() || !legal.choices.is_empty() || legal.takes_a_name;
     let options = [
-        ("aim", input.aim.is_some() && legal.aims.is_empty()),
+        ("aim", input.aim.is_some() && !takes_an_aim),
         ("with", input.with.is_some() && legal.with_choices.is_empty() && !legal.takes_a_stat),
         ("stat", input.stat.is_some() && !legal.takes_a_stat),
         ("against", input.against.is_some() && legal.nature != ActionNature::Rolled),
@@ -177,10 +180,42 @@ pub fn find_means(legal: &LegalAction, with: &Typed) -> Result<Term> {
     Term::find_or_coin("statistic, weapon or ability", with, means, legal.takes_any_skill)
 }
 
-pub fn read_aim(legal: &LegalAction, input: &ActionInput) -> Result<Option<Term>> {
-    let Some(typed) = &input.aim else { return Ok(None) };
-    let aim = pick_word("aim", typed, &legal.aims, |aim| aim.as_str())?;
-    Ok(Some(aim.clone()))
+/// What the option `aim` has in it, with what was picked from the menu of choices.
+#[derive(Default)]
+pub struct Aims {
+    pub aim: Option<Term>,
+    pub choices: Vec<Term>,
+}
+
+pub fn read_aims(legal: &LegalAction, input: &ActionInput) -> Result<Aims> {
+    let mut aims = Aims::default();
+    let choices = legal.choices.iter().map(|choice| &choice.name);
+    for picked in &input.choices {
+        aims.choices.extend(choices.clone().find(|name| name.as_str() == picked.as_str()).cloned());
+    }
+
+    let Some(typed) = &input.aim else { return Ok(aims) };
+    let is_a_list = !legal.choices.is_empty();
+    let parts = if is_a_list {
+        Typed::parts(typed.as_str(), &[',', ';']).collect()
+    } else {
+        vec![typed.clone()]
+    };
+    for part in parts {
+        let mut known = legal.aims.iter().chain(choices.clone());
+        // A name of the player's own may well begin as a known one does.
+        let name = match known.clone().find(|name| same_name(name.as_str(), part.as_str())) {
+            Some(name) => name.clone(),
+            None if legal.takes_a_name => Term::named(&Name::new(&part)?),
+            None => pick_word("aim", &part, &mut known, |name| name.as_str())?.clone(),
+        };
+        if choices.clone().any(|choice| *choice == name) {
+            aims.choices.push(name);
+        } else {
+            aims.aim = Some(name);
+        }
+    }
+    Ok(aims)
 }
 
 /// Where a game lets an action be called anything, what it was called.

@@ -13,7 +13,9 @@
 //! | It may set off an action that someone holds, or wait for an ally | [`held_actions`], [`waits`] |
 //! | It is rolled | [`action_rolls`], [`roll_requests`] |
 //! | Each of its targets defends | [`defences`], [`early_answers`] |
+//! | Either side may take a choice that the dice have opened | [`offers`] |
 //! | What follows from it is entered in the ledger, and lands | [`consequences`] |
+//! | That may set off further actions | [`set_off`] |
 //! | The turn ends: upkeep, the verdict if there is one, and a summary | [`turn_end`] |
 //!
 //! No command walks through these steps. A command makes one change, and then [`play_loop`] takes
@@ -29,7 +31,8 @@
 //!
 //! In a team's turn everyone declares, the declarations are locked, and then each rolls. In an
 //! individual's turn each action is performed as it is declared, and an attack is rolled together
-//! with its first defence. Both go through the same stages.
+//! with its first defence. Both go through the same stages. Some actions belong to no turn
+//! ([`any_time`]), and some games have no turns at all ([`no_turns`]).
 //!
 //! # Legal actions
 //!
@@ -54,6 +57,7 @@
 
 pub mod abridgement;
 pub mod action_rolls;
+pub mod any_time;
 pub mod beginning;
 pub mod choices;
 pub mod consequences;
@@ -70,14 +74,18 @@ pub mod incapacity;
 pub mod inputs;
 pub mod instant_abilities;
 pub mod lurkers;
+pub mod no_turns;
+pub mod offers;
 pub mod order;
 pub mod owed_rolls;
 pub mod passive_abilities;
 pub mod play_loop;
 pub mod questions;
+pub mod refills;
 pub mod reordering;
 pub mod roll_requests;
 pub mod routines;
+pub mod set_off;
 pub mod sight;
 pub mod stages;
 pub mod target_rules;

@@ -3,11 +3,13 @@
 use std::borrow::Cow;
 
 use super::abridgement::abridge;
+use super::any_time::do_one_at_will;
 use super::defences::{answer_for_those_with_no_choice, give_answer};
 use super::early_answers::ask_early;
 use super::incapacity::excuse_the_unable;
 use super::instant_abilities::set_off_instants;
 use super::passive_abilities::put_unplayed_parts_to_the_gm;
+use super::set_off::do_what_is_set_off;
 use super::sight::unmask;
 use super::stages::{advance_one_action, lock_declarations};
 use super::turn_end::{end_turn, turn_is_finished};
@@ -67,6 +69,8 @@ pub fn change_only(
     let conflict = conflict.ok_or(Refusal::NoConflict)?;
     let mut situation = context.table_games.situation_owning(Cow::Owned(conflict))?;
     change(&mut situation, context)?;
+    // Nothing is set off before a conflict begins, or once it is over.
+    situation.set_off.clear();
     state.conflict = Some(situation.conflict.into_owned());
     Ok(())
 }
@@ -99,6 +103,9 @@ fn play_on(situation: &mut Situation, context: &mut Context) {
         if nobody_acted && matches!(events[events_before..], [.., Event::Summary(_)]) {
             summaries_of_empty_turns.push(events.len() - 1);
         }
+        if !situation.set_off.is_empty() {
+            advance(situation, context);
+        }
     }
     abridge(&mut context.traces.events, &summaries_of_empty_turns);
 }
@@ -106,6 +113,7 @@ fn play_on(situation: &mut Situation, context: &mut Context) {
 /// Takes the turn as far as the rules alone take it. It follows no orders, and ends no turn.
 pub fn advance(situation: &mut Situation, context: &mut Context) {
     while situation.is_underway() {
+        do_what_is_set_off(situation, context);
         set_off_instants(situation, context);
         put_unplayed_parts_to_the_gm(situation, context);
         excuse_the_unable(situation, context);
@@ -118,7 +126,10 @@ pub fn advance(situation: &mut Situation, context: &mut Context) {
         call_on_those_up(situation, context);
         lock_declarations(situation, context);
 
-        if !advance_one_action(situation, context) {
+        let has_advanced = do_one_at_will(situation, context)
+            || advance_one_action(situation, context)
+            || do_what_is_set_off(situation, context);
+        if !has_advanced {
             ask_early(situation, context);
             return;
         }

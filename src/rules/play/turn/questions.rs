@@ -12,6 +12,8 @@ use crate::rules::model::action::{
 use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{Phrase, Refusal, Result};
 
+const NO_CHOICE: &str = "None";
+
 /// Completes an action, or returns the next question about it. Words are asked for last.
 pub fn settle_open_choices(
     situation: &Situation,
@@ -33,6 +35,7 @@ pub fn settle_open_choices(
     choices.settle_targets(action, targeted_ability)?;
     choices.settle_means(action)?;
 
+    choices.offer_its_choices()?;
     choices.require_amounts(action, targeted_ability)?;
     choices.require_heading(action)?;
     choices.require_description(action)
@@ -83,7 +86,8 @@ impl OpenChoices<'_> {
         // What is held against an opponent may go to whoever sets it off.
         let can_wait = action.trigger.is_some()
             && (legal.nature.is_rolled_against_a_target() || is_only_for_opponents);
-        if !action.targets.is_empty() || can_wait {
+        let is_aimed_at_a_square = legal.has_an_area && action.heading.is_some();
+        if !action.targets.is_empty() || can_wait || is_aimed_at_a_square {
             return Ok(());
         }
 
@@ -110,6 +114,23 @@ impl OpenChoices<'_> {
         let many = possible.allows_several;
         let prompt = Phrase::WhichTarget { many }.into();
         Refusal::Missing(Question { field: ActionOption::Target, prompt, choices, many })
+    }
+
+    /// All of them are one question, which has an answer for wanting none.
+    fn offer_its_choices(&self) -> Result {
+        let Self { legal, input, .. } = *self;
+        if !input.guided || legal.choices.is_empty() || !input.choices.is_empty() {
+            return Ok(());
+        }
+        let mut choices = vec![Choice::noted(NO_CHOICE, Phrase::AsUsual)];
+        choices.extend(choices_for(legal, ActionOption::Choices, self.actor, self.situation));
+        let prompt = Phrase::WhichChoices.into();
+        Err(Refusal::Missing(Question {
+            field: ActionOption::Choices,
+            prompt,
+            choices,
+            many: true,
+        }))
     }
 
     /// How much is spent, what the GM has priced it at, and how much damage is absorbed.
@@ -141,8 +162,9 @@ impl OpenChoices<'_> {
 
     fn require_heading(&self, action: &Action) -> Result {
         let Self { legal, input, .. } = *self;
-        let is_a_rolled_move =
-            legal.heading == OptionUse::Optional && legal.nature == ActionNature::Rolled;
+        let is_a_rolled_move = legal.heading == OptionUse::Optional
+            && legal.nature == ActionNature::Rolled
+            && !legal.has_an_area;
         let is_needed = legal.heading == OptionUse::Required
             || input.via.is_some()
             || (input.guided && is_a_rolled_move);

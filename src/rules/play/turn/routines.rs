@@ -4,6 +4,7 @@
 //! in first, and if its target has fallen it passes on to another. A filed action does neither: it
 //! is declared just as it was given, and before the steps of any other routine.
 
+use super::any_time::{follow_at_any_time, is_for_any_time};
 use super::declarations::{
     MOST_ACTIONS, declare, pass_or_excuse, read_action, require_their_turn, starts_over,
 };
@@ -44,6 +45,9 @@ pub fn take_on_routine(
         return Err(Refusal::TooManyActions(MOST_ACTIONS));
     }
     let id = routine.actor;
+    if routine.steps.first().is_some_and(|step| is_for_any_time(situation, id, step)) {
+        return follow_at_any_time(situation, &routine, context);
+    }
     let Some(first_step) = routine.steps.first_mut() else { return Ok(()) };
 
     if must_file_ahead(situation, id) {
@@ -210,7 +214,7 @@ fn work_out_step(
 }
 
 /// A group's words are said once, by whoever acts first.
-fn drop_words_already_said(step: &mut ActionInput, context: &Context) {
+pub fn drop_words_already_said(step: &mut ActionInput, context: &Context) {
     let mut speeches = context.traces.events.iter().filter_map(Event::speech);
     step.description.take_if(|words| speeches.any(|speech| speech.words == *words));
 }

@@ -11,6 +11,7 @@ use super::consequences::post_consequences;
 use super::declarations::{priced_actions, too_costly};
 use super::held_actions::{TriggerTiming, fire_triggers};
 use super::inputs::require_verb_unbarred;
+use super::set_off::let_foes_answer_a_move;
 use super::waits::{end_wait, is_held_up};
 use super::withdrawals::{hand_back_as_refused, withdraw};
 use crate::rules::game::{Context, Distance, Situation};
@@ -74,7 +75,8 @@ fn begin_action(situation: &mut Situation, index: usize, context: &mut Context) 
             return;
         }
     }
-    let is_interrupted = fire_triggers(situation, index, TriggerTiming::BeforeTheSurePart, context);
+    let is_interrupted = fire_triggers(situation, index, TriggerTiming::BeforeTheSurePart, context)
+        || let_foes_answer_a_move(situation, index, context);
     if !is_interrupted {
         land_the_sure_part(situation, index);
     }

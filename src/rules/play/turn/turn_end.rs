@@ -1,8 +1,10 @@
 //! The end of a turn: upkeep, landing all that has waited, the verdict, and the summary.
 
+use super::no_turns::{close_what_was_played, has_anything_to_close};
 use super::order::{about_to_lapse, after_this_turn, next_in_sight, round_ends_before};
+use super::set_off::settle_what_is_set_off;
 use super::turn_start::start_turn;
-use crate::rules::game::{Context, Situation, verdict};
+use crate::rules::game::{Context, Occurrence, Situation, verdict};
 use crate::rules::model::action::Action;
 use crate::rules::model::character::{Actor, ActorId, PastAction};
 use crate::rules::model::fact::{Event, Summary, Value};
@@ -21,6 +23,7 @@ const ROUNDS_REMEMBERED: u32 = 2;
 /// Whether nothing is owed, and the turn need not wait for the GM to end it.
 pub fn turn_is_finished(situation: &Situation) -> bool {
     let may_end = match situation.phase {
+        _ if !situation.has_turns() => has_anything_to_close(situation),
         Phase::TurnCalled => true,
         Phase::Underway => {
             situation.settings.is_on(&AUTO_END_TURN) && about_to_lapse(situation).is_empty()
@@ -32,6 +35,10 @@ pub fn turn_is_finished(situation: &Situation) -> bool {
 
 /// Ends the turn, and then starts the next or finishes the conflict.
 pub fn end_turn(situation: &mut Situation, context: &mut Context) {
+    if !situation.has_turns() {
+        close_what_was_played(situation, context);
+        return;
+    }
     situation.phase = Phase::Underway;
     let is_brief = situation.settings.is_brief();
     // A full channel has these in the turn's summary, but a brief one may get no summary.
@@ -41,6 +48,11 @@ pub fn end_turn(situation: &mut Situation, context: &mut Context) {
         }
     }
     post_upkeep(situation, context);
+    for id in situation.cast.ids() {
+        if situation.is_up(id) {
+            situation.note_occurrence(id, Occurrence::TurnEnds);
+        }
+    }
     let falls = land_everything(situation, context);
 
     let summary =
@@ -77,9 +89,11 @@ fn post_upkeep(situation: &mut Situation, context: &mut Context) {
     }
 }
 
-/// Lands all that has waited, and then the price of each fall. Returns the remarks on those falls.
-fn land_everything(situation: &mut Situation, context: &mut Context) -> Vec<Value> {
-    situation.ledger.land(|_| true);
+/// Lands all that has waited, what that sets off, and then the price of each fall. Returns the
+/// remarks on those falls.
+pub fn land_everything(situation: &mut Situation, context: &mut Context) -> Vec<Value> {
+    situation.land(|_| true);
+    settle_what_is_set_off(situation, context);
     let mut remarks = Vec::new();
     for fallen in situation.replay() {
         if let Some(price) = situation.mode.price_of_a_fall(situation, fallen) {

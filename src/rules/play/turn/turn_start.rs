@@ -1,12 +1,16 @@
 //! The start of a turn: what runs out as it comes, and who is waited on to declare.
 
 use super::lurkers::lies_in_wait;
+use super::no_turns::start_afresh;
 use super::order::{
     ComingTurn, further_slots_sharing, has_a_slot_among, moments_from, next_turn, postponement,
     slot_after,
 };
-use crate::rules::game::{Context, Situation, is_unopposed, once_all_are_back, verdict};
-use crate::rules::model::character::{Actor, ActorId, Change, Condition, Effect, Until};
+use super::refills::refill;
+use crate::rules::game::{
+    Context, Occurrence, Situation, is_unopposed, once_all_are_back, verdict,
+};
+use crate::rules::model::character::{Actor, ActorId, Change, Condition, Effect, Period, Until};
 use crate::rules::model::fact::{Notice, Phrase};
 use crate::rules::model::state::{Conflict, DeclaredAction, Ending, Moment, Turn, Verdict};
 use crate::rules::play::cast::lifecycle::finish;
@@ -14,6 +18,11 @@ use crate::rules::play::cast::lifecycle::finish;
 /// Starts the first turn, from `from` onward, in which anyone can act. If nobody ever can, the
 /// conflict is drawn.
 pub fn start_turn(situation: &mut Situation, from: Moment, context: &mut Context) {
+    if !situation.has_turns() {
+        start_afresh(situation, context);
+        return;
+    }
+    let round_before = situation.round();
     let Some(turn) = skip_to_a_turn(situation, from, context) else {
         let verdict = Verdict { result: Ending::Drawn, reason: Phrase::NobodyLeft.into() };
         finish(situation, verdict, context);
@@ -25,6 +34,15 @@ pub fn start_turn(situation: &mut Situation, from: Moment, context: &mut Context
     expire(situation, moment, further, context);
     situation.turn =
         Turn { ticket: context.issue_ticket(), moment, further_slots: further, ..Turn::default() };
+    for id in situation.cast.ids() {
+        if moment.round > round_before {
+            refill(situation, id, Period::Round);
+        }
+        if situation.is_up(id) {
+            refill(situation, id, Period::Turn);
+            situation.note_occurrence(id, Occurrence::TurnStarts);
+        }
+    }
     call_on_those_up(situation, context);
 }
 
@@ -48,10 +66,20 @@ fn skip_to_a_turn(
         let moments = moments_from(situation, from);
         for skipped in moments.into_iter().take_while(|&moment| moment < turn.moment) {
             expire(situation, skipped, 0, context);
+            note_a_skipped_turn(situation, skipped);
         }
         match postponement(situation, turn.actor) {
             Some(effect) => from = postpone(situation, turn, effect, context),
             None => return Some(turn),
+        }
+    }
+}
+
+/// Someone who is Out of Action has no turn, but may have a roll to make when it would have come.
+fn note_a_skipped_turn(situation: &mut Situation, moment: Moment) {
+    for id in situation.cast.ids() {
+        if has_a_slot_among(situation, id, situation.slots_at(moment, 0)) {
+            situation.note_occurrence(id, Occurrence::TurnStarts);
         }
     }
 }

@@ -69,7 +69,9 @@ pub fn expected_landings<'a>(
     for impact @ Impact(id, change) in impacts {
         match change {
             // An action's own words say where it leads, and losing an effect is only book-keeping.
-            Change::Place(_) | Change::Gap(..) | Change::Lose(_) => continue,
+            Change::Place(_) | Change::Gap(..) | Change::Lose(_) | Change::Cure(_) => continue,
+            // It is told as it is done.
+            Change::SetOff(_) => continue,
             // Putting a track at the same value twice moves it once.
             Change::Set { .. } if sets_told.contains(&impact) => continue,
             Change::Set { .. } => sets_told.push(impact),
@@ -143,7 +145,11 @@ fn actual_changes(
     let EffectChanges { gained, lost } = effect_changes(situation, id, before, after);
     changes.extend(gained.into_iter().map(Change::Gain));
     changes.extend(lost.into_iter().map(Change::Lose));
-    changes.extend(meant.iter().filter_map(|change| change.unread()).cloned().map(Change::Unread));
+    for &change in meant {
+        if matches!(change, Change::Unread(_) | Change::Reminder(_)) {
+            changes.push(change.clone());
+        }
+    }
     changes
 }
 

@@ -6,7 +6,7 @@ use crate::rules::model::action::{Action, ActionNature};
 use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{Performance, Phrase, Progress, ToldAction, Value};
 use crate::rules::model::roll::{Grade, Roll};
-use crate::rules::model::state::{Answer, Cause, DeclaredAction, Exchange, Stage};
+use crate::rules::model::state::{Answer, Cause, DeclaredAction, Exchange, Reaction, Stage};
 
 /// A character's action. An NPC keeps its trigger to itself and, while it is Hidden, where it goes.
 pub fn told_action(situation: &Situation, id: ActorId, action: &Action) -> ToldAction {
@@ -43,7 +43,11 @@ fn reads_as_an_attack(situation: &Situation, id: ActorId, action: &Action) -> bo
 /// An action so far, without its verdict or its consequences.
 pub fn performance_of_action(situation: &Situation, declared: &DeclaredAction) -> Performance {
     let progress = match declared.stage {
-        Stage::Done if declared.reaction.is_none() => Progress::Done,
+        Stage::Done
+            if matches!(declared.reaction, None | Some(Reaction::AtWill | Reaction::SetOff)) =>
+        {
+            Progress::Done
+        }
         Stage::Done if declared.action.was_held => Progress::Held,
         Stage::Done => Progress::OutOfTurn,
         Stage::Proposed => Progress::Proposed,

@@ -19,7 +19,7 @@ pub fn scoreboard(situation: &Situation) -> Summary {
     let mut sections: Vec<Section> =
         situation.cast.teams().map(|team| team_section(situation, team, &labels)).collect();
     sections.extend(ranges_section(situation));
-    if situation.is_underway() && situation.is_individual() {
+    if situation.is_underway() && situation.is_individual() && situation.has_turns() {
         sections.push(order_section(situation));
     }
     sections.push(goal_or_verdict(situation));

@@ -72,12 +72,12 @@ fn in_order_of_first_use(ruleset: &Ruleset) -> Vec<Quantity> {
     }
     uses.extend(ruleset.rolls.iter().flat_map(uses_in_a_roll));
     uses.extend(IN_THE_PLAIN_ROLL);
-    for effect in &ruleset.effects {
+    for effect in ruleset.catalogue.effects() {
         uses.extend(effect.each_turn.iter().flat_map(Consequence::quantities));
     }
     uses.extend(ruleset.turns.initiative.quantities_in_the_dice());
     uses.extend(ruleset.turns.squares_a_move.iter().flat_map(|formula| formula.quantities.clone()));
-    uses.extend(ruleset.actions.iter().flat_map(uses_in_an_action));
+    uses.extend(ruleset.common.actions.iter().flat_map(uses_in_an_action));
 
     let mut quantities = Vec::new();
     for quantity in uses {
@@ -110,8 +110,8 @@ fn uses_in_an_action(action: &ActionRule) -> Vec<Quantity> {
     {
         uses.extend_from_slice(&formula.quantities);
     }
-    uses.extend(quantities_in(&action.needs));
-    uses.extend(action.payments.iter().flat_map(|payment| payment.amount.quantities.clone()));
+    uses.extend(quantities_in(&action.terms.needs));
+    uses.extend(action.terms.payments.iter().flat_map(|payment| payment.amount.quantities.clone()));
     uses.extend(action.consequences().flat_map(Consequence::quantities));
     uses
 }

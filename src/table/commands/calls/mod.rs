@@ -9,6 +9,7 @@ pub use self::participants::{find_opposer, parties_named, parties_within};
 use super::between::were_all_passed_on;
 use crate::report::messages::denial::Denial;
 use crate::rules::model::character::Sheet;
+use crate::rules::model::fact::Refusal;
 use crate::rules::model::state::Participant;
 use crate::rules::play::cast::sheets::seat_at_risk;
 use crate::rules::play::{CallRequest, Command};
@@ -29,8 +30,16 @@ pub fn call_for(
     table.play(Command::Call { participants: called, request: call_request })
 }
 
-pub fn let_rest(table: &mut OpenTable<'_>, who: &Typed, wounds: Option<u32>) -> Result<Reply> {
+pub fn let_rest(
+    table: &mut OpenTable<'_>,
+    who: &Typed,
+    wounds: Option<u32>,
+    kind: Option<Typed>,
+) -> Result<Reply> {
     table.require_gm()?;
+    if wounds.is_some() && kind.is_some() {
+        return Err(Refusal::RestKindAndAmount.into());
+    }
 
     let mut fighting_here = Vec::new();
     let mut others = Vec::new();
@@ -49,13 +58,17 @@ pub fn let_rest(table: &mut OpenTable<'_>, who: &Typed, wounds: Option<u32>) -> 
     }
 
     let others = forward_to_other_fights(table, others, None, |who| {
-        Request::Gm(GmRequest::Rest { who, wounds })
+        Request::Gm(GmRequest::Rest { who, wounds, kind: kind.clone() })
     })?;
     let left_here = [fighting_here, others].concat();
     if were_all_passed_on(table, &left_here) {
         return Ok(PUBLIC);
     }
-    play_the_rest(table, Command::Rest { sheets: left_here, amount: wounds })
+    let command = match kind {
+        Some(kind) => Command::RestOfAKind { sheets: left_here, kind },
+        None => Command::Rest { sheets: left_here, amount: wounds },
+    };
+    play_the_rest(table, command)
 }
 
 /// A conflict with no harm of its own holds a copy that may be behind the saved sheet.

@@ -37,7 +37,7 @@ pub fn gm_command(table: &mut OpenTable<'_>, request: GmRequest) -> Result<Reply
         GmRequest::Outcome { roll, correction } => correct_roll(table, &roll, correction),
         GmRequest::Next => settle_every_debt(table),
         GmRequest::Call { who, call_request } => call_for(table, &who, call_request),
-        GmRequest::Rest { who, wounds } => let_rest(table, &who, wounds),
+        GmRequest::Rest { who, wounds, kind } => let_rest(table, &who, wounds, kind),
         GmRequest::RemoveEffect { character, effect } => remove_effect(table, &character, &effect),
         // A reset must work without a record, so it is answered before any table is opened.
         GmRequest::Reset => Err(Denial::Stale.into()),

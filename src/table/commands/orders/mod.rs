@@ -186,7 +186,9 @@ fn orders_post(table: &OpenTable, subject: &OrdersSubject) -> Result<Post> {
     }
 
     let orders = orders_of(table, &subject.holder).orders;
-    let some_wait_for_a_deadline = orders.iter().any(|order| order.duty != OrderKind::Defence);
+    let some_wait_for_a_deadline = orders
+        .iter()
+        .any(|order| matches!(order.duty, OrderKind::DefenceAtTheDeadline | OrderKind::Fallback));
     if some_wait_for_a_deadline && table.settings.get(&DEADLINE).0.is_none() {
         post.lines.push(markdown(ReplyText::OrdersWithNoDeadline));
     }

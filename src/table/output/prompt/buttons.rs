@@ -44,7 +44,7 @@ pub fn turn_buttons(situation: &Situation, debts: &[Debt], reader: Audience) -> 
 
 fn declaration_buttons(situation: &Situation, debts: &[Debt], reader: Audience) -> Vec<Button> {
     let declarers: Vec<ActorId> = debts.iter().filter_map(declarer_of).collect();
-    if declarers.is_empty() {
+    if declarers.is_empty() && situation.has_turns() {
         return Vec::new();
     }
     let turn = situation.turn_ticket();
@@ -62,9 +62,11 @@ fn declaration_buttons(situation: &Situation, debts: &[Debt], reader: Audience) 
         let after_the_first = buttons.len().min(1);
         buttons.insert(after_the_first, Button::main(PostText::SameAgainButton.plain(), press));
     }
-    if situation.spec().actions_a_turn > 1 {
+    if situation.spec().actions_a_turn > 1 || situation.spec().has_further_actions {
         let any_action = Press::Declare { turn, action: Typed::default() };
         buttons.push(Button::other(PostText::OtherActionButton.plain(), any_action));
+    }
+    if situation.spec().actions_a_turn > 1 {
         buttons.push(Button::other(PostText::StartOverButton.plain(), Press::StartOver(turn)));
     }
     buttons

@@ -20,6 +20,9 @@ pub fn what_is_awaited(table: &OpenTable) -> String {
 
 /// `Waiting on Elf to declare; Troll to defend.`
 pub fn waiting_on(debts: &[Debt], situation: Option<&Situation>, reader: Audience) -> String {
+    if debts.is_empty() && situation.is_some_and(|situation| situation.is_underway()) {
+        return markdown(PostText::AnyoneCanAct);
+    }
     if debts.is_empty() {
         return markdown(PostText::WaitingToBegin);
     }

@@ -70,7 +70,8 @@ fn plan_dash(situation: &Situation, id: ActorId, heading: &Heading, action: &mut
         metres = (metres / 2).max(1);
     }
 
-    let (changes, told) = plain_move(situation, id, heading, Gait::Ordinary, metres)?;
+    let PlainMove { changes, told, .. } =
+        plain_move(situation, id, heading, Gait::Ordinary, metres)?;
     action.plan.before_the_roll.extend(changes);
     action.plan.told = told;
     action.plan.cues = vec![Cue::Moves];
