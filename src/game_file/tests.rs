@@ -10,11 +10,29 @@ use crate::rules::model::character::{Condition, Sheet};
 use crate::rules::model::roll::{Modifier, RollRequest};
 use crate::rules::model::spec::Settings;
 
-/// The tutorial's two parts.
-fn lantern() -> [String; 2] {
+/// The tutorial's two parts come first, and then an example of each idea.
+fn examples_in_the_docs() -> Vec<&'static str> {
     let blocks = include_str!("../../docs/game-files.md").split("```toml\n").skip(1);
-    let blocks = Vec::from_iter(blocks.map(|it| it.split("```").next().unwrap()));
-    [blocks[0].to_owned(), blocks.join("\n")]
+    blocks.map(|block| block.split("```").next().unwrap()).collect()
+}
+
+/// The tutorial's game, after its first part and after both.
+fn lantern() -> [String; 2] {
+    let examples = examples_in_the_docs();
+    [examples[0].to_owned(), examples[..2].join("\n")]
+}
+
+/// Each one's parts go at the end, and any keys before them at the top.
+fn lantern_with(examples: &[&str]) -> String {
+    let [_, mut file] = lantern();
+    for example in examples {
+        let (keys, parts) = match example.split_once("\n\n") {
+            Some(halves) if !example.starts_with('[') => halves,
+            _ => ("", *example),
+        };
+        file = [keys, &file, parts].join("\n");
+    }
+    file
 }
 
 fn game(name: &str) -> FileGame {
@@ -224,6 +242,23 @@ fn what_would_go_wrong_in_play_is_said_when_the_file_is_added() {
 #[test]
 fn the_example_is_the_tutorials_game() {
     assert_eq!(include_str!("../../examples/lantern.toml"), lantern()[1]);
+}
+
+#[test]
+fn each_further_example_makes_a_game_alone_and_with_the_rest() {
+    let examples = examples_in_the_docs();
+    let (whole_games, additions): (Vec<&str>, Vec<&str>) =
+        examples[2..].iter().partition(|example| example.starts_with("version"));
+    assert!(!whole_games.is_empty() && !additions.is_empty());
+
+    let mut files: Vec<String> = whole_games.into_iter().map(str::to_owned).collect();
+    files.extend(additions.iter().map(|addition| lantern_with(&[*addition])));
+    files.push(lantern_with(&additions));
+    for file in files {
+        if let Err(faults) = FileGame::check(file.as_bytes()) {
+            panic!("{file}\n{faults}");
+        }
+    }
 }
 
 #[test]

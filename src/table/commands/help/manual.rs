@@ -7,14 +7,18 @@ use crate::report::markdown;
 use crate::rules::game::Game;
 use crate::text::{fold, same_name};
 
-const PAGE_FOR_AUTHORS: &str = include_str!("../../../../docs/game-files.md");
-const SHARED_PAGES: [&str; 7] = [
+const PAGES_FOR_AUTHORS: [&str; 2] = [
+    include_str!("../../../../docs/game-files.md"),
+    include_str!("../../../../docs/game-file-keys.md"),
+];
+const SHARED_PAGES: [&str; 8] = [
     include_str!("../../../../docs/playing.md"),
     include_str!("../../../../docs/writing.md"),
     include_str!("../../../../docs/campaigns.md"),
     include_str!("../../../../docs/dice.md"),
     include_str!("../../../../docs/files.md"),
-    PAGE_FOR_AUTHORS,
+    PAGES_FOR_AUTHORS[0],
+    PAGES_FOR_AUTHORS[1],
     include_str!("../../../../docs/privacy.md"),
 ];
 /// A list item defines whatever stands before its colon, if that is shorter than this.
@@ -31,7 +35,8 @@ pub struct ManualSection {
 impl ManualSection {
     /// Whether it is about writing a game file, and not about playing.
     pub fn is_for_authors(&self) -> bool {
-        PAGE_FOR_AUTHORS.contains(&format!("\n## {}\n", self.name))
+        let heading = format!("\n## {}\n", self.name);
+        PAGES_FOR_AUTHORS.iter().any(|page| page.contains(&heading))
     }
 }
 
