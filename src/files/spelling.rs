@@ -41,10 +41,13 @@ pub fn spell_stat(game: &dyn Game, name: &Term) -> String {
     }
 }
 
-/// What a game would set on a blank sheet, if a column with this heading held a 1.
+/// What a game would set on a blank sheet, if a column with this heading held the number nearest to 1
+/// that it can.
 pub fn stats_named_by(game: &dyn Game, heading: &str) -> Result<Stats, Refusal> {
     let mut stats = Stats::default();
-    game.read_stats(&format!("{heading} 1").into(), &mut stats)?;
+    let known = game.spec().stats.iter().find(|stat| stat.is_called(heading));
+    let value = known.map_or(1, |stat| 1.max(*stat.range.start()).min(*stat.range.end()));
+    game.read_stats(&format!("{heading} {value}").into(), &mut stats)?;
     Ok(stats)
 }
 
