@@ -10,6 +10,8 @@ use crate::text::{closest, fold, listed_or};
 
 pub const VALUE_EXPECTED: &str = "Dice such as `3d6`, a number or a statistic should come here.";
 pub const CLOSING_BRACKET_EXPECTED: &str = "A closing bracket should come here.";
+pub const NO_DICE_EXPECTED: &str =
+    "The size of a die, or a number to beat, cannot have dice in it.";
 pub const MODIFIER_EXPECTED: &str = "Modifiers are `a1` (Advantage), `d1` (Disadvantage), `b1` or \
                                      `+1`, `n1` or `-1`, and `p1` (Piercing).";
 

@@ -130,7 +130,7 @@ then.Hti = ["target.Might -= 1", "target gets Shaken", "run away", "target.Healt
         (19, "whole number"),
         (20, "no defence called “Doge”"),
         (21, "Did you mean “Hit”?"),
-        (21, "only a track can change"),
+        (21, "is no track"),
         (21, "no effect called"),
         (21, "is no change"),
         (21, "divides by zero"),

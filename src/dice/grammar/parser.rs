@@ -9,15 +9,13 @@ use winnow::token::one_of;
 
 use super::cursor::TextCursor;
 use super::{NO_STATISTICS, StatisticLookup, tokens};
-use crate::dice::advice::{CLOSING_BRACKET_EXPECTED, VALUE_EXPECTED};
+use crate::dice::advice::{CLOSING_BRACKET_EXPECTED, NO_DICE_EXPECTED, VALUE_EXPECTED};
 use crate::dice::group::{Clamp, DiceGroup, End};
 use crate::dice::notation::{Expression, Mix};
 use crate::dice::{
     DiceError, Doubt, MOST_BRACKETS, MOST_REPEATS, Mods, Names, Notation, Ones, Operand,
     leading_name,
 };
-
-const NO_DICE_EXPECTED: &str = "The size of a die, or a number to beat, cannot have dice in it.";
 
 pub struct NotationParser<'a> {
     pub cursor: TextCursor<'a>,

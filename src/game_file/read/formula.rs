@@ -3,7 +3,9 @@
 use super::key::Key;
 use super::names::find;
 use super::syntax::{after, tidy, without_brackets};
-use crate::dice::{Arithmetic, DiceError, Names, Notation, Ones, Operand, leading_name};
+use crate::dice::{
+    Arithmetic, DiceError, Names, Notation, Ones, Operand, leading_name, with_names_written_out,
+};
 use crate::game_file::fault::{FileProblem, NameKind, quoted};
 use crate::game_file::ruleset::{FieldKind, NumberRule, Ruleset, WORDS};
 use crate::rules::model::ability::{SharedStatus, Whom};
@@ -252,15 +254,13 @@ impl<'a> NamesSoFar<'a> {
         let place = place_in(&mut self.quantities, quantity.clone());
 
         if let Quantity::WeaponField { name, .. } = &quantity
-            && self
-                .known
-                .ruleset
-                .weapon_field(name)
-                .is_some_and(|field| field.kind == FieldKind::Dice)
+            && let Some(field) = self.known.ruleset.weapon_field(name)
+            && field.kind == FieldKind::Dice
         {
             self.has_weapon_dice = true;
-            // Any dice will do for reading it.
-            return Ok(Operand::Dice("1d6".to_owned()));
+            // Any number will do for the names in it.
+            let usual = with_names_written_out(&field.usual, |_| Some("2".to_owned()));
+            return Ok(Operand::Dice(usual.unwrap_or_default()));
         }
         Ok(Operand::Number { label: Typed::default(), value: place as i64 })
     }
