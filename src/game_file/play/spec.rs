@@ -49,6 +49,7 @@ pub fn mode_spec(ruleset: &Ruleset) -> ModeSpec {
         has_free_actions: turns.move_cost == 0
             || declared().any(|action| action.cost == 0 && !action.is_for_any_time),
         has_further_actions: declared().any(has_no_button) || declared().count() > MOST_BUTTONS,
+        acts_between_fights: true,
         has_triggers: all_actions().any(|action| action.trigger.is_some()),
         is_ended_by_the_gm: turns.is_ended_by_the_gm,
         ..ModeSpec::new(ModeId::Combat, pace, turns.actions, track_names(ruleset))

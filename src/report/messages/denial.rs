@@ -66,6 +66,7 @@ worded! {
         NoRollOwed,
         NothingToAnswer,
         NotYourChoice,
+        FightingElsewhere(name: Name),
         NothingToChoose,
         NothingOwed,
         NotTheNarrator,

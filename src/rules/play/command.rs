@@ -105,7 +105,7 @@ pub enum Command {
     Roll(Box<(FreeRoll, Thrower)>),
     Speak(Box<Utterance>),
     Scene(Box<SceneCommand>),
-    /// The GM's word on characters who are in no conflict.
+    /// An action, or the GM's word, among characters who are in no conflict.
     BetweenFights {
         sheets: Vec<Sheet>,
         the_move: Box<Move>,

@@ -6,6 +6,7 @@
 mod acting_sheet;
 pub mod additions;
 mod between;
+pub mod between_actions;
 pub mod book;
 pub mod calls;
 pub mod campaigns;

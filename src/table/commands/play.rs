@@ -3,6 +3,7 @@
 //! Each comes as a [`Form`], and is tried again with every answer that it turns out to need. An
 //! attempt pins the form to its character and its attack, so that later answers cannot drift.
 
+use super::between_actions::declare_between_fights;
 use super::calls::{answer_opposition, oppose_or_assist, opposition_meant};
 use super::mending::mend_if_posted;
 use super::open_offers::{offer_named, take_offer};
@@ -55,6 +56,10 @@ fn attempt(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
         && let Some(offer) = offer_named(table, typed, form.character.as_ref())
     {
         return take_offer(table, &offer);
+    }
+
+    if form.intent == Intent::Declare && table.conflict().is_err() {
+        return declare_between_fights(table, form);
     }
 
     let group = group_named(table, form.character.as_ref())?;

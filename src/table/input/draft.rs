@@ -79,7 +79,8 @@ pub fn ask(table: &mut OpenTable, form: Form, question: Question) -> Result<Repl
 pub fn continue_draft(table: &mut OpenTable<'_>, ticket: Ticket, step: DraftStep) -> Result<Reply> {
     let place = place_of_own_draft(table, ticket).ok_or(Denial::Stale)?;
     let mut draft = table.record.drafts.remove(place);
-    if draft.form.intent == Intent::Declare {
+    let is_between_fights = draft.turn == Ticket::default() && table.conflict().is_err();
+    if draft.form.intent == Intent::Declare && !is_between_fights {
         require_still(table, |conflict| conflict.turn_ticket() == draft.turn)?;
     }
 

@@ -36,31 +36,50 @@ pub struct ForwardedCommand {
     request: Request,
 }
 
+/// Some characters who are fighting at another of the campaign's tables, by their names there.
+pub struct OtherFight {
+    channel: ChannelId,
+    parent: Option<ChannelId>,
+    fighters: Vec<Name>,
+}
+
 /// Forwards a request to each other fight that any of `sheets` are in, and returns the sheets that
 /// are in none. `request_for` is given their names in that fight. The `reason` stays at this table.
 pub fn forward_to_other_fights(
     table: &mut OpenTable<'_>,
-    mut sheets: Vec<Sheet>,
+    sheets: Vec<Sheet>,
     reason: Option<&Authored>,
     request_for: impl Fn(Typed) -> Request,
 ) -> Result<Vec<Sheet>> {
+    let (left_here, fights) = part_from_other_fights(table, sheets)?;
+    for OtherFight { channel, parent, fighters } in fights {
+        let request = request_for(as_a_list_of_names(&fighters));
+        table.forwarded.push(ForwardedCommand { channel, parent, request });
+        let news = News::PassedOn { fighters, table: channel.into(), reason: reason.cloned() };
+        table.say(Fact::Private(news.into()));
+    }
+    Ok(left_here)
+}
+
+/// The sheets that are in no other fight, and the fights that the rest are in.
+pub fn part_from_other_fights(
+    table: &mut OpenTable<'_>,
+    mut sheets: Vec<Sheet>,
+) -> Result<(Vec<Sheet>, Vec<OtherFight>)> {
+    let mut fights = Vec::new();
     for channel in other_open_tables(table) {
         let Ok(Some(record)) = table.tx.table::<Record>(channel) else { continue };
         let Ok(conflict) = record.state.ongoing_conflict() else { continue };
         if !conflict.is_underway() {
             continue;
         }
-        let fighters = take_fighters(&mut sheets, &table.table_games().situation(conflict)?);
-        if fighters.is_empty() {
-            continue;
-        }
 
-        let request = request_for(as_a_list_of_names(&fighters));
-        table.forwarded.push(ForwardedCommand { channel, parent: record.parent, request });
-        let news = News::PassedOn { fighters, table: channel.into(), reason: reason.cloned() };
-        table.say(Fact::Private(news.into()));
+        let fighters = take_fighters(&mut sheets, &table.table_games().situation(conflict)?);
+        if !fighters.is_empty() {
+            fights.push(OtherFight { channel, parent: record.parent, fighters });
+        }
     }
-    Ok(sheets)
+    Ok((sheets, fights))
 }
 
 /// The campaign's other tables at which a conflict or a scene is open.

@@ -72,6 +72,7 @@ worded! {
         CannotAct,
         OutOfReach(name: Name),
         AllDeclared,
+        OnlyInAConflict,
         Unaffordable { cost: Value, left: Value },
         IsNoOpponent,
         IsOutOfAction,

@@ -32,6 +32,8 @@ pub struct ModeSpec {
     pub buttons: Vec<Term>,
     /// A character may have actions that the `buttons` leave out.
     pub has_further_actions: bool,
+    /// Its actions work between fights too, as abilities do in any game.
+    pub acts_between_fights: bool,
     /// Anything in it sets off an action, so that [`Occurrence`]s are worth asking about.
     ///
     /// [`Occurrence`]: crate::rules::game::Occurrence

@@ -1,6 +1,7 @@
-//! Harm, healing and effects where there is no conflict. They go through the same rules, in a
+//! Actions, harm, healing and effects where there is no conflict. They go through the same rules, in a
 //! conflict that is made for the one command, and what they leave is written to the sheets.
 
+use crate::rules::play::turn::set_off::settle_what_is_set_off;
 use std::borrow::Cow;
 
 use crate::ids::Ticket;
@@ -21,6 +22,8 @@ pub fn between_fights(sheets: &[Sheet], context: &mut Context, act: impl Conflic
     situation.turn.ticket = context.issue_ticket();
     act(&mut situation, context)?;
     let anyone_has_acted = !situation.turn.actions.is_empty();
+    land_everything(&mut situation, context);
+    settle_what_is_set_off(&mut situation, context);
     land_everything(&mut situation, context);
 
     for id in situation.cast.ids() {

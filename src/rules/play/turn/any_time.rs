@@ -10,6 +10,7 @@ use super::routines::drop_words_already_said;
 use super::set_off::{carry_out, do_what_is_set_off};
 use super::target_rules::with_target_chosen;
 use crate::rules::game::{Context, Situation};
+use crate::rules::model::action::OptionUse;
 use crate::rules::model::action::{Action, ActionInput, LegalAction, Plan, Verb};
 use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{DeclarationKind, Notice, Refusal, Result};
@@ -37,9 +38,27 @@ pub fn legal_at_any_time(situation: &Situation, id: ActorId) -> Vec<LegalAction>
         return Vec::new();
     }
     let mut legal_actions = situation.mode.legal_actions(situation, id);
-    let all_are = !situation.has_turns() || situation.is_between_fights();
-    legal_actions.retain(|legal| legal.verb != Verb::PASS && (all_are || legal.is_for_any_time));
+    if situation.is_between_fights() {
+        legal_actions.retain(|legal| works_between_fights(situation, id, legal));
+    } else {
+        let all_are = !situation.has_turns();
+        legal_actions
+            .retain(|legal| legal.verb != Verb::PASS && (all_are || legal.is_for_any_time));
+    }
     legal_actions
+}
+
+/// There is no map between fights, and no foe.
+pub fn works_between_fights(situation: &Situation, id: ActorId, legal: &LegalAction) -> bool {
+    let is_an_ability = legal.verb == Verb::ABILITY
+        || situation.cast[id].sheet.abilities.contains_key(&legal.verb.term());
+    let lacks_a_target =
+        legal.targets.as_ref().is_some_and(|targets| targets.allowed().next().is_none());
+
+    (is_an_ability || situation.spec().acts_between_fights)
+        && legal.verb != Verb::PASS
+        && legal.heading != OptionUse::Required
+        && !lacks_a_target
 }
 
 pub fn declare_at_any_time(

@@ -3,6 +3,7 @@
 //! A declaration that *starts over* replaces what its character has declared so far. Any other
 //! adds to that. Once a team's turn is locked, a player's change is a request to the GM.
 
+use super::any_time::works_between_fights;
 use super::any_time::{declare_at_any_time, is_for_any_time, legal_at_any_time};
 use super::filed_actions::{end_next_turn_as_filed, has_filed, must_file_ahead};
 use super::forecasts::{foreseen, on_their_turn};
@@ -299,6 +300,10 @@ pub fn priced_actions(situation: &Situation, id: ActorId) -> Vec<LegalAction> {
     let actions_left = situation.actions_left(id);
     let mut legal_actions = situation.mode.legal_actions(situation, id);
     for legal in &mut legal_actions {
+        if situation.is_between_fights() && !works_between_fights(situation, id, legal) {
+            legal.why_barred = Some(Phrase::OnlyInAConflict.into());
+        }
+
         // A Pass needs an action to give up.
         let least_cost = if legal.verb == Verb::PASS { legal.cost.max(1) } else { legal.cost };
         if least_cost <= actions_left {

@@ -1,6 +1,9 @@
 //! Choices for the parts of an action, a defence or a standing order. They come from the same list
 //! of legal actions that checks the command.
 
+use crate::rules::play::gm::between::conflict_between_fights;
+use crate::rules::play::turn::any_time::legal_at_any_time;
+use crate::table::commands::between_actions::actor_and_companions;
 use strum::VariantArray;
 
 use super::{FilledOptions, choices, term_choices};
@@ -63,6 +66,23 @@ pub fn for_field(
         offered.extend(choices(TargetRule::VARIANTS.iter().map(|pick| pick.word())));
     }
     Ok(offered)
+}
+
+pub fn between_fights(
+    table: &mut OpenTable<'_>,
+    field: ActionOption,
+    filled: &FilledOptions,
+) -> Result<Vec<Choice>> {
+    let sheets = actor_and_companions(table, filled.character.as_ref())?;
+    let situation = conflict_between_fights(&sheets, table.table_games())?;
+    let id = ActorId::default();
+    Ok(from_legal(
+        &legal_at_any_time(&situation, id),
+        field,
+        filled.action.as_ref(),
+        id,
+        &situation,
+    ))
 }
 
 fn for_opposition(table: &OpenTable, ticket: Ticket, field: ActionOption) -> Result<Vec<Choice>> {

@@ -197,6 +197,9 @@ fn all_choices(
         OptionKind::TheirAbility => vocabulary::abilities_for_the_gm(table, filled.character),
         OptionKind::Statistic => vocabulary::statistics(table, character),
 
+        OptionKind::Part(Intent::Declare, field) if table.conflict().is_err() => {
+            actions::between_fights(table, field, &filled)
+        }
         OptionKind::Part(intent, field) => {
             // Nothing is stored from here, so this only shows a GM their own NPCs' statistics.
             bring_the_called(table, |_ticket| intent == Intent::Defend)?;
