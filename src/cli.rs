@@ -22,6 +22,7 @@ use crate::config::{Config, LogLineFormat, RawConfig};
 use crate::dice::Random;
 use crate::discord::{self, Bot};
 use crate::game_file::FileGame;
+use crate::report::messages::reply::ReplyText;
 use crate::report::odds_of_each_roll;
 use crate::rules::game::Game;
 use crate::store::Database;
@@ -180,7 +181,8 @@ fn check_game(file: &Path) -> CliResult {
         .map_err(|faults| without_escapes(&format!("{path} has errors.\n{faults}")))?;
 
     let odds = odds_of_each_roll(&game, usize::MAX).join("\n");
-    let report = format!("{} can be played.\n{odds}", Game::spec(&game).id);
+    let heading = ReplyText::GameOddsHeading.plain();
+    let report = format!("{} can be played.\n{heading}:\n{odds}", Game::spec(&game).id);
     writeln!(stdout(), "{}", without_escapes(&report))?;
     Ok(())
 }

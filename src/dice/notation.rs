@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::group::{DiceGroup, DiceSelection, End};
+use super::group::{DiceGroup, DiceOperation, DiceSelection, End};
 use super::{DiceError, Doubt, Mods};
 use crate::text::Typed;
 
@@ -67,6 +67,17 @@ impl Notation {
 
     pub fn has_dice(&self) -> bool {
         !self.groups.is_empty()
+    }
+
+    /// Whether it is one group with a fixed number of dice, so that their order cannot matter.
+    pub fn is_one_hand(&self) -> bool {
+        let [group] = self.groups.as_slice() else { return false };
+        let throws_no_more = |operation: &DiceOperation| {
+            matches!(operation, DiceOperation::Select(_) | DiceOperation::Clamp(_))
+        };
+        self.repeats == 1
+            && self.later_rolls.is_empty()
+            && group.operations.iter().all(throws_no_more)
     }
 
     /// How many times the first roll is made.

@@ -37,6 +37,7 @@ pub fn encode(press: &Press) -> String {
         Press::Clear(Holding::Game(version)) => format!("remove-game:{}", version.0),
         Press::Clear(Holding::GamesOf(user)) => format!("clear-games:{}", user.0),
         Press::Clear(Holding::PicturesOf(user)) => format!("clear-pictures:{}", user.0),
+        Press::AddGame(version) => format!("add-game:{}", version.0),
         Press::Undo(entry) => format!("undo:{}", entry.0),
         Press::Import(import) => format!("import:{}", import.0),
         Press::Log(filter) => encode_log_filter(filter),
@@ -136,6 +137,7 @@ pub fn decode(id: &str) -> Option<Press> {
         "remove-game" => Press::Clear(Holding::Game(GameVersion(number?))),
         "clear-games" => Press::Clear(Holding::GamesOf(UserId(number?))),
         "clear-pictures" => Press::Clear(Holding::PicturesOf(UserId(number?))),
+        "add-game" => Press::AddGame(GameVersion(number?)),
         "undo" => Press::Undo(LogNumber(number?)),
         "import" => Press::Import(ticket?),
         "log" => Press::Log(decode_log_filter(number.map(LogNumber), argument?)?),
@@ -251,6 +253,7 @@ mod tests {
             ("1:remove-game:7", Press::Clear(Holding::Game(GameVersion(7)))),
             ("1:clear-games:7", Press::Clear(Holding::GamesOf(UserId(7)))),
             ("1:clear-pictures:7", Press::Clear(Holding::PicturesOf(UserId(7)))),
+            ("1:add-game:7", Press::AddGame(GameVersion(7))),
             ("1:undo:7", Press::Undo(LogNumber(7))),
             ("1:join:7", Press::Join(ticket)),
             (

@@ -36,6 +36,8 @@ worded! {
         TooLarge(kilobytes: u32),
         TooManyExpressions { most: usize, found: usize },
         NotText,
+        RichText,
+        InvisibleCharacter,
         Fenced,
         CurlyQuotes,
         NotToml(message: String),
@@ -103,6 +105,8 @@ worded! {
         TogetherNeedsAnyTime,
         TooManyEntries(most: usize),
         TooManyFaults,
+        TooManyNpcs { encounter: Value, most: usize },
+        CharacterFails { name: Value, why: Refusal },
         EntryFails { entry: Value, why: Refusal },
 
         CannotRise(track: Value),

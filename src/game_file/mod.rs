@@ -51,7 +51,9 @@ impl FileGame {
         if !findings.faults.is_empty() {
             return Err(Faults::in_order(findings.faults));
         }
-        Ok(Self::new(ruleset, GameFile { version: version_of(&text), text: text.into() }))
+        let sheet_names = ruleset.sheet_names().into();
+        let file = GameFile { version: version_of(&text), text: text.into(), sheet_names };
+        Ok(Self::new(ruleset, file))
     }
 
     /// For a file that is new.
@@ -64,7 +66,8 @@ impl FileGame {
                 FileProblem::EntryFails { entry: fault::quoted(entry.name.as_str()), why },
             )
         });
-        let faults: Vec<Fault> = unsound.collect();
+        let mut faults: Vec<Fault> = unsound.collect();
+        faults.extend(check::ready_made_sheets(&game));
         if !faults.is_empty() {
             return Err(Faults::in_order(faults));
         }
@@ -75,6 +78,9 @@ impl FileGame {
 fn decode(bytes: &[u8]) -> Result<String, Faults> {
     if bytes.len() > MOST_BYTES as usize {
         return Err(FileProblem::TooLarge(MOST_BYTES / 1024).into());
+    }
+    if bytes.starts_with(br"{\rtf") {
+        return Err(FileProblem::RichText.into());
     }
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     if is_malformed {

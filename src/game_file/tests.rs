@@ -64,7 +64,8 @@ fn the_bundled_games_have_their_known_odds() {
     ] {
         let game = game(name);
         let ruleset = game.ruleset();
-        let chances = of_one_roll(ruleset, Game::spec(&game), &ruleset.rolls[roll], stat).unwrap();
+        let chances =
+            of_one_roll(ruleset, Game::spec(&game), &ruleset.rolls[roll], stat, &mut 0).unwrap();
         let odds: Vec<f64> = chances.into_iter().map(|(_, chance)| chance * of).collect();
         assert!(
             odds.len() == ways.len() && odds.iter().zip(ways).all(|(a, b)| (a - b).abs() < 1e-9),
@@ -90,6 +91,34 @@ fn a_file_as_people_save_it_is_the_same_game() {
     for saved in [format!("\u{feff}{}", whole.replace('\n', "\r\n")), shouted] {
         assert_eq!(odds(&saved), odds(&whole));
     }
+}
+
+#[test]
+fn what_an_editor_slips_in_is_accepted_or_named() {
+    let [first, _] = lantern();
+    let odds = |text: &str| odds_of_each_roll(&FileGame::check(text.as_bytes()).unwrap(), 9);
+    for saved in [first.replace(' ', "\u{a0}"), first.replace("version = 1", "version = \"1\"")] {
+        assert_eq!(odds(&saved), odds(&first));
+    }
+    assert!(faults(&format!(r"{{\rtf1\ansi {first}}}")).contains("rich text"));
+    assert!(faults(&first.replace("name =", "\u{200b}name =")).contains("cannot be seen"));
+}
+
+#[test]
+fn the_odds_of_a_large_pool_are_exact_and_those_of_a_file_are_bounded() {
+    let odds = |dice: &str| {
+        let mut text = "version = 1\nname = \"Pools\"\n".to_owned();
+        for number in 0..100 {
+            text += &format!(
+                "[rolls.r{number}]\ndice = '{dice}'\n\
+                 outcomes = [{{ name = 'Six', if = 'count(6) > 0' }}, {{ name = 'None' }}]\n"
+            );
+        }
+        odds_of_each_roll(&FileGame::check(text.as_bytes()).unwrap(), usize::MAX)
+    };
+    // No six comes up with a chance of five sixths to the power of nine.
+    assert_eq!(odds("9d6kh3")[99], "r99: Six 80.6% · None 19.4%");
+    assert!(odds("20d20")[99].contains("Left out"));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::io;
 
 use super::FORMAT;
+use crate::ids::{GameVersion, ServerId};
 
 pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 
@@ -18,6 +19,9 @@ pub enum StoreError {
     Format(i64),
     #[error("a table's record cannot be read; `crossroads check` names it")]
     DamagedTable,
+    /// Nothing was done. The work is to be tried again once these have been read.
+    #[error("a game file has yet to be read")]
+    UnreadGames { server: ServerId, versions: Vec<GameVersion> },
     #[error("the list of erasures cannot be used: {0}")]
     Erasures(#[from] io::Error),
     #[error("the transaction that it shared could not begin")]

@@ -1,7 +1,8 @@
-//! A server's game files.
+//! Game files: each server's own, and those that come with the bot.
 //!
 //! `games` has the newest version of each game that the server has added. `game_files` has the text
 //! of every version that one of those games, or one of the server's conflicts, uses.
+//! `bundled_games` has every text that a bundled game has had, once for all the servers.
 
 use sqlx::{FromRow, query};
 
@@ -27,7 +28,9 @@ pub struct GameUses {
 impl Tx<'_> {
     /// The text of one version.
     pub fn game_file(&mut self, server: ServerId, version: GameVersion) -> Result<Option<String>> {
-        let sql = "SELECT text FROM game_files WHERE server = ? AND version = ?";
+        let sql = "SELECT text FROM bundled_games WHERE version = ?2
+             UNION ALL SELECT text FROM game_files WHERE server = ?1 AND version = ?2
+             LIMIT 1";
         self.value(query(sql).bind(server).bind(version))
     }
 
@@ -46,7 +49,12 @@ impl Tx<'_> {
         self.rows(query("SELECT folded, adder FROM games WHERE server = ?").bind(server))
     }
 
-    pub fn keep_game_file(&mut self, server: ServerId, file: &GameFile) -> Result<()> {
+    pub fn keep_bundled_game(&mut self, file: &GameFile) -> Result<()> {
+        let sql = "INSERT OR IGNORE INTO bundled_games (version, text) VALUES (?, ?)";
+        self.run(query(sql).bind(file.version).bind(&*file.text))
+    }
+
+    fn keep_game_file(&mut self, server: ServerId, file: &GameFile) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO game_files (server, version, text) VALUES (?, ?, ?)";
         self.run(query(sql).bind(server).bind(file.version).bind(&*file.text))
     }
@@ -70,6 +78,37 @@ impl Tx<'_> {
         self.delete_unused_game_files(server)
     }
 
+    /// Keeps a game's next version, in place of any that was waiting. Nobody plays it yet.
+    pub fn keep_waiting_version(
+        &mut self,
+        server: ServerId,
+        id: &GameId,
+        file: &GameFile,
+    ) -> Result<()> {
+        self.keep_game_file(server, file)?;
+        let sql = "UPDATE games SET waiting_version = ? WHERE server = ? AND folded = ?";
+        self.run(query(sql).bind(file.version).bind(server).bind(fold(id.0.as_str())))?;
+        self.delete_unused_game_files(server)
+    }
+
+    /// The folded name of the game for which this version is waiting.
+    pub fn game_awaiting(
+        &mut self,
+        server: ServerId,
+        version: GameVersion,
+    ) -> Result<Option<String>> {
+        let sql = "SELECT folded FROM games WHERE server = ? AND waiting_version = ?";
+        self.value(query(sql).bind(server).bind(version))
+    }
+
+    /// Makes a waiting version its game's newest.
+    pub fn adopt_waiting_version(&mut self, server: ServerId, version: GameVersion) -> Result<()> {
+        let sql = "UPDATE games SET version = waiting_version, waiting_version = NULL
+             WHERE server = ? AND waiting_version = ?";
+        self.run(query(sql).bind(server).bind(version))?;
+        self.delete_unused_game_files(server)
+    }
+
     /// Deletes a game, and every setting that names it.
     pub fn remove_game(&mut self, server: ServerId, id: &GameId) -> Result<()> {
         let sql = "DELETE FROM settings WHERE server = ? AND name = ? AND value = ?";
@@ -81,6 +120,7 @@ impl Tx<'_> {
         let sql = "DELETE FROM game_files
              WHERE server = ?1
                  AND version NOT IN (SELECT version FROM games WHERE server = ?1)
+                 AND version NOT IN (SELECT coalesce(waiting_version, 0) FROM games WHERE server = ?1)
                  AND version NOT IN (
                      SELECT coalesce(record ->> '$.state.conflict.version', 0) FROM tables
                      WHERE server = ?1 AND json_valid(record)

@@ -123,8 +123,13 @@ impl Tables {
         dice: Arc<Mutex<dyn Dice>>,
         clock: Clock,
     ) -> Stored<Arc<Self>> {
-        let upgrade = |tx: &mut Tx| {
+        let bundled = games.clone();
+        let upgrade = move |tx: &mut Tx| {
             tx.upgrade(&STORED_TYPES)?;
+            // A conflict keeps its version of a bundled game through the bot's next upgrade.
+            for file in bundled.all().filter_map(|game| game.spec().file.as_ref()) {
+                tx.keep_bundled_game(file)?;
+            }
             tx.heartbeat()
         };
         let last_heartbeat = store.write(upgrade).await?;
@@ -176,6 +181,14 @@ impl Tables {
 
     /// Shows `work` the caller's table on a reader's thread, where nothing can be changed.
     async fn look_at<T: Send + 'static>(
+        self: &Arc<Self>,
+        caller: &Caller,
+        work: impl FnOnce(&mut OpenTable) -> T + Clone + Send + 'static,
+    ) -> Stored<T> {
+        self.with_games_read(move || self.try_to_look_at(caller, work.clone())).await
+    }
+
+    async fn try_to_look_at<T: Send + 'static>(
         self: &Arc<Self>,
         caller: &Caller,
         work: impl FnOnce(&mut OpenTable) -> T + Send + 'static,

@@ -34,7 +34,7 @@ async fn a_removal_erases_everything_after_thirty_days() {
         "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE '%sql%'",
     );
     let tables: Vec<String> = query.fetch_all(&mut process.database().await).await.unwrap();
-    let of_no_server = ["heartbeat", "interactions", "daily_storage"];
+    let of_no_server = ["heartbeat", "interactions", "daily_storage", "bundled_games"];
     for table in tables.iter().filter(|table| !of_no_server.contains(&table.as_str())) {
         assert_eq!(process.count(table).await, 0, "{table}");
     }

@@ -22,7 +22,8 @@ async fn a_conflict_keeps_its_version_of_a_bundled_game_through_an_upgrade() {
     // As if it had begun under a release whose file had another name for the move.
     process
         .sql(
-            "UPDATE game_files SET version = 7, text = replace(text, 'Volley', 'Loose');
+            "UPDATE bundled_games SET version = 7, text = replace(text, 'Volley', 'Loose')
+            WHERE instr(text, 'name = \"Dungeon World\"');
             UPDATE tables SET record = json_set(record, '$.state.conflict.version', 7);",
         )
         .await;

@@ -75,6 +75,7 @@ completers! {
     petitioner => OptionKind::Petitioner,
     roll => OptionKind::Roll,
     outcome => OptionKind::Outcome,
+    kind_of_rest => OptionKind::KindOfRest,
     system => OptionKind::System,
     setting => OptionKind::Setting,
     setting_value => OptionKind::SettingValue,
@@ -118,6 +119,7 @@ fn filled_options(options: &[ResolvedOption<'_>]) -> FilledOptions {
         against: text_option(options, "against"),
         name: text_option(options, "name"),
         owner: user_option(options, "owner"),
+        is_a_removal: is_set(options, "remove"),
     }
 }
 
@@ -126,6 +128,11 @@ fn text_option(options: &[ResolvedOption<'_>], name: &str) -> Option<Typed> {
         ResolvedValue::String(text) => Some(without_note(text)),
         _ => None,
     }
+}
+
+fn is_set(options: &[ResolvedOption<'_>], name: &str) -> bool {
+    let is_true = |option: &ResolvedOption| matches!(option.value, ResolvedValue::Boolean(true));
+    options.iter().any(|option| option.name == name && is_true(option))
 }
 
 fn user_option(options: &[ResolvedOption<'_>], name: &str) -> Option<UserId> {

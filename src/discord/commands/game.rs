@@ -23,7 +23,7 @@ async fn serve_game(context: CommandContext<'_>, request: GameRequest) -> Comman
 #[poise::command(slash_command)]
 async fn add(
     context: CommandContext<'_>,
-    #[description = "A TOML file of up to 64 kB"] file: Attachment,
+    #[description = "A TOML file of up to 1 MB"] file: Attachment,
 ) -> CommandResult {
     serve_when_ready(context, add_request(context.data().clone(), file)).await
 }

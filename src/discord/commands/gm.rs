@@ -286,6 +286,7 @@ async fn rest(
     #[max = 999]
     wounds: Option<u32>,
     #[description = "One of the game's own rests, such as short"]
+    #[autocomplete = "autocomplete::kind_of_rest"]
     #[max_length = 100]
     kind: Option<Typed>,
 ) -> CommandResult {

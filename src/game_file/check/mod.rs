@@ -6,6 +6,9 @@ pub use self::lookups::lookups;
 use super::fault::{Fault, FileProblem, quoted};
 use super::ruleset::{Assignment, ConsequenceKind, Ruleset, TrackRule};
 use crate::game_file::ruleset::{Feature, Purse};
+use crate::ids::UserId;
+use crate::rules::game::{Game, ready_made_npc, ready_made_sheet};
+use crate::rules::model::spec::ReadyMade;
 
 /// With the size of a file, this bounds the memory that a server's games take.
 const MOST_FORMULAS: usize = 30_000;
@@ -16,6 +19,23 @@ pub fn size(ruleset: &Ruleset) -> Result<(), FileProblem> {
         return Err(FileProblem::TooManyExpressions { most: MOST_FORMULAS, found });
     }
     Ok(())
+}
+
+/// Each ready-made character and NPC must be one that the commands would accept.
+pub fn ready_made_sheets(game: &dyn Game) -> Vec<Fault> {
+    const MOST_FAULTS: usize = 10;
+    let ReadyMade { characters, encounters } = &game.spec().ready_made;
+    let owner = UserId::default();
+    let of_players =
+        characters.iter().map(|character| (character, ready_made_sheet(game, character, owner)));
+    let npcs = encounters.iter().flat_map(|encounter| &encounter.npcs);
+    let of_npcs = npcs.map(|npc| (&npc.character, ready_made_npc(game, npc, owner)));
+
+    let faults = of_players.chain(of_npcs).filter_map(|(character, sheet)| {
+        let name = quoted(character.name.as_str());
+        Some(Fault::at(character.line, FileProblem::CharacterFails { name, why: sheet.err()? }))
+    });
+    faults.take(MOST_FAULTS).collect()
 }
 
 /// A track that is added to must have room to rise.

@@ -22,6 +22,15 @@ struct Fall {
 
 /// Each result stands alone, since a file's outcomes need not follow the total.
 pub fn chances(ruleset: &Ruleset, request: &RollRequest) -> Result<Chances> {
+    chances_counting_effort(ruleset, request, &mut 0)
+}
+
+/// It adds about how many throws it has tried to `effort_so_far`.
+pub fn chances_counting_effort(
+    ruleset: &Ruleset,
+    request: &RollRequest,
+    effort_so_far: &mut usize,
+) -> Result<Chances> {
     let roll = ruleset.roll(&request.kind).ok_or(Refusal::because(Said::NoOutcomes))?;
     let all_the_dice = AllTheDice::of(ruleset, request)?;
     let mut asked = Vec::new();
@@ -34,7 +43,7 @@ pub fn chances(ruleset: &Ruleset, request: &RollRequest) -> Result<Chances> {
     let falls = if asked.is_empty() && all_the_dice.added.is_empty() {
         by_total(&all_the_dice.own)?
     } else {
-        by_trying_each(&all_the_dice, &asked)?
+        by_trying_each(&all_the_dice, &asked, effort_so_far)?
     };
     if falls.len() > MOST_RESULTS {
         return Err(DiceError::TooInvolved.into());
@@ -60,10 +69,13 @@ fn by_total(notation: &Notation) -> Result<BTreeMap<Fall, f64>, DiceError> {
 fn by_trying_each(
     all_the_dice: &AllTheDice,
     asked: &[Quantity],
+    effort: &mut usize,
 ) -> Result<BTreeMap<Fall, f64>, DiceError> {
     let mut falls = BTreeMap::new();
-    let mut dice = Odometer::default();
-    let mut effort = 0;
+    let AllTheDice { own, added, beside, .. } = all_the_dice;
+    let is_one_hand = own.is_one_hand() && added.is_empty() && beside.is_empty();
+    let mut dice = Odometer { ignores_order: is_one_hand, ..Odometer::default() };
+    let most_effort = *effort + MOST_EFFORT;
     loop {
         let Fallen { total, shown: all_shown, .. } = match all_the_dice.fall(&mut dice) {
             Ok(fallen) => fallen,
@@ -77,8 +89,8 @@ fn by_trying_each(
         let fall = Fall { total, shown: asked.iter().map(value_of).collect() };
         *falls.entry(fall).or_default() += dice.chance();
 
-        effort += 1 + (dice.wheels.len() + asked.len()) / DICE_FOR_AN_EFFORT;
-        if effort > MOST_EFFORT {
+        *effort += 1 + (dice.wheels.len() + asked.len()) / DICE_FOR_AN_EFFORT;
+        if *effort > most_effort {
             return Err(DiceError::TooInvolved);
         }
         if !dice.turn() {
@@ -94,6 +106,8 @@ struct Odometer {
     wheels: Vec<Wheel>,
     /// How many of them this throw has read.
     read: usize,
+    /// It shows only the throws whose faces never go down. Each stands for all of its orders.
+    ignores_order: bool,
 }
 
 struct Wheel {
@@ -104,7 +118,11 @@ struct Wheel {
 impl Dice for Odometer {
     fn roll(&mut self, sides: u32) -> u32 {
         if self.read == self.wheels.len() {
-            self.wheels.push(Wheel { face: 1, sides });
+            let face = match self.wheels.last() {
+                Some(last) if self.ignores_order => last.face,
+                _ => 1,
+            };
+            self.wheels.push(Wheel { face, sides });
         }
         self.read += 1;
         self.wheels[self.read - 1].face
@@ -114,7 +132,17 @@ impl Dice for Odometer {
 impl Odometer {
     /// Of fair dice falling just as these stand.
     fn chance(&self) -> f64 {
-        1.0 / self.wheels.iter().map(|wheel| f64::from(wheel.sides)).product::<f64>()
+        let mut chance = 1.0;
+        let mut dice_so_far = 0.0;
+        for alike in self.wheels.chunk_by(|wheel, next| wheel.face == next.face) {
+            for (wheel, alike_so_far) in alike.iter().zip(1..) {
+                dice_so_far += 1.0;
+                let orders =
+                    if self.ignores_order { dice_so_far / f64::from(alike_so_far) } else { 1.0 };
+                chance *= orders / f64::from(wheel.sides);
+            }
+        }
+        chance
     }
 
     /// Says whether there is another way.

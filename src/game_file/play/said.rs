@@ -12,6 +12,7 @@ worded! {
         ChangeFails { change: Typed, why: Value },
         Fails(why: DiceError),
         NotOnTheSheet,
+        OddsLeftOut,
         TooManyNumbers(most: usize),
         NoSurprise,
         OnceATurn,

@@ -3,7 +3,8 @@
 use super::purses::usual_end;
 use super::subject::{Subject, gained, to_track_size};
 use crate::game_file::ruleset::{
-    ANY_NUMBER, ANYTHING, ActionRule, Feature, MOVE, NumberRule, Order, Ruleset, UNARMED,
+    ANY_NUMBER, ANYTHING, ActionRule, Feature, FeatureKind, MOVE, NumberRule, Order, Ruleset,
+    UNARMED,
 };
 use crate::rules::game::prelude::*;
 
@@ -22,6 +23,9 @@ pub fn game_spec(ruleset: &Ruleset, file: GameFile) -> Spec {
         reserved_names: reserved,
         lasting_tracks: harms(ruleset),
         rests: ruleset.rests.clone(),
+        entries: ruleset.catalogue.entries().map(|entry| entry_spec(entry, ruleset)).collect(),
+        ready_made: ruleset.ready_made.clone(),
+        settings: settings(ruleset),
         outcomes: outcomes(ruleset),
         names_its_outcomes: true,
         difficulty: difficulty(ruleset),
@@ -54,6 +58,29 @@ pub fn mode_spec(ruleset: &Ruleset) -> ModeSpec {
         is_ended_by_the_gm: turns.is_ended_by_the_gm,
         ..ModeSpec::new(ModeId::Combat, pace, turns.actions, track_names(ruleset))
     }
+}
+
+fn entry_spec(entry: &Feature, ruleset: &Ruleset) -> EntrySpec {
+    let is_harmed = |name: &Term| {
+        matches!(ruleset.number(name), Some(NumberRule::Track(_) | NumberRule::Row(_)))
+    };
+    let kind = if entry.weapons.iter().any(|(name, _)| *name == entry.name) {
+        EntryKind::Weapon
+    } else if entry.sets.keys().any(is_harmed) {
+        EntryKind::Creature
+    } else {
+        EntryKind::Other
+    };
+    let group = match &entry.kind {
+        FeatureKind::Entry { group, .. } => group.clone(),
+        _ => None,
+    };
+    EntrySpec { name: entry.name.clone(), group, kind }
+}
+
+/// Allies can share a turn only where each has a place in the order.
+fn settings(ruleset: &Ruleset) -> Vec<Arc<dyn AnySetting>> {
+    if ruleset.turns.order == Order::Rolled { vec![Arc::new(TURNS)] } else { Vec::new() }
 }
 
 fn track_names(ruleset: &Ruleset) -> Vec<Term> {

@@ -154,6 +154,16 @@ impl<'a> Key<'a> {
         if let Content::Integer(number) = self.node.content { Some(number) } else { None }
     }
 
+    /// As `1` or `1.0`, with or without quotation marks. Anything else is no fault.
+    pub fn is_one(self) -> bool {
+        match &self.node.content {
+            Content::Integer(number) => *number == 1,
+            Content::Float(number) => *number == 1.0,
+            Content::Text(text) => matches!(text.trim(), "1" | "1.0"),
+            _ => false,
+        }
+    }
+
     /// With or without quotation marks.
     pub fn number(self, range: RangeInclusive<i32>) -> Option<i32> {
         let number = match &self.node.content {

@@ -11,6 +11,7 @@ mod formula;
 mod key;
 mod mods;
 mod names;
+mod ready_made;
 mod requirement;
 mod roll;
 mod sheet;
@@ -52,12 +53,19 @@ const TOP_KEYS: &[&str] = &[
     "entries",
     "abilities",
     "effects",
+    "characters",
+    "encounters",
 ];
 /// Past so many, a file is read no further. Finding what each unknown name may have meant is slow.
 const MOST_FAULTS: usize = 100;
 
+/// These have no width, and come with text that is copied from a page.
+const INVISIBLE: [char; 7] =
+    ['\u{ad}', '\u{200b}', '\u{200c}', '\u{200e}', '\u{200f}', '\u{2060}', '\u{feff}'];
+
 /// It fails only if the text is not TOML. Otherwise a part that has a fault is left out or blank.
 pub fn ruleset(text: &str) -> Result<(Ruleset, Findings), Faults> {
+    let text = &with_plain_spaces(text);
     let file = Node::from_toml(text).map_err(|errors| {
         Faults::in_order(errors.into_iter().map(|error| explained(error, text)).collect())
     })?;
@@ -72,10 +80,16 @@ pub fn ruleset(text: &str) -> Result<(Ruleset, Findings), Faults> {
     let known = Known { has_a_target: false, ..Known::in_a_roll(&ruleset) };
     ruleset.damage.steps = parts.damage.consequences("steps", known, ListKind::StepsOfDamage);
     parts.read_features(&mut ruleset);
+    ruleset.ready_made = ready_made::ready_made(&top, &ruleset);
 
     note_what_is_worked_out_together(&top, &ruleset);
 
     Ok((ruleset, findings.take()))
+}
+
+/// A no-break space, or any other that is not in ASCII, looks like a plain one to the file's writer.
+fn with_plain_spaces(text: &str) -> String {
+    text.replace(|letter: char| letter.is_whitespace() && !letter.is_ascii(), " ")
 }
 
 fn explained(SyntaxError { line, message }: SyntaxError, text: &str) -> Fault {
@@ -84,6 +98,8 @@ fn explained(SyntaxError { line, message }: SyntaxError, text: &str) -> Fault {
         FileProblem::Fenced
     } else if written.contains(['“', '”']) {
         FileProblem::CurlyQuotes
+    } else if written.contains(INVISIBLE) {
+        FileProblem::InvisibleCharacter
     } else {
         FileProblem::NotToml(message)
     };
@@ -93,7 +109,7 @@ fn explained(SyntaxError { line, message }: SyntaxError, text: &str) -> Fault {
 /// What stands above any part.
 fn heading(top: &Table) -> Ruleset {
     if let Some(version) = top.need("version")
-        && version.integer() != Some(1)
+        && !version.is_one()
     {
         version.fault(FileProblem::Version);
     }

@@ -27,7 +27,7 @@ use self::written_requirement::count_formulas_in;
 pub use self::written_requirement::{WrittenRequirement, quantities_in};
 use crate::rules::model::formula::Formula;
 use crate::rules::model::roll::RollKind;
-use crate::rules::model::spec::{StatSpec, Term, Timing};
+use crate::rules::model::spec::{ReadyMade, SheetNames, StatSpec, Term, Timing};
 use crate::text::{Name, Typed, same_name};
 
 #[derive(Default)]
@@ -51,6 +51,7 @@ pub struct Ruleset {
     /// What everyone has.
     pub common: Feature,
     pub catalogue: Catalogue,
+    pub ready_made: ReadyMade,
 
     /// Those of all the actions, triggers and defences, wherever they stand, by their folded names.
     pub deed_names: BTreeMap<String, Term>,
@@ -176,6 +177,22 @@ impl Ruleset {
     pub fn consequences(&self) -> impl Iterator<Item = &Consequence> {
         let of_rolls = self.rolls.iter().flat_map(|roll| roll.then.all());
         self.features().flat_map(Feature::consequences).chain(of_rolls).chain(&self.damage.steps)
+    }
+
+    pub fn sheet_names(&self) -> SheetNames {
+        let lasting_tracks = self.tracks.iter().filter(|track| track.is_lasting);
+        let rows = self.rows.iter().map(|row| &row.name);
+        let fields = self.weapon_fields.iter().map(|field| &field.name);
+        let is_lasting =
+            |effect: &&Feature| matches!(effect.kind, FeatureKind::Effect { is_lasting: true, .. });
+        let name_of = |feature: &Feature| feature.name.clone();
+        SheetNames {
+            numbers: self.numbers().map(|number| number.name().clone()).collect(),
+            lasting_tracks: lasting_tracks.map(|track| &track.name).chain(rows).cloned().collect(),
+            weapon_fields: fields.chain(&self.damage.kinds).cloned().collect(),
+            entries: self.catalogue.entries().map(name_of).collect(),
+            lasting_effects: self.catalogue.effects().filter(is_lasting).map(name_of).collect(),
+        }
     }
 
     /// How many it has, counting each side of a comparison.

@@ -10,8 +10,8 @@ use super::tester::Tester;
 use crate::practice::stand_in::id_of;
 
 /// The bot writes to these in its own time, whatever has been sent.
-const CHORE_TABLES: [&str; 6] =
-    ["heartbeat", "interactions", "boards", "deliveries", "edits", "outbox"];
+const CHORE_TABLES: [&str; 7] =
+    ["bundled_games", "heartbeat", "interactions", "boards", "deliveries", "edits", "outbox"];
 
 /// What a record counts up or keeps for one user, whoever sends anything.
 const BOOKKEEPING: &str =

@@ -3,7 +3,7 @@
 use super::Markdown;
 use crate::ids::{RoleId, UserId};
 use crate::rules::model::fact::{Remark, worded};
-use crate::rules::model::spec::{GameId, ModeId};
+use crate::rules::model::spec::{GameId, ModeId, Term};
 use crate::text::{Name, PickError, Typed};
 
 worded! {
@@ -56,6 +56,7 @@ worded! {
         TooManyCharacters(most: usize),
         InConflict(name: Name),
         NoEdit,
+        NoSuchEntry { typed: Typed, nearest: Term },
 
         Stale,
         NotOwed(waiting_on: Markdown),

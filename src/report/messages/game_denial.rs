@@ -12,6 +12,7 @@ worded! {
         NoGameFile(game: GameId),
         GameInUse { game: GameId, uses: Markdown },
         ChangedSince,
+        NoLongerWaiting,
         NotTheirsToClear,
     }
 }

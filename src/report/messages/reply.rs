@@ -65,6 +65,7 @@ worded! {
 
         // `/conflict`
         NewNpcOrAPlayers(name: Typed),
+        NewNpcOrAnEntry { name: Typed, entry: Term },
         NewNpcOrATypo { name: Typed, saved: Typed },
         TurnOrderTitle,
         EncounterSaved { name: Name, replaces_one: bool, contents: Remark },
@@ -85,6 +86,14 @@ worded! {
         GameAddedTitle(game: GameId),
         GameIsNew,
         GameReplaced,
+        GameWaitsTitle(game: GameId),
+        LostNumbers(names: Vec<Term>),
+        LostTracks(names: Vec<Term>),
+        LostWeaponFields(names: Vec<Term>),
+        LostEntries(names: Vec<Term>),
+        LostEffects(names: Vec<Term>),
+        HowToKeepWhatIsLost,
+        AddAnywayButton,
         GameOddsHeading,
         FaultyGameTitle(count: usize),
         GamesTitle,
@@ -240,6 +249,7 @@ worded! {
 
         // Beside a suggestion
         WaitingNote,
+        OpenOfferNote(name: Name),
     }
 }
 

@@ -14,6 +14,8 @@ pub struct Games {
     offered: Arc<Vec<Arc<dyn Game>>>,
     /// The version of a file game that the table's latest conflict began with.
     kept: Option<Arc<dyn Game>>,
+    /// The newest version of a game, while a running conflict has an earlier one on offer.
+    displaced: Option<Arc<dyn Game>>,
 }
 
 impl Games {
@@ -21,7 +23,7 @@ impl Games {
     pub const SETTING: &str = "system";
 
     pub fn new(default_game: Arc<dyn Game>) -> Self {
-        Self { offered: Arc::new(vec![default_game]), kept: None }
+        Self { offered: Arc::new(vec![default_game]), kept: None, displaced: None }
     }
 
     pub fn with(self, game: impl Game + 'static) -> Self {
@@ -41,6 +43,21 @@ impl Games {
     /// Keeps an earlier version of a game, for the conflict that began with it.
     pub fn keeping(self, game: Arc<dyn Game>) -> Self {
         Self { kept: Some(game), ..self }
+    }
+
+    /// Offers an earlier version of a game, for as long as the conflict that began with it runs.
+    pub fn playing(self, game: Arc<dyn Game>) -> Self {
+        let displaced =
+            self.offered.iter().find(|other| other.spec().id == game.spec().id).cloned();
+        Self { displaced, ..self.offering(game) }
+    }
+
+    /// Whichever version is being played at this table.
+    pub fn newest(&self, id: &GameId) -> Result<&dyn Game> {
+        match self.displaced.as_deref() {
+            Some(displaced) if displaced.spec().id == *id => Ok(displaced),
+            _ => self.get(id),
+        }
     }
 
     pub fn all(&self) -> impl Iterator<Item = &dyn Game> {

@@ -105,11 +105,6 @@ pub fn open_conflict(table: &mut OpenTable<'_>, command: Command) -> Result<Repl
     inherit_settings_afresh(table)?;
 
     table.record.state = table.run(command)?.state;
-    // The conflict keeps this version of its game, even of a bundled game through an upgrade.
-    if let Some(file) = table.rules()?.spec.file.clone() {
-        table.tx.keep_game_file(table.caller.server, &file)?;
-    }
-
     forget_steps(table)?;
     table.record.orders.keep_only_npc_orders();
     table.record.offers.clear();

@@ -1,16 +1,19 @@
 //! `/conflict save`, and finding a saved or ready-made encounter to start from.
 
-use super::ready_made::StarterSet;
+use std::collections::BTreeSet;
+
+use super::ready_made::{make_encounter, ready_made_of};
 use crate::report::markdown;
 use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
-use crate::rules::model::spec::{GameId, ModeId};
+use crate::rules::game::Game;
+use crate::rules::model::spec::{GameId, ModeId, ReadyMadeEncounter};
 use crate::rules::model::state::Encounter;
 use crate::rules::play::cast::encounter::encounter_of;
 use crate::table::error::Result;
 use crate::table::input::caller::Caller;
 use crate::table::open::{OpenTable, Reply};
-use crate::text::{Name, Typed, pick, same_name};
+use crate::text::{Name, Typed, fold, pick, same_name};
 
 const MOST_ENCOUNTERS: usize = 100;
 
@@ -22,13 +25,29 @@ pub fn encounter_names(table: &mut OpenTable<'_>) -> Result<Vec<String>> {
 /// The caller's own, and then the ready-made ones whose names they have not taken.
 pub fn startable_encounters(table: &mut OpenTable<'_>) -> Result<Vec<String>> {
     let mut names = encounter_names(table)?;
-    for starter_set in StarterSet::all() {
-        let ready_made = starter_set.encounter.as_str();
-        if !names.iter().any(|name| same_name(name, ready_made)) {
-            names.push(ready_made.to_owned());
+    let mut folded_names: BTreeSet<String> = names.iter().map(|name| fold(name)).collect();
+    for (_game, encounter) in ready_made_encounters(table, None) {
+        if folded_names.insert(fold(encounter.name.as_str())) {
+            names.push(encounter.name.as_str().to_owned());
         }
     }
     Ok(names)
+}
+
+/// Games can share a name for one, so those of the game that is asked for, or else of this table's,
+/// come first.
+fn ready_made_encounters<'a>(
+    table: &'a OpenTable,
+    asked_for: Option<&GameId>,
+) -> Vec<(&'a dyn Game, &'a ReadyMadeEncounter)> {
+    let likeliest = asked_for.cloned().or_else(|| table.game(None).ok());
+    let mut encounters = Vec::new();
+    for game in table.games.all() {
+        let of_this_game = &ready_made_of(game.spec()).encounters;
+        encounters.extend(of_this_game.iter().map(|encounter| (game, encounter)));
+    }
+    encounters.sort_by_key(|(game, _encounter)| Some(&game.spec().id) != likeliest.as_ref());
+    encounters
 }
 
 pub fn save_encounter(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Reply> {
@@ -67,7 +86,7 @@ pub fn saved_encounter(
     game: Option<&GameId>,
     kind: Option<ModeId>,
 ) -> Result<Encounter> {
-    let encounter = find_encounter(table, typed)?;
+    let encounter = find_encounter(table, typed, game)?;
 
     let is_of_another_game = game.is_some_and(|game| *game != encounter.game_id);
     let is_of_another_kind = kind.is_some_and(|kind| kind != encounter.mode_id);
@@ -82,12 +101,18 @@ pub fn saved_encounter(
 }
 
 /// The caller's own come before the ready-made ones.
-fn find_encounter(table: &mut OpenTable<'_>, typed: &Typed) -> Result<Encounter> {
+fn find_encounter(
+    table: &mut OpenTable<'_>,
+    typed: &Typed,
+    game: Option<&GameId>,
+) -> Result<Encounter> {
     if let Ok(name) = pick("encounter", typed, encounter_names(table)?, String::as_str) {
         return Ok(table.tx.encounter(table.caller.server, table.caller.user, &name)?);
     }
 
     let name = pick("encounter", typed, startable_encounters(table)?, String::as_str)?;
-    let starter_set = StarterSet::all().iter().find(|set| set.encounter.as_str() == name);
-    starter_set.ok_or(Denial::Stale)?.make_encounter(table)
+    let mut ready_made = ready_made_encounters(table, game).into_iter();
+    let found = ready_made.find(|(_game, encounter)| same_name(encounter.name.as_str(), &name));
+    let (game, encounter) = found.ok_or(Denial::Stale)?;
+    make_encounter(game, encounter, table.caller.user)
 }

@@ -37,6 +37,7 @@ impl Postbox for NoCourier {
 }
 
 /// One table, and who is to be erased from it.
+#[derive(Clone)]
 struct TableErasure {
     server: ServerId,
     channel: ChannelId,
@@ -100,7 +101,8 @@ impl Tables {
         for (server, channel) in tables {
             self.erase_from_the_log(channel, user).await?;
             let erasure = TableErasure { server, channel, user, characters: characters.clone() };
-            self.erase_from_a_table(erasure, Arc::clone(&postbox)).await?;
+            let attempt = || self.erase_from_a_table(erasure.clone(), Arc::clone(&postbox));
+            self.with_games_read(attempt).await?;
         }
         for server in servers {
             let characters = characters.clone();
@@ -137,9 +139,11 @@ impl Tables {
                     }
                     Ok(())
                 }
-                Err(TableError::Store(error @ (StoreError::Sql(_) | StoreError::RolledBack))) => {
-                    Err(error)
-                }
+                Err(TableError::Store(
+                    error @ (StoreError::Sql(_)
+                    | StoreError::RolledBack
+                    | StoreError::UnreadGames { .. }),
+                )) => Err(error),
                 Err(_) => writer.write(|tx| tx.erase_from_damaged(erasure.channel, erasure.user)),
             }
         })

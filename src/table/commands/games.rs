@@ -12,7 +12,7 @@ use crate::report::messages::reply::ReplyText;
 use crate::report::{Panel, markdown, odds_of_each_roll};
 use crate::rules::game::Game;
 use crate::rules::model::fact::Value;
-use crate::rules::model::spec::{GameFile, GameId};
+use crate::rules::model::spec::{GameFile, GameId, Term};
 use crate::store::GameUses;
 use crate::table::error::Result;
 use crate::table::input::caller::Caller;
@@ -152,6 +152,10 @@ fn add(
         if earlier != *id {
             return Err(GameDenial::GameSpeltOtherwise(earlier).into());
         }
+        let losses = losses_to_saved_sheets(table, id, file)?;
+        if !losses.is_empty() {
+            return ask_before_losing(table, id, file, losses);
+        }
         table.tx.set_game(table.caller.server, id, Some((file, first_adder)))?;
         ReplyText::GameReplaced
     } else {
@@ -163,6 +167,65 @@ fn add(
     let title = markdown(ReplyText::GameAddedTitle(id.clone()));
     let panels = vec![Panel::wide(markdown(ReplyText::GameOddsHeading), odds)];
     Ok(Reply::Private(Post { panels, ..Post::titled(title, vec![markdown(note)]) }))
+}
+
+/// A line for each kind of thing that a game's newest version has, and `file` has not.
+fn losses_to_saved_sheets(
+    table: &mut OpenTable<'_>,
+    id: &GameId,
+    file: &GameFile,
+) -> Result<Vec<String>> {
+    type Wording = fn(Vec<Term>) -> ReplyText;
+    let Some(newest) = &table.games.newest(id)?.spec().file else { return Ok(Vec::new()) };
+    let lost = newest.sheet_names.lost_in(&file.sheet_names);
+    let kinds: [(Vec<Term>, Wording); 5] = [
+        (lost.numbers, ReplyText::LostNumbers),
+        (lost.lasting_tracks, ReplyText::LostTracks),
+        (lost.weapon_fields, ReplyText::LostWeaponFields),
+        (lost.entries, ReplyText::LostEntries),
+        (lost.lasting_effects, ReplyText::LostEffects),
+    ];
+    let mut lines = Vec::new();
+    for (names, wording) in kinds {
+        if !names.is_empty() {
+            lines.push(markdown(wording(names)));
+        }
+    }
+
+    if !lines.is_empty() {
+        let uses = table.tx.uses_of_a_game(table.caller.server, id)?;
+        if uses.characters + uses.encounters == 0 {
+            lines.clear();
+        }
+    }
+    Ok(lines)
+}
+
+fn ask_before_losing(
+    table: &mut OpenTable<'_>,
+    id: &GameId,
+    file: &GameFile,
+    mut lines: Vec<String>,
+) -> Result<Reply> {
+    table.tx.keep_waiting_version(table.caller.server, id, file)?;
+    lines.push(markdown(ReplyText::HowToKeepWhatIsLost));
+    let title = markdown(ReplyText::GameWaitsTitle(id.clone()));
+    let press = Press::AddGame(file.version);
+    let buttons = vec![Button::main(ReplyText::AddAnywayButton.plain(), press)];
+    Ok(Reply::Private(Post { buttons, ..Post::titled(title, lines) }))
+}
+
+/// Adds the version that was asked about, unless another has been sent since.
+pub fn add_waiting_version(table: &mut OpenTable<'_>, version: GameVersion) -> Result<Reply> {
+    require_gm_role(table)?;
+    let folded = table.tx.game_awaiting(table.caller.server, version)?;
+    let id = game_ids(table).into_iter().find(|id| Some(fold(id.0.as_str())) == folded);
+    let id = id.ok_or(GameDenial::NoLongerWaiting)?;
+    GameAdders::on_this_server(table)?.require_right_to_change(&id, table.caller)?;
+
+    table.tx.adopt_waiting_version(table.caller.server, version)?;
+    let title = markdown(ReplyText::GameAddedTitle(id));
+    Ok(Reply::Private(Post::titled(title, vec![markdown(ReplyText::GameReplaced)])))
 }
 
 fn list(table: &mut OpenTable<'_>) -> Result<Reply> {

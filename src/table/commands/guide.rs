@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::help::{Contents, contents, show_help};
 use super::party;
-use super::ready_made::{StarterSet, example_stats};
+use super::ready_made::{example_stats, ready_made_of};
 use crate::report::markdown;
 use crate::report::messages::Markdown;
 use crate::report::messages::reply::ReplyText;
-use crate::rules::model::spec::GameId;
+use crate::rules::model::spec::{GameId, ReadyMadeEncounter};
 use crate::rules::model::state::{Conflict, Debt};
 use crate::table::error::Result;
 use crate::table::input::press::Press;
@@ -199,7 +199,10 @@ fn add_ways_to_start(guidance: &mut Guidance, table: &OpenTable, game: &GameId) 
     if has_another_gm {
         guidance.tip(ReplyText::TipStartingReplacesTheGm);
     } else {
-        if let Some(StarterSet { encounter, .. }) = StarterSet::of(game) {
+        if let Ok(game) = table.games.get(game)
+            && let Some(ReadyMadeEncounter { name: encounter, .. }) =
+                ready_made_of(game.spec()).encounters.first()
+        {
             guidance.tip(ReplyText::TipTryAFight);
             let label = ReplyText::StartEncounterButton(encounter.clone()).plain();
             guidance.buttons.push(Button::main(label, Press::Start(encounter.as_str().into())));

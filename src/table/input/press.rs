@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::draft::{DraftStep, continue_draft};
 use super::form::{Form, Intent};
-use crate::ids::{CharacterId, LogNumber, PostNumber, Ticket};
+use crate::ids::{CharacterId, GameVersion, LogNumber, PostNumber, Ticket};
 use crate::report::messages::Markdown;
 use crate::report::messages::denial::Denial;
 use crate::rules::model::action::{ActionInput, Verb};
@@ -34,7 +34,7 @@ use crate::table::commands::ready_made::{Newcomer, join_as_new};
 use crate::table::commands::reset::reset_table;
 use crate::table::commands::rosters::import_roster;
 use crate::table::commands::speech::{Writing, submit_writing};
-use crate::table::commands::{holdings, party};
+use crate::table::commands::{games, holdings, party};
 use crate::table::error::Result;
 use crate::table::open::undo::{UndoMode, undo};
 use crate::table::open::{OpenTable, Reply};
@@ -125,6 +125,8 @@ pub enum Press {
     /// With the last entry that the log had when the reset was offered.
     Reset(LogNumber),
     Clear(Holding),
+    /// With a game's new version, which is waiting because sheets would lose something by it.
+    AddGame(GameVersion),
     /// With the first entry of a step that cannot be taken back truly.
     Undo(LogNumber),
     /// With the draft's ticket.
@@ -221,6 +223,7 @@ pub fn obey_button(table: &mut OpenTable<'_>, press: Press) -> Result<Reply> {
 
         Press::Import(ticket) => import_roster(table, ticket),
         Press::Reset(offered_at) => reset_table(table, offered_at),
+        Press::AddGame(version) => games::add_waiting_version(table, version),
         Press::Clear(holding) => holdings::clear(table, holding),
         // It belongs to no one table, so `Tables::handle` never sends it here.
         Press::Forget => Err(Denial::Stale.into()),

@@ -44,6 +44,14 @@ pub async fn decide_on_the_writer(
     command: IncomingCommand,
     postbox: Arc<dyn Postbox>,
 ) -> Stored<Handled> {
+    tables.with_games_read(|| queue(tables, command.clone(), Arc::clone(&postbox))).await
+}
+
+async fn queue(
+    tables: &Arc<Tables>,
+    command: IncomingCommand,
+    postbox: Arc<dyn Postbox>,
+) -> Stored<Handled> {
     let (answer, answered) = oneshot::channel();
     lock(&tables.queue).push_back(QueuedCommand { command, answer });
 

@@ -73,7 +73,7 @@ pub fn decide_in(
         return Ok(CommandDecision::Repeated);
     }
 
-    let games = tables.library.games(tx, caller.server, &loaded.games, loaded.record.as_ref())?;
+    let games = tables.library.games(caller.server, &loaded.games, loaded.record.as_ref())?;
     let mut dice = lock(&tables.dice);
     let table = OpenTable::new(games, tx.part()?, loaded, &caller, now, &mut *dice);
     let input = RefusedInput::of(&table, &request);

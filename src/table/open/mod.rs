@@ -127,7 +127,7 @@ impl<'a> OpenTable<'a> {
         dice: &'a mut dyn Dice,
     ) -> Stored<Self> {
         let loaded = tx.load(caller.address(), None, now.wall)?.whole()?;
-        let games = library.games(&mut tx, caller.server, &loaded.games, loaded.record.as_ref())?;
+        let games = library.games(caller.server, &loaded.games, loaded.record.as_ref())?;
         Ok(Self::new(games, tx, loaded, caller, now, dice))
     }
 

@@ -21,7 +21,7 @@ use crate::rules::game::TableGames;
 use crate::rules::model::fact::Audience;
 use crate::rules::model::state::{Conflict, Scene};
 use crate::rules::play::view::summary::scoreboard;
-use crate::store::{Board, Tx, Writer, unless_it_panics};
+use crate::store::{Board, StoreError, Tx, Writer, unless_it_panics};
 use crate::table::commands::settings::SettingLayers;
 use crate::table::input::caller::Caller;
 use crate::table::library::Library;
@@ -70,7 +70,7 @@ impl Tables {
         let take = move |tables: &Self, writer: &mut Writer| {
             writer.write(|tx| take_due_boards(tx, tables, lead))
         };
-        self.with_the_writer(take).await
+        self.with_games_read(|| self.with_the_writer(take)).await
     }
 
     /// Stores how refreshes went, in one write.
@@ -94,10 +94,14 @@ fn take_due_boards(tx: &mut Tx, tables: &Tables, lead: i64) -> Stored<Vec<BoardR
     let mut refreshes = Vec::new();
     for board in tx.take_due_boards(now.play + lead, retry_at, MOST_BOARDS_AT_ONCE)? {
         let content = unless_it_panics(|| content_of(tx, &board, &tables.library, now));
-        let BoardContent { post, is_over } = content.unwrap_or_else(|error| {
-            tracing::error!(channel = board.channel.0, %error, "a board could not be drawn up");
-            BoardContent { post: None, is_over: false }
-        });
+        let BoardContent { post, is_over } = match content {
+            Ok(content) => content,
+            Err(unread @ StoreError::UnreadGames { .. }) => return Err(unread),
+            Err(error) => {
+                tracing::error!(channel = board.channel.0, %error, "a board could not be drawn up");
+                BoardContent { post: None, is_over: false }
+            }
+        };
 
         let is_too_late_to_post = is_over && board.message.is_none();
         let post = post.filter(|post| !is_too_late_to_post && board.digest != Some(digest(post)));
@@ -153,7 +157,7 @@ fn conflict_board(
     let Board { server, channel, .. } = *board;
     let bot = Caller { server, channel, parent: record.parent, ..Caller::default() };
     let loaded = tx.load::<IgnoredAny>(bot.address(), None, now.wall)?;
-    let games = library.games(tx, server, &loaded.games, Some(record))?;
+    let games = library.games(server, &loaded.games, Some(record))?;
     let campaign = match loaded.link {
         Some(link) if record.campaign == Some(link.campaign.id) => Some(link.campaign),
         _ => None,

@@ -11,9 +11,9 @@ use jiff::{SignedDuration, Timestamp};
 use super::deadlines::do_what_is_due;
 use crate::clock::{Now, PlayTime};
 use crate::ids::{ChannelId, InteractionId, ServerId};
-use crate::store::{Alarm, Heartbeat, Tx, Writer, unless_it_panics};
+use crate::store::{Alarm, Heartbeat, StoreError, Tx, Writer, unless_it_panics};
 use crate::sync::lock;
-use crate::table::error::Result;
+use crate::table::error::{Result, TableError};
 use crate::table::input::caller::Caller;
 use crate::table::open::OpenTable;
 use crate::table::open::commit::{Committed, commit};
@@ -67,7 +67,11 @@ impl Tables {
         if !self.may_have_a_deadline_due() {
             return Ok(false);
         }
-        self.with_the_writer(move |tables, writer| serve_an_alarm(tables, writer, &*postbox)).await
+        let attempt = || {
+            let postbox = Arc::clone(&postbox);
+            self.with_the_writer(move |tables, writer| serve_an_alarm(tables, writer, &*postbox))
+        };
+        self.with_games_read(attempt).await
     }
 }
 
@@ -95,6 +99,7 @@ fn serve_an_alarm(tables: &Tables, writer: &mut Writer, postbox: &dyn Postbox) -
                 postbox.accept(owed_post, None);
             }
         }
+        Err(TableError::Store(unread @ StoreError::UnreadGames { .. })) => return Err(unread),
         Err(error) => {
             tracing::error!(channel = channel.0, %error, "a deadline could not be served");
             writer.write(|tx| tx.set_alarm(channel, now.play + RETRY_DELAY))?;

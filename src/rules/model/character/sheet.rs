@@ -71,16 +71,11 @@ impl Sheet {
         self.stats.get(&Self::SIZE).unwrap_or(1).max(1)
     }
 
-    pub fn remove_weapon(&mut self, name: &Typed) -> Result {
-        remove_by_name(&mut self.weapons, "weapon of theirs", name)
-    }
-
-    pub fn remove_ability(&mut self, name: &Typed) -> Result {
-        remove_by_name(&mut self.abilities, "ability of theirs", name)
-    }
-
     pub fn remove_roll(&mut self, name: &Typed) -> Result {
-        remove_by_name(&mut self.rolls.0, "saved roll of theirs", name)
+        let name =
+            pick("saved roll of theirs", name, self.rolls.0.keys(), |name| name.as_str())?.clone();
+        self.rolls.0.remove(&name);
+        Ok(())
     }
 
     /// This sheet, with the harm and the effects that `other` has.
@@ -103,13 +98,6 @@ impl Sheet {
             .map(|(track, &amount)| Phrase::Labelled { name: track.into(), value: amount.into() })
             .collect()
     }
-}
-
-/// `noun` is what an error calls one of the items.
-fn remove_by_name<T>(items: &mut BTreeMap<Term, T>, noun: &'static str, typed: &Typed) -> Result {
-    let name = pick(noun, typed, items.keys(), |name| name.as_str())?.clone();
-    items.remove(&name);
-    Ok(())
 }
 
 impl Weapon {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AnySetting, FixedOrSetting, NumberInRange, Outcome, Setting, StatSpec, Term, Visibility,
+    AnySetting, EntrySpec, FixedOrSetting, GameFile, NumberInRange, Outcome, ReadyMade, Setting,
+    StatSpec, Term, Visibility,
 };
 use crate::dice::Mods;
 use crate::ids::GameVersion;
@@ -39,6 +40,9 @@ pub struct Spec {
     pub lasting_tracks: Vec<Term>,
     /// Its own kinds of rest, shortest first.
     pub rests: Vec<Term>,
+    /// What a sheet can take by name.
+    pub entries: Vec<EntrySpec>,
+    pub ready_made: ReadyMade,
 
     // Rolls.
     /// How its rolls can turn out, best first.
@@ -74,13 +78,6 @@ pub struct Spec {
 /// A game's name, by which it is stored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default, derive_more::Display)]
 pub struct GameId(pub Term);
-
-/// The TOML that a game was read from.
-#[derive(Clone, Debug)]
-pub struct GameFile {
-    pub version: GameVersion,
-    pub text: Arc<str>,
-}
 
 /// What a plain roll is set against, unless the command says.
 #[derive(Default)]

@@ -30,26 +30,30 @@ pub struct Encounter {
     pub goal: Goal,
 }
 
+/// So many copies of one sheet.
+pub struct Foes {
+    pub sheet: Sheet,
+    pub count: usize,
+    pub are_objects: bool,
+}
+
 impl Encounter {
-    /// A fight with so many copies of each sheet, all on one team and with no map.
-    pub fn against(
-        name: Name,
-        game_id: GameId,
-        foes: Vec<(Sheet, usize)>,
-        are_objects: bool,
-    ) -> Result<Self> {
+    /// A fight with these foes, all on one team and with no map.
+    pub fn against(name: Name, game_id: GameId, foes: Vec<Foes>) -> Result<Self> {
         let mut teams = Cast::default();
         let team = teams.find_or_add_team(&Name::fixed(Entrant::OPPONENTS))?;
 
         let mut npcs = Vec::new();
-        for (sheet, count) in foes {
+        let mut objects = Vec::new();
+        for Foes { sheet, count, are_objects } in foes {
             for number in 1..=count {
+                if are_objects {
+                    objects.push(ActorId::nth(npcs.len()));
+                }
                 let name = if count > 1 { sheet.name.numbered(number) } else { sheet.name.clone() };
                 npcs.push((Sheet { name, ..sheet.clone() }, team, None));
             }
         }
-        let objects =
-            if are_objects { (0..npcs.len()).map(ActorId::nth).collect() } else { Vec::new() };
 
         Ok(Self {
             name,

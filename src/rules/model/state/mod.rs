@@ -36,7 +36,7 @@ pub use campaign_track::{CampaignTrack, CampaignTrackChange};
 pub use conflict::{Attendance, Conflict, Held, Opening, Pause, Phase, Routine};
 pub use debt::{Debt, Owed, RulingSubject, Seat};
 pub use declared_action::{DeclaredAction, Reaction, Stage};
-pub use encounter::Encounter;
+pub use encounter::{Encounter, Foes};
 pub use entrant::Entrant;
 pub use exchange::{Answer, Exchange, ExchangeIndex};
 pub use goal::{Goal, GoalInput, Scorer};

@@ -39,7 +39,12 @@ impl Tx<'_> {
     pub(super) fn games_for_the_upgrade(&mut self, channel: i64) -> Result<ServerGames> {
         let sql =
             "SELECT text, (server, version) IN (SELECT server, version FROM games) AS is_current
-             FROM game_files WHERE server = (SELECT server FROM tables WHERE channel = ?)";
+             FROM game_files WHERE server = (SELECT server FROM tables WHERE channel = ?1)
+             UNION ALL
+             SELECT text, FALSE FROM bundled_games WHERE version = (
+                 SELECT record ->> '$.state.conflict.version' FROM tables
+                 WHERE channel = ?1 AND json_valid(record)
+             )";
         let mut games = Vec::new();
         for GameRow { text, is_current } in self.rows(query(sql).bind(channel))? {
             if let Ok(game) = FileGame::read(&text) {

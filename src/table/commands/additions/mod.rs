@@ -7,6 +7,7 @@ use crate::ids::{Identity, UserId};
 use crate::report::markdown;
 use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
+use crate::rules::game::{give_entry, nearest_entry};
 use crate::rules::model::character::{MOST_ACTORS, Sheet};
 use crate::rules::model::fact::Refusal;
 use crate::rules::model::state::Entrant;
@@ -56,9 +57,10 @@ pub fn add_to_conflict(table: &mut OpenTable<'_>, addition: AddRequest) -> Resul
     Ok(Reply::Public { aside })
 }
 
-/// A saved character's name is never read as a list.
+/// The name of a saved character, or of one of the game's entries, is never read as a list.
 fn names_to_add(table: &mut OpenTable<'_>, addition: &AddRequest) -> Result<Vec<CountedName>> {
     let is_one_name = addition.owner.is_some()
+        || table.rules()?.game.entry_called(addition.name.as_str()).is_some()
         || saved_by_whole_name(table, &addition.name, Nearness::Regular)?.is_some();
     if is_one_name {
         return Ok(vec![CountedName::uncounted(addition.name.clone())]);
@@ -109,11 +111,33 @@ fn warning_of_a_mistaken_name(table: &mut OpenTable<'_>, name: &Typed) -> Result
         return Ok(Some(Post::plain(markdown(ReplyText::NewNpcOrAPlayers(name.clone())))));
     }
 
+    let game = table.rules()?.game;
+    if game.entry_called(name.as_str()).is_some() {
+        return Ok(None);
+    }
+
     let addable = candidates.iter().filter(|candidate| candidate.nearness < Nearness::Visitor);
     let labels = addable.map(|candidate| candidate.label.as_str());
-    let Some(saved) = closest(name.as_str(), labels) else { return Ok(None) };
-    let warning = ReplyText::NewNpcOrATypo { name: name.clone(), saved: saved.into() };
+    let warning = if let Some(saved) = closest(name.as_str(), labels) {
+        ReplyText::NewNpcOrATypo { name: name.clone(), saved: saved.into() }
+    } else if let Some(entry) = nearest_entry(game, name) {
+        ReplyText::NewNpcOrAnEntry { name: name.clone(), entry }
+    } else {
+        return Ok(None);
+    };
     Ok(Some(Post::plain(markdown(warning))))
+}
+
+/// With no statistics, a name that is one of the game's entries gives that entry.
+fn new_npc(table: &OpenTable, name: &Typed, addition: &AddRequest) -> Result<Sheet> {
+    let game = table.rules()?.game;
+    let blank = |name| Sheet::blank_npc(table.caller.user, name, game.spec().id.clone());
+    let (None, Some(entry)) = (&addition.stats, game.entry_called(name.as_str())) else {
+        return Ok(blank(Name::new(name)?));
+    };
+    let mut sheet = blank(Name::new(&entry.as_str().into())?);
+    give_entry(game, &mut sheet, name)?;
+    Ok(sheet)
 }
 
 fn sheet_to_add(
@@ -126,7 +150,7 @@ fn sheet_to_add(
     let gm = table.caller.user;
     let mut sheet = match saved {
         Some(sheet) => sheet,
-        None => Sheet::blank_npc(gm, Name::new(name)?, table.conflict()?.game_id.clone()),
+        None => new_npc(table, name, addition)?,
     };
     let game = table.games.get(&sheet.system)?;
     if let Some(stats) = &addition.stats {

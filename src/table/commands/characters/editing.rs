@@ -7,8 +7,11 @@ use super::card::card_post;
 use super::owned::{own_characters, require_a_free_name};
 use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
-use crate::rules::game::{set_ability, set_weapon};
+use crate::rules::game::{
+    Game, entries_of, entry_meant, give_entry, nearest_entry, remove_entry, set_ability, set_weapon,
+};
 use crate::rules::model::character::{ActorId, Avatar, Sheet, SheetEdit};
+use crate::rules::model::spec::Term;
 use crate::rules::model::state::{Conflict, Seat};
 use crate::rules::play::Move;
 use crate::rules::play::calls::saved_roll::save_roll;
@@ -28,6 +31,16 @@ pub struct ItemChange {
     pub name: Typed,
     pub item: ItemToEquip,
     pub is_a_removal: bool,
+}
+
+impl ItemChange {
+    /// Then it may mean one of the game's entries.
+    fn is_only_a_name(&self) -> bool {
+        matches!(
+            self.item,
+            ItemToEquip::Weapon { stats: None } | ItemToEquip::Ability { text: None, speed: None }
+        )
+    }
 }
 
 struct EditableCharacter {
@@ -116,12 +129,23 @@ fn with_item_changed(table: &OpenTable, old: &Sheet, change: &ItemChange) -> Res
     let game = table.games.get(&old.system)?;
     let mut sheet = old.clone();
     if change.is_a_removal {
-        match change.item {
-            ItemToEquip::Weapon { .. } => sheet.remove_weapon(&change.name)?,
-            ItemToEquip::Ability { .. } => sheet.remove_ability(&change.name)?,
-            ItemToEquip::Roll { .. } => sheet.remove_roll(&change.name)?,
-        }
+        remove_item(game, &mut sheet, change)?;
         return Ok(sheet);
+    }
+    if change.is_only_a_name() {
+        if let Some(entry) = entry_meant(game, &change.name) {
+            // Whatever the sheet has of its own by that name would hide the entry's.
+            let is_kept = |name: &Term| !same_name(name.as_str(), entry.as_str());
+            sheet.weapons.retain(|name, _| is_kept(name));
+            sheet.abilities.retain(|name, _| is_kept(name));
+            give_entry(game, &mut sheet, &change.name)?;
+            return Ok(sheet);
+        }
+        if matches!(change.item, ItemToEquip::Ability { .. })
+            && let Some(nearest) = nearest_entry(game, &change.name)
+        {
+            return Err(Denial::NoSuchEntry { typed: change.name.clone(), nearest }.into());
+        }
     }
 
     let name = Name::new(&change.name)?;
@@ -133,6 +157,29 @@ fn with_item_changed(table: &OpenTable, old: &Sheet, change: &ItemChange) -> Res
         ItemToEquip::Roll { dice } => save_roll(&mut sheet, &name, dice, table.table_games())?,
     }
     Ok(sheet)
+}
+
+/// A weapon or an ability may be the sheet's own, or one of the game's entries.
+fn remove_item(game: &dyn Game, sheet: &mut Sheet, change: &ItemChange) -> Result {
+    let (noun, own): (_, Vec<Term>) = match change.item {
+        ItemToEquip::Weapon { .. } => ("weapon of theirs", sheet.weapons.keys().cloned().collect()),
+        ItemToEquip::Ability { .. } => {
+            ("ability of theirs", sheet.abilities.keys().cloned().collect())
+        }
+        ItemToEquip::Roll { .. } => return Ok(sheet.remove_roll(&change.name)?),
+    };
+    let mut entries = entries_of(game, sheet);
+    entries.retain(|entry| !own.iter().any(|name| same_name(name.as_str(), entry.as_str())));
+
+    let name = pick(noun, &change.name, own.iter().chain(&entries), |name| name.as_str())?;
+    if entries.contains(name) {
+        remove_entry(game, sheet, name)?;
+    } else if matches!(change.item, ItemToEquip::Weapon { .. }) {
+        sheet.weapons.remove(name);
+    } else {
+        sheet.abilities.remove(name);
+    }
+    Ok(())
 }
 
 /// The character that `as` names, or else the caller's usual one, as they are saved.

@@ -6,12 +6,14 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::{StarterCharacter, StarterSet, example_stats};
+use super::{example_stats, ready_made_of};
 use crate::ids::Ticket;
 use crate::report::markdown;
 use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
+use crate::rules::game::ready_made_sheet;
 use crate::rules::model::character::Sheet;
+use crate::rules::model::spec::ReadyMadeCharacter;
 use crate::table::commands::characters::{namesake_of, own_character, save_new_character};
 use crate::table::commands::conflicts::join_as;
 use crate::table::commands::party::{join_the_party_as, party_sheets};
@@ -55,7 +57,7 @@ pub fn offer_characters(table: &mut OpenTable<'_>, conflict: Option<Ticket>) -> 
             name: character.name.clone(),
             about: character.about.clone(),
             stats: character.stats.clone(),
-            weapon: character.weapon.as_ref().map(|weapon| weapon.name.clone()),
+            weapon: character.weapons.first().map(|(name, _stats)| name.clone()),
         }));
         let name = character.name.as_str();
         let press = Press::JoinAs { conflict, newcomer: Newcomer::ReadyMade(name.into()) };
@@ -73,7 +75,7 @@ pub fn offer_characters(table: &mut OpenTable<'_>, conflict: Option<Ticket>) -> 
 fn unclaimed_characters(
     table: &mut OpenTable<'_>,
     conflict: Option<Ticket>,
-) -> Result<Vec<&'static StarterCharacter>> {
+) -> Result<Vec<ReadyMadeCharacter>> {
     let taken_names: Vec<Name> = match conflict {
         Some(_) => table.present().map(|(_id, actor)| actor.name().clone()).collect(),
         None => party_sheets(table)?.into_iter().map(|sheet| sheet.name).collect(),
@@ -81,8 +83,8 @@ fn unclaimed_characters(
     let is_taken =
         |name: &Name| taken_names.iter().any(|taken| look_alike(taken.as_str(), name.as_str()));
 
-    let Some(starter_set) = StarterSet::of(&table.game(None)?) else { return Ok(Vec::new()) };
-    Ok(starter_set.characters.iter().filter(|character| !is_taken(&character.name)).collect())
+    let characters = &ready_made_of(table.rules()?.spec).characters;
+    Ok(characters.iter().filter(|character| !is_taken(&character.name)).cloned().collect())
 }
 
 pub fn join_as_new(
@@ -114,9 +116,9 @@ pub fn join_as_new(
 fn join_as_ready_made(
     table: &mut OpenTable<'_>,
     conflict: Option<Ticket>,
-    character: &StarterCharacter,
+    character: &ReadyMadeCharacter,
 ) -> Result<Reply> {
-    let fresh = character.sheet_for_the_caller(table, &table.game(None)?)?;
+    let fresh = ready_made_sheet(table.rules()?.game, character, table.caller.user)?;
     let sheet = match namesake_of(table, &fresh)? {
         Some(name) => own_character(table, &name)?,
         None => save_new_character(table, fresh)?,
@@ -130,11 +132,12 @@ fn join_as_their_own(
     name: Name,
     stats: Typed,
 ) -> Result<Reply> {
-    let game = table.game(None)?;
+    let game = table.rules()?.game;
     // Unarmed, their first attack could be out of reach.
-    let weapon = StarterCharacter::model_for(&game).and_then(|model| model.weapon.clone());
-    let character = StarterCharacter { name, about: None, count: None, stats, weapon };
-    let sheet = character.sheet_for_the_caller(table, &game)?;
+    let model = ready_made_of(game.spec()).characters.first();
+    let weapons = model.map(|model| model.weapons.clone()).unwrap_or_default();
+    let character = ReadyMadeCharacter { name, stats, weapons, ..ReadyMadeCharacter::default() };
+    let sheet = ready_made_sheet(game, &character, table.caller.user)?;
     let sheet = save_new_character(table, sheet)?;
 
     let weapon = sheet.weapons.keys().next().cloned();

@@ -8,6 +8,7 @@ use strum::VariantArray;
 
 use super::{FilledOptions, choices, term_choices};
 use crate::ids::Ticket;
+use crate::report::messages::reply::ReplyText;
 use crate::rules::game::Situation;
 use crate::rules::model::action::{
     ActionInput, ActionOption, Choice, LegalAction, TargetRule, Verb,
@@ -20,6 +21,7 @@ use crate::rules::play::turn::choices::choices_for;
 use crate::rules::play::turn::declarations::legal_actions;
 use crate::rules::play::turn::defences::{attacks_on, legal_defences};
 use crate::table::commands::calls::opposition_meant;
+use crate::table::commands::open_offers::{offer_named, own_offers};
 use crate::table::commands::orders::OrdersSubject;
 use crate::table::commands::play::attack_meant;
 use crate::table::commands::turns::group_named;
@@ -68,7 +70,7 @@ pub fn for_field(
     Ok(offered)
 }
 
-pub fn between_fights(
+fn between_fights(
     table: &mut OpenTable<'_>,
     field: ActionOption,
     filled: &FilledOptions,
@@ -126,10 +128,45 @@ fn from_legal(
     id: ActorId,
     situation: &Situation,
 ) -> Vec<Choice> {
+    let for_one = |legal: &LegalAction| {
+        let mut offered = choices_for(legal, field, id, situation);
+        // What is chosen before a roll is typed in `aim` too.
+        if field == ActionOption::Aim {
+            offered.extend(choices_for(legal, ActionOption::Choices, id, situation));
+        }
+        offered
+    };
     match LegalAction::find(legal, action) {
-        Ok(chosen) if field != ActionOption::Action => choices_for(chosen, field, id, situation),
-        _ => legal.iter().flat_map(|legal| choices_for(legal, field, id, situation)).collect(),
+        Ok(chosen) if field != ActionOption::Action => for_one(chosen),
+        _ => legal.iter().flat_map(for_one).collect(),
     }
+}
+
+/// The choices that a roll has left open are among the actions, even when it is nobody's turn.
+pub fn for_declaring(
+    table: &mut OpenTable<'_>,
+    field: ActionOption,
+    filled: &FilledOptions,
+) -> Result<Vec<Choice>> {
+    let offers =
+        if field == ActionOption::Action { open_offers(table, filled) } else { Vec::new() };
+    let others = if table.conflict().is_ok() {
+        for_field(table, Intent::Declare, field, filled)
+    } else {
+        between_fights(table, field, filled)
+    };
+    if offers.is_empty() { others } else { Ok([offers, others.unwrap_or_default()].concat()) }
+}
+
+fn open_offers(table: &OpenTable, filled: &FilledOptions) -> Vec<Choice> {
+    let mut offered = Vec::new();
+    for offer in own_offers(table) {
+        let choice = offer.chosen.choice.as_str();
+        if let Some(meant) = offer_named(table, &choice.into(), filled.character.as_ref()) {
+            offered.push(Choice::noted(choice, ReplyText::OpenOfferNote(meant.name)));
+        }
+    }
+    offered
 }
 
 pub fn for_stance(

@@ -1,6 +1,7 @@
 //! Choices of characters and teams. None is offered whom the caller could not know of.
 
 use super::choices;
+use super::entries::creatures;
 use crate::ids::UserId;
 use crate::report::messages::reply::ReplyText;
 use crate::rules::model::action::Choice;
@@ -53,7 +54,7 @@ pub fn visible(table: &mut OpenTable<'_>, owner: Option<UserId>) -> Result<Vec<C
 pub fn addable(table: &mut OpenTable<'_>, owner: Option<UserId>) -> Result<Vec<Choice>> {
     match owner {
         Some(owner) => Ok(saved(characters_of(table, owner)?)),
-        None => Ok([own_saved(table)?, saved(regulars_here(table)?)].concat()),
+        None => Ok([own_saved(table)?, saved(regulars_here(table)?), creatures(table)?].concat()),
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod actions;
 mod characters;
+mod entries;
 mod narrowing;
 mod vocabulary;
 
@@ -46,7 +47,7 @@ pub enum OptionKind {
     Speaker,
     /// Anyone whom the caller may name.
     Visible,
-    /// The saved characters whom `/conflict add` knows.
+    /// The saved characters whom `/conflict add` knows, and the game's own creatures.
     Addable,
     /// Someone in the conflict or, with none, a regular of this table.
     Present,
@@ -97,6 +98,7 @@ pub enum OptionKind {
     Track,
     Effect,
     Outcome,
+    KindOfRest,
 
     // What the table or the server keeps
     /// A roll that the GM can still correct.
@@ -119,8 +121,8 @@ impl OptionKind {
     fn is_a_list(self) -> bool {
         matches!(
             self,
-            Self::Part(_, ActionOption::Target)
-                | Self::Order(_, ActionOption::With | ActionOption::Target)
+            Self::Part(_, ActionOption::Target | ActionOption::Aim)
+                | Self::Order(_, ActionOption::With | ActionOption::Target | ActionOption::Aim)
                 | Self::Several
                 | Self::Mods
                 | Self::Hearers
@@ -138,6 +140,7 @@ pub struct FilledOptions {
     pub against: Option<Typed>,
     pub name: Option<Typed>,
     pub owner: Option<UserId>,
+    pub is_a_removal: bool,
 }
 
 impl Tables {
@@ -191,24 +194,26 @@ fn all_choices(
         OptionKind::TeamToJoin => characters::teams_to_join(table),
         OptionKind::Scorer => characters::scorers(table),
 
-        OptionKind::Weapon => vocabulary::weapons(table, filled.character),
-        OptionKind::Ability => vocabulary::abilities(table, filled.character),
+        OptionKind::Weapon => entries::weapons(table, filled),
+        OptionKind::Ability => entries::abilities(table, filled),
         OptionKind::SavedRoll => vocabulary::saved_rolls(table, filled.character),
         OptionKind::TheirAbility => vocabulary::abilities_for_the_gm(table, filled.character),
         OptionKind::Statistic => vocabulary::statistics(table, character),
 
-        OptionKind::Part(Intent::Declare, field) if table.conflict().is_err() => {
-            actions::between_fights(table, field, &filled)
+        OptionKind::Part(Intent::Declare, field) => {
+            actions::for_declaring(table, field_being_typed(field, typed), &filled)
         }
         OptionKind::Part(intent, field) => {
             // Nothing is stored from here, so this only shows a GM their own NPCs' statistics.
             bring_the_called(table, |_ticket| intent == Intent::Defend)?;
-            actions::for_field(table, intent, field, &filled)
+            actions::for_field(table, intent, field_being_typed(field, typed), &filled)
         }
         OptionKind::Stance(field) => actions::for_stance(table, field, filled),
         OptionKind::AnyAction => Ok(actions::defences_and_actions(table, &filled)),
         OptionKind::Answer => actions::opponents_answers(table),
-        OptionKind::Order(duty, field) => actions::for_order(table, duty, field, &filled),
+        OptionKind::Order(duty, field) => {
+            actions::for_order(table, duty, field_being_typed(field, typed), &filled)
+        }
         OptionKind::Requirement(duty) => actions::requirements(table, duty),
 
         OptionKind::Dice => vocabulary::dice(table, typed, character),
@@ -217,6 +222,7 @@ fn all_choices(
         OptionKind::DamageType => Ok(term_choices(&table.rules()?.spec.lexicon.damage)),
         OptionKind::Track => vocabulary::tracks(table),
         OptionKind::Effect => vocabulary::effects(table, character),
+        OptionKind::KindOfRest => Ok(term_choices(&table.rules()?.spec.rests)),
         OptionKind::Outcome => vocabulary::outcomes(table),
 
         OptionKind::Roll => {
@@ -235,6 +241,14 @@ fn all_choices(
             Ok(conflict_choices(&table.tx.conflicts(table.caller.channel)?))
         }
     }
+}
+
+/// Only an action's choices can be listed in `aim`.
+fn field_being_typed(field: ActionOption, typed: &Typed) -> ActionOption {
+    if field == ActionOption::Aim && typed.as_str().contains(',') {
+        return ActionOption::Choices;
+    }
+    field
 }
 
 fn campaigns_to_link(table: &mut OpenTable<'_>) -> Result<Vec<Choice>> {

@@ -22,14 +22,6 @@ use crate::text::Typed;
 /// One Advantage and one Disadvantage, as they are typed.
 const USUAL_MODS: [&str; 2] = ["a1", "d1"];
 
-pub fn weapons(table: &mut OpenTable<'_>, character: Option<Typed>) -> Result<Vec<Choice>> {
-    Ok(term_choices(sheet_to_equip(table, character)?.weapons.keys()))
-}
-
-pub fn abilities(table: &mut OpenTable<'_>, character: Option<Typed>) -> Result<Vec<Choice>> {
-    Ok(term_choices(sheet_to_equip(table, character)?.abilities.keys()))
-}
-
 pub fn saved_rolls(table: &mut OpenTable<'_>, character: Option<Typed>) -> Result<Vec<Choice>> {
     Ok(term_choices(sheet_to_equip(table, character)?.rolls.0.keys()))
 }
