@@ -38,7 +38,7 @@ pub use rolled::RolledFace;
 pub use source::CyclingDice;
 #[cfg(any(test, feature = "practice"))]
 pub use source::LoadedDice;
-pub use source::{Dice, KeptDie, Ones, Random, Tape};
+pub use source::{Dice, HighestFaces, KeptDie, Ones, Random, Tape};
 pub use spread::Spread;
 pub use working::Working;
 

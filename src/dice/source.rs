@@ -26,6 +26,15 @@ impl Dice for Ones {
     }
 }
 
+/// Every die shows its highest face.
+pub struct HighestFaces;
+
+impl Dice for HighestFaces {
+    fn roll(&mut self, sides: u32) -> u32 {
+        sides
+    }
+}
+
 /// Faces come up in turn, from 1, so that the same roll always goes the same way.
 #[derive(Default)]
 pub struct CyclingDice {

@@ -9,7 +9,7 @@ use crate::text::{Name, listed};
 
 /// `Offensive against Elf and Dwarf (lower their Decorum)`
 pub fn headline(action: &ToldAction) -> String {
-    format!("{}{}{}", action.verb, targets_after(preposition(action), action), course(action))
+    format!("{}{}{}", verb_of(action), targets_after(preposition(action), action), course(action))
 }
 
 /// The headline with the statistic, the stated mods and the whole description.
@@ -37,7 +37,7 @@ pub fn line_heading(action: &ToldAction) -> String {
     }
     let with_means = prefixed(", with ", &means.into());
     if action.nature.is_rolled_against_a_target() {
-        format!("{verb}{at_targets}{course}{with_means}")
+        format!("{}{at_targets}{course}{with_means}", verb_of(action))
     } else {
         headline(action) + &with_means
     }
@@ -49,8 +49,16 @@ pub fn gist(action: &ToldAction) -> String {
     format!(" · “{}”", ValueWriter::Markdown.users_words(description, &ValueForm::Opening))
 }
 
+fn verb_of(action: &ToldAction) -> String {
+    if action.verb == Verb::IMPROVISE {
+        "Improvised action".to_owned()
+    } else {
+        action.verb.to_string()
+    }
+}
+
 fn preposition(action: &ToldAction) -> &'static str {
-    let uses_an_ability = action.with.is_some() || matches!(action.verb, Verb::Ability(_));
+    let uses_an_ability = action.with.is_some() || action.verb.is_an_ability();
     if action.nature.is_rolled_against_a_target() || action.nature == ActionNature::Guarding {
         "against"
     } else if action.nature == ActionNature::Unrolled && uses_an_ability {

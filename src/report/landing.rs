@@ -63,6 +63,7 @@ impl ValueWriter {
             Change::Unread(what) => markdown(AbilityPhrase::GmRulesOn(what.clone())),
             Change::Reminder(words) => markdown(Phrase::Reminder(words.clone())),
             Change::SetOff(action) => action.verb.to_string(),
+            Change::ToThrow { amount, .. } => amount.formula.phrase.to_string(),
             Change::Place(Some(place)) => format!("at {}", place.square),
             Change::Place(None) | Change::Gap(..) => "moves".to_owned(),
         }

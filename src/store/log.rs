@@ -94,7 +94,7 @@ impl Tx<'_> {
     }
 
     /// The entries from `since` on that still stand, and that tell either one of these rolls or
-    /// what it did to a target who did not roll in answer.
+    /// what came of it with no roll of its own: a target's answer, or an ability's effects.
     pub fn entries_telling_rolls(
         &mut self,
         channel: ChannelId,
@@ -106,7 +106,10 @@ impl Tx<'_> {
                  SELECT number,
                      entry ->> '$.roll.number' AS roll,
                      entry ->> 'action' AS action,
-                     entry -> '$.fact.Answered' IS NOT NULL AS is_an_answer
+                     entry -> '$.fact.Answered' IS NOT NULL AS is_an_answer,
+                     entry -> '$.fact.Acted' IS NOT NULL
+                         AND coalesce(entry ->> '$.fact.Acted.action.nature', 'Unrolled') = 'Unrolled'
+                         AS is_an_unrolled_action
                  FROM log
                  WHERE channel = ? AND number >= ? AND undone = 0 AND json_valid(entry)
              ), rolls AS (
@@ -115,7 +118,7 @@ impl Tx<'_> {
              SELECT number FROM rolls
              UNION
              SELECT number FROM recent
-             WHERE roll IS NULL AND is_an_answer
+             WHERE roll IS NULL AND (is_an_answer OR is_an_unrolled_action)
                  AND action IN (SELECT action FROM rolls WHERE NOT is_an_answer)";
         self.column(query(sql).bind(channel).bind(since).bind(encode(&rolls)?))
     }

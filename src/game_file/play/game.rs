@@ -1,5 +1,6 @@
 //! A file game's answers about sheets and rolls.
 
+use super::abilities;
 use super::scope::Scope;
 use super::subject::Subject;
 use super::{FileGame, chances, grade, request, sheets, throw, tracks};
@@ -57,7 +58,7 @@ impl Game for FileGame {
     }
 
     fn describe_ability(&self, ability: &Ability) -> Result<Value> {
-        Ok(Typed::from(ability.text.as_str()).into())
+        Ok(abilities::describe(&self.ruleset, &self.spec, ability))
     }
 
     fn statistic_modifiers(

@@ -1,5 +1,6 @@
 //! What a character can do in a file game: on their turn, and in answer to an attack.
 
+use super::abilities;
 use super::choices;
 use super::said::Said;
 use super::scope::Scope;
@@ -64,6 +65,7 @@ pub fn actions(ruleset: &Ruleset, situation: &Situation, id: ActorId) -> Vec<Leg
     if ruleset.is_open && has_no_action_called(ANYTHING) {
         legal.push(anything(situation, id));
     }
+    abilities::offer(ruleset, situation, id, &mut legal);
     if situation.has_turns() {
         legal.push(LegalAction::plain(Verb::PASS));
     }

@@ -3,8 +3,10 @@
 //! An action goes through these in turn: `legal` offers it, `plan` checks it by its `terms` and its
 //! `choices`, `request` asks for its roll, `throw` makes that, `judging` finds its outcome, and
 //! `consequences` works out what follows, with `damage` and `triggers`. All of them look names up
-//! in a `Scope`, which has a `Subject` for each of the two characters.
+//! in a `Scope`, which has a `Subject` for each of the two characters. What a sheet's own
+//! `abilities` do is written in the words of the file's `lexicon`.
 
+mod abilities;
 mod chances;
 mod choices;
 mod consequences;
@@ -13,6 +15,7 @@ mod game;
 mod grade;
 mod judging;
 mod legal;
+mod lexicon;
 mod mode;
 mod order;
 mod places;

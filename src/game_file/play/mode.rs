@@ -3,9 +3,10 @@
 use super::scope::Scope;
 use super::subject::Subject;
 use super::{
-    FileGame, choices, damage, judging, legal, order, plan, request, throw, tracks, triggers,
-    unrolled,
+    FileGame, abilities, choices, damage, judging, legal, order, plan, request, throw, tracks,
+    triggers, unrolled,
 };
+use crate::dice::HighestFaces;
 use crate::rules::game::prelude::*;
 
 impl Mode for FileGame {
@@ -72,6 +73,9 @@ impl Mode for FileGame {
     }
 
     fn plan_action(&self, situation: &Situation, id: ActorId, action: &mut Action) -> Result {
+        if action.verb.is_an_ability() {
+            return abilities::plan(&self.ruleset, situation, id, action);
+        }
         plan::fill(&self.ruleset, situation, id, action)
     }
 
@@ -102,7 +106,20 @@ impl Mode for FileGame {
         judging::action(&self.ruleset, situation, declared, dice)
     }
 
+    fn payment(
+        &self,
+        actor: &Actor,
+        track: &Term,
+        amount: i32,
+        earlier: &[Change],
+    ) -> Result<Vec<Change>, Remark> {
+        abilities::payment(&self.ruleset, &self.spec, actor, track, amount, earlier)
+    }
+
     fn impacts_waiting(&self, situation: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
+        if declared.action.verb.is_an_ability() {
+            return abilities::impacts(situation, declared);
+        }
         unrolled::of_action(&self.ruleset, situation, declared)
     }
 
@@ -259,13 +276,5 @@ impl Mode for FileGame {
             others: elimination_stakes(situation),
         }
         .into()
-    }
-}
-
-struct HighestFaces;
-
-impl Dice for HighestFaces {
-    fn roll(&mut self, sides: u32) -> u32 {
-        sides
     }
 }

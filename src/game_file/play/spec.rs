@@ -1,6 +1,6 @@
 //! What the engine needs to know about a file game beforehand.
 
-use super::purses::usual_end;
+use super::lexicon;
 use super::subject::{Subject, gained, to_track_size};
 use crate::game_file::ruleset::{
     ANY_NUMBER, ANYTHING, ActionRule, Feature, FeatureKind, MOVE, NumberRule, Order, Ruleset,
@@ -17,7 +17,7 @@ pub fn game_spec(ruleset: &Ruleset, file: GameFile) -> Spec {
     let gm_rolls = if ruleset.turns.hides_npcs { Visibility::Hidden } else { Visibility::Open };
     Spec {
         file: Some(file),
-        lexicon: lexicon(ruleset),
+        lexicon: lexicon::of(ruleset),
         stats: sheet_numbers(ruleset),
         takes_any_skill: ruleset.is_open,
         reserved_names: reserved,
@@ -85,26 +85,6 @@ fn settings(ruleset: &Ruleset) -> Vec<Arc<dyn AnySetting>> {
 
 fn track_names(ruleset: &Ruleset) -> Vec<Term> {
     ruleset.tracks.iter().map(|track| track.name.clone()).collect()
-}
-
-fn lexicon(ruleset: &Ruleset) -> Lexicon {
-    let status = |effect: &Feature| {
-        let lasts = match usual_end(ruleset, &effect.name) {
-            Until::Removed => Lasts::AsGiven,
-            until => Lasts::Until(until),
-        };
-        let form = if effect.is_valued() { StatusForm::Valued } else { StatusForm::Plain };
-        Status { form, ..Status::harm(effect.name.clone(), lasts) }
-    };
-    let kinds = &ruleset.damage.kinds;
-    Lexicon {
-        statuses: ruleset.catalogue.effects().map(status).collect(),
-        // A game with no kinds of damage has one with no name.
-        damage: if kinds.is_empty() { vec![Term::default()] } else { kinds.clone() },
-        healed: track_names(ruleset),
-        spent: track_names(ruleset),
-        ..Lexicon::default()
-    }
 }
 
 /// A sheet can give any of its numbers, a track by its start, and its size on the map.

@@ -27,9 +27,12 @@ impl Situation<'_> {
     fn unread_if_unplayable(&self, id: ActorId, change: Change) -> Change {
         let actor = &self.cast[id];
         let for_the_gm = match change {
-            Change::Heal(track, amount) if !actor.condition.tracks.contains_key(&track) => {
-                AbilityPhrase::Heals { amount: amount.abs().into(), track, is_lost: amount < 0 }
-            }
+            Change::Heal(track, amount) => match actor.condition.track_called(&track) {
+                Some((their_track, _)) => return Change::Heal(their_track.clone(), amount),
+                None => {
+                    AbilityPhrase::Heals { amount: amount.abs().into(), track, is_lost: amount < 0 }
+                }
+            },
             Change::Damage(damage) if self.mode.harm(actor).is_none() => {
                 AbilityPhrase::Deals { amount: damage.amount.into(), kind: damage.kind }
             }

@@ -10,6 +10,7 @@ mod delivery;
 mod extra_damage;
 mod find_rolled;
 mod game_trait;
+mod improvising;
 mod initiative;
 mod invocation;
 pub mod lexeme;

@@ -131,6 +131,18 @@ pub trait Mode: Send + Sync {
         dice: &mut dyn Dice,
     ) -> Option<Grade>;
 
+    /// The changes by which a character pays one cost of an ability, after its `earlier` ones. The
+    /// engine refuses any that would take a track below 0.
+    fn payment(
+        &self,
+        _: &Actor,
+        track: &Term,
+        amount: i32,
+        _earlier: &[Change],
+    ) -> Result<Vec<Change>, Remark> {
+        Ok(vec![Change::Move(track.clone(), -amount)])
+    }
+
     /// What takes effect as soon as an action is done.
     fn impacts_at_once(&self, _: &Situation, _: &DeclaredAction) -> Vec<Impact> {
         Vec::new()

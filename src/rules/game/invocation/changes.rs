@@ -10,6 +10,7 @@ use crate::rules::model::character::{
     AffectedRolls, Change, Damage, Effect, EffectKind, Impact, Until,
 };
 use crate::rules::model::spec::Vocabulary;
+use crate::rules::model::spec::{Pace, Term};
 
 impl Invocation<'_> {
     /// Adds each clause's change to a plan, for whoever it falls on. A clause that names nobody is
@@ -53,6 +54,9 @@ impl Invocation<'_> {
                 let what = EffectKind::Valued(SharedStatus::ExtraDamage.term(), amount.at(self.x));
                 self.gain(clause, what, Until::Removed)
             }
+            ClauseKind::Heal(amount, track) if self.is_a_burden(track) => {
+                Change::Heal(track.clone(), -amount.at(self.x))
+            }
             ClauseKind::Heal(amount, track) => Change::Heal(track.clone(), amount.at(self.x)),
             ClauseKind::Give { status, strength, opponent } => {
                 let name = status.name.clone();
@@ -78,7 +82,11 @@ impl Invocation<'_> {
             ClauseKind::Mods(mods, coverage) => self.gain_mods(clause, *mods, coverage),
             ClauseKind::Block(_) | ClauseKind::Unread(_) => self.left_to_the_gm(clause),
         };
-        Some(change)
+        Some(self.with_its_formula(clause, change))
+    }
+
+    fn is_a_burden(self, track: &Term) -> bool {
+        self.situation.rules.spec.lexicon.burdens.contains(track)
     }
 
     pub fn left_to_the_gm(self, clause: &Clause) -> Change {
@@ -132,7 +140,10 @@ impl Invocation<'_> {
 
     /// In a team's turn, an ability's rounds are counted from the end of that turn.
     fn end_after(self, rounds: u32) -> Until {
-        if self.is_the_gms || self.situation.is_individual() {
+        let has_no_rounds = self.situation.spec().pace == Pace::NoTurns;
+        if has_no_rounds {
+            Until::Removed
+        } else if self.is_the_gms || self.situation.is_individual() {
             self.situation.until_rounds_from_now(rounds)
         } else {
             self.situation.until_rounds_from_end_of_turn(rounds)

@@ -4,6 +4,8 @@ use super::Invocation;
 use crate::rules::model::ability::{AbilityCost, AbilityPhrase};
 use crate::rules::model::action::Spend;
 use crate::rules::model::character::Change;
+use crate::rules::model::character::Period;
+use crate::rules::model::fact::Remark;
 use crate::rules::model::fact::Value;
 
 const MOST_X: u8 = 99;
@@ -11,16 +13,33 @@ const MOST_X: u8 = 99;
 impl Invocation<'_> {
     /// Whether its user can pay for it, on top of what is `spent` already.
     pub fn can_pay(self, spent: &[Change]) -> bool {
-        let payment = self.payment();
-        let all_spending: Vec<&Change> = spent.iter().chain(&payment).collect();
-        let tracks = &self.situation.cast[self.user].condition.tracks;
+        self.why_unaffordable(spent).is_none()
+    }
 
-        self.reading.costs.iter().all(|cost| {
-            let Some(before) = tracks.get(&cost.track) else { return false };
-            let left = before + Change::net_move(all_spending.iter().copied(), &cost.track);
-            // Nobody pays a price that would put them out, and so stop what it pays for.
-            left > 0 || (left == 0 && !self.is_put_out_by(&all_spending))
-        })
+    pub fn why_unaffordable(self, spent: &[Change]) -> Option<Remark> {
+        let user = &self.situation.cast[self.user];
+        if self.reading.uses.is_some_and(|uses| uses.left(self.name, &user.condition) < 1) {
+            return Some(AbilityPhrase::NoUsesLeft.into());
+        }
+        let payment = match self.payment_of_costs() {
+            Ok(payment) => payment,
+            Err(why) => return Some(why),
+        };
+
+        let all_spending: Vec<&Change> = spent.iter().chain(&payment).collect();
+        let is_overdrawn = |change: &Change| {
+            let Change::Move(track, _) = change else { return false };
+            let Some(before) = user.condition.tracks.get(track) else { return true };
+            before + Change::net_move(all_spending.iter().copied(), track) < 0
+        };
+        // Nobody pays a price that would put them out, and so stop what it pays for.
+        let is_too_dear = !payment.is_empty()
+            && (payment.iter().any(is_overdrawn) || self.is_put_out_by(&all_spending));
+        if !is_too_dear {
+            return None;
+        }
+        let score = self.situation.score(self.user);
+        Some(AbilityPhrase::CannotPay { price: self.costs_told(), score }.into())
     }
 
     fn is_put_out_by(self, spending: &[&Change]) -> bool {
@@ -42,13 +61,35 @@ impl Invocation<'_> {
         if self.reading.has_x() { Spend::X(self.most_x()) } else { Spend::Optional }
     }
 
-    /// Its costs, as changes to its user.
+    /// Its costs and one of its uses, as changes to a user who can pay.
     pub fn payment(self) -> Vec<Change> {
-        let pay = |cost: &AbilityCost| {
-            let amount = cost.amount.at(self.x).max(0);
-            Change::Move(cost.track.clone(), -amount)
-        };
-        self.reading.costs.iter().map(pay).collect()
+        let mut changes = self.payment_of_costs().unwrap_or_default();
+        if let Some(uses) = self.reading.uses
+            && self.would_come_back(uses.period)
+        {
+            changes.extend(uses.spend(1, self.name, &self.situation.cast[self.user].condition));
+        }
+        changes
+    }
+
+    fn payment_of_costs(self) -> Result<Vec<Change>, Remark> {
+        let user = &self.situation.cast[self.user];
+        let mut changes = Vec::new();
+        for AbilityCost { amount, track } in &self.reading.costs {
+            let amount = amount.at(self.x).max(0);
+            changes.extend(self.situation.mode.payment(user, track, amount, &changes)?);
+        }
+        Ok(changes)
+    }
+
+    /// A use is not counted against a turn or a conflict where there is none.
+    fn would_come_back(self, period: Period) -> bool {
+        match period {
+            Period::Rest(_) => true,
+            _ if self.situation.is_between_fights() => false,
+            Period::Conflict => true,
+            Period::Turn | Period::Round => self.situation.has_turns(),
+        }
     }
 
     /// Its costs, to be told.

@@ -1,8 +1,9 @@
 //! Using an ability: turns its [`AbilityReading`] into a plan.
 //!
-//! This file says whether it can be used, `cost` what it costs, and `changes` what each clause
-//! does.
+//! This file says whether it can be used, `cost` what it costs, `changes` what each clause does,
+//! and `amounts` what its formulas come to.
 
+mod amounts;
 mod changes;
 mod cost;
 
@@ -11,8 +12,10 @@ use crate::dice::Mods;
 use crate::rules::model::ability::{
     Ability, AbilityPhrase, AbilityReading, Clause, OpposedAbilities, Whom,
 };
+use crate::rules::model::action::Plan;
 use crate::rules::model::action::{Action, Verb};
 use crate::rules::model::character::{ActorId, Change, MOST_ACTORS};
+use crate::rules::model::fact::Phrase;
 use crate::rules::model::fact::{Refusal, Remark, Result, Value};
 use crate::rules::model::requirement::{CharacterCircumstances, Requirement};
 use crate::rules::model::roll::Modifier;
@@ -48,7 +51,7 @@ impl<'a> Invocation<'a> {
     }
 
     /// For the ability that an action uses, if it uses one.
-    pub fn of(situation: &'a Situation, user: ActorId, action: &Action) -> Option<Self> {
+    pub fn of(situation: &'a Situation, user: ActorId, action: &'a Action) -> Option<Self> {
         let named_ability = action.ability(&situation.cast[user].sheet)?;
         Some(Self::new(situation, user, named_ability).with_x(action.spend))
     }
@@ -79,16 +82,7 @@ impl<'a> Invocation<'a> {
                 return Some(AbilityPhrase::Needs(requirement.told()).into());
             }
         }
-        if self.can_pay(spent) {
-            return None;
-        }
-        Some(
-            AbilityPhrase::CannotPay {
-                price: self.costs_told(),
-                score: self.situation.score(self.user),
-            }
-            .into(),
-        )
+        self.why_unaffordable(spent)
     }
 
     /// Whether its targets answer it.
@@ -97,7 +91,7 @@ impl<'a> Invocation<'a> {
             return true;
         }
         match self.situation.rules.spec.lexicon.opposed_abilities {
-            OpposedAbilities::OnlyResisted => false,
+            OpposedAbilities::OnlyResisted | OpposedAbilities::Never => false,
             OpposedAbilities::AllAgainstOpponents => {
                 let is_an_opponent =
                     |target: &ActorId| !self.situation.cast.are_allies(self.user, *target);
@@ -125,6 +119,17 @@ impl<'a> Invocation<'a> {
         for_the_gm.retain(|requirement| is_for_the_gm_to_judge(requirement));
         plan.needs_a_ruling = !for_the_gm.is_empty();
         Ok(self.notes(&for_the_gm))
+    }
+
+    /// The whole plan, in a conflict that has no roll for it. The GM rules on any resistance.
+    pub fn plan_without_a_roll(self, action: &mut Action) -> Result {
+        action.plan = Plan::default();
+        let notes = self.plan(action)?;
+        action.plan.told = Phrase::Bracketed(notes.into()).into();
+        if self.reading.is_resisted {
+            action.plan.for_targets.push(Change::Unread(AbilityPhrase::Resisted.into()));
+        }
+        Ok(())
     }
 
     fn require_unbarred(self, targets: &[ActorId], spent: &[Change]) -> Result {

@@ -51,6 +51,7 @@ pub fn lexicon() -> Lexicon {
         abilities_can_block: true,
         absorbing_tracks: vec![ResourcePool::Strength.term(), ResourcePool::Spirit.term()],
         holds: Some(has_status),
+        ..Lexicon::default()
     }
 }
 
@@ -93,7 +94,7 @@ pub fn free_passives_in_force<'a>(
 ) -> Vec<(&'a Term, &'a AbilityReading)> {
     let conditions = CharacterCircumstances::new(&SPEC, condition, None);
     let is_in_force = |reading: &AbilityReading| {
-        reading.costs.is_empty()
+        reading.is_free()
             && reading.prerequisites.iter().all(|requirement| conditions.satisfy(requirement))
     };
     passives(sheet).filter(|(_, reading)| is_in_force(reading)).collect()
@@ -111,7 +112,7 @@ pub fn follows_a_blow(reading: &AbilityReading, unread: &Clause) -> bool {
 /// Whether a passive ability's clause has to happen at some moment that the rulebook does not give.
 /// Healing does, and so does paying for something that joins no roll. The GM picks the moment.
 pub fn needs_a_moment(reading: &AbilityReading, clause: &Clause) -> bool {
-    let has_a_cost = !reading.costs.is_empty();
+    let has_a_cost = !reading.is_free();
     match &clause.kind {
         ClauseKind::Heal(..) | ClauseKind::Cure(_) | ClauseKind::DamageOnNextAttack(_) => true,
         ClauseKind::Give { .. } if clause.harms() => !clause.is_hostile(),

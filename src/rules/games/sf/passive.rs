@@ -9,7 +9,7 @@ use crate::rules::game::prelude::*;
 /// someone else, is timed or must be paid for has none, and is left to the GM.
 pub fn constant_effect(reading: &AbilityReading, clause: &Clause) -> Option<EffectKind> {
     let is_for_the_owner = clause.whom.is_none_or(|whom| whom == Whom::User);
-    if !is_for_the_owner || clause.rounds.is_some() || !reading.costs.is_empty() {
+    if !is_for_the_owner || clause.rounds.is_some() || !reading.is_free() {
         return None;
     }
 

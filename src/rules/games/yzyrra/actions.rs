@@ -37,6 +37,8 @@ pub fn legal_actions(situation: &Situation, id: ActorId) -> Vec<LegalAction> {
     let mut actions: Vec<LegalAction> =
         YzyrraAction::VARIANTS.iter().map(|&action| legal(situation, id, action)).collect();
     actions.extend(abilities);
+    let improvised = LegalAction::improvised_with_a_roll(WeaponSpeed::Normal.cost());
+    situation.offer_to_improvise(id, improvised, &mut actions);
     for action in &mut actions {
         action.note = cost_note(action);
     }

@@ -21,8 +21,8 @@ pub fn plan_action(situation: &Situation, id: ActorId, action: &mut Action) -> R
     } else if action.nature == ActionNature::Aimed {
         plan_attack(situation, id, action)?;
         Vec::new()
-    } else if action.verb.ability().is_some()
-        && let Some(ability) = Invocation::of(situation, id, action)
+    } else if action.verb.is_an_ability()
+        && let Some(ability) = Invocation::of(situation, id, &action.clone())
     {
         plan_ability(ability, action)?
     } else if action.verb.is(YzyrraAction::Aim) {

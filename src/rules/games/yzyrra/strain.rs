@@ -99,7 +99,7 @@ pub fn action_modifiers(
 
 /// The skill or statistic that an action adds. `None` for an attack that adds its Accuracy.
 fn skill_rolled(situation: &Situation, id: ActorId, action: &Action) -> Option<Term> {
-    if action.verb.ability().is_some()
+    if action.verb.is_an_ability()
         && let Some(ability) = Invocation::of(situation, id, action)
     {
         let named = action.stat.clone().or(ability.reading.stat.clone());

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Lasts, Magnitude, Status};
+use super::{AmountFormula, Lasts, Magnitude, Status, StatusNature};
 use crate::dice::Mods;
 use crate::rules::model::character::AffectedRolls;
 use crate::rules::model::spec::Term;
@@ -12,6 +12,8 @@ use crate::text::Typed;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clause {
     pub kind: ClauseKind,
+    /// With one, the amount in `kind` is 1 or −1, and says only which way this goes.
+    pub formula: Option<AmountFormula>,
     /// `None` where the text does not say.
     pub rounds: Option<Magnitude>,
     /// `None` where the text does not say.
@@ -29,7 +31,7 @@ pub enum ClauseKind {
     DamageOnNextAttack(Magnitude),
     /// Damage that the ability stops, as a defence.
     Block(Magnitude),
-    /// Heals a track, or drains it by an amount below 0.
+    /// Heals a track, or drains it by an amount below 0. To heal a burden is to lower it.
     Heal(Magnitude, Term),
     /// A status, which may have a strength, and may hold against one opponent alone.
     Give {
@@ -69,14 +71,14 @@ pub enum Whom {
 
 impl Clause {
     pub(super) fn unread(text: Typed, whom: Option<Whom>) -> Self {
-        Self { kind: ClauseKind::Unread(text), rounds: None, whom }
+        Self { kind: ClauseKind::Unread(text), formula: None, rounds: None, whom }
     }
 
     /// Whether it is bad for whoever it falls on.
     pub fn harms(&self) -> bool {
         match &self.kind {
             ClauseKind::Deal(..) | ClauseKind::ExtraDamage(_) => true,
-            ClauseKind::Give { status, .. } => status.is_harmful,
+            ClauseKind::Give { status, .. } => status.nature == StatusNature::Harmful,
             ClauseKind::Heal(amount, _) | ClauseKind::Shift(amount, _) => amount.is_negative(),
             ClauseKind::Mods(mods, _) => mods.advantage + mods.bonus < 0,
             ClauseKind::DamageOnNextAttack(_)
@@ -84,6 +86,11 @@ impl Clause {
             | ClauseKind::Cure(_)
             | ClauseKind::Unread(_) => false,
         }
+    }
+
+    /// Whether it gives a status of which the bot cannot tell who would want it.
+    pub fn may_help_or_harm(&self) -> bool {
+        matches!(&self.kind, ClauseKind::Give { status, .. } if status.nature == StatusNature::Unknown)
     }
 
     /// Whether it harms the ability's target.

@@ -1,6 +1,9 @@
 //! The words that one game brings to the language of abilities, and the rules that it reads them
 //! by.
 
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
 use crate::rules::model::character::{Condition, Sheet, Until};
 use crate::rules::model::spec::{Term, vocabulary};
 
@@ -8,12 +11,22 @@ use crate::rules::model::spec::{Term, vocabulary};
 #[derive(Default)]
 pub struct Lexicon {
     pub statuses: Vec<Status>,
+    /// The reader fills it in, the first time that it looks for a status.
+    pub status_index: OnceLock<StatusIndex>,
     /// The kinds of damage. The first is meant where none is named.
     pub damage: Vec<Term>,
     /// The tracks that can be healed. The first is meant where none is named.
     pub healed: Vec<Term>,
-    /// The tracks that can be spent, and that are better for being high.
+    /// The tracks that can be spent. All but the `burdens` are better for being high.
     pub spent: Vec<Term>,
+    /// What can be spent and is no track, such as a row of slots.
+    pub also_spent: Vec<Term>,
+    /// The tracks that fill up, as stress does. Spending raises one, and healing lowers it.
+    pub burdens: Vec<Term>,
+    /// A sheet can have a track of any name.
+    pub takes_any_track: bool,
+    /// An ability's text can say what it takes of a turn, as in `bonus action`.
+    pub abilities_say_their_pace: bool,
     /// The kinds of attack, such as `ranged`.
     pub reaches: Vec<Term>,
     /// The defences that a condition such as `successful dodge` can name.
@@ -68,15 +81,33 @@ pub enum OpposedAbilities {
     OnlyResisted,
     /// Those, and also any that harms its target or is aimed at an opponent.
     AllAgainstOpponents,
+    /// None, so whatever a text says of a roll is left to the GM.
+    Never,
+}
+
+/// A game may have thousands of statuses, so none is found by a search.
+#[derive(Default)]
+pub struct StatusIndex {
+    pub(super) by_folded_name: BTreeMap<String, Status>,
+    pub(super) by_stem: BTreeMap<Vec<char>, Status>,
 }
 
 /// An effect that has a name.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Status {
     pub name: Term,
-    pub is_harmful: bool,
+    pub nature: StatusNature,
     pub lasts: Lasts,
     pub form: StatusForm,
+}
+
+/// What a status is to its bearer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum StatusNature {
+    Harmful,
+    Helpful,
+    /// Its game does not say.
+    Unknown,
 }
 
 /// How long a status lasts where nobody says.
@@ -107,11 +138,11 @@ vocabulary! {
 
 impl Status {
     pub fn harm(name: impl Into<Term>, lasts: Lasts) -> Self {
-        Self { name: name.into(), is_harmful: true, lasts, form: StatusForm::Plain }
+        Self { name: name.into(), nature: StatusNature::Harmful, lasts, form: StatusForm::Plain }
     }
 
     pub fn help(name: impl Into<Term>, lasts: Lasts) -> Self {
-        Self { is_harmful: false, ..Self::harm(name, lasts) }
+        Self { nature: StatusNature::Helpful, ..Self::harm(name, lasts) }
     }
 }
 

@@ -4,6 +4,7 @@
 //! game's [`Lexicon`]. That never fails: a phrase that cannot be read is a [`Clause`] too, and
 //! becomes a ruling for the GM. `rules::game::Invocation` turns a reading into costs and changes.
 
+mod amount_formula;
 mod clause;
 mod lexicon;
 mod magnitude;
@@ -15,14 +16,15 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
+pub use self::amount_formula::AmountFormula;
 pub use self::clause::{Clause, ClauseKind, Coverage, Whom};
 pub use self::lexicon::{
-    AddedDamage, Lasts, Lexicon, OpposedAbilities, SharedStatus, Status, StatusForm,
+    AddedDamage, Lasts, Lexicon, OpposedAbilities, SharedStatus, Status, StatusForm, StatusNature,
     UnsaidModifiers,
 };
 pub use self::magnitude::Magnitude;
 pub use self::phrase::AbilityPhrase;
-pub use self::reading::{AbilityCost, AbilityReading};
+pub use self::reading::{AbilityCost, AbilityPace, AbilityReading};
 use super::character::AffectedRolls;
 use super::spec::{Spec, Term};
 use crate::text::{AbilityText, Typed, pick_word};
@@ -56,12 +58,19 @@ impl Ability {
 
     fn read(&self, spec: &Spec) -> AbilityReading {
         let mut reading = AbilityReading::read(self.text.as_str(), spec, &[]);
+        if let Some(speed) = &self.speed {
+            reading.read_speed(speed, spec);
+        }
         reading.is_instant = self.has_speed_among(spec.lexicon.instant.as_slice());
         reading.is_passive = self.has_speed_among(&spec.lexicon.passive);
 
         // A passive ability is always there, so its modifiers cannot be for the next action alone.
         if reading.is_passive {
             for clause in &mut reading.clauses {
+                // A statistic cannot be kept up by dice, or by another that may depend on it.
+                if let (ClauseKind::Shift(..), Some(formula)) = (&clause.kind, &clause.formula) {
+                    *clause = Clause::unread(formula.phrase.clone(), clause.whom);
+                }
                 if let ClauseKind::Mods(_, coverage @ Coverage::Unsaid) = &mut clause.kind {
                     *coverage = Coverage::Rolls(AffectedRolls::All);
                 }

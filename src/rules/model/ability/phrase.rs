@@ -1,8 +1,10 @@
 //! Tells how an ability's text was read, so that its owner can check that.
 
-use super::{AbilityReading, Clause, ClauseKind, Coverage, Magnitude, UnsaidModifiers, Whom};
+use super::{
+    AbilityReading, AmountFormula, Clause, ClauseKind, Coverage, Magnitude, UnsaidModifiers, Whom,
+};
 use crate::dice::Mods;
-use crate::rules::model::character::{AffectedRolls, Damage};
+use crate::rules::model::character::{AffectedRolls, Damage, Period, RestLength, Uses};
 use crate::rules::model::fact::{Phrase, Value, worded};
 use crate::rules::model::requirement::Requirement;
 use crate::rules::model::spec::{Spec, Term};
@@ -10,7 +12,7 @@ use crate::rules::model::spec::{Spec, Term};
 worded! {
     /// What can be said of an ability or a requirement.
     "ability": pub enum AbilityPhrase {
-        Whole { aim: Value, needs: Value, costs: Value, applied: Value, left: Value },
+        Whole { aim: Value, needs: Value, costs: Value, applied: Value, left: Value, uses: Value },
         Sum { times_x: Option<i32>, has_x: bool, fixed: Value },
         Amount { amount: Value, of: Term },
         Deals { amount: Value, kind: Term },
@@ -38,6 +40,9 @@ worded! {
         For(price: Value),
         Needs(what: Value),
         CannotPay { price: Value, score: Value },
+        Raises { amount: Value, track: Term },
+        Uses { most: i32, period: Term },
+        NoUsesLeft,
     }
 }
 
@@ -71,6 +76,7 @@ impl AbilityReading {
             costs: Value::list(costs),
             applied: applied.into(),
             left: left_to_the_gm.into(),
+            uses: self.uses.map(|uses| uses_told(uses, spec)).into(),
         };
         whole.into()
     }
@@ -93,29 +99,58 @@ impl AbilityReading {
     }
 }
 
+fn uses_told(Uses { most, period }: Uses, spec: &Spec) -> AbilityPhrase {
+    let period = match period {
+        Period::Turn => Term::fixed("turn"),
+        Period::Round => Term::fixed("round"),
+        Period::Conflict => Term::fixed("conflict"),
+        Period::Rest(RestLength(place)) => match spec.rests.get(usize::from(place)) {
+            Some(kind) => ["rest (", kind.as_str(), ")"].concat().into(),
+            None => Term::fixed("rest"),
+        },
+    };
+    AbilityPhrase::Uses { most, period }
+}
+
 impl Clause {
+    /// Its formula, or else the size of its amount.
+    pub fn amount_told(&self, amount: Magnitude) -> Value {
+        self.formula.as_ref().map_or_else(|| amount.into(), AmountFormula::told)
+    }
+
     pub fn told(&self, spec: &Spec) -> Value {
         let deed = match self.kind.clone() {
-            ClauseKind::Deal(amount, kind) => AbilityPhrase::Deals { amount: amount.into(), kind },
+            ClauseKind::Deal(amount, kind) => {
+                AbilityPhrase::Deals { amount: self.amount_told(amount), kind }
+            }
             ClauseKind::ExtraDamage(amount) => {
-                AbilityPhrase::Extra { amount: amount.into(), is_later: false }
+                AbilityPhrase::Extra { amount: self.amount_told(amount), is_later: false }
             }
             ClauseKind::DamageOnNextAttack(amount) => {
-                AbilityPhrase::Extra { amount: amount.into(), is_later: true }
+                AbilityPhrase::Extra { amount: self.amount_told(amount), is_later: true }
             }
-            ClauseKind::Block(amount) => AbilityPhrase::Blocks(amount.into()),
-            ClauseKind::Heal(amount, track) => {
-                AbilityPhrase::Heals { amount: amount.into(), track, is_lost: amount.is_negative() }
+            ClauseKind::Block(amount) => AbilityPhrase::Blocks(self.amount_told(amount)),
+            ClauseKind::Heal(amount, track)
+                if amount.is_negative() && spec.lexicon.burdens.contains(&track) =>
+            {
+                AbilityPhrase::Raises { amount: self.amount_told(amount), track }
             }
+            ClauseKind::Heal(amount, track) => AbilityPhrase::Heals {
+                amount: self.amount_told(amount),
+                track,
+                is_lost: amount.is_negative(),
+            },
             ClauseKind::Give { status, strength, opponent } => AbilityPhrase::Gives {
                 status: status.name,
-                value: strength.into(),
+                value: strength.map(|strength| self.amount_told(strength)).into(),
                 against: opponent.map(|name| name.as_str().into()),
             },
             ClauseKind::Cure(status) => AbilityPhrase::Cures(status),
-            ClauseKind::Shift(amount, stat) => {
-                AbilityPhrase::Shifts { stat, is_down: amount.is_negative(), by: amount.into() }
-            }
+            ClauseKind::Shift(amount, stat) => AbilityPhrase::Shifts {
+                stat,
+                is_down: amount.is_negative(),
+                by: self.amount_told(amount),
+            },
             ClauseKind::Mods(mods, coverage) => AbilityPhrase::Mods {
                 mods: spec.spell_mods(mods),
                 rolls: Some(self.rolls_covered(coverage, spec)),

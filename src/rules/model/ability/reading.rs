@@ -2,6 +2,7 @@
 
 use super::{Clause, ClauseKind, Magnitude, Whom};
 use crate::dice::Mods;
+use crate::rules::model::character::Uses;
 use crate::rules::model::requirement::Requirement;
 use crate::rules::model::spec::Term;
 
@@ -10,6 +11,9 @@ use crate::rules::model::spec::Term;
 pub struct AbilityReading {
     pub prerequisites: Vec<Requirement>,
     pub costs: Vec<AbilityCost>,
+    pub uses: Option<Uses>,
+    /// `None` where it does not say, and in a game that reads an ability's speed for itself.
+    pub pace: Option<AbilityPace>,
     pub clauses: Vec<Clause>,
     /// The kind of attack, such as `ranged`.
     pub reach: Option<Term>,
@@ -25,6 +29,16 @@ pub struct AbilityReading {
     pub is_instant: bool,
     /// It is never declared.
     pub is_passive: bool,
+}
+
+/// What an ability takes of its user's turn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AbilityPace {
+    /// As much as an ordinary action of its game's.
+    Usual,
+    Actions(u8),
+    /// Nothing, and it need not wait for their turn.
+    AnyTime,
 }
 
 /// What an ability's user spends from one track.
@@ -46,11 +60,30 @@ impl AbilityReading {
             clause.is_hostile() || (clause.is_unread() && clause.whom == Some(Whom::Target))
         };
         let helps_the_target = |clause: &Clause| {
-            clause.whom != Some(Whom::User) && !clause.is_hostile() && !clause.is_unread()
+            let could_be_either = clause.is_unread() || clause.may_help_or_harm();
+            clause.whom != Some(Whom::User) && !clause.is_hostile() && !could_be_either
         };
         self.is_resisted
             || (self.clauses.iter().any(is_against_the_target)
                 && !self.clauses.iter().any(helps_the_target))
+    }
+
+    /// Whether its user must say whom it is for, since it could be meant for a friend or a foe.
+    pub fn has_no_obvious_target(&self) -> bool {
+        let is_for_the_target =
+            |clause: &&Clause| clause.whom.is_none_or(|whom| whom == Whom::Target);
+        let mut for_the_target = self.clauses.iter().filter(is_for_the_target);
+        for_the_target.any(Clause::may_help_or_harm)
+    }
+
+    /// Whether all that it does falls on its user or their team.
+    pub fn is_only_for_its_own_side(&self) -> bool {
+        self.clauses.iter().all(|clause| matches!(clause.whom, Some(Whom::User | Whom::Team)))
+    }
+
+    /// Whether using it uses nothing up.
+    pub fn is_free(&self) -> bool {
+        self.costs.is_empty() && self.uses.is_none()
     }
 
     /// Whether its user chooses how much to spend.

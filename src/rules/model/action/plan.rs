@@ -51,6 +51,12 @@ pub struct Branch {
 }
 
 impl Plan {
+    /// All that it gives anyone, if it works.
+    pub fn gifts_mut(&mut self) -> impl Iterator<Item = &mut Change> {
+        let for_own_side = self.for_own_side.iter_mut().map(|Impact(_, change)| change);
+        self.for_targets.iter_mut().chain(for_own_side)
+    }
+
     /// Where it is sure to leave its actor, if it moves them on a map.
     pub fn destination(&self) -> Option<Place> {
         self.before_the_roll.iter().find_map(|change| match change {

@@ -50,6 +50,8 @@ pub struct Action {
     pub helpers: Vec<ActorId>,
     /// For one that was set off: the amount of what set it off, such as the damage that was taken.
     pub amount: Option<i32>,
+    /// For one that is improvised: what its player says that it does.
+    pub improvised: Option<Box<Ability>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub plan: Plan,
 }
@@ -81,8 +83,12 @@ impl Action {
         Self { nature: ActionNature::Rolled, with, ..Self::plain(verb) }
     }
 
-    /// The ability that it uses, whether as its verb, its aim or its `with`.
-    pub fn ability<'a>(&self, sheet: &'a Sheet) -> Option<(&'a Term, &'a Ability)> {
+    /// The ability that it uses, whether as its verb, its aim or its `with`, or improvised.
+    pub fn ability<'a>(&'a self, sheet: &'a Sheet) -> Option<(&'a Term, &'a Ability)> {
+        static IMPROVISED: Term = Term::fixed("Improvised action");
+        if let Some(ability) = &self.improvised {
+            return Some((&IMPROVISED, ability));
+        }
         let names = [self.verb.ability(), self.aim.as_ref(), self.with.as_ref()];
         names.into_iter().flatten().find_map(|name| sheet.abilities.get_key_value(name))
     }
@@ -103,6 +109,7 @@ impl Action {
             && self.spend == earlier.spend
             && self.absorb == earlier.absorb
             && self.choices == earlier.choices
+            && self.improvised == earlier.improvised
     }
 
     /// Whether it is an attack, and no mere contest.

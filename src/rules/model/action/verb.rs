@@ -31,6 +31,8 @@ vocabulary! {
         Ability,
         /// Takes up one of the game's stances.
         Stance,
+        /// Does something that is made up on the spot, perhaps with an ability's text as `with`.
+        Improvise,
     }
 }
 
@@ -40,6 +42,7 @@ impl Verb {
     pub const READY: Self = Self::BuiltIn(BuiltIn::Ready);
     pub const ABILITY: Self = Self::BuiltIn(BuiltIn::Ability);
     pub const STANCE: Self = Self::BuiltIn(BuiltIn::Stance);
+    pub const IMPROVISE: Self = Self::BuiltIn(BuiltIn::Improvise);
 
     pub fn as_str(&self) -> &str {
         match self {
@@ -60,6 +63,11 @@ impl Verb {
     /// Whether it is this action of the game's own.
     pub fn is(&self, word: impl Vocabulary) -> bool {
         matches!(self, Self::Own(term) if term.is(word))
+    }
+
+    /// Whether it is an ability of the sheet's, or one that is improvised.
+    pub fn is_an_ability(&self) -> bool {
+        matches!(self, Self::Ability(_) | Self::BuiltIn(BuiltIn::Improvise))
     }
 
     /// The name of the ability that it is, if it is one.

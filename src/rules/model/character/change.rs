@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ActorId, Condition, Damage, Effect};
+use super::{ActorId, AmountToThrow, Condition, Damage, Effect};
 use crate::rules::model::ability::AbilityPhrase;
 use crate::rules::model::action::Action;
 use crate::rules::model::fact::{Phrase, Value};
@@ -44,6 +44,11 @@ pub enum Change {
     Reminder(Value),
     /// Has the character do this as soon as it lands.
     SetOff(Box<Action>),
+    /// Only in a plan: a change to whose amount some dice have yet to be added.
+    ToThrow {
+        amount: Box<AmountToThrow>,
+        change: Box<Change>,
+    },
 }
 
 /// A change, and the character on whom it falls.

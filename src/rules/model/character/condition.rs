@@ -33,6 +33,13 @@ impl Condition {
         self.tracks.get(&track.term()).copied().unwrap_or(0)
     }
 
+    /// A track that they have, in any letter case, with its own spelling and its value.
+    pub fn track_called(&self, name: &Term) -> Option<(&Term, i32)> {
+        let mut tracks = self.tracks.iter();
+        let (track, value) = tracks.find(|(track, _)| same_name(track.as_str(), name.as_str()))?;
+        Some((track, *value))
+    }
+
     /// Whether the character has this plain effect: one with no strength and no opponent.
     pub fn has_plain_status(&self, name: impl Vocabulary) -> bool {
         self.effects.iter().any(|effect| effect.kind == EffectKind::Named(name.term()))

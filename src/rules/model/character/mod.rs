@@ -10,6 +10,7 @@
 //! - [`Orders`] say what a character does without their player being asked.
 
 mod actor;
+mod amount_to_throw;
 mod avatar;
 mod cast;
 mod change;
@@ -26,6 +27,7 @@ mod team;
 mod uses;
 
 pub use actor::{Actor, ActorId, PastAction};
+pub use amount_to_throw::AmountToThrow;
 pub use avatar::Avatar;
 pub use cast::{Cast, MOST_ACTORS, MOST_TEAMS};
 pub use change::{Change, Impact};

@@ -55,6 +55,20 @@ impl Condition {
     }
 }
 
+impl Effect {
+    /// What it counts the uses of, if only a rest gives those back.
+    pub fn used_until_a_rest(&self) -> Option<&Term> {
+        match &self.kind {
+            EffectKind::Progress { task, item, .. }
+                if *task == USED && self.outlasts_its_conflict() =>
+            {
+                item.as_ref()
+            }
+            _ => None,
+        }
+    }
+}
+
 fn times_in(kind: &EffectKind, name: &Term) -> Option<i32> {
     match kind {
         EffectKind::Progress { task, item: Some(item), done, .. }

@@ -9,7 +9,7 @@ use super::secret_filter::has_a_secret;
 use super::{DeclarationKind, Fact, Named, SecretKeepers, Speech, Tenure, ToldAction, Voice};
 use crate::dice::KeptDie;
 use crate::ids::{Identity, RollNumber, Ticket, UserId};
-use crate::rules::model::action::Verb;
+use crate::rules::model::action::{ActionNature, Verb};
 use crate::rules::model::character::{Avatar, Sheet};
 use crate::rules::model::roll::{Grade, Roll, Throw};
 use crate::rules::model::spec::{GameId, Term};
@@ -202,6 +202,12 @@ impl Entry {
 
     pub fn is_an_answer(&self) -> bool {
         matches!(self.fact, Fact::Answered { .. })
+    }
+
+    /// Whether it tells what came of an action that has no roll to succeed or fail.
+    pub fn is_an_unrolled_action(&self) -> bool {
+        let Fact::Acted(performance) = &self.fact else { return false };
+        performance.action.as_ref().is_some_and(|action| action.nature == ActionNature::Unrolled)
     }
 
     pub fn is_a_pass(&self) -> bool {

@@ -95,6 +95,7 @@ worded! {
         // Abilities.
         GoesOff { name: Name, ability: Term, by_hand: bool },
         LeavesToTheGm { name: Name, ability: Term, parts: Value },
+        RollsAnAmount { roll: RollNumber, name: Name, ability: Term, throw: Value },
 
         // Acting for the absent.
         FollowsAnOrder(name: Name),

@@ -142,6 +142,7 @@ worded! {
         Regrouped,
         InAction { is: bool },
         NoLonger(effect: Effect),
+        UsesAreBack(name: Term),
         LosesTheTurn { name: Name, effects: Value },
         CameToNothing { name: Name, verb: Verb },
 

@@ -173,6 +173,7 @@ worded! {
         TooManyOrders(most: usize),
         Requirement(typed: Typed),
         NotOrderable(verb: Verb),
+        ImprovisedOrder,
 
         // Odds.
         OddsOfTheDeclared,

@@ -35,6 +35,8 @@ pub enum RollPurpose {
     TieBreak,
     /// The dice of a choice that is made after a roll.
     Choice,
+    /// The dice in the amount of an ability.
+    Amount,
     /// The further dice of a correction.
     Correction,
     /// Dice that this user throws with no character.

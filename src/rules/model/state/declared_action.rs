@@ -34,6 +34,8 @@ pub struct DeclaredAction {
     pub helpers_rolls: Vec<Roll>,
     /// The offers that were taken after its roll, if it has no exchanges.
     pub chosen: Vec<Chosen>,
+    /// Dice have fallen for the amounts of its ability.
+    pub has_thrown_amounts: bool,
 }
 
 /// How far a declared action has got. An action skips the stages that it does not need.

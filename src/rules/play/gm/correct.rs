@@ -154,7 +154,9 @@ fn amend(
     if ruled_outcome.is_none() && mods.is_none() && !correction.reroll {
         return Err(Refusal::NoCorrection);
     }
-    if ruled_outcome.is_some() && thrown.occasion.purpose == RollPurpose::Order {
+    let has_no_outcome =
+        matches!(thrown.occasion.purpose, RollPurpose::Order | RollPurpose::Amount);
+    if ruled_outcome.is_some() && has_no_outcome {
         return Err(Refusal::NoOutcome(roll));
     }
 
@@ -231,9 +233,10 @@ fn take_the_match<'a>(entry: &Entry, old_entries: &mut Vec<&'a Entry>) -> Option
 }
 
 /// An answer's dice may stand, though what comes of them has changed. One with no dice is always
-/// told again with its action.
+/// told again with its action, and so is what an ability did with the dice of its amount.
 fn is_a_changed_answer_to(action: Ticket, entry: &Entry, old_entry: Option<&Entry>) -> bool {
-    let answers_the_action = entry.action == Some(action) && entry.is_an_answer();
+    let answers_the_action =
+        entry.action == Some(action) && (entry.is_an_answer() || entry.is_an_unrolled_action());
     let has_changed = old_entry.is_some_and(|old_entry| !old_entry.has_the_same_fact(entry));
     answers_the_action && (has_changed || entry.roll_number().is_none())
 }

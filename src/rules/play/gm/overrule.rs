@@ -9,6 +9,7 @@ use crate::rules::model::character::{
 };
 use crate::rules::model::fact::{Notice, Refusal, Result};
 use crate::rules::model::roll::Modifier;
+use crate::rules::play::turn::ability_dice::throw_all_amounts;
 use crate::rules::play::turn::consequences::land_the_settled;
 use crate::rules::play::view::changes::{changes_in, changes_since};
 use crate::text::{Authored, Typed, fold};
@@ -50,7 +51,8 @@ pub fn give_effect(
     if rounds.is_some() && !situation.has_turns() {
         return Err(Refusal::NoRoundsHere);
     }
-    let plan = plan_effect(situation, id, words, rounds)?;
+    let mut plan = plan_effect(situation, id, words, rounds)?;
+    throw_all_amounts(situation, &mut plan, context);
     let mut planned = Impact::all_on(id, plan.for_targets.clone());
     planned.extend(plan.for_own_side.iter().cloned());
 
@@ -149,7 +151,8 @@ fn read_effect(situation: &Situation, id: ActorId, words: &Authored) -> Result<E
         .clauses
         .retain(|clause| !matches!(clause.kind, ClauseKind::Unread(_) | ClauseKind::Block(_)));
 
-    let has_strings_attached = !reading.prerequisites.is_empty() || !reading.costs.is_empty();
+    let has_strings_attached =
+        !reading.prerequisites.is_empty() || !reading.is_free() || reading.pace.is_some();
     if reading.clauses.is_empty() || has_strings_attached {
         return Ok(EffectReading { reading: AbilityReading::default(), note: Some(words.clone()) });
     }

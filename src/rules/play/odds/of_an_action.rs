@@ -118,7 +118,7 @@ fn with_action_declared<'a>(
     input: &ActionInput,
 ) -> Result<Situation<'a>> {
     let input = input.unattended();
-    let replaces_earlier_actions = starts_over(situation, false);
+    let replaces_earlier_actions = starts_over(situation, id, false);
     let is_declaring = situation.is_declaring(id);
     let mut trial = if is_declaring {
         foreseen(situation, id, replaces_earlier_actions).detached(situation)

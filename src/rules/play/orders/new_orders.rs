@@ -41,6 +41,12 @@ pub fn read_order(
     }
 
     let orderable = orderable(situation, id, duty);
+    let is_improvise = |name: &str| same_name(name, Verb::IMPROVISE.as_str());
+    if input.action.as_ref().is_some_and(|typed| is_improvise(typed.as_str()))
+        && !orderable.iter().any(|legal| is_improvise(legal.verb.as_str()))
+    {
+        return Err(Refusal::ImprovisedOrder);
+    }
     let legal = if is_a_defence && input.action.is_none() {
         defence_implied_by(input, &orderable)
     } else {
@@ -70,7 +76,9 @@ fn offer_named(situation: &Situation, id: ActorId, input: &ActionInput) -> Optio
 pub fn orderable(situation: &Situation, id: ActorId, duty: OrderKind) -> Vec<LegalAction> {
     let forecast = next_turn_afresh(situation, id);
     if duty == OrderKind::Fallback {
-        return situation.mode.legal_actions(&forecast, id);
+        let mut legal_actions = situation.mode.legal_actions(&forecast, id);
+        legal_actions.retain(|legal| legal.verb != Verb::IMPROVISE);
+        return legal_actions;
     }
     let any_attack = DeclaredAction {
         stage: Stage::Done,

@@ -18,7 +18,7 @@ pub fn reworded_action<'a>(
     input: &ActionInput,
 ) -> Option<&'a Action> {
     let new_words = input.description.as_ref()?;
-    let starts_over = starts_over(situation, input.replace);
+    let starts_over = starts_over(situation, id, input.replace);
     if !starts_over && has_room_for_another(situation, id) {
         return None;
     }

@@ -9,7 +9,9 @@ use super::lurkers::give_away_any_lurker;
 use super::routines::drop_words_already_said;
 use super::set_off::{carry_out, do_what_is_set_off};
 use super::target_rules::with_target_chosen;
+use crate::rules::game::Invocation;
 use crate::rules::game::{Context, Situation};
+use crate::rules::model::ability::AbilityPace;
 use crate::rules::model::action::OptionUse;
 use crate::rules::model::action::{Action, ActionInput, LegalAction, Plan, Verb};
 use crate::rules::model::character::ActorId;
@@ -25,8 +27,10 @@ pub fn is_for_any_time(situation: &Situation, id: ActorId, input: &ActionInput) 
         return true;
     }
     let Some(typed) = &input.action else { return false };
+    let has_one_on_their_sheet = Invocation::all(situation, id)
+        .any(|ability| ability.reading.pace == Some(AbilityPace::AnyTime));
     // The games that have none need not be asked for their actions twice.
-    situation.spec().has_further_actions && {
+    (situation.spec().has_further_actions || has_one_on_their_sheet) && {
         let legal_actions = situation.mode.legal_actions(situation, id);
         LegalAction::find(&legal_actions, Some(typed)).is_ok_and(|legal| legal.is_for_any_time)
     }
@@ -50,8 +54,11 @@ pub fn legal_at_any_time(situation: &Situation, id: ActorId) -> Vec<LegalAction>
 
 /// There is no map between fights, and no foe.
 pub fn works_between_fights(situation: &Situation, id: ActorId, legal: &LegalAction) -> bool {
-    let is_an_ability = legal.verb == Verb::ABILITY
-        || situation.cast[id].sheet.abilities.contains_key(&legal.verb.term());
+    let abilities = &situation.cast[id].sheet.abilities;
+    let is_done_with_an_ability = legal.targets.is_some()
+        && legal.with_choices.iter().any(|means| abilities.contains_key(&means.name));
+    let is_an_ability =
+        legal.verb == Verb::ABILITY || legal.verb.is_an_ability() || is_done_with_an_ability;
     let lacks_a_target =
         legal.targets.as_ref().is_some_and(|targets| targets.allowed().next().is_none());
 

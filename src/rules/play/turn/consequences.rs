@@ -1,5 +1,6 @@
 //! Entering what follows from an action in the ledger, and landing what need not wait.
 
+use super::ability_dice::throw_an_amount;
 use crate::rules::game::{Context, Situation};
 use crate::rules::model::character::{ActorId, Impact};
 use crate::rules::model::roll::Roll;
@@ -21,11 +22,12 @@ pub fn post_consequences(
     only_exchange: Option<usize>,
     context: &mut Context,
 ) {
+    let lines = impacts_with_their_amounts(situation, index, only_exchange, context);
     let declared = &situation.turn.actions[index];
     let DeclaredAction { ticket, actor, reaction, .. } = *declared;
     let unanswered: Vec<Cause> = unanswered_causes(declared).collect();
 
-    for CausedImpacts { cause, impacts } in impacts_by_cause(situation, declared, only_exchange) {
+    for CausedImpacts { cause, impacts } in lines {
         if !unanswered.contains(&cause) {
             owe_the_unread(situation, actor, &impacts, context);
         }
@@ -39,6 +41,22 @@ pub fn post_consequences(
         situation.land(|cause| cause.action() == Some(ticket) && !unanswered.contains(&cause));
     } else {
         situation.land(|cause| cause == Cause::AtOnce(ticket));
+    }
+}
+
+/// They are worked out again after each amount that is thrown, since armour acts on its total.
+fn impacts_with_their_amounts(
+    situation: &mut Situation,
+    index: usize,
+    only_exchange: Option<usize>,
+    context: &mut Context,
+) -> Vec<CausedImpacts> {
+    loop {
+        let lines = impacts_by_cause(situation, &situation.turn.actions[index], only_exchange);
+        let impacts = lines.iter().flat_map(|line| &line.impacts);
+        if !throw_an_amount(situation, index, impacts, context) {
+            return lines;
+        }
     }
 }
 

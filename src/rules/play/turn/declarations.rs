@@ -16,7 +16,9 @@ use super::waits::{check_waiting, is_interrupted};
 use super::withdrawals::start_over;
 use crate::dice::Mods;
 use crate::ids::Ticket;
+use crate::rules::game::Invocation;
 use crate::rules::game::{Context, Situation};
+use crate::rules::model::ability::AbilityPace;
 use crate::rules::model::action::{
     Action, ActionInput, ActionOption, Choice, LegalAction, Question, Verb,
 };
@@ -111,7 +113,7 @@ fn check_declaration(
     context: &mut Context,
 ) -> Result<CheckedDeclaration> {
     require_their_turn(situation, id)?;
-    let starts_over = starts_over(situation, input.replace);
+    let starts_over = starts_over(situation, id, input.replace);
     let was_locked = situation.turn.locked && !situation.turn.awaits(id);
     if was_locked && !starts_over {
         return Err(Refusal::Locked(situation.name_of(id)));
@@ -251,9 +253,21 @@ pub fn changed_plan(mods: Mods) -> Option<Modifier> {
 }
 
 /// With one action a turn, a second declaration can only mean a change, even without `replace`.
-pub fn starts_over(situation: &Situation, replace: bool) -> bool {
+pub fn starts_over(situation: &Situation, id: ActorId, replace: bool) -> bool {
     let spec = situation.spec();
-    replace || (spec.actions_a_turn == 1 && !spec.has_free_actions)
+    replace
+        || (spec.actions_a_turn == 1
+            && !spec.has_free_actions
+            && !has_a_free_ability(situation, id))
+}
+
+/// Whether one on their sheet takes no action, or one that they have improvised in this turn.
+fn has_a_free_ability(situation: &Situation, id: ActorId) -> bool {
+    let is_free = |ability: Invocation| ability.reading.pace == Some(AbilityPace::Actions(0));
+    let was_free = |DeclaredAction { action, .. }: &DeclaredAction| {
+        action.verb == Verb::IMPROVISE && action.cost == 0
+    };
+    Invocation::all(situation, id).any(is_free) || situation.turn.actions_of(id).any(was_free)
 }
 
 /// Refuses unless a character is up, and can still declare or change something.
@@ -284,7 +298,7 @@ pub fn legal_actions(
     id: ActorId,
     replace: bool,
 ) -> Result<Vec<LegalAction>> {
-    let starts_over = starts_over(situation, replace);
+    let starts_over = starts_over(situation, id, replace);
     if must_file_ahead(situation, id) {
         return Ok(priced_actions(&on_their_turn(situation, id, starts_over), id));
     }

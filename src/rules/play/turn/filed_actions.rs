@@ -27,7 +27,7 @@ pub fn file_action(
     input: &ActionInput,
     context: &mut Context,
 ) -> Result {
-    let starts_over = starts_over(situation, input.replace);
+    let starts_over = starts_over(situation, id, input.replace);
     let action = read_action(&on_their_turn(situation, id, starts_over), id, input)?;
     if !starts_over && situation.filed_actions_of(id).count() >= MOST_ACTIONS {
         return Err(Refusal::TooManyActions(MOST_ACTIONS));

@@ -4,7 +4,6 @@ use super::held_actions::{fire, legal_out_of_turn, ready_to_fire};
 use super::inputs::resolve_action;
 use super::instant_abilities::{SetOffBy, go_off};
 use crate::rules::game::{Context, Invocation, Situation};
-use crate::rules::model::ability::AbilityPhrase;
 use crate::rules::model::action::{Action, ActionInput, LegalAction, Trigger, Verb};
 use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{Refusal, Result};
@@ -66,15 +65,11 @@ pub fn fire_ability(
     let ability = pick("ability of theirs", ability, abilities, |ability| ability.name.as_str())?;
     let name = ability.name.clone();
     let target_id = target.map(|typed| situation.cast.find(typed)).transpose()?;
-    if !ability.can_pay(&[]) {
+    if let Some(why) = ability.why_unaffordable(&[]) {
         return Err(Refusal::Barred {
             name: situation.name_of(id),
             verb: Verb::Ability(name),
-            why: AbilityPhrase::CannotPay {
-                price: ability.costs_told(),
-                score: situation.score(id),
-            }
-            .into(),
+            why,
         });
     }
 

@@ -66,7 +66,9 @@ fn as_a_step(input: &ActionInput, action: &Action, cast: &Cast) -> ActionInput {
         step.targets = cast.identities(&action.targets);
         step.pick = None;
     }
-    if let Some(with) = &action.with {
+    if let Some(with) = &action.with
+        && action.improvised.is_none()
+    {
         step.with = Some(with.as_str().into());
     }
     step

@@ -2,9 +2,12 @@
 //!
 //! All that was given is checked here, before [`super::questions`] asks for anything that was not.
 
+use std::borrow::Cow;
+
 use super::choices::choices_for;
 use super::questions::settle_open_choices;
 use crate::rules::game::{Situation, UntrainedSkills, require_at_most_targets};
+use crate::rules::model::ability::Ability;
 use crate::rules::model::action::{
     Action, ActionInput, ActionNature, ActionOption, Destination, Heading, LegalAction, OptionUse,
     Question, Spend, Trigger, Verb,
@@ -14,6 +17,7 @@ use crate::rules::model::fact::{Phrase, Refusal, Result};
 use crate::rules::model::roll::Modifier;
 use crate::rules::model::spec::{Spec, Term};
 use crate::rules::model::state::Conflict;
+use crate::text::AbilityText;
 use crate::text::{Authored, Name, Typed, list_items, pick_word, same_name};
 
 /// The legal action that an input names.
@@ -81,6 +85,8 @@ pub fn resolve_action(
     situation: &Situation,
 ) -> Result<Action> {
     let cast = &situation.cast;
+    let (input, improvised) = take_what_is_improvised(legal, input)?;
+    let input = &*input;
     refuse_unwanted_options(legal, input)?;
 
     let Aims { aim, choices } = read_aims(legal, input)?;
@@ -89,6 +95,7 @@ pub fn resolve_action(
     let mut action = read_common_options(legal, input, situation.rules.spec)?;
     action.aim = improvised_name.or(aim);
     action.choices = choices;
+    action.improvised = improvised.map(Box::new);
     action.helpers = input.helpers.iter().filter_map(|&who| cast.id_of(who)).collect();
     action.targets = targets;
     action.stat = read_statistic(legal, input, actor, situation)?;
@@ -109,6 +116,20 @@ pub fn resolve_action(
 
     settle_open_choices(situation, actor, legal, input, &mut action)?;
     Ok(action)
+}
+
+/// Improvise has an ability's text as its `with`. Gives the other options, and that ability.
+fn take_what_is_improvised<'a>(
+    legal: &LegalAction,
+    input: &'a ActionInput,
+) -> Result<(Cow<'a, ActionInput>, Option<Ability>)> {
+    match &input.with {
+        Some(text) if legal.verb == Verb::IMPROVISE => {
+            let ability = Ability::new(AbilityText::new(text)?, None);
+            Ok((Cow::Owned(ActionInput { with: None, ..input.clone() }), Some(ability)))
+        }
+        _ => Ok((Cow::Borrowed(input), None)),
+    }
 }
 
 /// The same outside the turns, where an input can name no target, aim or place.

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use super::ability_dice::throw_all_amounts;
 use crate::rules::game::{Context, Invocation, Situation};
 use crate::rules::model::ability::{SharedStatus, Whom};
 use crate::rules::model::action::Plan;
@@ -123,13 +124,14 @@ pub fn go_off(
     let ability =
         Invocation::all(situation, id).find(|ability| ability.name == name && ability.can_pay(&[]));
     let Some(ability) = ability else { return };
-    let plan = plan_without_a_roll(ability, target, set_off_by);
+    let mut plan = plan_without_a_roll(ability, target, set_off_by);
     let mut impacts = Impact::all_on(id, ability.payment());
-    impacts.extend(situation.deliver_all(&plan, &[target.unwrap_or(id)]));
 
     let by_hand = set_off_by == SetOffBy::TheGm;
     let notice = Notice::GoesOff { name: situation.name_of(id), ability: name.clone(), by_hand };
     context.say_of(&situation.cast[id].sheet, notice);
+    throw_all_amounts(situation, &mut plan, context);
+    impacts.extend(situation.deliver_all(&plan, &[target.unwrap_or(id)]));
     impose_and_tell(situation, id, impacts, context);
 }
 

@@ -14,7 +14,7 @@
 //! | It is rolled | [`action_rolls`], [`roll_requests`] |
 //! | Each of its targets defends | [`defences`], [`early_answers`] |
 //! | Either side may take a choice that the dice have opened | [`offers`] |
-//! | What follows from it is entered in the ledger, and lands | [`consequences`] |
+//! | What follows from it is entered in the ledger, and lands | [`consequences`], [`ability_dice`] |
 //! | That may set off further actions | [`set_off`] |
 //! | The turn ends: upkeep, the verdict if there is one, and a summary | [`turn_end`] |
 //!
@@ -55,6 +55,7 @@
 //! ([`routines`]). An action that is filed during someone else's turn is a routine of one step
 //! ([`filed_actions`]).
 
+pub mod ability_dice;
 pub mod abridgement;
 pub mod action_rolls;
 pub mod any_time;

@@ -7,7 +7,7 @@ use super::choices::choices_for;
 use crate::rules::game::{Invocation, Situation};
 use crate::rules::model::action::{
     Action, ActionInput, ActionNature, ActionOption, Choice, LegalAction, OptionUse, Question,
-    Spend, Targets, WhenToAsk,
+    Spend, Targets, Verb, WhenToAsk,
 };
 use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{Phrase, Refusal, Result};
@@ -30,8 +30,9 @@ pub fn settle_open_choices(
     if legal.with_choices.first().is_some_and(|means| abilities.contains_key(&means.name)) {
         choices.settle_means(action)?;
     }
+    let so_far = action.clone();
     let targeted_ability =
-        if legal.targets.is_some() { Invocation::of(situation, actor, action) } else { None };
+        if legal.targets.is_some() { Invocation::of(situation, actor, &so_far) } else { None };
     choices.settle_targets(action, targeted_ability)?;
     choices.settle_means(action)?;
 
@@ -87,7 +88,9 @@ impl OpenChoices<'_> {
         let can_wait = action.trigger.is_some()
             && (legal.nature.is_rolled_against_a_target() || is_only_for_opponents);
         let is_aimed_at_a_square = legal.has_an_area && action.heading.is_some();
-        if !action.targets.is_empty() || can_wait || is_aimed_at_a_square {
+        let is_improvised_at_nobody = legal.verb == Verb::IMPROVISE && ability.is_none();
+        if !action.targets.is_empty() || can_wait || is_aimed_at_a_square || is_improvised_at_nobody
+        {
             return Ok(());
         }
 
@@ -97,10 +100,12 @@ impl OpenChoices<'_> {
         let could_be_meant = |id: ActorId| !is_only_for_opponents || is_an_opponent_in_action(id);
         let candidates: Vec<ActorId> =
             possible.allowed().filter(|&id| could_be_meant(id)).collect();
+        let must_be_asked =
+            input.guided || ability.is_some_and(|ability| ability.reading.has_no_obvious_target());
         let target = match (&candidates[..], possible.default) {
             ([], _) => return Err(Refusal::NoTargets(legal.verb.clone())),
             (&[only], _) => only,
-            (_, Some(default)) if could_be_meant(default) && !input.guided => default,
+            (_, Some(default)) if could_be_meant(default) && !must_be_asked => default,
             _ => return Err(self.which_target(&candidates, possible)),
         };
         action.targets.push(target);

@@ -51,7 +51,7 @@ pub fn take_on_routine(
     let Some(first_step) = routine.steps.first_mut() else { return Ok(()) };
 
     if must_file_ahead(situation, id) {
-        let starts_over = starts_over(situation, first_step.replace);
+        let starts_over = starts_over(situation, id, first_step.replace);
         work_out_step(&on_their_turn(situation, id, starts_over), id, first_step, None)?;
         first_step.replace = false;
         drop_words_already_said(first_step, context);
@@ -161,7 +161,7 @@ fn take_a_step(situation: &mut Situation, routine: &mut Routine, context: &mut C
     let Some(step) = routine.steps.first_mut() else { return Ok(()) };
     let mut step_to_take = step.clone();
     drop_words_already_said(&mut step_to_take, context);
-    let forecast = foreseen(situation, id, starts_over(situation, step.replace));
+    let forecast = foreseen(situation, id, starts_over(situation, id, step.replace));
     let next = work_out_step(&forecast, id, &step_to_take, Some(context))?;
     declare(situation, id, &next.input, context)?;
 

@@ -51,7 +51,8 @@ pub fn start_over(situation: &mut Situation, id: ActorId) {
     withdraw(situation, id);
     if situation.is_individual() {
         let can_be_taken_back = |declared: &mut DeclaredAction| {
-            declared.actor == id && declared.roll.is_none() && declared.reaction.is_none()
+            let has_dice = declared.roll.is_some() || declared.has_thrown_amounts;
+            declared.actor == id && !has_dice && declared.reaction.is_none()
         };
         while let Some(done) = situation.turn.actions.pop_if(can_be_taken_back) {
             erase_what_it_did(situation, &done);

@@ -54,6 +54,12 @@ fn outward_changes(situation: &Situation, id: ActorId, before: &Condition) -> Ve
     changes.extend(counted_effects(&gained));
     changes.extend(lost.into_iter().map(|effect| Phrase::NoLonger(effect).into()));
 
+    for name in before.effects.iter().filter_map(Effect::used_until_a_rest) {
+        if after.times_used(name) == 0 {
+            changes.push(Phrase::UsesAreBack(name.clone()).into());
+        }
+    }
+
     let actor_before = Actor { condition: before.clone(), ..actor.clone() };
     let was_in_action = situation.mode.in_action(&actor_before);
     let is_in_action = situation.mode.in_action(actor);

@@ -19,6 +19,12 @@ pub fn told_action(situation: &Situation, id: ActorId, action: &Action) -> ToldA
         told.nature = ActionNature::Aimed;
     }
 
+    if let Some(ability) = &action.improvised {
+        let text = Phrase::Quoted(ability.text.as_str().into());
+        let text = situation.secret_of(id, Phrase::Bracketed(Value::list([text])));
+        told.course.insert(0, Phrase::Planned(text).into());
+    }
+
     // A trigger is the last part of an action's course.
     let has_a_secret_trigger = action.trigger.is_some() && situation.cast[id].sheet.npc;
     let secret_trigger = if has_a_secret_trigger { told.course.pop() } else { None };

@@ -42,6 +42,17 @@ pub fn turn_buttons(situation: &Situation, debts: &[Debt], reader: Audience) -> 
     buttons
 }
 
+/// Where there are no turns there are no `declarers`, and anyone may act.
+fn any_has_an_ability_to_declare(situation: &Situation, declarers: &[ActorId]) -> bool {
+    situation.cast.present().any(|(id, actor)| {
+        let may_act = declarers.is_empty() || declarers.contains(&id);
+        may_act && !actor.lurks && !actor.sheet.abilities.is_empty() && {
+            let legal_actions = situation.mode.legal_actions(situation, id);
+            legal_actions.iter().any(|legal| legal.verb.ability().is_some())
+        }
+    })
+}
+
 fn declaration_buttons(situation: &Situation, debts: &[Debt], reader: Audience) -> Vec<Button> {
     let declarers: Vec<ActorId> = debts.iter().filter_map(declarer_of).collect();
     if declarers.is_empty() && situation.has_turns() {
@@ -62,7 +73,10 @@ fn declaration_buttons(situation: &Situation, debts: &[Debt], reader: Audience) 
         let after_the_first = buttons.len().min(1);
         buttons.insert(after_the_first, Button::main(PostText::SameAgainButton.plain(), press));
     }
-    if situation.spec().actions_a_turn > 1 || situation.spec().has_further_actions {
+    if situation.spec().actions_a_turn > 1
+        || situation.spec().has_further_actions
+        || any_has_an_ability_to_declare(situation, &declarers)
+    {
         let any_action = Press::Declare { turn, action: Typed::default() };
         buttons.push(Button::other(PostText::OtherActionButton.plain(), any_action));
     }

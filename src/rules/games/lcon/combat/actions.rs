@@ -48,6 +48,7 @@ pub fn legal_actions(situation: &Situation, id: ActorId) -> Vec<LegalAction> {
 
     actions.push(change_of_stance(&situation.cast[id].condition));
     actions.push(menu_of_abilities(&abilities));
+    situation.offer_to_improvise(id, LegalAction::improvised_with_a_roll(1), &mut actions);
     actions.push(LegalAction::plain(Verb::READY));
     actions.push(LegalAction::plain(Verb::PASS));
     actions

@@ -105,21 +105,23 @@ pub fn damage_of_the_gear(sheet: &Sheet, action: &Action) -> Option<Change> {
 
 /// The first damage in an action's plan, which is its weapon's if it has one.
 pub fn first_damage(action: &Action) -> Option<&Damage> {
-    action.plan.for_targets.iter().find_map(Change::damage)
+    action.plan.for_targets.iter().find_map(Change::planned_damage)
+}
+
+pub fn first_damage_mut(plan: &mut Plan) -> Option<&mut Change> {
+    plan.for_targets.iter_mut().find(|change| change.planned_damage().is_some())
 }
 
 pub fn add_to_first_damage(plan: &mut Plan, extra: i32) {
-    for change in &mut plan.for_targets {
-        if let Change::Damage(damage) = change {
-            damage.amount += extra;
-            return;
-        }
+    if let Some(amount) = first_damage_mut(plan).and_then(Change::amount_mut) {
+        *amount += extra;
     }
 }
 
 /// Each part of an attack's damage, as it would reach a target who made no defence.
+/// Dice count for the most that they can show.
 pub fn undefended_damage(situation: &Situation, target: ActorId, attack: &Action) -> Vec<Damage> {
-    let dealt = attack.plan.for_targets.iter().filter(|change| change.damage().is_some());
-    let received = situation.deliver(target, dealt.cloned());
+    let changes = attack.plan.for_targets.iter().map(Change::at_its_highest);
+    let received = situation.deliver(target, changes.filter(|change| change.damage().is_some()));
     received.iter().filter_map(|Impact(_, change)| change.damage()).cloned().collect()
 }

@@ -45,7 +45,7 @@ fn as_a_shield(sheet: &Sheet, ability: Invocation) -> Option<Shield> {
         return None;
     }
 
-    let is_free = is_known_to_hold && ability.reading.costs.is_empty();
+    let is_free = is_known_to_hold && ability.reading.is_free();
     Some(Shield { name: ability.name.clone(), block, is_free })
 }
 

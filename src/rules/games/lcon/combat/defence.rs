@@ -165,7 +165,7 @@ pub fn plan(
     let stated_x = defence.spend;
     defence.plan = ending_steady(&situation.cast[id].condition);
     if defence.verb.is(DefenceKind::Block)
-        && let Some(ability) = Invocation::of(situation, id, defence)
+        && let Some(ability) = Invocation::of(situation, id, &defence.clone())
     {
         block::plan_with_an_ability(situation, ability, defence, attack)?;
     }

@@ -45,7 +45,7 @@ pub fn join(situation: &Situation, id: ActorId, roll: &RollToJoin, plan: &mut Pl
 
 fn can_join(ability: Invocation, roll: &RollToJoin, plan: &Plan) -> bool {
     let lacks_its_x = ability.reading.has_x() && roll.x.is_none();
-    let may_be_paid_for = roll.may_spend || ability.reading.costs.is_empty();
+    let may_be_paid_for = roll.may_spend || ability.reading.is_free();
     !lacks_its_x
         && may_be_paid_for
         && ability.unmet(roll.target).is_empty()
@@ -64,9 +64,11 @@ fn add_clause(ability: Invocation, clause: &Clause, roll: &RollToJoin, plan: &mu
         }
     } else if let ClauseKind::ExtraDamage(amount) = clause.kind {
         // It is kept apart from the weapon's own damage, because it is dealt only on a win.
-        if has_a_target && let Some(Change::Damage(weapon_damage)) = plan.for_targets.first() {
+        if has_a_target
+            && let Some(weapon_damage) = plan.for_targets.first().and_then(Change::planned_damage)
+        {
             let extra = Damage { amount: amount.at(ability.x), ..weapon_damage.clone() };
-            plan.for_targets.push(Change::Damage(extra));
+            plan.for_targets.push(ability.with_its_formula(clause, Change::Damage(extra)));
         }
     } else {
         plan.modifiers.extend(modifier(ability.name, &clause.kind, ability.x, roll));
@@ -147,6 +149,6 @@ fn is_for_the_target(reading: &AbilityReading, clause: &Clause) -> bool {
     match clause.kind {
         ClauseKind::Deal(..) | ClauseKind::Give { .. } => true,
         ClauseKind::ExtraDamage(_) => false,
-        _ => clause.rounds.is_some() || !reading.costs.is_empty() || clause.whom.is_some(),
+        _ => clause.rounds.is_some() || !reading.is_free() || clause.whom.is_some(),
     }
 }

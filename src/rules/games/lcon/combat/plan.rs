@@ -21,8 +21,8 @@ pub fn fill(situation: &Situation, id: ActorId, action: &mut Action) -> Result {
     let mut notes = Vec::new();
     action.plan = ending_steady(&actor.condition);
 
-    if action.verb.ability().is_some()
-        && let Some(ability) = Invocation::of(situation, id, action)
+    if action.verb.is_an_ability()
+        && let Some(ability) = Invocation::of(situation, id, &action.clone())
     {
         notes = plan_ability(situation, ability, action)?;
         most_targets = ability.reading.targets.unwrap_or(most_targets);
@@ -96,10 +96,10 @@ fn plan_ability(
     }
 
     let notes = ability.plan(action)?;
-    attack::add_to_first_damage(&mut action.plan, extra_damage(ability));
     if let Some(Change::Damage(damage)) = action.plan.for_targets.first_mut() {
         damage.piercing = ability.reading.mods.piercing;
     }
+    add_its_extra_damage(ability, &mut action.plan);
 
     if ability.is_opposed(&action.targets) {
         make_it_a_clash(situation, ability, action)?;
@@ -113,15 +113,16 @@ fn first_weapon(sheet: &Sheet) -> Option<Term> {
     Gear::all(sheet).find(|(_, gear)| gear.damage.is_some()).map(|(name, _)| name)
 }
 
-/// The sum of an ability's `+2 DMG` and the like.
-fn extra_damage(ability: Invocation) -> i32 {
-    let mut sum = 0;
+/// Adds an ability's `+2 DMG` and the like to the first damage in its plan.
+fn add_its_extra_damage(ability: Invocation, plan: &mut Plan) {
     for clause in &ability.reading.clauses {
-        if let ClauseKind::ExtraDamage(amount) = clause.kind {
-            sum += amount.at(ability.x);
+        let ClauseKind::ExtraDamage(amount) = clause.kind else { continue };
+        if clause.formula.is_none() {
+            attack::add_to_first_damage(plan, amount.at(ability.x));
+        } else if let Some(damage) = attack::first_damage_mut(plan) {
+            *damage = ability.add_the_formula(clause, 1, damage.clone());
         }
     }
-    sum
 }
 
 /// An ability that was offered as a free action becomes a clash when it is aimed at an opponent.
@@ -182,10 +183,10 @@ fn let_passives_join(situation: &Situation, id: ActorId, action: &mut Action) ->
 /// `(3 Slash, for 2 Strength, with Fury)`
 fn tell_damage_and_notes(plan: &mut Plan, notes: Vec<Value>) {
     let mut told: Vec<Value> = Vec::new();
-    for damage in plan.for_targets.iter().filter_map(Change::damage) {
-        told.push(
-            AbilityPhrase::Amount { amount: damage.amount.into(), of: damage.kind.clone() }.into(),
-        );
+    for change in &plan.for_targets {
+        if let Some((damage, amount)) = change.planned_damage().zip(change.planned_damage_told()) {
+            told.push(AbilityPhrase::Amount { amount, of: damage.kind.clone() }.into());
+        }
     }
     told.extend(notes);
 

@@ -71,6 +71,7 @@ pub fn legal_actions(situation: &Situation, id: ActorId) -> Vec<LegalAction> {
 
     actions.push(stance::legal(situation, id));
     actions.push(LegalAction { cost: DOUBLE_ACTION, ..LegalAction::plain(Verb::READY) });
+    situation.offer_to_improvise(id, LegalAction::improvised_with_a_roll(1), &mut actions);
     actions.push(LegalAction::plain(Verb::PASS));
     actions
 }

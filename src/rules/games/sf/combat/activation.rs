@@ -35,9 +35,8 @@ fn note_on_speed(ability: &Ability) -> Value {
 /// The ability decides what the action costs, and whether it is an attack.
 pub fn plan(situation: &Situation, id: ActorId, action: &mut Action) -> Result {
     let actor = &situation.cast[id];
-    let on_the_sheet =
-        action.with.as_ref().and_then(|name| actor.sheet.abilities.get_key_value(name));
-    let Some((name, ability)) = on_the_sheet else {
+    let declared = action.clone();
+    let Some((name, ability)) = declared.ability(&actor.sheet) else {
         return Err(Refusal::because(Said::AbilityGone));
     };
     if let SfSpeed::Actions(actions) = ability::speed(ability)? {

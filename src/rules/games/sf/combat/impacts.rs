@@ -43,7 +43,9 @@ pub fn of_exchange(
 
     let mut impacts = if !outcome.is_a_success() {
         Vec::new()
-    } else if attack.action.verb.is(CombatAction::ActivateAbility) {
+    } else if attack.action.verb.is(CombatAction::ActivateAbility)
+        || attack.action.improvised.is_some()
+    {
         situation.deliver_on_a_win(attack, exchange)
     } else {
         let weapon = SfWeapon::of(&situation.cast[attack.actor], attack.action.with.as_ref());

@@ -12,6 +12,13 @@ pub fn fill(situation: &Situation, id: ActorId, action: &mut Action) -> Result {
     let actor = &situation.cast[id];
     action.plan = Plan::default();
 
+    if action.verb == Verb::IMPROVISE {
+        return if action.improvised.is_some() {
+            activation::plan(situation, id, action)
+        } else {
+            Ok(())
+        };
+    }
     // Stance is one of the engine's own verbs. The engine deals with Pass and Ready itself.
     let Some(verb) = action.verb.read::<CombatAction>() else { return stance::plan(actor, action) };
     match verb {

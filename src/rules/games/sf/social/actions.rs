@@ -66,11 +66,13 @@ impl SocialAim {
 pub fn legal_actions(situation: &Situation, id: ActorId) -> Vec<LegalAction> {
     let offensive = legal(situation, id, SocialAction::Offensive);
     let manoeuvre = legal(situation, id, SocialAction::Manoeuvre);
-    vec![
+    let mut actions = vec![
         offensive.against(ActionNature::Contested, offensive_targets(situation, id)),
         manoeuvre.against(ActionNature::Rolled, manoeuvre_targets(situation, id)),
-        LegalAction::plain(Verb::PASS),
-    ]
+    ];
+    situation.offer_to_improvise(id, LegalAction::plain(Verb::IMPROVISE), &mut actions);
+    actions.push(LegalAction::plain(Verb::PASS));
+    actions
 }
 
 pub fn legal_defences(situation: &Situation, id: ActorId) -> Vec<LegalAction> {
@@ -126,8 +128,13 @@ fn manoeuvre_targets(situation: &Situation, id: ActorId) -> Targets {
     allies.with_default(id)
 }
 
-/// Only an action whose aim is an ability has anything to work out before its roll.
+/// Only an action that is improvised, or whose aim is an ability, has anything to work out before its roll.
 pub fn plan(situation: &Situation, id: ActorId, action: &mut Action) -> Result {
+    if action.improvised.is_some()
+        && let Some(ability) = Invocation::of(situation, id, &action.clone())
+    {
+        return ability.plan_without_a_roll(action);
+    }
     let abilities = &situation.cast[id].sheet.abilities;
     if let Some(ability) = action.aim.as_ref().and_then(|aim| abilities.get_key_value(aim)) {
         action.plan = Plan::default();

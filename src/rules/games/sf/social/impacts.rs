@@ -8,6 +8,9 @@ use crate::rules::games::sf::outcome::SkillOutcome;
 
 /// What an action does to anyone, whatever its targets answer.
 pub fn of_action(situation: &Situation, declared: &DeclaredAction) -> Vec<Impact> {
+    if declared.action.improvised.is_some() {
+        return situation.deliver_all(&declared.action.plan, &declared.action.targets);
+    }
     let Some(outcome) = SkillOutcome::of(declared.grade.as_ref()) else { return Vec::new() };
     if declared.action.verb.is(SocialAction::Offensive) {
         return on_the_attacker(declared.actor, outcome).into_iter().collect();

@@ -21,6 +21,14 @@ pub enum AimPhrase {
 }
 
 impl AimPhrase {
+    pub fn is_about_a_roll(&self) -> bool {
+        match self {
+            Self::Resisted | Self::Statistic(_) => true,
+            Self::Mods(mods) => !Mods { piercing: 0, ..*mods }.is_none(),
+            Self::Range(_) | Self::Targets(_) | Self::IgnoresArmour | Self::Reach(_) => false,
+        }
+    }
+
     pub fn add_to(self, reading: &mut AbilityReading) {
         match self {
             Self::Range(range) => reading.range = Some(range.into()),

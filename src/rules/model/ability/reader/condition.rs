@@ -23,13 +23,27 @@ impl AbilityReader<'_> {
 
         if bare.whom != Some(Whom::Target)
             && !words.is_empty()
-            && let Some(costs) = self.costs(&words)
+            && let Some(costs) = self.one_cost(&bare, &words).or_else(|| self.costs(&words))
         {
             reading.costs.extend(costs);
             return;
         }
         let prerequisite = self.prerequisite(&bare, &words);
         reading.prerequisites.push(prerequisite.unwrap_or(Requirement::Unread(phrase)));
+    }
+
+    /// `1 Spell slots`, from something that may have several words to its name.
+    fn one_cost(&self, bare: &BareWords, words: &[&str]) -> Option<Vec<AbilityCost>> {
+        let (amount, name) = words.split_first()?;
+        let amount = Magnitude::read_positive(amount)?;
+        let lexicon = &self.spec.lexicon;
+        let says_to_pay = PAYING_VERBS.iter().any(|verb| bare.full_text.starts_with(verb));
+        let track = match self.term_among(name, lexicon.spent.iter().chain(&lexicon.also_spent)) {
+            Some(track) => track,
+            None if says_to_pay => self.coined_track(name)?,
+            None => return None,
+        };
+        Some(vec![AbilityCost { amount, track }])
     }
 
     /// `1 STR`, or `1 STR 2 SPR`

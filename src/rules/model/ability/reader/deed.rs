@@ -60,6 +60,11 @@ impl AbilityReader<'_> {
 
         let (amount, kind) = other_words.split_first()?;
         let amount = Magnitude::read_positive(amount)?;
+        if let Some(burden) = self.term_among(kind, &lexicon.burdens)
+            && self.term_among(kind, &lexicon.damage).is_none()
+        {
+            return Some(ClauseKind::Heal(amount.negated(), burden));
+        }
         let kind = self.kind_of_damage(kind)?;
 
         let is_added =
@@ -134,6 +139,8 @@ impl AbilityReader<'_> {
         let says_which_way = has_a_verb || typed_amount.starts_with(['+', '-']);
 
         if let Some(track) = self.spent_track(name) {
+            let is_a_burden = self.spec.lexicon.burdens.contains(&track);
+            let amount = if is_a_burden { amount.negated() } else { amount };
             return if says_which_way { Some(ClauseKind::Heal(amount, track)) } else { None };
         }
         let statistics = self.shiftable_statistics().map(|stat| &stat.name);
@@ -211,7 +218,7 @@ impl AbilityReader<'_> {
         let track = if track.is_empty() {
             tracks.first()?.clone()
         } else {
-            self.term_among(track, tracks)?
+            self.term_among(track, tracks).or_else(|| self.coined_track(track))?
         };
         Some(ClauseKind::Heal(Magnitude::read_positive(amount)?, track))
     }

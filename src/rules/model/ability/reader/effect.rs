@@ -6,8 +6,13 @@
 use super::condition::{PAYING_VERBS, starts_a_condition};
 use super::words::BareWords;
 use super::{AbilityReader, split_at_joints};
-use crate::rules::model::ability::{AbilityReading, Clause, ClauseKind, Magnitude, Whom};
+use crate::rules::model::ability::{
+    AbilityReading, Clause, ClauseKind, Magnitude, OpposedAbilities, StatusForm, Whom,
+};
 use crate::text::Typed;
+
+/// In one ability, since each may be a roll of its own. Any more are left to the GM.
+const MOST_FORMULAS: usize = 5;
 
 /// An effect, as far as its phrases have been read.
 #[derive(Default)]
@@ -27,6 +32,15 @@ struct StatedDuration {
 
 impl AbilityReader<'_> {
     pub fn read_effect(&self, text: Typed, reading: &mut AbilityReading) {
+        // A name may have a joint in it, as `Cut and run` has.
+        if let Some(status) = self.status_called(&text)
+            && status.form != StatusForm::Valued
+        {
+            let kind = ClauseKind::Give { status, strength: None, opponent: None };
+            reading.clauses.push(Clause { kind, formula: None, rounds: None, whom: None });
+            return;
+        }
+
         let lowered = text.as_str().to_ascii_lowercase();
         let is_led_by_a_cost = PAYING_VERBS.iter().any(|verb| lowered.starts_with(verb));
         let mut effect = EffectSoFar { is_led_by_a_cost, ..EffectSoFar::default() };
@@ -48,6 +62,9 @@ impl AbilityReader<'_> {
     }
 
     fn read_phrase(&self, phrase: Typed, effect: &mut EffectSoFar, reading: &mut AbilityReading) {
+        if self.read_timing(&phrase, reading) {
+            return;
+        }
         let bare = BareWords::of(phrase.as_str(), self.spec);
         let all_words = bare.words();
         let (words, rounds) = split_off_rounds(&all_words);
@@ -60,22 +77,50 @@ impl AbilityReader<'_> {
         if words.is_empty() {
             effect.whom = bare.whom.or(effect.whom);
         } else if let Some(aim) = self.aim(words, bare.whom, &effect.clauses) {
+            let is_never_rolled = self.spec.lexicon.opposed_abilities == OpposedAbilities::Never;
+            if is_never_rolled && aim.is_about_a_roll() {
+                effect.clauses.push(Clause::unread(phrase, None));
+                return;
+            }
             aim.add_to(reading);
         } else {
-            let deeds = match self.further_healing(&bare, words, effect) {
-                Some(deeds) => deeds,
-                None => self.deeds(&phrase, &bare, words),
-            };
-            if deeds.is_empty() {
+            let mut clauses = self.plain_clauses(&phrase, effect);
+            let formulas =
+                reading.clauses.iter().chain(&effect.clauses).flat_map(|clause| &clause.formula);
+            if clauses.is_empty() && formulas.count() < MOST_FORMULAS {
+                clauses.extend(self.clause_with_a_formula(&phrase, effect));
+            }
+            if clauses.is_empty() {
                 effect.clauses.push(Clause::unread(phrase, bare.whom));
                 return;
             }
-            effect.clauses.extend(deeds.into_iter().map(|deed| clause(deed, rounds, &bare)));
+            effect.clauses.extend(clauses);
         }
 
         if let Some(rounds) = rounds {
             effect.duration = Some(StatedDuration { rounds, phrase });
         }
+    }
+
+    /// Gives none if the phrase cannot be read.
+    fn plain_clauses(&self, phrase: &Typed, effect: &EffectSoFar) -> Vec<Clause> {
+        let bare = BareWords::of(phrase.as_str(), self.spec);
+        let all_words = bare.words();
+        let (words, rounds) = split_off_rounds(&all_words);
+        let deeds = match self.further_healing(&bare, words, effect) {
+            Some(deeds) => deeds,
+            None => self.deeds(phrase, &bare, words),
+        };
+        deeds.into_iter().map(|deed| clause(deed, rounds, &bare)).collect()
+    }
+
+    fn clause_with_a_formula(&self, phrase: &Typed, effect: &EffectSoFar) -> Option<Clause> {
+        self.formulas_in(phrase).into_iter().find_map(|found| {
+            let clauses = self.plain_clauses(&found.plain_phrase, effect);
+            let [plain]: [Clause; 1] = clauses.try_into().ok()?;
+            let kind = found.as_its_amount(plain.kind)?;
+            Some(Clause { kind, formula: Some(found.formula), ..plain })
+        })
     }
 
     fn is_a_condition(&self, words: &[&str], effect: &EffectSoFar) -> bool {
@@ -140,10 +185,10 @@ fn split_off_rounds<'a>(words: &'a [&'a str]) -> (&'a [&'a str], Option<Magnitud
 }
 
 fn clause(deed: ClauseKind, rounds: Option<Magnitude>, bare: &BareWords) -> Clause {
-    let mut clause = Clause { kind: deed, rounds, whom: bare.whom };
+    let mut clause = Clause { kind: deed, formula: None, rounds, whom: bare.whom };
     // Harm usually falls on the target, but `gain Reckless` and `take 1 DMG` are the user's own.
     let is_received = bare.full_text.starts_with("gain ") || bare.full_text.starts_with("take ");
-    if clause.whom.is_none() && is_received && clause.harms() {
+    if clause.whom.is_none() && is_received && (clause.harms() || clause.may_help_or_harm()) {
         clause.whom = Some(Whom::User);
     }
     clause

@@ -3,17 +3,20 @@
 //! ```text
 //! text   = [ condition { "," condition } ":" ] effect { ";" effect }
 //! effect = phrase { ( "," | "and" ) phrase }
-//! phrase = deed | how long | on whom | aim | condition
+//! phrase = deed | how long | on whom | aim | condition | how often
 //! ```
 //!
-//! `condition`, `effect`, `deed` and `aim` each read what they are named for. They work on a phrase
-//! that `words` has reduced to bare words, among which `names` finds the game's own.
+//! `condition`, `effect`, `deed`, `aim`, `timing` and `formula` each read what they are named for.
+//! They work on a phrase that `words` has reduced to bare words, among which `names` finds the
+//! game's own.
 
 mod aim;
 mod condition;
 mod deed;
 mod effect;
+mod formula;
 mod names;
+mod timing;
 mod words;
 
 use super::{AbilityReading, Clause};
@@ -35,7 +38,9 @@ impl AbilityReading {
 
         let mut reading = Self::default();
         for condition in split_at_joints(conditions, &[",", ";", " and ", " & "]) {
-            reader.read_condition(condition, &mut reading);
+            if !reader.read_timing(&condition, &mut reading) {
+                reader.read_condition(condition, &mut reading);
+            }
         }
         for effect in split_at_joints(effects, &[";", "\n", ". "]) {
             reader.read_effect(effect, &mut reading);
@@ -44,9 +49,15 @@ impl AbilityReading {
         // A text with no effect was misread, so the GM gets it whole. Its costs are still paid.
         if reading.clauses.is_empty() {
             let clauses = vec![Clause::unread(text.into(), None)];
-            return Self { clauses, costs: reading.costs, ..Self::default() };
+            let Self { costs, uses, pace, .. } = reading;
+            return Self { clauses, costs, uses, pace, ..Self::default() };
         }
         reading
+    }
+
+    /// In a game whose abilities say their own pace, `speed` can say it for them.
+    pub(super) fn read_speed(&mut self, speed: &Typed, spec: &Spec) {
+        AbilityReader { spec, skills: &[] }.read_speed(speed, self);
     }
 }
 

@@ -1,9 +1,11 @@
 //! Finds which of a game's terms some bare words name.
 
 use super::AbilityReader;
+use super::words::BareWords;
 use crate::rules::model::ability::Status;
+use crate::rules::model::ability::lexicon::StatusIndex;
 use crate::rules::model::spec::Term;
-use crate::text::fold;
+use crate::text::{Typed, fold};
 
 impl AbilityReader<'_> {
     /// By its name, or by the abbreviation that the sheet has for it.
@@ -16,8 +18,7 @@ impl AbilityReader<'_> {
         if text.is_empty() {
             return None;
         }
-        let is_meant =
-            |name: &Term| singular(&as_bare_words(&fold(name.as_str()))) == singular(&text);
+        let is_meant = |name: &Term| singular(&self.as_bare_words(name)) == singular(&text);
         let mut terms = terms.into_iter();
         terms.find(|term| is_meant(term) || self.abbreviation(term).is_some_and(is_meant)).cloned()
     }
@@ -38,9 +39,44 @@ impl AbilityReader<'_> {
 
     /// A status, or the verb that gives it: `Staggered`, `staggers` or `Stagger`.
     pub fn status(&self, words: &[&str]) -> Option<Status> {
-        let wanted = stem(&words.join(" "));
-        let mut statuses = self.spec.lexicon.statuses();
-        statuses.find(|status| stem(&as_bare_words(status.name.as_str())) == wanted)
+        self.status_index().by_stem.get(&stem(&words.join(" "))).cloned()
+    }
+
+    /// The status that has just this name, whatever words are in that.
+    pub fn status_called(&self, text: &Typed) -> Option<Status> {
+        self.status_index().by_folded_name.get(&fold(text.as_str())).cloned()
+    }
+
+    fn status_index(&self) -> &StatusIndex {
+        self.spec.lexicon.status_index.get_or_init(|| {
+            let mut index = StatusIndex::default();
+            for status in self.spec.lexicon.statuses() {
+                let stem = stem(&self.as_bare_words(&status.name));
+                if !stem.is_empty() {
+                    index.by_stem.entry(stem).or_insert_with(|| status.clone());
+                }
+                index.by_folded_name.entry(fold(status.name.as_str())).or_insert(status);
+            }
+            index
+        })
+    }
+
+    /// A game's term, spelled as it would be among a phrase's bare words.
+    fn as_bare_words(&self, name: &Term) -> String {
+        BareWords::of(name.as_str(), self.spec).words().join(" ")
+    }
+
+    /// In a game whose sheets can have any track, a word or two that may name one.
+    pub fn coined_track(&self, words: &[&str]) -> Option<Term> {
+        let is_a_word = |word: &&str| word.chars().all(char::is_alphabetic);
+        let could_be_a_name = matches!(words.len(), 1 | 2) && words.iter().all(is_a_word);
+        if !self.spec.lexicon.takes_any_track || !could_be_a_name {
+            return None;
+        }
+        match words {
+            [initials] if initials.len() <= 2 => Some(initials.to_uppercase().into()),
+            _ => Some(with_a_capital(&words.join(" "))),
+        }
     }
 }
 
@@ -49,15 +85,13 @@ pub fn coined_name(word: &str) -> Option<Term> {
     if word.len() <= 2 || !word.chars().all(char::is_alphabetic) {
         return None;
     }
-    let mut letters = word.chars();
-    let initial = letters.next()?;
-    let name: String = initial.to_uppercase().chain(letters).collect();
-    Some(name.into())
+    Some(with_a_capital(word))
 }
 
-/// A game's term, spelled as it would be among a phrase's bare words.
-fn as_bare_words(name: &str) -> String {
-    name.to_lowercase().replace("defense", "defence").replace(" of ", " ")
+fn with_a_capital(text: &str) -> Term {
+    let mut letters = text.chars();
+    let initial = letters.next().into_iter().flat_map(char::to_uppercase);
+    initial.chain(letters).collect::<String>().into()
 }
 
 /// `minor wounds`, `minor wound` and `minor` are all the same.

@@ -104,7 +104,7 @@ fn whom_named_by(word: &str) -> Option<Whom> {
 }
 
 /// `two` becomes `2`. Any other word stays as it is.
-fn in_digits(word: &str) -> String {
+pub fn in_digits(word: &str) -> String {
     match NUMBERS.iter().position(|number| *number == word) {
         Some(index) => (index + 1).to_string(),
         None => word.to_owned(),
