@@ -58,7 +58,7 @@ pub async fn declare(
     #[autocomplete = "autocomplete::target"]
     #[max_length = 2500]
     target: Option<Typed>,
-    #[description = "The statistic, weapon or ability that you use"]
+    #[description = "The statistic, weapon or ability that you use; for Improvise, what it does"]
     #[autocomplete = "autocomplete::with"]
     with: Option<Typed>,
     #[description = "What it is meant to achieve"]

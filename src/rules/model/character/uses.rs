@@ -56,14 +56,10 @@ impl Condition {
 }
 
 impl Effect {
-    /// What it counts the uses of, if only a rest gives those back.
-    pub fn used_until_a_rest(&self) -> Option<&Term> {
+    /// What it counts the uses of, if that is what it does.
+    pub fn thing_used(&self) -> Option<&Term> {
         match &self.kind {
-            EffectKind::Progress { task, item, .. }
-                if *task == USED && self.outlasts_its_conflict() =>
-            {
-                item.as_ref()
-            }
+            EffectKind::Progress { task, item, .. } if *task == USED => item.as_ref(),
             _ => None,
         }
     }

@@ -54,9 +54,10 @@ fn outward_changes(situation: &Situation, id: ActorId, before: &Condition) -> Ve
     changes.extend(counted_effects(&gained));
     changes.extend(lost.into_iter().map(|effect| Phrase::NoLonger(effect).into()));
 
-    for name in before.effects.iter().filter_map(Effect::used_until_a_rest) {
+    let lasting_effects = before.effects.iter().filter(|effect| effect.outlasts_its_conflict());
+    for name in lasting_effects.filter_map(Effect::thing_used) {
         if after.times_used(name) == 0 {
-            changes.push(Phrase::UsesAreBack(name.clone()).into());
+            changes.push(situation.secret_of(id, Phrase::UsesAreBack(name.clone())));
         }
     }
 
@@ -127,6 +128,9 @@ pub(super) fn effect_changes(
 
     lost.retain(|effect| is_a_loss_worth_telling(effect, &gained));
     gained.retain(|effect| effect.name() != Some(SharedStatus::OutOfAction));
+    if situation.has_secret_numbers(id) {
+        gained.retain(|effect| effect.thing_used().is_none());
+    }
     EffectChanges { gained, lost }
 }
 

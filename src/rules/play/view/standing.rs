@@ -1,5 +1,6 @@
 //! How one character stands: their line in a scoreboard, and their shorter one in a glance.
 
+use crate::rules::model::character::Effect;
 use std::collections::BTreeMap;
 
 use super::changes::{counted_effects, out_of_action};
@@ -66,7 +67,13 @@ fn effects_and_held_actions(situation: &Situation, id: ActorId) -> Vec<Value> {
     let mut effects = situation.effects(id, &situation.cast[id].condition);
     effects.retain(|effect| effect.name() != Some(SharedStatus::OutOfAction));
 
+    // How many uses someone has left is one of their numbers.
+    let is_secret = situation.has_secret_numbers(id);
+    let secret_uses: Vec<Effect> =
+        effects.extract_if(.., |effect| is_secret && effect.thing_used().is_some()).collect();
+
     let mut notes = counted_effects(&effects);
+    notes.extend(secret_uses.into_iter().map(|uses| situation.secret_of(id, uses)));
     for held in &situation.held {
         if held.actor == id {
             notes.push(told_action(situation, id, &held.action).into());
