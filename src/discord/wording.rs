@@ -54,10 +54,12 @@ pub const CHART_DESCRIPTION: &str = "A bar chart of the chances above.";
 // Pings, each of which follows the mentions of those whom it is for
 
 /// In the order in which their lines appear.
-pub const ALERTS: [(Alert, &str); 5] = [
+pub const ALERTS: [(Alert, &str); 7] = [
+    (Alert::Hurt, "your character is hurt"),
     (Alert::Fallen, "your character is Out of Action"),
     (Alert::Dead, "your character is dead"),
     (Alert::Over, "the conflict is over"),
+    (Alert::Awaited, "play is waiting for you"),
     (Alert::Asked, "this is for you"),
     (Alert::Missed, "I will not wait for you again until you play, or say `/away back:True`"),
 ];

@@ -25,6 +25,10 @@ pub fn action_in_full(action: &ToldAction) -> String {
 
 /// How an action's line opens: `Sword at Wolf`, `Charge at Wolf from A1 to C3, with Sword`.
 pub fn line_heading(action: &ToldAction) -> String {
+    heading_with_its_means(action) + &prefixed(", rolling ", &action.statistic.clone().into())
+}
+
+fn heading_with_its_means(action: &ToldAction) -> String {
     let verb = &action.verb;
     let at_targets = targets_after("at", action);
     let course = course(action);

@@ -6,7 +6,7 @@
 //!
 //! The line gathers every fact about the action: its declaration, its roll, and each target's
 //! answer. What has been undone or corrected stays on it, struck out. With several targets, each
-//! has a further line for their answer.
+//! has a further line for their answer. What a later choice has changed is simply gone.
 
 use super::action::{line_heading, name_of};
 use super::performance_result::{LinePart, PerformanceResult, dice_part};
@@ -28,6 +28,7 @@ pub struct ActionLine {
     pub is_a_request: bool,
     /// `None` until a fact has been added.
     validity_of_first_fact: Option<Validity>,
+    has_a_standing_fact: bool,
     /// Empty for an action that gets no line.
     heading: String,
     /// The heading with the blow, as in `(5 Slash)`, for whoever has yet to answer it.
@@ -43,6 +44,10 @@ impl ActionLine {
     }
 
     pub fn add(&mut self, fact: &Fact, validity: Validity) {
+        if validity == Validity::Superseded {
+            return;
+        }
+        self.has_a_standing_fact |= validity == Validity::Stands;
         let is_the_first_fact = self.validity_of_first_fact.is_none();
         if is_the_first_fact {
             self.validity_of_first_fact = Some(validity);
@@ -116,16 +121,20 @@ impl ActionLine {
         // Its plan may have been worked out again since it was declared.
         if let Some(action) = &performance.action {
             self.describe(action);
+            if action.is_a_trigger {
+                // It is told under nobody's name.
+                self.set_heading(format!("**{}** · {}", name_of(&performance.who), self.heading));
+            }
         }
         self.awaits_answers =
             performance.progress == Progress::Unanswered && validity == Validity::Stands;
         self.was_rolled |= performance.roll.is_some();
 
-        let only_target = match self.targets.as_slice() {
-            [only_target] => Some(only_target),
-            _ => None,
-        };
-        self.results.push(PerformanceResult::of_an_action(performance, only_target, validity));
+        // An action is told again as it is rolled, or as a choice changes its roll.
+        if validity == Validity::Stands {
+            self.results.retain(|earlier| earlier.answerer.is_some() || !earlier.stands());
+        }
+        self.results.push(PerformanceResult::of_an_action(performance, &self.targets, validity));
     }
 
     /// Takes the headings and the targets from an action.
@@ -150,6 +159,11 @@ impl ActionLine {
         let strikes_out_a_result = self.results.iter().any(|result| result.struck_out().is_some());
         if self.validity_of_first_fact == Some(Validity::Undone) && !strikes_out_a_result {
             return struck_out(&self.heading, Validity::Undone);
+        }
+        let is_all_corrected =
+            self.validity_of_first_fact == Some(Validity::Corrected) && !self.has_a_standing_fact;
+        if is_all_corrected && !strikes_out_a_result {
+            return struck_out(&self.heading, Validity::Corrected);
         }
         if self.is_dropped {
             return format!("~~{}~~", self.heading);
@@ -196,7 +210,7 @@ fn states_the_blow(plan: &Value) -> bool {
 }
 
 /// What is struck out comes first. Then whether the action hit, what came of it for its target
-/// and then for its maker, and last the dice.
+/// and then for its maker, the dice, and last any reminders.
 fn parts_of(results: &[&PerformanceResult], awaits_an_answer: bool) -> Vec<LinePart> {
     let mut standing = results.to_vec();
     standing.retain(|result| result.stands());
@@ -212,6 +226,9 @@ fn parts_of(results: &[&PerformanceResult], awaits_an_answer: bool) -> Vec<LineP
         parts.extend(result.consequences.iter().cloned());
     }
     parts.extend(dice_part(&standing));
+    for result in &standing {
+        parts.extend(result.reminders.iter().cloned());
+    }
     parts
 }
 

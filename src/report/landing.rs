@@ -3,35 +3,66 @@
 use super::action::name_of;
 use super::writer::{ValueWriter, markdown};
 use crate::rules::model::ability::AbilityPhrase;
-use crate::rules::model::character::{Change, Damage};
+use crate::rules::model::character::{Change, Damage, Effect};
 use crate::rules::model::fact::{Landing, Phrase};
 use crate::rules::model::spec::Term;
 use crate::text::{counted, signed};
 
 /// `Elf: Decorum −1, Standing +1; Noble: d1 on next action`
 pub fn landings_in_full(landings: &[Landing]) -> String {
-    let mut characters = Vec::new();
+    let mut parts = Vec::new();
     for landing in landings {
         let mut changes = ValueWriter::Markdown.changes(landing);
         if changes.is_empty() && landing.is_out {
             changes.push(markdown(Phrase::InAction { is: false }));
         }
-        characters.push(format!("{}: {}", name_of(&landing.on), changes.join(", ")));
+        if !changes.is_empty() {
+            parts.push(format!("{}: {}", name_of(&landing.on), changes.join(", ")));
+        }
     }
-    characters.join("; ")
+    parts.extend(reminders_in(landings));
+    parts.join("; ")
+}
+
+/// What the table is to bear in mind, each once. It is said of nobody.
+pub fn reminders_in<'a>(landings: impl IntoIterator<Item = &'a Landing>) -> Vec<String> {
+    let mut reminders = Vec::new();
+    for change in landings.into_iter().flat_map(|landing| &landing.changes) {
+        if let Change::Reminder(words) = change {
+            let reminder = markdown(Phrase::Reminder(words.clone()));
+            if !reminders.contains(&reminder) {
+                reminders.push(reminder);
+            }
+        }
+    }
+    reminders
 }
 
 impl ValueWriter {
-    /// A phrase for each change, or for each run of blows that are told as one.
+    /// What a character has chosen, and then a phrase for each change, or for each run of blows that
+    /// are told as one. Reminders are left out.
     pub fn changes(self, landing: &Landing) -> Vec<String> {
-        let mut phrases = Vec::new();
+        let mut phrases = choices_to_name(landing);
+        let mut notes = notes_on_what_was_done(landing);
+        let is_explained = !notes.is_empty();
+        let first_move = landing.changes.iter().find(|change| is_a_move(change, landing));
+
         for run in landing.changes.chunk_by(|change, next| self.tells_as_one(change, next)) {
-            phrases.push(match run {
+            let mut phrase = match run {
+                [Change::Damage(first), ..] if first.is_a_note && is_explained => continue,
+                [Change::Lose(lost)] if has_only_shifted(lost, landing) => continue,
+                [Change::Reminder(_)] | [] => continue,
                 [Change::Harm { track, piercing }, ..] => self.harm(run.len(), track, *piercing),
                 [Change::Damage(first), _, ..] => self.damage(&added_up(first, run), landing),
                 [only, ..] => self.change(only, landing),
-                [] => continue,
-            });
+            };
+            if run.first() == first_move && !notes.is_empty() {
+                phrase += &format!(" ({})", std::mem::take(&mut notes).join(", "));
+            }
+            phrases.push(phrase);
+        }
+        if landing.is_back {
+            phrases.push(markdown(Phrase::InAction { is: true }));
         }
         counted(phrases)
     }
@@ -55,7 +86,10 @@ impl ValueWriter {
             Change::Move(track, by) | Change::Heal(track, by) => format!("{track} {}", signed(*by)),
             Change::Set { track, .. } => format!("{track} changes"),
             Change::Restore(track, by) => format!("up to {by} {track} restored"),
-            Change::Gain(effect) => self.effect(effect),
+            Change::Gain(effect) => match shift_to(effect, landing) {
+                Some(shift) => self.remark(&shift.into()),
+                None => self.effect(effect),
+            },
             Change::Lose(effect) => self.remark(&Phrase::NoLonger(effect.clone()).into()),
             Change::Harm { track, piercing } => self.harm(1, track, *piercing),
             Change::Damage(damage) => self.damage(damage, landing),
@@ -83,6 +117,9 @@ impl ValueWriter {
 
     /// `3 Slash damage (5, less block 2)`
     fn damage(self, damage: &Damage, landing: &Landing) -> String {
+        if damage.is_a_note && !landing.is_hidden {
+            return note_by_itself(damage);
+        }
         let amount = &damage.amount;
         let kind_of_damage = format!("{} damage", damage.kind);
         let kind_of_damage = kind_of_damage.trim_start();
@@ -104,6 +141,64 @@ impl ValueWriter {
         }
         format!("{result} ({})", steps.join(", "))
     }
+}
+
+/// A choice whose uses are counted is named by that count.
+fn choices_to_name(landing: &Landing) -> Vec<String> {
+    let is_counted = |choice: &Term| {
+        let mut changes = landing.changes.iter();
+        changes
+            .any(|change| matches!(change, Change::Gain(effect) if effect.counts_uses_of(choice)))
+    };
+    landing.chosen.iter().filter(|choice| !is_counted(choice)).map(Term::to_string).collect()
+}
+
+/// `Hold 3 → 2`, if the effect that is gained is one that is lost, with another value.
+fn shift_to(gained: &Effect, landing: &Landing) -> Option<Phrase> {
+    landing.changes.iter().find_map(|change| match change {
+        Change::Lose(lost) => gained.shift_from(lost),
+        _ => None,
+    })
+}
+
+fn has_only_shifted(lost: &Effect, landing: &Landing) -> bool {
+    let mut changes = landing.changes.iter();
+    changes
+        .any(|change| matches!(change, Change::Gain(gained) if gained.shift_from(lost).is_some()))
+}
+
+/// Whether it moves a track, or an effect's value.
+fn is_a_move(change: &Change, landing: &Landing) -> bool {
+    match change {
+        Change::Move(..) => true,
+        Change::Gain(effect) => shift_to(effect, landing).is_some(),
+        _ => false,
+    }
+}
+
+/// The `6 damage` of `HP −3 (6 damage)`. None, unless the blows have moved something to go with.
+fn notes_on_what_was_done(landing: &Landing) -> Vec<String> {
+    let mut notes: Vec<&Damage> = landing.changes.iter().filter_map(Change::damage).collect();
+    notes.retain(|blow| blow.is_a_note);
+    let has_got_through = notes.iter().any(|blow| amount_through(blow) > 0);
+    if !has_got_through || !landing.changes.iter().any(|change| is_a_move(change, landing)) {
+        return Vec::new();
+    }
+    notes.into_iter().map(|blow| markdown(as_dealt(blow))).collect()
+}
+
+/// `3 of 6 fire damage`
+fn note_by_itself(blow: &Damage) -> String {
+    let damage = as_dealt(blow).into();
+    match amount_through(blow) {
+        0 => markdown(Phrase::NoneOfTheDamage(blow.amount)),
+        through if through < blow.amount => markdown(Phrase::PartOfTheDamage { through, damage }),
+        through => markdown(Phrase::AmountOfDamage { amount: through, kind: blow.kind.clone() }),
+    }
+}
+
+fn as_dealt(blow: &Damage) -> Phrase {
+    Phrase::AmountOfDamage { amount: blow.amount, kind: blow.kind.clone() }
 }
 
 fn amount_through(damage: &Damage) -> i32 {

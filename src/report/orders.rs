@@ -23,7 +23,11 @@ pub fn orders(orders: &Orders, mode: ModeId, cast: &Cast) -> Vec<String> {
 
 /// `**Defence** if Health ≤ 3: Dodge · at once`
 fn order_line(order: &StandingOrder, cast: &Cast) -> String {
-    let kind = if order.is_a_defence() { "Defence" } else { "Fallback" };
+    let kind = match order.duty {
+        OrderKind::Defence | OrderKind::DefenceAtTheDeadline => "Defence",
+        OrderKind::Choice => "Choice",
+        OrderKind::Fallback => "Fallback",
+    };
     let instructions = instructions(order, cast).join(" · ");
     let requirements = listed(order.requirements.iter().map(requirement_in_words));
     if requirements.is_empty() {

@@ -6,7 +6,7 @@
 use super::action::name_of;
 use super::action_line::ActionLine;
 use super::fact::{fact_in_words, introduction, throws_in_full};
-use super::validity::validity_mark;
+use super::validity::{each_line_struck_out, validity_mark};
 use super::value::further_lines;
 use super::writer::ValueWriter;
 use crate::ids::Ticket;
@@ -46,6 +46,8 @@ pub struct OpenPassage {
     pub picture: Option<Avatar>,
     prose: Vec<ProseBlock>,
     lines: Vec<BotLine>,
+    /// A later choice has changed some of what it told.
+    has_lost_something: bool,
 }
 
 /// The words of one speech.
@@ -66,11 +68,19 @@ enum BotLine {
 
 impl OpenPassage {
     pub fn new(medium: Medium, character: Option<Named>) -> Self {
-        Self { medium, character, picture: None, prose: Vec::new(), lines: Vec::new() }
+        Self {
+            medium,
+            character,
+            picture: None,
+            prose: Vec::new(),
+            lines: Vec::new(),
+            has_lost_something: false,
+        }
     }
 
     /// `action` is the declared action that the fact is part of.
     pub fn add(&mut self, fact: &Fact, action: Option<Ticket>, validity: Validity) {
+        self.has_lost_something |= validity == Validity::Superseded;
         match (fact, action) {
             (Fact::Spoken(speech), _) => self.add_speech(speech, action),
             (Fact::Rolled(roll), _) if roll.is_inline && self.character.is_some() => {
@@ -79,8 +89,12 @@ impl OpenPassage {
             (Fact::Declared { .. } | Fact::Acted(_) | Fact::Answered { .. }, Some(action)) => {
                 self.add_to_action_line(fact, action, validity);
             }
+            _ if validity == Validity::Superseded => {}
             _ => {
                 let mut text = fact_in_words(fact, Detail::Full);
+                if validity == Validity::Corrected && matches!(fact, Fact::Notice(_)) {
+                    text = each_line_struck_out(&text);
+                }
                 let end_of_first_line = text.find('\n').unwrap_or(text.len());
                 text.insert_str(end_of_first_line, validity_mark(validity));
                 self.add_text(text);
@@ -88,7 +102,16 @@ impl OpenPassage {
         }
     }
 
-    pub fn finish(self) -> Passage {
+    pub fn has_the_line_of(&self, action: Ticket) -> bool {
+        self.lines.iter().any(|line| matches!(line, BotLine::Action(line) if line.action == action))
+    }
+
+    pub fn has_an_actions_line(&self) -> bool {
+        self.lines.iter().any(|line| matches!(line, BotLine::Action(_)))
+    }
+
+    /// `None` if a later choice has left nothing of it.
+    pub fn finish(self) -> Option<Passage> {
         let mut lines: Vec<String> = Vec::new();
         for line in self.lines {
             match line {
@@ -108,7 +131,10 @@ impl OpenPassage {
         let blocks: Vec<String> = self.prose.iter().map(ProseBlock::markdown).collect();
         let prose = if blocks.is_empty() { None } else { Some(blocks.join("\n\n")) };
         let name = self.character.map(|character| name_of(&character).as_str().to_owned());
-        Passage { name, picture: self.picture, prose, lines }
+        if self.has_lost_something && prose.is_none() && lines.is_empty() {
+            return None;
+        }
+        Some(Passage { name, picture: self.picture, prose, lines })
     }
 
     fn add_text(&mut self, text: String) {

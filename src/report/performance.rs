@@ -52,10 +52,8 @@ pub fn answer_with_dice(performance: &Performance, attacker: &Name, attack: &Ver
 
 /// Nothing, if there are no landings.
 pub fn landings_after(prefix: &str, landings: &[Landing]) -> String {
-    if landings.is_empty() {
-        return String::new();
-    }
-    format!("{prefix}{}", landings_in_full(landings))
+    let changes = landings_in_full(landings);
+    if changes.is_empty() { changes } else { format!("{prefix}{changes}") }
 }
 
 fn progress_of_an_action(performance: &Performance) -> String {
@@ -114,12 +112,12 @@ fn in_one_line(performance: &Performance) -> String {
 
 /// `None` if nothing was rolled, or the roll is hidden.
 pub fn visible_total(performance: &Performance) -> Option<i64> {
-    let throw = &performance.roll.as_ref()?.throw;
-    if throw.is_hidden { None } else { Some(throw.total) }
+    performance.roll.as_ref()?.throw.open_total()
 }
 
 fn outcome_clause(performance: &Performance) -> String {
     match &performance.grade {
+        Some(grade) if grade.is_the_only_outcome => String::new(),
         Some(grade) if grade.opposed.is_some() => {
             format!(", so the action's outcome is {}", grade.outcome)
         }

@@ -4,18 +4,19 @@
 //! the `brief` table of `wording/story.toml` shortens or drops.
 
 use super::action::name_of;
+use super::landing::reminders_in;
 use super::performance::visible_total;
 use super::validity::struck_out;
-use super::value::{public_side, without_a_full_stop};
+use super::value::{prefixed, public_side, without_a_full_stop};
 use super::wording::{TEXTS, stopped_by};
-use super::writer::ValueWriter;
+use super::writer::{ValueWriter, markdown};
 use crate::ids::{Identity, RollNumber};
 use crate::rules::model::character::{Change, EffectKind};
 use crate::rules::model::fact::{
     Landing, Named, Performance, Phrase, Progress, Remark, Validity, Value,
 };
 use crate::rules::model::spec::Term;
-use crate::text::Minus;
+use crate::text::{Minus, fold};
 
 pub struct PerformanceResult {
     /// `None` for the action's own result.
@@ -23,10 +24,16 @@ pub struct PerformanceResult {
     /// Whether the action hit, or else its outcome.
     pub verdict: Option<LinePart>,
     pub consequences: Vec<LinePart>,
+    /// What the table is to bear in mind, which ends the line.
+    pub reminders: Vec<LinePart>,
     /// What a rolled answer is called, such as `Dodge`.
     defence: Option<String>,
     /// `None` if it is hidden, or the verdict gives it.
     total: Option<i64>,
+    /// The difficulty that was stated for an action.
+    difficulty: Value,
+    /// What an answer was rolled against, if it was a save.
+    number_to_save: Value,
     roll: Option<RollNumber>,
     validity: Validity,
 }
@@ -52,16 +59,18 @@ impl LinePart {
 }
 
 impl PerformanceResult {
-    pub fn of_an_action(
-        performance: &Performance,
-        only_target: Option<&Named>,
-        validity: Validity,
-    ) -> Self {
-        let target = only_target.map(|Named(identity, _)| *identity);
+    /// Changes with no name are its target's, or its maker's own if it has none.
+    pub fn of_an_action(performance: &Performance, targets: &[Named], validity: Validity) -> Self {
+        let target = match targets {
+            [] => Some(performance.who.identity()),
+            [only_target] => Some(only_target.identity()),
+            _ => None,
+        };
 
         let mut consequences = Vec::new();
         for landing in known_landings(performance, target) {
-            consequences.extend(landing_part(landing, !is_on(landing, target)));
+            let could_be_misread = !targets.is_empty() && is_easily_misread(landing);
+            consequences.extend(landing_part(landing, !is_on(landing, target) || could_be_misread));
         }
         Self::new(performance, target, consequences, validity)
     }
@@ -76,7 +85,9 @@ impl PerformanceResult {
         }
         for landing in known_landings(answer, target) {
             // After "hits", a gain with no name would read as the attacker's.
-            let needs_a_name = !is_on(landing, target) || landing.changes.iter().any(is_a_gain);
+            let needs_a_name = !is_on(landing, target)
+                || is_easily_misread(landing)
+                || landing.changes.iter().any(is_a_gain);
             consequences.extend(landing_part(landing, needs_a_name));
         }
 
@@ -95,15 +106,34 @@ impl PerformanceResult {
             consequences.extend(remarks_in(&grade.how).into_iter().map(LinePart::continuing));
         }
         let verdict_gives_the_total = performance.verdict.is_worded_as(Phrase::Rolls(0));
+        let reminders = reminders_in(known_landings(performance, target));
+        let grade = performance.grade.as_ref();
+        let best_of_the_group = grade.and_then(|grade| grade.best_of_the_group);
         Self {
             answerer: None,
+            reminders: reminders.into_iter().map(LinePart::continuing).collect(),
+            difficulty: performance.stated_difficulty.clone(),
+            number_to_save: grade.map(|grade| grade.number_to_save.clone()).unwrap_or_default(),
             verdict: verdict_part(performance, target),
             consequences,
             defence: None,
-            total: if verdict_gives_the_total { None } else { visible_total(performance) },
+            total: if verdict_gives_the_total {
+                None
+            } else {
+                best_of_the_group.or(visible_total(performance))
+            },
             roll: performance.roll.as_ref().map(|roll| roll.number),
             validity,
         }
+    }
+
+    /// `DEX save 4 against 13`
+    fn as_a_save(&self) -> Option<String> {
+        let defence = self.defence.as_ref().filter(|_| !self.number_to_save.is_nothing())?;
+        let says_so_itself = fold(defence).split(' ').any(|word| word.starts_with("sav"));
+        let name = if says_so_itself { defence.clone() } else { format!("{defence} save") };
+        let number = self.number_to_save.clone();
+        Some(markdown(Phrase::Save { name: Value::Finished(name), total: self.total, number }))
     }
 
     pub fn stands(&self) -> bool {
@@ -111,7 +141,7 @@ impl PerformanceResult {
     }
 
     pub fn is_a_bare_roll(&self) -> bool {
-        self.verdict.is_none() && self.consequences.is_empty()
+        self.verdict.is_none() && self.consequences.is_empty() && self.reminders.is_empty()
     }
 
     /// `None` while it stands, or if there is nothing to strike out.
@@ -120,7 +150,7 @@ impl PerformanceResult {
             return None;
         }
         let mut parts: Vec<LinePart> =
-            self.verdict.iter().chain(&self.consequences).cloned().collect();
+            self.verdict.iter().chain(&self.consequences).chain(&self.reminders).cloned().collect();
         if parts.is_empty() {
             parts.push(LinePart::continuing(format!("roll {}", self.roll?)));
         }
@@ -140,11 +170,17 @@ pub fn dice_part(results: &[&PerformanceResult]) -> Option<LinePart> {
         words.push("🎲".to_owned());
     }
     for result in results {
+        if let Some(save) = result.as_a_save() {
+            // It is not set against the total that comes before it.
+            let follows_a_total = words.len() > usize::from(has_a_total);
+            words.push(if follows_a_total { format!("· {save}") } else { save });
+            continue;
+        }
         if let Some(defence) = &result.defence {
             words.push(format!("against {defence}"));
         }
         if let Some(total) = result.total {
-            words.push(Minus(total).to_string());
+            words.push(Minus(total).to_string() + &prefixed(" against ", &result.difficulty));
         }
     }
 
@@ -157,6 +193,11 @@ pub fn dice_part(results: &[&PerformanceResult]) -> Option<LinePart> {
 /// `None` for an answer with no roll.
 fn name_of_the_defence(answer: &Performance) -> Option<String> {
     let (Some(defence), Some(_)) = (&answer.action, &answer.roll) else { return None };
+    if let Some(statistic) = &defence.statistic
+        && (defence.with.as_ref().is_none_or(|with| with == statistic))
+    {
+        return Some(statistic.to_string());
+    }
     // Where there is only one way to answer, what it is rolled with says more.
     let is_one_of_several_ways = stopped_by(defence.verb.as_str()).is_some();
     match &defence.with {
@@ -180,6 +221,11 @@ fn is_on(landing: &Landing, target: Option<Identity>) -> bool {
     target == Some(identity)
 }
 
+/// Whether a target's changes would be taken for those of whoever acts.
+fn is_easily_misread(landing: &Landing) -> bool {
+    landing.needs_a_name || !landing.chosen.is_empty()
+}
+
 fn is_a_gain(change: &Change) -> bool {
     match change {
         Change::Move(_, by) => *by > 0,
@@ -196,12 +242,12 @@ fn landing_part(landing: &Landing, needs_a_name: bool) -> Option<LinePart> {
     }
     let changes = changes.join(", ");
 
+    if changes.is_empty() {
+        return None;
+    }
     if needs_a_name {
         let text = format!("{}: {changes}", name_of(&landing.on));
         return Some(LinePart { text, stands_apart: true });
-    }
-    if changes.is_empty() {
-        return None;
     }
     let stands_apart = landing.changes.iter().filter_map(Change::unread).any(quotes_a_colon);
     Some(LinePart { text: changes, stands_apart })
@@ -279,7 +325,6 @@ fn remarks_in(how: &Value) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::markdown;
 
     #[test]
     fn a_remark_is_told_unless_it_is_marked_as_arithmetic() {

@@ -1,8 +1,8 @@
 //! The words for a throw of the dice, and for how it was graded.
 
 use super::value::prefixed;
-use super::writer::ValueWriter;
-use crate::rules::model::fact::Value;
+use super::writer::{ValueWriter, markdown};
+use crate::rules::model::fact::{Phrase, Value};
 use crate::rules::model::roll::{Grade, Throw};
 use crate::text::Minus;
 
@@ -38,8 +38,14 @@ pub fn opposed_grade(grade: &Grade) -> String {
 
 /// ` against 10: **Success**`
 fn verdict(grade: &Grade) -> String {
+    markdown(grade.best_of_the_group.map(Phrase::OutweighedBy)) + &outcome_after_the_total(grade)
+}
+
+fn outcome_after_the_total(grade: &Grade) -> String {
     let outcome = &grade.outcome;
-    if grade.is_absolute {
+    if grade.is_the_only_outcome {
+        String::new()
+    } else if grade.is_absolute {
         format!(": **{outcome}**")
     } else if grade.is_hidden {
         format!(" against a hidden number: **{outcome}**")

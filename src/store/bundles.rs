@@ -54,7 +54,7 @@ pub struct EntryColumns {
     pub user: i64,
     /// In Unix seconds.
     pub at: i64,
-    /// 0 if it stands, 1 if it was undone, and 2 if it was corrected.
+    /// 0 if it stands, 1 if it was undone, 2 if it was corrected, and 3 if a later choice changed it.
     pub undone: u8,
     pub format: i64,
     pub post: Option<PostNumber>,

@@ -11,8 +11,8 @@ use sqlx::{FromRow, query};
 
 use super::json::encode;
 use super::{FORMAT, Result, Tx};
-use crate::ids::{CampaignId, ChannelId, LogNumber, PostNumber, RollNumber, Ticket, UserId};
-use crate::rules::model::fact::Entry;
+use crate::ids::{CampaignId, ChannelId, LogNumber, PostNumber, Ticket, UserId};
+use crate::rules::model::fact::{Entry, Validity};
 use crate::text::Typed;
 
 /// Where and when an entry was made, and on whose command.
@@ -93,43 +93,14 @@ impl Tx<'_> {
         self.bundle(channel, unbundled)
     }
 
-    /// The entries from `since` on that still stand, and that tell either one of these rolls or
-    /// what came of it with no roll of its own: a target's answer, or an ability's effects.
-    pub fn entries_telling_rolls(
-        &mut self,
-        channel: ChannelId,
-        since: LogNumber,
-        rolls: &[RollNumber],
-    ) -> Result<Vec<LogNumber>> {
-        self.unbundle(channel, since..=*LogNumber::ALL.end())?;
-        let sql = "WITH recent AS (
-                 SELECT number,
-                     entry ->> '$.roll.number' AS roll,
-                     entry ->> 'action' AS action,
-                     entry -> '$.fact.Answered' IS NOT NULL AS is_an_answer,
-                     entry -> '$.fact.Acted' IS NOT NULL
-                         AND coalesce(entry ->> '$.fact.Acted.action.nature', 'Unrolled') = 'Unrolled'
-                         AS is_an_unrolled_action
-                 FROM log
-                 WHERE channel = ? AND number >= ? AND undone = 0 AND json_valid(entry)
-             ), rolls AS (
-                 SELECT * FROM recent WHERE roll IN (SELECT value FROM json_each(?))
-             )
-             SELECT number FROM rolls
-             UNION
-             SELECT number FROM recent
-             WHERE roll IS NULL AND (is_an_answer OR is_an_unrolled_action)
-                 AND action IN (SELECT action FROM rolls WHERE NOT is_an_answer)";
-        self.column(query(sql).bind(channel).bind(since).bind(encode(&rolls)?))
-    }
-
     /// Returns the posts that tell those entries.
     pub fn mark_corrected(
         &mut self,
         channel: ChannelId,
         numbers: &[LogNumber],
+        validity: Validity,
     ) -> Result<Vec<PostNumber>> {
-        self.set_corrected(channel, numbers, true)
+        self.set_validity(channel, numbers, validity)
     }
 
     /// For a correction that is undone. Returns the posts that tell those entries.
@@ -138,24 +109,30 @@ impl Tx<'_> {
         channel: ChannelId,
         numbers: &[LogNumber],
     ) -> Result<Vec<PostNumber>> {
-        self.set_corrected(channel, numbers, false)
+        self.set_validity(channel, numbers, Validity::Stands)
     }
 
-    fn set_corrected(
+    fn set_validity(
         &mut self,
         channel: ChannelId,
         numbers: &[LogNumber],
-        are_corrected: bool,
+        validity: Validity,
     ) -> Result<Vec<PostNumber>> {
         let Some(&first) = numbers.iter().min() else { return Ok(Vec::new()) };
         let last = numbers.iter().copied().max().unwrap_or(first);
         self.unbundle(channel, first..=last)?;
 
-        let sql = "UPDATE log SET undone = iif(?, 2, 0)
+        let mark: u8 = match validity {
+            Validity::Stands => 0,
+            Validity::Undone => 1,
+            Validity::Corrected => 2,
+            Validity::Superseded => 3,
+        };
+        let sql = "UPDATE log SET undone = ?
              WHERE channel = ? AND number IN (SELECT value FROM json_each(?))
              RETURNING post";
         let posts: Vec<Option<PostNumber>> =
-            self.column(query(sql).bind(are_corrected).bind(channel).bind(encode(&numbers)?))?;
+            self.column(query(sql).bind(mark).bind(channel).bind(encode(&numbers)?))?;
         Ok(posts.into_iter().flatten().collect())
     }
 

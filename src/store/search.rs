@@ -263,7 +263,8 @@ impl LoggedEntry {
         let validity = match columns.undone {
             0 => Validity::Stands,
             1 => Validity::Undone,
-            _ => Validity::Corrected,
+            2 => Validity::Corrected,
+            _ => Validity::Superseded,
         };
         let entry =
             decode(columns.format, line.json).unwrap_or_else(|_| Entry::new(Notice::Damaged));

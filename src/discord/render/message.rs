@@ -26,6 +26,8 @@ pub struct OutgoingMessage {
     /// Names a public message, so that a channel's history can show whether it was posted.
     pub footer: Option<String>,
     pub(super) rows: Vec<CreateActionRow>,
+    /// Even a partial edit sends the rows.
+    pub(super) has_changing_rows: bool,
     pub(super) files: Vec<CreateAttachment>,
 }
 
@@ -153,10 +155,14 @@ impl OutgoingMessage {
         Payload::new(edit, files)
     }
 
-    /// An edit that leaves the pings and buttons as they were posted.
+    /// An edit that leaves the pings as they were posted, and the buttons too unless they change.
     pub fn into_partial_edit(mut self) -> Payload {
         let files = std::mem::take(&mut self.files);
-        Payload::new(builder_without_rows!(self, EditMessage, new_attachment), files)
+        let mut edit = builder_without_rows!(self, EditMessage, new_attachment);
+        if self.has_changing_rows {
+            edit = edit.components(self.rows);
+        }
+        Payload::new(edit, files)
     }
 }
 

@@ -89,6 +89,7 @@ async fn messages(
         last.pinged = pings.users;
         last.content = pings.lines;
         last.rows = button_rows(&post.buttons);
+        last.has_changing_rows = post.has_changing_buttons;
     }
     messages
 }

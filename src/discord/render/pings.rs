@@ -25,6 +25,11 @@ impl Pings {
             let alerts = post.alerts.iter().filter(|(alert, _)| *alert == kind);
             pings.add_line(alerts.map(|(_, user)| *user), news);
         }
+        for (user, news) in &post.calls {
+            if !pings.lines.contains(&format!("{user}, {news}.")) {
+                pings.add_line([*user].into_iter(), news);
+            }
+        }
         pings.add_line(post.pings.iter().copied(), wording::YOUR_TURN);
 
         let length: usize = pings.lines.iter().map(String::len).sum();

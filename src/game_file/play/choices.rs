@@ -146,6 +146,7 @@ fn offers_to(scope: &Scope, rule: &ActionRule, time: ChoiceTime) -> Vec<Offer> {
         offers.extend(names.map(|name| Offer {
             who: own,
             name: name.clone(),
+            note: price_told(&choice.terms, scope),
             is_automatic: choice.is_automatic,
             impacts: list.impacts.clone(),
             revision: revision(choice, scope),

@@ -10,6 +10,7 @@ use crate::game_file::ruleset::{ConsequenceKind, Ruleset, TriggerRule};
 use crate::rules::game::Situation;
 use crate::rules::model::action::{Action, Chosen};
 use crate::rules::model::character::{ActorId, Change, Condition, Damage, Impact};
+use crate::rules::model::spec::Term;
 
 /// A character who is being hurt, as each blow and each step leaves them.
 pub struct Victim<'a> {
@@ -56,7 +57,7 @@ impl<'a> Victim<'a> {
         // Otherwise the tracks say it all.
         let is_secret = self.situation.has_secret_numbers(self.id);
         if through != blow.amount || (is_secret && !self.ruleset.damage.steps.is_empty()) {
-            changes.insert(0, Change::Damage(Damage { through: Some(through), ..blow.clone() }));
+            changes.insert(0, self.note_on(blow, through));
         }
         if through > 0 {
             let is_for_hurt = |trigger: &TriggerRule| matches!(trigger, TriggerRule::Hurt);
@@ -66,6 +67,15 @@ impl<'a> Victim<'a> {
             changes.extend(set_off.into_iter().map(with_the_amount));
         }
         changes
+    }
+
+    /// The file's first kind is plain damage, and goes unnamed.
+    fn note_on(&self, blow: &Damage, through: i32) -> Change {
+        let mut note = Damage { through: Some(through), is_a_note: true, ..blow.clone() };
+        if self.ruleset.damage.kinds.first() == Some(&blow.kind) {
+            note.kind = Term::default();
+        }
+        Change::Damage(note)
     }
 
     fn onto_the_vital_track(&mut self, amount: i32) -> Vec<Change> {

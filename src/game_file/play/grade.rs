@@ -7,8 +7,12 @@ use crate::rules::game::prelude::*;
 
 /// The first of a roll's outcomes that fits. If that cannot be worked out, it is the last.
 pub fn outcome_in(roll: &RollRule, scope: &Scope) -> Grade {
-    let mut grade =
-        Grade { against: scope.against, is_absolute: !roll.is_measured(), ..Grade::default() };
+    let mut grade = Grade {
+        against: scope.against,
+        is_absolute: !roll.is_measured(),
+        is_the_only_outcome: roll.outcomes().len() == 1,
+        ..Grade::default()
+    };
     for outcome in roll.outcomes() {
         match scope.meets(&outcome.when) {
             Ok(true) => return Grade { outcome: outcome.name.clone(), ..grade },

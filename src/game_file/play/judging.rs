@@ -135,12 +135,16 @@ impl<'a> Judged<'a> {
                 grade = Grade {
                     outcome,
                     how: Said::BestOfTheGroup(situation.name_of(helper)).into(),
+                    best_of_the_group: helpers_roll.throw.open_total(),
                     ..grade
                 };
             }
         }
         grade = grade.overruled(rulings);
         grade.is_absolute |= save.is_some();
+        if let (Some(number), Some(_)) = (save, defence_roll) {
+            grade.number_to_save = situation.secret_of(*actor, number);
+        }
         grade.is_hidden = is_against_a_secret(&scope, usual_against, defence_roll.is_some());
 
         scope.outcome = Some(grade.outcome.clone());

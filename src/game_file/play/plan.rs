@@ -151,7 +151,8 @@ fn settle_its_targets(
         let (square, caught) =
             in_the_area(area, heading, rule, &Scope::of_action(ruleset, situation, id, action))?;
         action.targets = caught;
-        action.plan.told = Said::AimedAt(square).into();
+        action.plan.told =
+            Said::AimedAt { square, is_its_centre: area.shape == Shape::Burst }.into();
     } else if rule.together == Some(Together::Best) && rule.aim != Aim::Ally {
         action
             .helpers
@@ -261,6 +262,8 @@ fn fill_by_its_rule(
         require_it_works(rule, &scope.at(target), action)?;
     }
     action.plan.before_the_roll = sure_changes;
+    action.plan.tells_all_its_changes = true;
+    action.plan.is_a_trigger = rule.trigger.is_some();
     Ok(())
 }
 

@@ -22,7 +22,7 @@ worded! {
         NoSlot { row: Term, worth: i64 },
         CannotChoose { choice: Term, why: Remark },
         TooOften(most: usize),
-        AimedAt(square: Square),
+        AimedAt { square: Square, is_its_centre: bool },
         CannotReach { square: Square, range: i32 },
         CatchesNobody(square: Square),
         NoSuchEntry { typed: Term, nearest: Term },

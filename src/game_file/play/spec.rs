@@ -3,10 +3,11 @@
 use super::lexicon;
 use super::subject::{Subject, gained, to_track_size};
 use crate::game_file::ruleset::{
-    ANY_NUMBER, ANYTHING, ActionRule, Feature, FeatureKind, MOVE, NumberRule, Order, Ruleset,
-    UNARMED,
+    ANY_NUMBER, ANYTHING, ActionRule, Feature, FeatureKind, MOVE, NumberRule, Order, Refill,
+    Ruleset, TrackRule, UNARMED,
 };
 use crate::rules::game::prelude::*;
+use crate::rules::model::character::Period;
 
 /// Of the file's actions, the first so many get a button.
 const MOST_BUTTONS: usize = 4;
@@ -47,6 +48,8 @@ pub fn mode_spec(ruleset: &Ruleset) -> ModeSpec {
     ModeSpec {
         timing: FixedOrSetting::Fixed(turns.timing),
         buttons: buttons(ruleset),
+        lacks_an_ordinary_attack: !has_an_ordinary_attack(ruleset),
+        refilled_tracks: refilled_tracks(ruleset),
         has_single_effects: true,
         counts_action_points: turns.counts_points,
         is_in_any_order: turns.order == Order::Free,
@@ -76,6 +79,19 @@ fn entry_spec(entry: &Feature, ruleset: &Ruleset) -> EntrySpec {
         _ => None,
     };
     EntrySpec { name: entry.name.clone(), group, kind }
+}
+
+/// Whether the first action that anyone can declare is the only one of them that uses a weapon.
+fn has_an_ordinary_attack(ruleset: &Ruleset) -> bool {
+    let mut declared = ruleset.common.actions.iter().filter(|action| action.trigger.is_none());
+    declared.next().is_some_and(|first| first.uses_a_weapon)
+        && declared.all(|other| !other.uses_a_weapon)
+}
+
+fn refilled_tracks(ruleset: &Ruleset) -> Vec<Term> {
+    let is_refilled =
+        |track: &&TrackRule| matches!(track.refill, Refill::Each(Period::Turn | Period::Round));
+    ruleset.tracks.iter().filter(is_refilled).map(|track| track.name.clone()).collect()
 }
 
 /// Allies can share a turn only where each has a place in the order.

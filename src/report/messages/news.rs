@@ -19,7 +19,7 @@ worded! {
         Unhealed { track: Term, amount: Value },
         Overdue(names: Value),
         NearlyDue { acts: bool, names: Value },
-        Undone { rolls: Value, waits: bool },
+        Undone { rolls: Value, waits: bool, has_turns: bool },
         PlayerErased(played: Vec<Name>),
         LastGmErased,
         GmErased(gms: Remark),

@@ -1,7 +1,7 @@
 //! The words that frame a table's posts: prompts, boards, buttons, pages and books.
 
 use super::Markdown;
-use crate::ids::{ChannelId, UserId};
+use crate::ids::{ChannelId, RollNumber, UserId};
 use crate::report::plain;
 use crate::rules::model::fact::{Value, worded};
 use crate::rules::model::spec::Term;
@@ -12,8 +12,10 @@ worded! {
         // What is next
         NextHeading(turn: Value),
         WaitingToBegin,
-        OfferButton { name: Option<Name>, choice: Term },
+        OfferButton { name: Option<Name>, choice: Term, roll: Option<RollNumber> },
         StillOpen,
+        HasAChoice { name: Name, choices: Vec<Term> },
+        ChangedByAChoice,
         AnyoneCanAct,
         WaitingOnTheGm,
         WaitingOn(clauses: Vec<PostText>),
@@ -90,6 +92,7 @@ worded! {
         // The log, and its files
         UndoneMark,
         CorrectedMark,
+        SupersededMark,
         RulingMark,
         SecretMark,
         PublicEdition,

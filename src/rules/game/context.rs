@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::TableGames;
 use crate::dice::Dice;
-use crate::ids::{RollNumber, Ticket};
+use crate::ids::Ticket;
 use crate::rules::model::action::OpenOffer;
 use crate::rules::model::character::{ActorId, Condition, OrderBook, Sheet, SheetEdit};
 use crate::rules::model::fact::{Entry, Event, Fact, Voice};
@@ -52,12 +52,20 @@ pub struct Traces {
     pub thrown: Vec<RecordedDice>,
     /// What it changed in saved sheets.
     pub edits: Vec<SheetEdit>,
-    /// The earlier rolls that a correction has changed or taken back.
-    pub corrected: Vec<RollNumber>,
+    /// For a step that has played earlier ones again, what those had told.
+    pub old_telling: OldTelling,
     /// How many dice have fallen, in this step and in the earlier ones of the same command.
     pub dice_used: usize,
     /// The choices that its rolls have left open.
     pub offers: Vec<OpenOffer>,
+}
+
+/// The entries of some steps, as they went before a roll of theirs was changed.
+#[derive(Default)]
+pub struct OldTelling {
+    pub entries: Vec<Entry>,
+    /// The places among them of those that no longer hold.
+    pub lapsed: Vec<usize>,
 }
 
 /// What a command used when it was first played, for playing it again.

@@ -30,7 +30,7 @@ mod throwing;
 mod victory;
 pub mod weapon_text;
 
-pub use context::{Context, FirstPlaying, Traces};
+pub use context::{Context, FirstPlaying, OldTelling, Traces};
 pub use extra_damage::use_extra_damage;
 pub use find_rolled::UntrainedSkills;
 pub use game_trait::{Game, GroupGrade, Opposition};

@@ -277,6 +277,18 @@ impl<'a> Situation<'a> {
         }
     }
 
+    /// The same, for changes that are told with the action at `index`, or with `target`'s answer.
+    pub fn impose_on_the_way(
+        &mut self,
+        index: usize,
+        target: Option<ActorId>,
+        impacts: Vec<Impact>,
+        context: &mut Context,
+    ) {
+        let action = self.turn.actions[index].ticket;
+        self.land_now(Cause::OnTheWay { action, target, own: context.issue_ticket() }, impacts);
+    }
+
     /// Brings every condition up to date, and lists each fall Out of Action on the way.
     pub fn replay(&mut self) -> Vec<ActorId> {
         let mode = self.mode;

@@ -1,11 +1,13 @@
 //! **Details** and **Reveal**: what a post leaves out, for whoever asks and as far as they may see.
 
+use super::open_offers::buttons_for_npcs;
 use crate::ids::{LogNumber, PostNumber, Ticket};
 use crate::report;
 use crate::report::messages::denial::Denial;
 use crate::report::messages::news::News;
 use crate::report::messages::reply::ReplyText;
 use crate::report::{Passage, markdown};
+use crate::rules::model::action::OpenOffer;
 use crate::rules::model::fact::{Audience, Named, Speech, Validity};
 use crate::rules::model::spec::Detail;
 use crate::rules::play::view::summary::scoreboard;
@@ -45,7 +47,11 @@ pub fn show_details(
     let name = Some(ReplyText::DetailsTitle.plain());
     let passages = vec![Passage { name, lines: vec![text], ..Passage::default() }];
     let standing = standing_beside(table, &newest_first).unwrap_or_default();
-    Ok(Reply::Private(Post { passages, attachment, map: None, ..standing }))
+    let is_of_these_rolls = |offer: &OpenOffer| {
+        newest_first.iter().any(|logged| logged.entry.roll_number() == Some(offer.roll))
+    };
+    let buttons = buttons_for_npcs(table, is_of_these_rolls);
+    Ok(Reply::Private(Post { passages, attachment, buttons, map: None, ..standing }))
 }
 
 /// `None` for an entry that the caller may not know of.

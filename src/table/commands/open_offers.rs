@@ -2,19 +2,15 @@
 
 use super::{Denial, Seat};
 use crate::ids::Ticket;
-use crate::report::messages::post::PostText;
 use crate::rules::model::action::OpenOffer;
-use crate::rules::model::fact::{Audience, Refusal};
+use crate::rules::model::fact::{Refusal, Validity};
 use crate::rules::play::gm::correct::take_up_offer;
 use crate::table::error::Result;
-use crate::table::input::press::Press;
 use crate::table::open::correction::change_a_roll;
+use crate::table::open::shown_offers::{OfferButton, labelled};
 use crate::table::open::{OpenTable, Reply};
 use crate::table::output::controls::Button;
 use crate::text::{Typed, same_name};
-
-/// One row's worth.
-const MOST_BUTTONS: usize = 5;
 
 pub fn press_offer(table: &mut OpenTable<'_>, ticket: Ticket) -> Result<Reply> {
     let mut offers = table.record.state.offers.iter();
@@ -26,7 +22,7 @@ pub fn press_offer(table: &mut OpenTable<'_>, ticket: Ticket) -> Result<Reply> {
 }
 
 pub fn take_offer(table: &mut OpenTable<'_>, offer: &OpenOffer) -> Result<Reply> {
-    change_a_roll(table, offer.roll, |state, played, context| {
+    change_a_roll(table, offer.roll, Validity::Superseded, |state, played, context| {
         take_up_offer(state, played, offer, context)
     })
 }
@@ -50,24 +46,9 @@ pub fn own_offers(table: &OpenTable) -> Vec<OpenOffer> {
     offers
 }
 
-/// For those that this command has opened. What an NPC could still do is for the GM alone.
-pub fn offer_buttons(table: &OpenTable, reader: Audience) -> Vec<Button> {
-    let is_the_gms = |offer: &OpenOffer| offer.seat == Seat::Gm;
-    let mut offers: Vec<&OpenOffer> = table.record.state.offers.iter().collect();
-    offers.retain(|offer| {
-        is_the_gms(offer) == (reader == Audience::Gm) && table.new_offers.contains(&offer.ticket)
-    });
-    let are_all_one_characters = offers.iter().all(|offer| offer.name == offers[0].name);
-
-    let mut buttons = Vec::new();
-    for offer in offers.iter().rev().take(MOST_BUTTONS).rev() {
-        let name = if are_all_one_characters && table.answers_for_seat(offer.seat) {
-            None
-        } else {
-            Some(offer.name.clone())
-        };
-        let label = PostText::OfferButton { name, choice: offer.chosen.choice.clone() }.plain();
-        buttons.push(Button::other(label, Press::Choose(offer.ticket)));
-    }
-    buttons
+/// For the wanted choices of the GM's characters. None, unless the caller is a GM.
+pub fn buttons_for_npcs(table: &OpenTable, is_wanted: impl Fn(&OpenOffer) -> bool) -> Vec<Button> {
+    let mut offers = own_offers(table);
+    offers.retain(|offer| offer.seat == Seat::Gm && is_wanted(offer));
+    labelled(&offers.iter().map(OfferButton::of).collect::<Vec<_>>())
 }

@@ -140,7 +140,8 @@ fn say(table: &mut OpenTable<'_>, character: Option<&Typed>, text: Option<Typed>
 /// The message of this character's turn, if they have begun it.
 pub fn card_of<'a>(table: &'a OpenTable, who: Identity) -> Option<&'a Card> {
     let turn = table.conflict().ok()?.turn_ticket();
-    table.record.cards.iter().find(|card| card.of.turn == turn && card.of.who == who)
+    let mut cards = table.record.cards.iter().filter(|card| card.of.action_apart.is_none());
+    cards.find(|card| card.of.turn == turn && card.of.who == who)
 }
 
 /// Opens the form, unless several of the caller's characters are waited for.

@@ -27,7 +27,7 @@ use crate::table::commands::details::{reveal, show_details};
 use crate::table::commands::guide::{HelpPage, show_page};
 use crate::table::commands::holdings::Holding;
 use crate::table::commands::log::log_page;
-use crate::table::commands::open_offers::press_offer;
+use crate::table::commands::open_offers::{buttons_for_npcs, press_offer};
 use crate::table::commands::orders::{accept_offer, offers_to};
 use crate::table::commands::play::{act, roll_for};
 use crate::table::commands::ready_made::{Newcomer, join_as_new};
@@ -291,6 +291,7 @@ fn show_the_status(table: &OpenTable) -> Result<Reply> {
     let mut post =
         Post::summary(status(&table.latest_situation()?), table.audience_of_the_status());
     prompt::add_for_the_table(&mut post, table, &table.debts());
+    post.buttons.extend(buttons_for_npcs(table, |_| true));
     Ok(Reply::Private(post))
 }
 

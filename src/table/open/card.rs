@@ -3,12 +3,18 @@
 //! In a brief channel, a turn's declarations, rolls and results are all told in one message, which
 //! is edited as they come. Only a post that is one message can be edited, so a turn that outgrows
 //! its message goes on in a new one. Several of the GM's characters may share a message.
+//!
+//! An action at any time, or one that the rules set off, has a card of its own. So it comes after
+//! its cause in the channel, and is never edited into a message above that.
 
 use serde::{Deserialize, Serialize};
 
 use super::record::Record;
 use crate::ids::PostNumber;
 use crate::rules::model::fact::{CharacterTurn, Entry};
+
+/// For actions that are no part of a turn. Each needs its card only until it has been answered.
+const MOST_CARDS_APART: usize = 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Card {
@@ -33,7 +39,7 @@ impl Record {
         match self.card_of(card.of) {
             Some(earlier) => {
                 card.has_prose |= earlier.has_prose;
-                self.cards.retain(|other| other.of != card.of);
+                self.drop_card(card.of);
             }
             // A turn's first message closes those of the turns before.
             None => {
@@ -41,12 +47,19 @@ impl Record {
             }
         }
         self.cards.push(card);
+        self.drop_the_oldest_card_apart_if_too_many();
     }
 
-    /// Lets more be told in the message of a turn that is over.
-    pub(super) fn reopen_card(&mut self, turn: CharacterTurn, post: PostNumber) {
-        if self.card_of(turn).is_none() {
-            self.cards.push(Card { of: turn, post, has_prose: false });
+    pub(super) fn drop_card(&mut self, turn: CharacterTurn) {
+        self.cards.retain(|card| card.of != turn);
+    }
+
+    fn drop_the_oldest_card_apart_if_too_many(&mut self) {
+        let apart = || self.cards.iter().filter(|card| card.of.action_apart.is_some());
+        if apart().count() > MOST_CARDS_APART
+            && let Some(oldest) = apart().next()
+        {
+            self.drop_card(oldest.of);
         }
     }
 }

@@ -2,10 +2,14 @@
 //! none.
 
 use super::card::Card;
+use super::shown_offers::{
+    calls_for, has_room_for_offers, note_as_shown, notice_of, offers_to_show,
+};
 use super::{OpenTable, entries};
 use crate::ids::{LogNumber, PostNumber};
 use crate::report;
 use crate::report::picture;
+use crate::rules::model::action::OpenOffer;
 use crate::rules::model::fact::{Audience, CharacterTurn, Entry, Event, Speech, Validity, Voice};
 use crate::table::error::Result;
 use crate::table::output::pages::fits_in_a_message;
@@ -54,6 +58,8 @@ pub fn lay_out(table: &mut OpenTable<'_>) -> Result<Layout> {
         first_used = first_used.or(placer.current);
     }
 
+    placer.place_open_offers();
+
     let PostPlacer { table, posts, waiting, private, .. } = placer;
     let unposted = waiting.into_iter().chain(private).collect();
     Ok(Layout { posts, first_used, unposted, last_old_post: table.record.last_post })
@@ -96,6 +102,7 @@ impl PendingPost {
         }
         let mut post = post_from_entries(self.number, &self.entries);
         post.map = self.extras.map;
+        post.calls = self.extras.calls;
         post.buttons.extend(self.extras.buttons);
         post
     }
@@ -164,6 +171,52 @@ impl PostPlacer<'_, '_> {
         Ok(())
     }
 
+    /// Buttons for the sender's own choices go with what they have just done. Any others get a post
+    /// that says what they are for.
+    fn place_open_offers(&mut self) {
+        let mut latest_notice = None;
+        for offers in offers_to_show(self.table) {
+            let Some(first) = offers.first() else { continue };
+            let is_the_senders = self.table.answers_for_seat(first.seat);
+            let with_their_roll =
+                self.new_post_for_the_buttons_of(first).filter(|_| is_the_senders);
+            let place = with_their_roll.unwrap_or_else(|| {
+                let place = latest_notice
+                    .filter(|&place: &usize| {
+                        has_room_for_offers(&self.table.record, self.posts[place].number, &offers)
+                    })
+                    .unwrap_or_else(|| self.start_post(Post::default()));
+                self.announce_offers(place, &offers);
+                latest_notice = Some(place);
+                place
+            });
+            if let Some(first) = self.posts[place].entries.first_mut() {
+                first.entry.has_offer_buttons = true;
+            }
+            note_as_shown(&mut self.table.record, self.posts[place].number, &offers);
+        }
+    }
+
+    /// The one that tells the roll, or else the choice that has changed it.
+    fn new_post_for_the_buttons_of(&self, offer: &OpenOffer) -> Option<usize> {
+        let is_about_it = |entry: &Entry| {
+            entry.roll_number() == Some(offer.roll) || (entry.is_a_choice() && !entry.is_an_aside())
+        };
+        self.posts.iter().position(|post| {
+            post.number > self.table.record.last_post && post.has_an_entry(is_about_it)
+        })
+    }
+
+    fn announce_offers(&mut self, place: usize, offers: &[OpenOffer]) {
+        let told = self.posts.iter().flat_map(|post| &post.entries);
+        let standing = told.filter(|numbered| numbered.validity == Validity::Stands);
+        let Some(notice) = notice_of(offers, standing.map(|numbered| &numbered.entry)) else {
+            return;
+        };
+        self.posts[place].extras.calls.extend(calls_for(self.table, offers));
+        self.posts[place].entries.push(prepare_for_the_log(self.table, Entry::new(notice)));
+    }
+
     fn place_entry(&mut self, entry: Entry, later: &[Event]) -> Result {
         let numbered = prepare_for_the_log(self.table, entry);
         if !Audience::Table.knows_of(&numbered.entry) {
@@ -187,7 +240,10 @@ impl PostPlacer<'_, '_> {
             return Ok(current);
         }
         if let Some(turn) = entry.posting.turn {
-            return self.post_for_a_turn(turn, entry, later);
+            return match entry.posting.earlier_post {
+                Some(number) => self.post_for_a_new_result(number, turn, entry, later).map(Some),
+                None => self.post_for_a_turn(turn, entry, later),
+            };
         }
         if entry.is_an_aside() {
             return Ok(current);
@@ -211,9 +267,27 @@ impl PostPlacer<'_, '_> {
         }
     }
 
+    /// The post that has the old result, if that can still be edited.
+    fn post_for_a_new_result(
+        &mut self,
+        number: PostNumber,
+        turn: CharacterTurn,
+        entry: &Entry,
+        later: &[Event],
+    ) -> Result<usize> {
+        if self.table.caller.bot_lacks.is_empty() {
+            let place = self.load_post(number)?;
+            if has_room(&self.posts[place], turn, entry, later) {
+                return Ok(place);
+            }
+        }
+        Ok(self.newest_or_new(|_| true))
+    }
+
     /// What leads into a turn goes with that turn, and not with the one before.
     fn post_for_a_notice(&mut self, later: &[Event]) -> usize {
-        match entries(later).next().and_then(|next| next.posting.turn) {
+        let next = entries(later).next().filter(|next| !next.is_set_off);
+        match next.and_then(|next| next.posting.turn) {
             Some(next_turn) => {
                 self.newest_or_new(|post| !post.is_story() || post.tells_of(next_turn))
             }
@@ -233,6 +307,9 @@ impl PostPlacer<'_, '_> {
         }
         let place = match self.post_to_join(turn, entry, later)? {
             Some(place) => place,
+            None if turn.action_apart.is_some() => {
+                self.post_for_an_action_apart(turn, entry, later)?
+            }
             None => self.newest_or_new(|post| !post.is_story()),
         };
 
@@ -241,6 +318,40 @@ impl PostPlacer<'_, '_> {
         let has_prose = is_their_speech && is_apart_from_any_action;
         self.table.record.keep_card(Card { of: turn, post: self.posts[place].number, has_prose });
         Ok(Some(place))
+    }
+
+    /// Nothing comes between such an action and its cause, or the words that were written for it.
+    fn post_for_an_action_apart(
+        &mut self,
+        turn: CharacterTurn,
+        entry: &Entry,
+        later: &[Event],
+    ) -> Result<usize> {
+        let their_turn = CharacterTurn { action_apart: None, ..turn };
+        let follows_their_words = !entry.is_set_off
+            && self.table.caller.bot_lacks.is_empty()
+            && self
+                .table
+                .record
+                .card_of(their_turn)
+                .is_some_and(|card| card.has_prose && card.post == self.newest);
+        if follows_their_words {
+            let place = self.load_post(self.newest)?;
+            if has_room(&self.posts[place], turn, entry, later) {
+                return Ok(place);
+            }
+        }
+
+        let is_of_the_same_player = |other: &Entry| {
+            other
+                .posting
+                .turn
+                .is_some_and(|other| other.who == turn.who || (other.is_the_gms && turn.is_the_gms))
+        };
+        Ok(self.newest_or_new(|post| {
+            let can_share = entry.is_set_off || post.has_an_entry(is_of_the_same_player);
+            !post.is_story() || (can_share && has_room(post, turn, entry, later))
+        }))
     }
 
     /// The post that the turn already has or can share, if the turn can go on in it.
@@ -271,7 +382,9 @@ impl PostPlacer<'_, '_> {
         let cards = &self.table.record.cards;
         let npcs =
             cards.iter().filter(|card| card.of.is_the_gms && card.post == self.newest).count();
-        let can_share = turn.is_the_gms && (1..MOST_NPCS_IN_A_MESSAGE).contains(&npcs);
+        let can_share = turn.is_the_gms
+            && turn.action_apart.is_none()
+            && (1..MOST_NPCS_IN_A_MESSAGE).contains(&npcs);
         if can_share { Some(self.newest) } else { None }
     }
 

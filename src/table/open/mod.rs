@@ -11,7 +11,7 @@
 //! | `playing`, `steps`, `saved_sheets` | Steps of play, and what they write |
 //! | `undo`, `obstacles`, `correction` | Taking steps back, and playing them again |
 //! | `telling`, `layout`, `card` | Which post tells each event |
-//! | `next_prompt`, `pings`, `receipt` | Who hears what is next |
+//! | `next_prompt`, `pings`, `receipt`, `shown_offers` | Who hears what is next |
 //! | `meter` | How much one member may store |
 
 pub mod access;
@@ -34,6 +34,7 @@ mod receipt;
 pub mod record;
 mod reply;
 pub mod saved_sheets;
+pub mod shown_offers;
 pub mod steps;
 pub mod telling;
 pub mod undo;
@@ -198,6 +199,10 @@ impl<'a> OpenTable<'a> {
     /// The conflict that is open.
     pub fn conflict(&self) -> Result<&Conflict, Refusal> {
         self.record.state.ongoing_conflict()
+    }
+
+    pub fn is_in_a_conflict_with_no_turns(&self) -> bool {
+        self.conflict().is_ok_and(|conflict| !conflict.has_turns())
     }
 
     pub fn table_games(&self) -> TableGames<'_> {

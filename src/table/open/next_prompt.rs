@@ -7,9 +7,8 @@ use super::telling::NewPosts;
 use crate::ids::{PostNumber, Ticket};
 use crate::report::markdown;
 use crate::report::messages::post::PostText;
-use crate::rules::model::fact::Audience;
 use crate::rules::model::state::Debt;
-use crate::table::commands::open_offers::offer_buttons;
+use crate::table::commands::open_offers::buttons_for_npcs;
 use crate::table::output::controls::details_button;
 use crate::table::output::post::{Alert, Post, Tone};
 use crate::table::output::prompt;
@@ -54,7 +53,7 @@ pub fn say_what_is_next(
     } else if !receipt.buttons.is_empty() && receipt.lines.is_empty() {
         receipt.lines.push(markdown(PostText::OffersAnOrder));
     }
-    add_open_choices(table, &mut new_posts.posts, &mut receipt);
+    add_the_gms_open_choices(table, &mut receipt);
     if receipt.is_empty() { None } else { Some(receipt) }
 }
 
@@ -73,10 +72,19 @@ fn prompt_the_table(
     if !has_a_summary {
         pings.retain(|&user| user != table.caller.user);
     }
-    let alerts = std::mem::take(&mut table.alerts);
+    let mut alerts = std::mem::take(&mut table.alerts);
+    // One ping does for a blow and the choice that it leaves.
+    let is_called =
+        |user| posts.iter().flat_map(|post| &post.calls).any(|(called, _)| *called == user);
+    alerts.retain(|&(alert, user)| alert != Alert::Hurt || !is_called(user));
+    let has_no_turns = table.is_in_a_conflict_with_no_turns();
+    if has_no_turns {
+        alerts.extend(pings.drain(..).map(|user| (Alert::Awaited, user)));
+    }
 
     let can_join_the_last_post = !posts.is_empty() && !new_posts.ends_in_story;
-    let is_news = !pings.is_empty() || (!debts.is_empty() && (has_a_summary || !alerts.is_empty()));
+    let has_anything_next = !debts.is_empty() || has_no_turns;
+    let is_news = !pings.is_empty() || (has_anything_next && (has_a_summary || !alerts.is_empty()));
     if is_news && !can_join_the_last_post {
         posts.push(Post::default());
     }
@@ -132,22 +140,12 @@ fn add_offers(table: &mut OpenTable, posts: &mut [Post], receipt: &mut Post) {
     }
 }
 
-/// Players' go where the table can see them, since the roll may have been someone else's.
-fn add_open_choices(table: &OpenTable, posts: &mut Vec<Post>, receipt: &mut Post) {
-    let for_players = offer_buttons(table, Audience::Table);
-    if !for_players.is_empty() {
-        let lines = vec![markdown(PostText::StillOpen)];
-        match posts.last_mut() {
-            Some(last) => {
-                last.buttons.splice(..0, for_players);
-            }
-            None => posts.push(Post { lines, buttons: for_players, ..Post::default() }),
-        }
-    }
-    let for_the_gm = if table.is_gm() { offer_buttons(table, Audience::Gm) } else { Vec::new() };
-    if !for_the_gm.is_empty() {
+/// Those that this command has opened. What an NPC could still do is for the GM alone.
+fn add_the_gms_open_choices(table: &OpenTable, receipt: &mut Post) {
+    let buttons = buttons_for_npcs(table, |offer| table.new_offers.contains(&offer.ticket));
+    if !buttons.is_empty() {
         receipt.lines.push(markdown(PostText::StillOpen));
-        receipt.buttons.splice(..0, for_the_gm);
+        receipt.buttons.splice(..0, buttons);
     }
 }
 

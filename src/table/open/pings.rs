@@ -22,7 +22,7 @@ pub fn users_to_ping(table: &OpenTable, debts: &[Debt], newly_timed: &[Ticket]) 
         if debt.owed.is_an_answer() && owes_an_earlier_answer {
             continue;
         }
-        for user in users_who_answer(table, debt) {
+        for user in users_in_seat(table, debt.by) {
             if !users.contains(&user) {
                 users.push(user);
             }
@@ -41,8 +41,8 @@ fn is_known(table: &OpenTable, debt: &Debt) -> bool {
 }
 
 /// A player's cover answers for them. A GM's does not, since a cover does not become a GM.
-fn users_who_answer(table: &OpenTable, debt: &Debt) -> Vec<UserId> {
-    match debt.by {
+pub fn users_in_seat(table: &OpenTable, seat: Seat) -> Vec<UserId> {
+    match seat {
         Seat::Player(user) => table.who_plays_for(user).into_iter().collect(),
         Seat::Gm => table.record.gms.iter().copied().filter(|&gm| !table.is_away(gm)).collect(),
     }
@@ -58,6 +58,7 @@ pub fn alerts_since(table: &OpenTable, before: &State) -> Vec<(Alert, UserId)> {
         for (id, actor) in situation.cast.present() {
             if let Some(player) = actor.player
                 && let Some(alert) = alert_about(id, conflict_before, &situation)
+                && (alert != Alert::Hurt || player != table.caller.user)
             {
                 alerts.push((alert, player));
             }
@@ -74,11 +75,14 @@ fn alert_about(id: ActorId, before: &Conflict, situation: &Situation) -> Option<
     if situation.is_over() {
         return Some(Alert::Over);
     }
+    let (_, actor_before) = before.cast.present().find(|&(other, _)| other == id)?;
     if situation.stands(id) {
-        return None;
+        // With no turns, nothing else would call them.
+        let is_hurt = !situation.has_turns()
+            && situation.mode.vigour(&situation.cast[id]) < situation.mode.vigour(actor_before);
+        return is_hurt.then_some(Alert::Hurt);
     }
 
-    let (_, actor_before) = before.cast.present().find(|&(other, _)| other == id)?;
     if situation.cast[id].condition.is_dead() && !actor_before.condition.is_dead() {
         Some(Alert::Dead)
     } else if situation.mode.in_action(actor_before) {

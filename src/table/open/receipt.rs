@@ -10,12 +10,16 @@ use crate::table::output::post::Post;
 /// A receipt is one message, and **Details** has the rest.
 const MOST_ENTRIES: usize = 4;
 
-/// Tells the entries in full, with their dice. If any is a roll, it tells only the rolls.
+/// Tells the entries in full, with their dice. If any is a roll, it tells only the rolls and what
+/// they have set off.
 pub fn receipt_for(sender: UserId, entries: &[Entry]) -> Post {
     let mut shown: Vec<Entry> = entries.iter().filter(|entry| !is_prose(entry)).cloned().collect();
     if shown.iter().any(is_a_roll) {
-        shown.retain(is_a_roll);
+        shown.retain(|entry| {
+            is_a_roll(entry) || (entry.is_set_off && entry.performance().is_some())
+        });
     }
+    drop_outdated_scores(&mut shown);
     let has_more = shown.len() > MOST_ENTRIES;
     shown.truncate(MOST_ENTRIES);
     for entry in &mut shown {
@@ -33,11 +37,21 @@ pub fn receipt_for(sender: UserId, entries: &[Entry]) -> Post {
     receipt
 }
 
+fn drop_outdated_scores(entries: &mut [Entry]) {
+    for count in 1..entries.len().min(MOST_ENTRIES + 1) {
+        let (earlier, later) = entries.split_at_mut(count);
+        let Some(entry) = earlier.last_mut() else { continue };
+        for set_off in later.iter().filter(|later| later.is_set_off) {
+            entry.drop_scores_given_again_by(set_off);
+        }
+    }
+}
+
 /// Prose is not read back to its author, unless it went unused.
 fn is_prose(entry: &Entry) -> bool {
     entry.speech().is_some_and(|speech| speech.voice != Voice::Unused)
 }
 
-fn is_a_roll(entry: &Entry) -> bool {
+pub fn is_a_roll(entry: &Entry) -> bool {
     entry.roll_number().is_some()
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::access::Regular;
 use super::card::Card;
+use super::shown_offers::ShownOffer;
 use crate::ids::{
     CampaignId, ChannelId, Fingerprint, GiftId, LogNumber, PostNumber, Ticket, UserId,
 };
@@ -41,6 +42,8 @@ pub struct Record {
     pub orders: OrderBook,
     /// The standing orders that a button offers to give.
     pub offers: Vec<OrderOffer>,
+    /// The open choices that have a button in the channel.
+    pub shown_offers: Vec<ShownOffer>,
     pub timers: Vec<Timer>,
     /// The players who have missed a deadline, and have not acted since.
     pub silent: Vec<UserId>,

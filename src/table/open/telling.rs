@@ -1,6 +1,8 @@
 //! Logging a command's entries, each with the post that tells it, and making the new posts.
 
 use super::layout::{Layout, lay_out};
+use super::receipt::is_a_roll;
+use super::shown_offers::offer_buttons_of;
 use super::{OpenTable, conflict_and_round, scene_ticket};
 use crate::ids::PostNumber;
 use crate::rules::model::fact::{Audience, Entry, Lurkers};
@@ -17,7 +19,7 @@ pub struct NewPosts {
     pub posts: Vec<Post>,
     /// The first is the command's own doing, and can be its reply.
     pub starts_with_the_reply: bool,
-    /// The last is part of the story, so a prompt must go in another.
+    /// The last is part of the story, or has buttons for choices, so a prompt must go in another.
     pub ends_in_story: bool,
     /// The entries that go in the sender's receipt, since their reply does not show them.
     pub for_the_receipt: Vec<Entry>,
@@ -35,8 +37,11 @@ pub fn log_and_tell(table: &mut OpenTable<'_>) -> Result<NewPosts> {
     let mut for_the_receipt = Vec::new();
     for (numbered, post) in layout.entries_after(last_old_entry) {
         log_entry(table, numbered, post)?;
-        if needs_a_receipt(&numbered.entry, post, &layout) && sender.knows_of(&numbered.entry) {
-            for_the_receipt.push(numbered.entry.clone());
+        let entry = &numbered.entry;
+        // The dice and the scores of a receipt are not the last word, if they have set something off.
+        let follows_a_roll = entry.is_set_off && for_the_receipt.iter().any(is_a_roll);
+        if (follows_a_roll || needs_a_receipt(entry, post, &layout)) && sender.knows_of(entry) {
+            for_the_receipt.push(entry.clone());
         }
     }
 
@@ -48,8 +53,12 @@ pub fn log_and_tell(table: &mut OpenTable<'_>) -> Result<NewPosts> {
     let starts_with_the_reply = layout.reply().is_some();
     let mut new_posts = NewPosts { starts_with_the_reply, for_the_receipt, ..NewPosts::default() };
     for pending in layout.into_new_posts() {
-        new_posts.ends_in_story = table.settings.is_brief() && pending.is_story();
-        new_posts.posts.push(pending.into_post());
+        let is_story = table.settings.is_brief() && pending.is_story();
+        let offer_buttons = offer_buttons_of(&table.record, pending.number);
+        let mut post = pending.into_post();
+        post.buttons.splice(..0, offer_buttons);
+        new_posts.ends_in_story = is_story || post.has_changing_buttons;
+        new_posts.posts.push(post);
     }
     Ok(new_posts)
 }
@@ -87,7 +96,7 @@ fn stamp_of(table: &OpenTable, entry: &Entry) -> EntryStamp {
 
 /// Whether the sender would not see all of an entry, which is told in `post`, without a receipt.
 fn needs_a_receipt(entry: &Entry, post: Option<PostNumber>, layout: &Layout) -> bool {
-    if !Audience::Table.knows_of(entry) {
+    if !Audience::Table.knows_of(entry) || entry.posting.is_for_the_receipt {
         return true;
     }
     match layout.reply() {

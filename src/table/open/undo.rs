@@ -107,9 +107,10 @@ fn finish_in_public(
         None => Phrase::Lines(Value::default()).into(),
     };
     let waits = waits_for_someone_absent(table);
+    let has_turns = !table.is_in_a_conflict_with_no_turns();
     table.say(Fact::Undone {
         first_fact: Box::new(undone_fact),
-        remark: News::Undone { rolls, waits }.into(),
+        remark: News::Undone { rolls, waits, has_turns }.into(),
     });
 
     if obstacles.leaves_something() {

@@ -12,6 +12,8 @@ use super::post::Post;
 use super::retelling::{entries_of, post_from_entries};
 use crate::clock::Now;
 use crate::store::{OwedEdit, OwedPost, Tx, Writer};
+use crate::table::open::record::Record;
+use crate::table::open::shown_offers::offer_buttons_of;
 use crate::table::time::timekeeper;
 use crate::table::{Stored, Tables};
 
@@ -67,7 +69,14 @@ impl Tables {
 
 fn retell(tx: &mut Tx, edit: &OwedEdit) -> Stored<Post> {
     let entries = entries_of(tx, edit.channel, edit.post)?;
-    Ok(post_from_entries(edit.post, &entries))
+    let mut post = post_from_entries(edit.post, &entries);
+    // A record that cannot be read must not hold up the edit.
+    if post.has_changing_buttons
+        && let Ok(Some(record)) = tx.table::<Record>(edit.channel)
+    {
+        post.buttons.splice(..0, offer_buttons_of(&record, edit.post));
+    }
+    Ok(post)
 }
 
 /// Returns the posts that are owed again.

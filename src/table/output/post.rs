@@ -28,6 +28,8 @@ pub struct Post {
     pub pings: Vec<UserId>,
     /// Who else is notified, and of what.
     pub alerts: Vec<(Alert, UserId)>,
+    /// Who else is notified, each in words of their own, which are Markdown.
+    pub calls: Vec<(UserId, String)>,
     /// What characters say and do. These come before the title and the lines.
     pub passages: Vec<Passage>,
     pub title: Option<String>,
@@ -35,6 +37,8 @@ pub struct Post {
     pub panels: Vec<Panel>,
     pub avatar: Option<Avatar>,
     pub buttons: Vec<Button>,
+    /// An edit replaces its buttons. Any other post keeps those that it was sent with.
+    pub has_changing_buttons: bool,
     pub map: Option<MapView>,
     pub tone: Tone,
     /// Only a private post has one, so it is never stored.
@@ -66,6 +70,10 @@ pub enum Alert {
     Asked,
     /// They have missed a deadline, and will not be waited for.
     Missed,
+    /// Their character has been hurt, in a game with no turns.
+    Hurt,
+    /// They owe something, in a game with no turns.
+    Awaited,
 }
 
 /// What kind of post it is, which decides its colour.
@@ -182,6 +190,7 @@ impl Post {
     pub fn forget(&mut self, user: UserId) {
         self.pings.retain(|pinged| *pinged != user);
         self.alerts.retain(|(_, alerted)| *alerted != user);
+        self.calls.retain(|(called, _)| *called != user);
 
         let in_passages = self.passages.iter_mut().flat_map(|passage| &mut passage.lines);
         let in_panels = self.panels.iter_mut().flat_map(|panel| &mut panel.lines);

@@ -42,10 +42,15 @@ pub fn entries_of(
 pub fn post_from_entries(number: PostNumber, entries: &[NumberedEntry]) -> Post {
     let told = entries.iter().map(|numbered| (&numbered.entry, numbered.validity));
     let mut post = Post::telling(report::story(told, Audience::Table));
+    if post.is_empty() && entries.iter().any(|numbered| numbered.validity == Validity::Superseded) {
+        post.lines.push(report::markdown(PostText::ChangedByAChoice));
+    }
     if post.passages.is_empty() {
-        post.avatar = entries.first().and_then(|first| first.entry.posting.avatar.clone());
+        let first = entries.first().filter(|first| !first.entry.is_set_off);
+        post.avatar = first.and_then(|first| first.entry.posting.avatar.clone());
     }
 
+    post.has_changing_buttons = entries.iter().any(|numbered| numbered.entry.has_offer_buttons);
     post.buttons.extend(reveal_button(entries));
     if entries.iter().any(|numbered| has_details(&numbered.entry)) {
         post.buttons.push(details_button(number, number));

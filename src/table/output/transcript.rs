@@ -155,6 +155,7 @@ pub fn marks(logged: &LoggedEntry, audience: Audience) -> impl Iterator<Item = S
         Validity::Stands => {}
         Validity::Undone => marks.push(PostText::UndoneMark),
         Validity::Corrected => marks.push(PostText::CorrectedMark),
+        Validity::Superseded => marks.push(PostText::SupersededMark),
     }
     if logged.entry.is_a_ruling {
         marks.push(PostText::RulingMark);

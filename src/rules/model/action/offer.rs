@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ids::{Identity, RollNumber, Ticket};
 use crate::rules::model::character::{ActorId, Impact};
+use crate::rules::model::fact::Value;
 use crate::rules::model::spec::Term;
 use crate::rules::model::state::Seat;
 use crate::text::Name;
@@ -16,6 +17,8 @@ use crate::text::Name;
 pub struct Offer {
     pub who: ActorId,
     pub name: Term,
+    /// What it costs, for someone who has to decide.
+    pub note: Value,
     /// It is taken without their being asked.
     pub is_automatic: bool,
     /// What it costs, and whatever else it does at once.
@@ -43,6 +46,8 @@ pub struct OpenOffer {
     /// The name of the character whose choice it is.
     pub name: Name,
     pub seat: Seat,
+    #[serde(default, skip_serializing_if = "Value::is_nothing")]
+    pub note: Value,
 }
 
 /// Who has taken which offer.

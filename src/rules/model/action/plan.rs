@@ -39,6 +39,10 @@ pub struct Plan {
     pub modifiers: Vec<Modifier>,
     /// Each of its helpers makes its roll too.
     pub helpers_roll: bool,
+    /// `told` leaves out what happens before the roll, which is therefore told with its results.
+    pub tells_all_its_changes: bool,
+    /// Nobody does it: it happens to its actor.
+    pub is_a_trigger: bool,
 }
 
 /// What happens to an action's own actor on one outcome of its roll.

@@ -150,6 +150,8 @@ impl Action {
             numbers: Value::default(),
             words: self.description.clone(),
             is_plain: false,
+            statistic: None,
+            is_a_trigger: self.plan.is_a_trigger,
         }
     }
 

@@ -27,6 +27,9 @@ pub struct Damage {
     pub worsened_by: Option<Term>,
     /// What is left of it to absorb or to suffer, once that is known.
     pub through: Option<i32>,
+    /// It does nothing itself. It explains the changes that land with it, which are what it did.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_a_note: bool,
 }
 
 impl Damage {

@@ -7,6 +7,7 @@ use crate::dice::Mods;
 use crate::ids::{Identity, Ticket};
 use crate::rules::model::ability::SharedStatus;
 use crate::rules::model::action::Action;
+use crate::rules::model::fact::Phrase;
 use crate::rules::model::spec::{Spec, Term, Vocabulary};
 use crate::rules::model::state::{DeclaredAction, Moment};
 use crate::text::{Authored, Name};
@@ -161,6 +162,18 @@ impl Effect {
             (earlier_end, end) => earlier_end == end,
         };
         self.kind == earlier.kind && has_the_same_end
+    }
+
+    /// `Hold 3 → 2`, if this is the `earlier` effect with another value.
+    pub fn shift_from(&self, earlier: &Self) -> Option<Phrase> {
+        match (&earlier.kind, &self.kind) {
+            (EffectKind::Valued(earlier_name, from), EffectKind::Valued(name, to))
+                if earlier_name == name && earlier.until == self.until =>
+            {
+                Some(Phrase::Shift { name: name.clone(), from: Some(*from), to: *to })
+            }
+            _ => None,
+        }
     }
 
     /// Whether it goes onto its bearer's sheet.

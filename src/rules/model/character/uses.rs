@@ -63,6 +63,11 @@ impl Effect {
             _ => None,
         }
     }
+
+    /// Whether it counts the uses of something of this name.
+    pub fn counts_uses_of(&self, name: &Term) -> bool {
+        times_in(&self.kind, name).is_some()
+    }
 }
 
 fn times_in(kind: &EffectKind, name: &Term) -> Option<i32> {

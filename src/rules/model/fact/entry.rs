@@ -6,10 +6,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::secret_filter::has_a_secret;
-use super::{DeclarationKind, Fact, Named, SecretKeepers, Speech, Tenure, ToldAction, Voice};
+use super::{
+    DeclarationKind, Fact, Named, Performance, Remark, SecretKeepers, Speech, Tenure, ToldAction,
+    Value, Voice,
+};
 use crate::dice::KeptDie;
-use crate::ids::{Identity, RollNumber, Ticket, UserId};
-use crate::rules::model::action::{ActionNature, Verb};
+use crate::ids::{Identity, PostNumber, RollNumber, Ticket, UserId};
+use crate::rules::model::action::Verb;
 use crate::rules::model::character::{Avatar, Sheet};
 use crate::rules::model::roll::{Grade, Roll, Throw};
 use crate::rules::model::spec::{GameId, Term};
@@ -35,6 +38,10 @@ pub struct Entry {
     pub is_a_ruling: bool,
     /// The declared action on whose line of a turn's message it is told.
     pub action: Option<Ticket>,
+    /// The rules set that action off, so its line comes straight after its cause.
+    pub is_set_off: bool,
+    /// Its post was given buttons for open choices, which its edits must keep up to date.
+    pub has_offer_buttons: bool,
     /// That character's picture, if the entry is of a kind that can begin a passage of prose.
     pub picture: Option<Avatar>,
     #[serde(skip)]
@@ -57,6 +64,12 @@ pub struct PostingDetails {
     pub turn: Option<CharacterTurn>,
     /// For a speech whose inline rolls have yet to be made, the sheet to make them with.
     pub speaker: Option<Box<Sheet>>,
+    /// In a replay: the entry of the old run, by its place there, on whose line it belongs.
+    pub beside_old_entry: Option<usize>,
+    /// The earlier post that has that line.
+    pub earlier_post: Option<PostNumber>,
+    /// It has further dice, such as damage, that its command's sender has just changed by a choice.
+    pub is_for_the_receipt: bool,
 }
 
 /// One character's part in one turn. In a brief channel, each has a message to itself.
@@ -66,6 +79,9 @@ pub struct CharacterTurn {
     pub who: Identity,
     /// The GMs play the character.
     pub is_the_gms: bool,
+    /// An action that is no part of their turn, and so is not told in its message.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub action_apart: Option<Ticket>,
 }
 
 /// What has become of an entry since it was made.
@@ -75,6 +91,8 @@ pub enum Validity {
     Undone,
     /// The GM corrected a roll, and this is no longer what happened.
     Corrected,
+    /// Someone took a choice that a roll had left open, and this is no longer what happened.
+    Superseded,
 }
 
 /// Who may read the whole of an entry that has a secret in it.
@@ -114,6 +132,8 @@ impl Entry {
             owner: None,
             is_a_ruling: false,
             action: None,
+            is_set_off: false,
+            has_offer_buttons: false,
             picture: None,
             posting: PostingDetails::default(),
         }
@@ -177,16 +197,6 @@ impl Entry {
         self.fact == other.fact
     }
 
-    /// Whether the two tell of the same event. A roll is the same if its dice and its outcome are,
-    /// however it has left its target.
-    pub fn tells_the_same(&self, other: &Self) -> bool {
-        if self.roll.is_some() || other.roll.is_some() {
-            self.roll == other.roll
-        } else {
-            self.has_the_same_fact(other)
-        }
-    }
-
     pub fn is_secret(&self) -> bool {
         self.secret.is_some()
     }
@@ -202,12 +212,6 @@ impl Entry {
 
     pub fn is_an_answer(&self) -> bool {
         matches!(self.fact, Fact::Answered { .. })
-    }
-
-    /// Whether it tells what came of an action that has no roll to succeed or fail.
-    pub fn is_an_unrolled_action(&self) -> bool {
-        let Fact::Acted(performance) = &self.fact else { return false };
-        performance.action.as_ref().is_some_and(|action| action.nature == ActionNature::Unrolled)
     }
 
     pub fn is_a_pass(&self) -> bool {
@@ -235,6 +239,29 @@ impl Entry {
             return None;
         }
         Some((who, action))
+    }
+
+    /// The action or the answer that it tells of, once that has been made.
+    pub fn performance(&self) -> Option<&Performance> {
+        match &self.fact {
+            Fact::Acted(performance) | Fact::Answered { defence: performance, .. } => {
+                Some(performance)
+            }
+            _ => None,
+        }
+    }
+
+    /// For one that has an action's outcome: whose action that is, its verb, and how it was judged.
+    pub fn judged_action(&self) -> Option<(&Name, &Verb, &Grade)> {
+        match &self.fact {
+            Fact::Acted(acted) => {
+                Some((acted.who.name(), &acted.action.as_ref()?.verb, acted.grade.as_ref()?))
+            }
+            Fact::Answered { defence, attacker, attack_verb } => {
+                Some((attacker.name(), attack_verb, defence.grade.as_ref()?))
+            }
+            _ => None,
+        }
     }
 
     pub fn speech(&self) -> Option<&Speech> {
@@ -267,12 +294,35 @@ impl Entry {
         }
     }
 
+    /// Drops the scores that a `later` entry has brought up to date.
+    pub fn drop_scores_given_again_by(&mut self, later: &Self) {
+        let (Fact::Acted(performance) | Fact::Answered { defence: performance, .. }, Some(later)) =
+            (&mut self.fact, later.performance())
+        else {
+            return;
+        };
+        performance.after.retain(|line| {
+            let is_theirs = |later_line| whose_score(later_line) == whose_score(line);
+            whose_score(line).is_none() || !later.after.iter().any(is_theirs)
+        });
+    }
+
     /// Has it told in full, on lines of its own, and not as part of a turn's message.
     pub fn tell_in_full(&mut self) {
         self.action = None;
         self.posting.turn = None;
+        self.posting.earlier_post = None;
         if let Fact::Aside(remark) = &self.fact {
             self.fact = Fact::Notice(remark.clone());
         }
+    }
+}
+
+/// A score opens with a name, as no other line after a performance does.
+fn whose_score(line: &Value) -> Option<&Value> {
+    match line {
+        Value::Secret(versions) => versions.first().and_then(whose_score),
+        Value::Remark(Remark(_, values)) => values.first(),
+        _ => None,
     }
 }

@@ -11,6 +11,7 @@
 //!   secrets out, and [`Lurkers`] marks what would give a hidden NPC away.
 //! - Users' words are `Authored`, with their author's id. Erasing a user's data goes by that id.
 
+mod counterparts;
 mod entry;
 mod erasure;
 mod event;
@@ -30,6 +31,7 @@ mod summary;
 mod told_action;
 mod value;
 
+pub use counterparts::counterparts;
 pub use entry::{CharacterTurn, Entry, LoggedRoll, Validity};
 pub use event::Event;
 pub use keepers::{SecretKeepers, Tenure};

@@ -15,7 +15,9 @@ worded! {
         Goal(stakes: Value),
         Begins { conflict: Name, surprise: Value, order: Value },
         ComesToBlows(conflict: Name),
-        Over { conflict: Name, verdict: Remark },
+        BeginsWithNoTurns(conflict: Name),
+        Over { conflict: Name, verdict: Value },
+        IsNotOver(conflict: Name),
         Paused,
         Idle,
         Resumed,
@@ -86,9 +88,18 @@ worded! {
         Interrupts { name: Name, other: Name },
         Fired { name: Name, was_held: bool },
         ChainIsCut,
-        Chooses { name: Name, choice: Term, changes: Value, old_roll: Option<RollNumber>, old_throw: Value },
+        Chooses {
+            name: Name,
+            choice: Term,
+            is_automatic: bool,
+            old_roll: Option<RollNumber>,
+            old_throw: Value,
+            new_throw: Value,
+        },
+        MayChoose { name: Name, choices: Value, roll: RollNumber, action: Value },
+        OutcomeIsNow { name: Name, verb: Verb, outcome: Term },
         RollsWith { roll: RollNumber, name: Name, leader: Name, throw: Value },
-        EffectEnds { name: Name, effect: Effect },
+        EffectEnds { names: Value, effect: Effect, earlier_source: Option<Term> },
         StaysHeld { name: Name, why: Value },
         HeldIsLost { name: Name, verb: Verb },
 
@@ -114,7 +125,7 @@ worded! {
         // The GM's corrections of a roll.
         Corrects { roll: RollNumber, outcome: Value, reroll: Option<RollNumber> },
         TakenBack { name: Name, verb: Verb },
-        NoLongerStand(rolls: Value),
+        NoLongerStand { rolls: Value, has_turns: bool },
         NowStands(changes: Value),
 
         // The GM's changes to a character.
@@ -173,4 +184,9 @@ worded! {
         Erased(roll: Option<RollNumber>),
         Damaged,
     }
+}
+
+impl Notice {
+    /// That of [`Self::Chooses`].
+    pub(super) const KEY_OF_A_CHOICE: &str = "notice.Chooses";
 }

@@ -16,6 +16,8 @@ pub struct Performance {
     pub progress: Progress,
     pub roll: Option<Roll>,
     pub grade: Option<Grade>,
+    /// The difficulty that its player stated.
+    pub stated_difficulty: Value,
     /// What the action's plan says of the outcome that it had.
     pub branch: Value,
     /// Whether it hit or missed, or else its outcome.

@@ -102,6 +102,13 @@ worded! {
         NothingComesOfIt,
         LeftToTheGm(what: Value),
         Reminder(words: Value),
+        HowItWent { name: Name, verb: Verb, outcome: Option<Term>, total: Value, against: Value },
+        ChoiceWithNote { choice: Term, note: Value },
+        OutweighedBy(best_total: i64),
+        NoneOfTheDamage(amount: i32),
+        PartOfTheDamage { through: i32, damage: Value },
+        AmountOfDamage { amount: i32, kind: Term },
+        Save { name: Value, total: Option<i64>, number: Value },
 
         // What the GM rules on.
         AnAction,
@@ -164,7 +171,6 @@ worded! {
         Sequence(slots: Value),
         PlaceInOrder { place: u32, name: Name, total: Value, is_up: bool },
         AnyOrder,
-        NoTurns,
         Underway,
 
         // The map.

@@ -117,6 +117,7 @@ impl SecretFilter {
         if let Some(grade) = &mut performance.grade {
             self.filter_grade(grade);
         }
+        self.filter_value(&mut performance.stated_difficulty);
         self.filter_landings(&mut performance.landed);
         self.filter_landings(&mut performance.waiting);
         self.filter_values(&mut performance.after);
@@ -174,6 +175,7 @@ impl SecretFilter {
             *grade = without_its_numbers(grade);
         }
         self.filter_value(&mut grade.how);
+        self.filter_value(&mut grade.number_to_save);
     }
 
     fn filter_landings(&mut self, landings: &mut [Landing]) {
@@ -205,6 +207,9 @@ fn without_its_numbers(grade: &Grade) -> Grade {
         opposed: grade.opposed.map(|_| 0),
         how: Value::Secret(Box::new([Value::default(), how_for_others])),
         is_hidden: true,
+        is_the_only_outcome: grade.is_the_only_outcome,
+        number_to_save: grade.number_to_save.clone(),
+        best_of_the_group: grade.best_of_the_group,
         ..Grade::default()
     }
 }

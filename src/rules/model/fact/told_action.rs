@@ -24,6 +24,10 @@ pub struct ToldAction {
     pub words: Option<Authored>,
     /// It is its game's ordinary attack, which its weapon is enough to name.
     pub is_plain: bool,
+    /// What it is rolled with, where its line would not otherwise say.
+    pub statistic: Option<Term>,
+    /// Nobody did it: it happened to its character.
+    pub is_a_trigger: bool,
 }
 
 /// What a declaration does.

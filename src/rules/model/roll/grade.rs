@@ -28,6 +28,12 @@ pub struct Grade {
     pub impacts: Vec<Impact>,
     /// The outcome does not go by `against`, which is therefore not told.
     pub is_absolute: bool,
+    /// Its roll can have no other outcome, which is therefore not told.
+    pub is_the_only_outcome: bool,
+    /// Where the defence was a save: what that was rolled against.
+    pub number_to_save: Value,
+    /// The total of the helper's open roll that gave the outcome, if it was not the leader's.
+    pub best_of_the_group: Option<i64>,
     /// The numbers on the target's sheet that the table can work out from this grade.
     #[serde_with(skip_apply)]
     #[serde(skip)]

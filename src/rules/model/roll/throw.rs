@@ -51,6 +51,11 @@ impl Throw {
         }
     }
 
+    /// `None` if only the GM may know it.
+    pub fn open_total(&self) -> Option<i64> {
+        if self.is_hidden { None } else { Some(self.total) }
+    }
+
     /// Without the parts that are needed only to judge it.
     pub fn for_the_log(self) -> Self {
         Self { kind: RollKind::Usual, values: RollValues::default(), amounts: Vec::new(), ..self }

@@ -10,6 +10,8 @@ pub struct ModeSpec {
     pub id: ModeId,
     /// The numbers that rise and fall for each character, such as Stamina. The GM can adjust them.
     pub tracks: Vec<Term>,
+    /// Those of them that each turn or round fills again, and so are no news in a summary.
+    pub refilled_tracks: Vec<Term>,
 
     // Turns.
     pub pace: Pace,
@@ -30,6 +32,8 @@ pub struct ModeSpec {
     pub timing: FixedOrSetting<Timing>,
     /// The actions that get a button when a turn starts.
     pub buttons: Vec<Term>,
+    /// The first of those is no ordinary attack, which its weapon would be enough to name.
+    pub lacks_an_ordinary_attack: bool,
     /// A character may have actions that the `buttons` leave out.
     pub has_further_actions: bool,
     /// Its actions work between fights too, as abilities do in any game.

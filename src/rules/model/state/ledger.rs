@@ -57,6 +57,9 @@ pub enum Cause {
     Waiting(Ticket),
     /// What passes between its actor and this target.
     Exchange { action: Ticket, target: ActorId },
+    /// What lands at once on the way to an action's result, or to one target's: the price of a
+    /// choice or a defence, or what a helper uses up. `own` sets it apart from others like it.
+    OnTheWay { action: Ticket, target: Option<ActorId>, own: Ticket },
     /// The GM's doing, or the rules' own.
     Direct(Ticket),
 }
@@ -71,7 +74,7 @@ impl Cause {
             Self::AtOnce(action) | Self::Waiting(action) | Self::Exchange { action, .. } => {
                 Some(action)
             }
-            Self::Sure(_) | Self::Direct(_) => None,
+            Self::Sure(_) | Self::OnTheWay { .. } | Self::Direct(_) => None,
         }
     }
 }

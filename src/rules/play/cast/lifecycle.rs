@@ -11,6 +11,7 @@ use crate::rules::model::state::{
 };
 use crate::rules::play::scene::suspend;
 use crate::rules::play::view::glance::outlook;
+use crate::rules::play::view::summary::headline_of;
 use crate::text::{Name, Typed};
 
 /// The options of `/conflict start`.
@@ -114,7 +115,7 @@ pub fn end_conflict(
 
 /// Tells the verdict, and drops all that was still to be played.
 pub fn finish(situation: &mut Situation, verdict: Verdict, context: &mut Context) {
-    let headline = verdict.headline(&situation.cast);
+    let headline = headline_of(&verdict, situation).into();
     context.say(Notice::Over { conflict: situation.name.clone(), verdict: headline });
 
     // The harm that a copy has taken never reaches its saved sheet.

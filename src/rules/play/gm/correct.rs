@@ -2,21 +2,22 @@
 //!
 //! The steps since the roll are played again twice (see `replay.rs`): as they went, and with the
 //! roll amended. The second run gives the new state, and the differences between the two runs'
-//! facts are what is told. So nothing needs to know how to take itself back.
+//! facts are what is told (see `differences.rs`). So nothing needs to know how to take itself back.
 
+use super::differences::{Reason, tell_the_differences};
 use super::replay::{KeptStep, Replay, Replayed, StepSource};
 use crate::dice::{Mods, Random};
 use crate::ids::{RollNumber, Ticket};
 use crate::rules::game::{Context, Rules, TableGames};
 use crate::rules::model::action::OpenOffer;
 use crate::rules::model::character::{Actor, SheetEdit};
-use crate::rules::model::fact::{Entry, Event, Named, Notice, Phrase, Refusal, Result, Value};
+use crate::rules::model::fact::{Event, Notice, Refusal, Result, Value};
 use crate::rules::model::roll::{Modifier, Occasion, RecordedDice, RollPurpose, RuledOutcome};
 use crate::rules::model::spec::{Spec, Term};
 use crate::rules::model::state::{Conflict, State};
 use crate::rules::play::Stepped;
 use crate::rules::play::prose::give_back_unused_words;
-use crate::rules::play::view::changes::changes_since;
+use crate::rules::play::view::changes::news_line;
 use crate::rules::play::view::glance::outlook_in_mid_turn;
 use crate::text::{Typed, pick_word};
 
@@ -52,7 +53,7 @@ pub fn correct(
     let amended = amend(thrown, roll, correction, spec, &mut context)?;
     let new_run = run_again(&replay, amended.number, state, &mut context)?;
     announce(roll, &amended, &new_run, &mut context);
-    replace_the_run(state, &old_run, new_run, amended.number, context)
+    replace_the_run(state, &old_run, new_run, Reason::Correction(amended.number), context)
 }
 
 /// Takes a choice that a roll has left open, by playing its step again.
@@ -68,8 +69,7 @@ pub fn take_up_offer(
     thrown.amendment.chosen.push(offer.chosen.clone());
 
     let new_run = run_again(&replay, offer.roll, state, &mut context)?;
-    context.traces.corrected.push(offer.roll);
-    replace_the_run(state, &old_run, new_run, offer.roll, context)
+    replace_the_run(state, &old_run, new_run, Reason::Choice(&offer.chosen), context)
 }
 
 fn run_again(
@@ -94,21 +94,26 @@ fn replace_the_run(
     state: &State,
     old_run: &Replayed,
     mut new_run: Replayed,
-    amended_roll: RollNumber,
+    reason: Reason,
     mut context: Context,
 ) -> Result<Stepped> {
-    tell_the_differences(old_run, &new_run, amended_roll, &mut context);
+    let has_lines_that_say_it_all = tell_the_differences(old_run, &new_run, reason, &mut context);
     if old_run.edits_between_fights != new_run.edits_between_fights {
         let taken_back = old_run.edits_between_fights.iter().rev().cloned();
         context.traces.edits.extend(taken_back.map(SheetEdit::reversed));
         context.traces.edits.append(&mut new_run.edits_between_fights);
     }
+    keep_the_tickets_of_offers(state, &mut new_run, &mut context);
     give_back_unused_words(state, &new_run.state, &mut context);
     if let (Ok(old_conflict), Ok(new_conflict)) =
         (state.latest_conflict(), new_run.state.latest_conflict())
     {
         record_the_difference_in_harm(old_conflict, new_conflict, &mut context);
-        show_where_things_stand(old_conflict, new_conflict, &new_run.events, &mut context)?;
+        let has_a_summary = new_run.events.iter().any(|event| matches!(event, Event::Summary(_)));
+        if has_a_summary || !has_lines_that_say_it_all || !new_conflict.has_turns() {
+            say_what_now_stands(old_conflict, new_conflict, &mut context)?;
+        }
+        show_where_things_stand(old_conflict, new_conflict, has_a_summary, &mut context)?;
     }
 
     let Context { mut counters, traces, .. } = context;
@@ -120,6 +125,19 @@ fn replace_the_run(
 
     let source = StepSource::Correction(new_run.dice_by_step);
     Ok(Stepped { state: new_run.state, counters, traces, source })
+}
+
+/// A replay gives its tickets out in another order, and a button must not come to mean another
+/// choice. So a choice that was open keeps its ticket, and any other gets one that is new.
+fn keep_the_tickets_of_offers(old_state: &State, new_run: &mut Replayed, context: &mut Context) {
+    context.counters.skip_past(Ticket(new_run.counters.last_ticket), RollNumber::default());
+    for offer in &mut new_run.state.offers {
+        let is_the_same = |old: &&OpenOffer| old.roll == offer.roll && old.chosen == offer.chosen;
+        offer.ticket = match old_state.offers.iter().find(is_the_same) {
+            Some(old) => old.ticket,
+            None => context.issue_ticket(),
+        };
+    }
 }
 
 /// The roller's game, or else the conflict's, or else the table's.
@@ -188,72 +206,6 @@ fn announce(roll: RollNumber, amended: &AmendedRoll, new_run: &Replayed, context
         outcome: Value::secret_if(is_secret, amended.ruled_outcome.clone()),
         reroll: (amended.number != roll).then_some(amended.number),
     });
-    context.traces.corrected.push(roll);
-}
-
-/// Tells the corrected roll, whatever is new in the new run, and then what is gone from the old.
-fn tell_the_differences(
-    old_run: &Replayed,
-    new_run: &Replayed,
-    corrected_roll: RollNumber,
-    context: &mut Context,
-) {
-    let corrected_action = new_run.entry_of(corrected_roll).and_then(|entry| entry.action);
-    let mut unmatched: Vec<&Entry> = old_run.entries().collect();
-
-    for event in &new_run.events {
-        let is_news = match event {
-            Event::Entry(entry) => {
-                let old_entry = take_the_match(entry, &mut unmatched);
-                let is_a_changed_answer = corrected_action
-                    .is_some_and(|action| is_a_changed_answer_to(action, entry, old_entry));
-                if is_a_changed_answer {
-                    context.traces.corrected.extend(entry.roll_number());
-                }
-                old_entry.is_none()
-                    || is_a_changed_answer
-                    || entry.roll_number() == Some(corrected_roll)
-            }
-            Event::Quarrel { opposed_action: ticket, .. } => {
-                new_run.state.has_quarrel(*ticket) && !old_run.state.has_quarrel(*ticket)
-            }
-            Event::Summary(_) | Event::Map(_) => false,
-        };
-        if is_news {
-            context.show(event.clone());
-        }
-    }
-    tell_what_is_gone(&unmatched, &new_run.unused_dice, context);
-}
-
-/// Takes out of `old_entries` the one that told the same as `entry`.
-fn take_the_match<'a>(entry: &Entry, old_entries: &mut Vec<&'a Entry>) -> Option<&'a Entry> {
-    let index = old_entries.iter().position(|old_entry| old_entry.tells_the_same(entry))?;
-    Some(old_entries.remove(index))
-}
-
-/// An answer's dice may stand, though what comes of them has changed. One with no dice is always
-/// told again with its action, and so is what an ability did with the dice of its amount.
-fn is_a_changed_answer_to(action: Ticket, entry: &Entry, old_entry: Option<&Entry>) -> bool {
-    let answers_the_action =
-        entry.action == Some(action) && (entry.is_an_answer() || entry.is_an_unrolled_action());
-    let has_changed = old_entry.is_some_and(|old_entry| !old_entry.has_the_same_fact(entry));
-    answers_the_action && (has_changed || entry.roll_number().is_none())
-}
-
-fn tell_what_is_gone(lost_entries: &[&Entry], unused_dice: &[RecordedDice], context: &mut Context) {
-    for entry in lost_entries {
-        context.traces.corrected.extend(entry.roll_number());
-        if let Some((Named(_, name), action)) = entry.declaration() {
-            context.say(Notice::TakenBack { name: name.clone(), verb: action.verb.clone() });
-        }
-    }
-
-    let lost_rolls: Vec<Phrase> =
-        unused_dice.iter().filter_map(|thrown| thrown.number).map(Phrase::Roll).collect();
-    if !lost_rolls.is_empty() {
-        context.say(Notice::NoLongerStand(lost_rolls.into()));
-    }
 }
 
 /// The saved sheets have the old run's harm and effects on them.
@@ -267,22 +219,32 @@ fn record_the_difference_in_harm(old: &Conflict, new: &Conflict, context: &mut C
     }
 }
 
+/// Says how each character differs from how the old run left them.
+fn say_what_now_stands(old: &Conflict, new: &Conflict, context: &mut Context) -> Result {
+    let situation = context.table_games.situation(new)?;
+    if old.ticket != new.ticket || !old.cast.ids().eq(new.cast.ids()) {
+        return Ok(());
+    }
+    let mut changes = Vec::new();
+    for (id, actor) in old.cast.everyone_ever() {
+        changes.extend(news_line(&situation, id, &actor.condition));
+    }
+    if !changes.is_empty() {
+        context.say(Notice::NowStands(changes.into()));
+    }
+    Ok(())
+}
+
 /// A new summary is due if a turn has ended since the roll, or play is now at another point.
 fn show_where_things_stand(
     old: &Conflict,
     new: &Conflict,
-    new_events: &[Event],
+    has_a_summary: bool,
     context: &mut Context,
 ) -> Result {
     let situation = context.table_games.situation(new)?;
-    let has_a_summary = new_events.iter().any(|event| matches!(event, Event::Summary(_)));
-    let is_the_same_cast = old.ticket == new.ticket && old.cast.ids().eq(new.cast.ids());
-
-    if has_a_summary && is_the_same_cast {
-        let changes = changes_since(&situation, &old.cast);
-        if !changes.is_empty() {
-            context.say(Notice::NowStands(changes.into()));
-        }
+    if old.ticket == new.ticket && old.is_over() && !new.is_over() {
+        context.say(Notice::IsNotOver(new.name.clone()));
     }
     if has_a_summary || old.turn.moment != new.turn.moment || old.phase != new.phase {
         context.show(Event::Summary(outlook_in_mid_turn(&situation)));

@@ -76,6 +76,8 @@ pub fn deal_damage(
     if targets.iter().any(|&id| !situation.mode.takes_damage(&situation.cast[id])) {
         return Err(Refusal::NoDamageInThisGame);
     }
+    // A game file's first kind is plain damage.
+    let is_plain = kind.is_none() && spec.file.is_some();
     let kind = kind_of_damage(spec, kind)?;
     if absorb.is_some() && spec.lexicon.absorbing_tracks.is_empty() {
         let what = Term::fixed("Damage in this game");
@@ -93,7 +95,7 @@ pub fn deal_damage(
     context.say(Notice::Damages {
         names: situation.cast.names(&targets).into(),
         amount,
-        kind: if kind.as_str().is_empty() { None } else { Some(kind) },
+        kind: if is_plain || kind.as_str().is_empty() { None } else { Some(kind) },
         absorb: Value::secret_if(is_secret, absorb),
     });
     tell_the_blows(situation, &impacts, context);

@@ -5,6 +5,7 @@
 
 pub mod between;
 pub mod correct;
+mod differences;
 pub mod field;
 pub mod overrule;
 pub mod replay;

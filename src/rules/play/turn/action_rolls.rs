@@ -96,7 +96,8 @@ fn roll_for_the_helpers(situation: &mut Situation, index: usize, context: &mut C
         let request = declared_request(situation, &theirs);
         let roll = situation.throw(helper, RollPurpose::Action, request, context);
         spend_modifiers(situation, helper, context);
-        situation.impose(aftermath(situation, helper, Some(&roll)), context);
+        let used_up = aftermath(situation, helper, Some(&roll));
+        situation.impose_on_the_way(index, None, used_up, context);
         let notice = Notice::RollsWith {
             roll: roll.number,
             name: situation.name_of(helper),

@@ -17,7 +17,7 @@ use crate::rules::model::action::{Action, ActionInput, LegalAction, Plan, Verb};
 use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{DeclarationKind, Notice, Refusal, Result};
 use crate::rules::model::state::{DeclaredAction, Reaction, Routine, Stage};
-use crate::rules::play::view::story::{tell_declared, turn_stamper};
+use crate::rules::play::view::story::{stamper_apart, tell_declared};
 
 /// By one character, while a turn lasts. They cost no action, and could otherwise fill it.
 const MOST_IN_A_TURN: usize = 40;
@@ -92,7 +92,7 @@ pub fn declare_at_any_time(
 
     give_away_any_lurker(situation, id, &action, context);
     let ticket = context.issue_ticket();
-    let in_their_turn = turn_stamper(situation, id, ticket);
+    let in_their_turn = stamper_apart(situation, id, ticket);
     context.narrate(&situation.cast[id].sheet, action.description.as_ref(), in_their_turn);
     tell_declared(situation, id, DeclarationKind::Declares, &action, in_their_turn, context);
 

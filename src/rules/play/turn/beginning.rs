@@ -42,11 +42,13 @@ pub fn begin(
 }
 
 fn announce_the_order(situation: &Situation, context: &mut Context) {
+    if !situation.has_turns() {
+        context.say(Notice::BeginsWithNoTurns(situation.name.clone()));
+        return;
+    }
     let names = |slots: &[Slot]| Value::list(slots.iter().map(|slot| slot.name(&situation.cast)));
     let surprise = names(&situation.surprise);
-    let order = if !situation.has_turns() {
-        Phrase::NoTurns.into()
-    } else if situation.spec().is_in_any_order {
+    let order = if situation.spec().is_in_any_order {
         Phrase::AnyOrder.into()
     } else {
         names(&situation.order)

@@ -160,7 +160,7 @@ pub fn give_answer(
     }
     let impacts = situation.mode.impacts_before_defence(target, &defence);
     if !impacts.is_empty() {
-        situation.impose(impacts, context);
+        situation.impose_on_the_way(exchange_at.action, Some(target), impacts, context);
     }
     let roll = roll_defence(situation, exchange_at, &defence, context);
     let exchange = situation.turn.exchange_mut(exchange_at);

@@ -3,13 +3,12 @@
 //! It stays at the start of round 1 for good. Its `Turn` holds only what is being played out, and
 //! is cleared as soon as nothing in it is owed.
 
-use super::any_time::is_at_will;
 use super::turn_end::land_everything;
 use crate::rules::game::{Context, Situation, verdict};
-use crate::rules::model::fact::{Event, Summary};
-use crate::rules::model::state::{Conflict, Ledger, Moment, Phase, Seat, Turn};
+use crate::rules::model::fact::{Event, Notice};
+use crate::rules::model::state::{Conflict, Ledger, Moment, Phase, Turn};
 use crate::rules::play::cast::lifecycle::finish;
-use crate::rules::play::view::glance::{close_side, outlook};
+use crate::rules::play::view::glance::outlook;
 
 const THE_ONLY_MOMENT: Moment = Moment { round: 1, slot: 0 };
 
@@ -25,28 +24,20 @@ pub fn has_anything_to_close(conflict: &Conflict) -> bool {
     conflict.phase == Phase::TurnCalled || (conflict.is_underway() && !is_untouched)
 }
 
-/// Closes what has been played out. The GM's moves part a conflict as turns otherwise would, so a
-/// summary follows each.
+/// Closes what has been played out. Each line has told all that it changed, so a summary comes only
+/// when the GM calls for one, and at the end.
 pub fn close_what_was_played(situation: &mut Situation, context: &mut Context) {
-    let falls = land_everything(situation, context);
-    for (id, before) in situation.ledger.before().clone() {
-        situation.unsummed.entry(id).or_insert(before);
+    for fall in land_everything(situation, context) {
+        context.say(Notice::Landed(fall));
     }
-    let mut actions = situation.turn.actions.iter();
-    let is_the_gms_move = situation.phase == Phase::TurnCalled
-        || actions.any(|declared| {
-            let actor = &situation.cast[declared.actor];
-            is_at_will(declared) && actor.seat() == Seat::Gm && !actor.lurks
-        });
+    let is_called_for = situation.phase == Phase::TurnCalled;
 
     let round_is_over = false;
     match verdict(situation, round_is_over) {
         Some(verdict) => finish(situation, verdict, context),
         None => start_afresh(situation, context),
     }
-    if is_the_gms_move || situation.is_over() {
-        let title = outlook(situation).title;
-        let summary = Summary { title, effects: Some(falls), is_brief: true, ..Summary::default() };
-        context.show(Event::Summary(close_side(situation, summary)));
+    if is_called_for || situation.is_over() {
+        context.show(Event::Summary(outlook(situation)));
     }
 }

@@ -8,13 +8,13 @@ use crate::dice::Notation;
 use crate::ids::RollNumber;
 use crate::rules::game::{Context, Situation};
 use crate::rules::model::action::{Chosen, Offer, OpenOffer, Revision};
-use crate::rules::model::character::{ActorId, Impact};
-use crate::rules::model::fact::{Notice, Phrase, Value};
+use crate::rules::model::character::ActorId;
+use crate::rules::model::fact::{Entry, Fact, Notice, Phrase, Value};
 use crate::rules::model::roll::{Roll, RollPurpose, Throw};
 use crate::rules::model::state::{DeclaredAction, Exchange, ExchangeIndex};
 use crate::rules::play::gm::ruling::owe_the_unread;
 use crate::rules::play::orders::standing_orders::is_ordered;
-use crate::rules::play::view::changes::changes_in;
+use crate::rules::play::view::story::{tell_acted, turn_stamper};
 
 const MOST_FOR_ONE_ROLL: usize = 20;
 
@@ -75,6 +75,7 @@ fn leave_open(situation: &Situation, offers: &[Offer], roll: RollNumber, context
             chosen: as_chosen(situation, offer),
             name: chooser.name().clone(),
             seat: chooser.seat(),
+            note: situation.secret_of(offer.who, offer.note.clone()),
         });
     }
 }
@@ -93,31 +94,42 @@ fn take(
         None => declared.chosen.push(chosen),
     }
 
-    let condition_before = situation.cast[offer.who].condition.clone();
-    let said: Vec<Value> =
-        offer.impacts.iter().filter_map(|Impact(_, change)| change.words()).collect();
+    let target = at.exchange.map(|index| declared.exchanges[index].target);
     owe_the_unread(situation, offer.who, &offer.impacts, context);
-    situation.impose(offer.impacts, context);
-    let mut changes = match changes_in(situation, offer.who, &condition_before) {
-        Some(Value::List(changes)) => changes,
-        _ => Vec::new(),
-    };
-    changes.extend(said);
+    situation.impose_on_the_way(at.action, target, offer.impacts, context);
 
     let defence_at = at.defence_by(situation, offer.who);
     let added = &mut added[usize::from(defence_at.is_some())];
+    let changes_a_roll =
+        matches!(offer.revision, Some(Revision::Add(_) | Revision::Total(_) | Revision::Reroll));
     let set_aside = match offer.revision {
         Some(revision) => revise(situation, at.action, defence_at, revision, added, context),
         None => None,
     };
+
+    let declared = &situation.turn.actions[at.action];
+    let roll = match defence_at {
+        Some(exchange_at) => &situation.turn.exchange(exchange_at).roll,
+        None => &declared.roll,
+    };
+    let new_roll = roll.as_ref().filter(|_| changes_a_roll);
     let notice = Notice::Chooses {
         name: situation.name_of(offer.who),
         choice: offer.name,
-        changes: changes.into(),
+        is_automatic: offer.is_automatic,
         old_roll: set_aside.as_ref().map(|roll| roll.number),
         old_throw: set_aside.as_ref().map(|roll| roll.throw.clone()).into(),
+        new_throw: new_roll.map(|roll| roll.throw.clone()).into(),
     };
-    context.say_roll(&situation.cast[offer.who].sheet, notice.into(), set_aside.as_ref(), None);
+    // The action's own line names the choice, with what it has cost.
+    let entry = Entry::new(Fact::aside(notice)).about(&situation.cast[offer.who].sheet);
+    let with_the_action = turn_stamper(situation, declared.actor, declared.ticket);
+    context.log(with_the_action(entry.with_roll(set_aside.as_ref(), None)));
+
+    // An attack was told before its answer came, with the roll that it had then.
+    if changes_a_roll && at.exchange.is_some() && defence_at.is_none() {
+        tell_acted(situation, at.action, context);
+    }
 }
 
 /// Changes the defence's roll, or with no `defence_at` the action's. Returns any that it replaces.

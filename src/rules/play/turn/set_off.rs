@@ -13,6 +13,7 @@ use crate::rules::model::action::Action;
 use crate::rules::model::character::{ActorId, Change, Effect, Impact};
 use crate::rules::model::fact::Notice;
 use crate::rules::model::state::{Conflict, DeclaredAction, Reaction};
+use crate::rules::play::view::story::tell_of_an_effects_end;
 
 const LONGEST_CHAIN: usize = 5;
 const MOST_IN_A_COMMAND: usize = 200;
@@ -118,15 +119,20 @@ pub fn carry_out(situation: &mut Situation, index: usize, context: &mut Context)
 
 /// Ends each effect whose giver has lost the one that it is tied to.
 fn end_untied_effects(situation: &mut Situation, context: &mut Context) {
+    let mut endings: Vec<(Effect, Vec<ActorId>)> = Vec::new();
     let mut losses = Vec::new();
     for (id, actor) in situation.cast.present() {
-        for effect in &actor.condition.effects {
-            if has_come_untied(situation, effect) {
-                let name = actor.name().clone();
-                context.say_of(&actor.sheet, Notice::EffectEnds { name, effect: effect.clone() });
-                losses.push(Impact(id, Change::Lose(effect.clone())));
+        let effects = actor.condition.effects.iter();
+        for effect in effects.filter(|effect| has_come_untied(situation, effect)) {
+            match endings.iter_mut().find(|(ending, _)| ending == effect) {
+                Some((_, bearers)) => bearers.push(id),
+                None => endings.push((effect.clone(), vec![id])),
             }
+            losses.push(Impact(id, Change::Lose(effect.clone())));
         }
+    }
+    for (effect, bearers) in endings {
+        tell_of_an_effects_end(situation, effect, &bearers, context);
     }
     if !losses.is_empty() {
         situation.impose(losses, context);

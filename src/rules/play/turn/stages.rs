@@ -19,7 +19,7 @@ use crate::rules::model::action::{Action, ActionNature, Verb};
 use crate::rules::model::character::{ActorId, Impact};
 use crate::rules::model::fact::{Entry, Fact, Notice, Phrase, Result};
 use crate::rules::model::state::{Cause, Conflict, DeclaredAction, Held, Stage};
-use crate::rules::play::view::story::{tell_acted, turn_stamper};
+use crate::rules::play::view::story::{has_a_sure_part_to_tell, tell_acted, turn_stamper};
 
 /// Takes one action one stage further, and says whether there was one to take.
 pub fn advance_one_action(situation: &mut Situation, context: &mut Context) -> bool {
@@ -196,6 +196,7 @@ fn declaration_said_it_all(
     let is_its_own = |cause| cause == Cause::Waiting(declared.ticket);
     situation.is_individual()
         && context.is_new(declared.ticket)
+        && !has_a_sure_part_to_tell(declared)
         && plan.for_targets.is_empty()
         && plan.for_own_side.is_empty()
         && situation.ledger.landed_impacts(is_its_own).is_empty()

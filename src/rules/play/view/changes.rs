@@ -18,6 +18,17 @@ pub fn change_line(situation: &Situation, id: ActorId, before: &Condition) -> Op
     Some(Phrase::Changed { name: situation.name_of(id), changes }.into())
 }
 
+/// The same, for a summary. What each turn or round refills is no news.
+pub fn news_line(situation: &Situation, id: ActorId, before: &Condition) -> Option<Value> {
+    let mut before = before.clone();
+    for track in &situation.spec().refilled_tracks {
+        if let Some(&value) = situation.cast[id].condition.tracks.get(track) {
+            before.tracks.insert(track.clone(), value);
+        }
+    }
+    change_line(situation, id, &before)
+}
+
 /// A list of a character's changes, with their tracks first. `None` if there are none.
 pub fn changes_in(situation: &Situation, id: ActorId, before: &Condition) -> Option<Value> {
     let moves = track_moves(situation, id, before, &situation.cast[id].condition);
@@ -50,7 +61,14 @@ fn outward_changes(situation: &Situation, id: ActorId, before: &Condition) -> Ve
         changes.push(Phrase::Regrouped.into());
     }
 
-    let EffectChanges { gained, lost } = effect_changes(situation, id, before, after);
+    let EffectChanges { mut gained, mut lost } = effect_changes(situation, id, before, after);
+    gained.retain(|effect| {
+        let Some(index) = lost.iter().position(|old| effect.shift_from(old).is_some()) else {
+            return true;
+        };
+        changes.extend(effect.shift_from(&lost.remove(index)).map(Value::from));
+        false
+    });
     changes.extend(counted_effects(&gained));
     changes.extend(lost.into_iter().map(|effect| Phrase::NoLonger(effect).into()));
 

@@ -3,7 +3,7 @@
 //! A brief channel has a summary once a side has had all its turns. The changes of each turn until
 //! then are gathered in the conflict's `unsummed`.
 
-use super::changes::change_line;
+use super::changes::news_line;
 use super::ranges::brief_ranges_section;
 use super::standing::{brief_standing, team_score};
 use super::summary::{goal_or_verdict, scoreboard, status, title};
@@ -48,7 +48,7 @@ pub fn side_summary(situation: &mut Situation, falls: Vec<Value>) -> Summary {
 pub fn close_side(situation: &mut Situation, summary: Summary) -> Summary {
     let mut effects = Vec::new();
     for (id, before) in std::mem::take(&mut situation.unsummed) {
-        effects.extend(change_line(situation, id, &before));
+        effects.extend(news_line(situation, id, &before));
     }
     effects.extend(summary.effects.unwrap_or_default());
 

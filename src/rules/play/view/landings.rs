@@ -30,8 +30,9 @@ pub(super) fn actual_landings(
             situation.ledger.before_and_after(&situation.cast, id, &is_wanted, land);
         let changes = actual_changes(situation, id, &meant, &before.condition, &after.condition);
         let is_out = mode.in_action(&before) && !mode.in_action(&after);
-        if is_out || !changes.is_empty() {
-            landings.push(Landing { is_out, ..landing_on(situation, id, changes) });
+        let is_back = !mode.in_action(&before) && mode.in_action(&after);
+        if is_out || is_back || !changes.is_empty() {
+            landings.push(Landing { is_out, is_back, ..landing_on(situation, id, changes) });
         }
     }
     landings
@@ -92,9 +93,9 @@ pub fn tell_the_blows(situation: &Situation, impacts: &[Impact], context: &mut C
     }
 }
 
-fn landing_on(situation: &Situation, id: ActorId, changes: Vec<Change>) -> Landing {
+pub(super) fn landing_on(situation: &Situation, id: ActorId, changes: Vec<Change>) -> Landing {
     let on = situation.cast[id].named();
-    Landing { on, changes, is_hidden: situation.has_secret_numbers(id), is_out: false }
+    Landing { on, changes, is_hidden: situation.has_secret_numbers(id), ..Landing::default() }
 }
 
 /// A move is added to any earlier one that takes the same track the same way.
@@ -156,6 +157,9 @@ fn actual_changes(
 /// Whether the first track alone has moved, and by just what the blows dealt.
 fn is_just_the_damage(situation: &Situation, blows: &[&Damage], moves: &[TrackMove]) -> bool {
     let [only_move] = moves else { return false };
+    if blows.iter().any(|blow| blow.is_a_note) {
+        return false;
+    }
     let is_the_first_track = situation.spec().tracks.first() == Some(&only_move.track);
     let dealt: i32 = blows.iter().map(|blow| blow.through.unwrap_or(blow.amount)).sum();
     is_the_first_track && only_move.from - only_move.to == dealt

@@ -1,10 +1,12 @@
 //! One action or one answer as the table hears of it: how far it has got, and how it went.
 
-use super::landings::{actors_with_tracks_moved, actual_landings, waiting_landings};
+use super::landings::{actors_with_tracks_moved, actual_landings, landing_on, waiting_landings};
 use crate::rules::game::Situation;
-use crate::rules::model::action::{Action, ActionNature};
-use crate::rules::model::character::ActorId;
-use crate::rules::model::fact::{Performance, Phrase, Progress, ToldAction, Value};
+use crate::rules::model::action::{Action, ActionNature, Chosen};
+use crate::rules::model::character::{ActorId, Change, EffectKind};
+use crate::rules::model::fact::{
+    Landing, Performance, Phrase, Progress, Remark, ToldAction, Value,
+};
 use crate::rules::model::roll::{Grade, Roll};
 use crate::rules::model::state::{Answer, Cause, DeclaredAction, Exchange, Reaction, Stage};
 
@@ -13,11 +15,15 @@ pub fn told_action(situation: &Situation, id: ActorId, action: &Action) -> ToldA
     let mut told = action.told(&situation.cast);
     let is_the_ordinary_attack = situation.spec().buttons.first() == Some(&action.verb.term());
     told.is_plain = is_the_ordinary_attack
+        && !situation.spec().lacks_an_ordinary_attack
         && action.nature.is_rolled_against_a_target()
         && action.aim.is_none();
-    if reads_as_an_attack(situation, id, action) {
+    if has_no_target_to_name(id, action) {
+        told.targets.clear();
+    } else if reads_as_an_attack(situation, id, action) {
         told.nature = ActionNature::Aimed;
     }
+    name_a_stated_statistic(situation, id, action, &mut told);
 
     if let Some(ability) = &action.improvised {
         let text = Phrase::Quoted(ability.text.as_str().into());
@@ -35,6 +41,29 @@ pub fn told_action(situation: &Situation, id: ActorId, action: &Action) -> ToldA
         told.course.push(secret_or_else(trigger, Phrase::HeldInSecret.into()));
     }
     told
+}
+
+/// A trigger is not done to whoever set it off, unless it is rolled against them.
+fn has_no_target_to_name(id: ActorId, action: &Action) -> bool {
+    let is_for_oneself = action.plan.tells_all_its_changes && action.targets == [id];
+    (action.plan.is_a_trigger || is_for_oneself) && !action.nature.is_rolled_against_a_target()
+}
+
+/// It takes the place of any other statistic, but not of a weapon.
+fn name_a_stated_statistic(
+    situation: &Situation,
+    id: ActorId,
+    action: &Action,
+    told: &mut ToldAction,
+) {
+    if action.stat.is_none() || situation.has_secret_numbers(id) {
+        return;
+    }
+    told.statistic.clone_from(&action.stat);
+    if action.plan.tells_all_its_changes {
+        let statistics = situation.statistics(id);
+        told.with.take_if(|with| statistics.iter().any(|statistic| statistic.name == *with));
+    }
 }
 
 /// What is done only to opponents is done "against" them, unless it is an ability, which may help.
@@ -65,8 +94,19 @@ pub fn performance_of_action(situation: &Situation, declared: &DeclaredAction) -
         progress,
         roll: declared.roll.as_ref().map(roll_for_the_log),
         grade: declared.grade.as_ref().map(grade_for_the_log),
+        stated_difficulty: stated_difficulty(situation, declared),
         branch: declared.branch().map(|branch| branch.told.clone()).into(),
         ..Performance::default()
+    }
+}
+
+/// Nothing, where a defence has taken its place.
+fn stated_difficulty(situation: &Situation, declared: &DeclaredAction) -> Value {
+    match (declared.action.against, &declared.grade) {
+        (Some(number), Some(grade)) if !grade.is_absolute && grade.against == number => {
+            Value::secret_if(situation.has_secret_numbers(declared.actor), number)
+        }
+        _ => Value::default(),
     }
 }
 
@@ -89,12 +129,21 @@ pub fn performance_of_answer(
     };
     Performance {
         who: situation.cast[exchange.target].named(),
-        action: defence.map(|defence| told_action(situation, exchange.target, defence)),
+        action: defence.map(|defence| told_defence(situation, exchange.target, defence)),
         progress,
         roll: exchange.roll.as_ref().map(roll_for_the_log),
         grade: exchange.grade.as_ref().map(grade_for_the_log),
         ..Performance::default()
     }
+}
+
+/// A game that names its outcomes has no words for its defences, which go by their statistic.
+fn told_defence(situation: &Situation, id: ActorId, defence: &Action) -> ToldAction {
+    let mut told = told_action(situation, id, defence);
+    if situation.rules.spec.names_its_outcomes && defence.stat.is_none() {
+        told.statistic.clone_from(&defence.with);
+    }
+    told
 }
 
 fn roll_for_the_log(roll: &Roll) -> Roll {
@@ -148,6 +197,7 @@ fn graded_verdict(
     rolled_defence: Option<&Action>,
 ) -> Value {
     let outcome = match situation.rules.spec.outcome(&grade.outcome) {
+        _ if grade.is_the_only_outcome => return Value::default(),
         Some(outcome) if hits_or_misses(situation, declared) => outcome,
         _ => return grade.outcome.clone().into(),
     };
@@ -185,6 +235,63 @@ pub fn add_consequences(
         for id in actors_with_tracks_moved(situation, &is_wanted) {
             performance.after.push(score_line(situation, id));
         }
+    }
+}
+
+/// Puts each choice that was taken after the roll with its chooser's changes.
+pub fn add_choices(situation: &Situation, performance: &mut Performance, chosen: &[Chosen]) {
+    for Chosen { who, choice } in chosen {
+        let Some(id) = situation.cast.id_of(*who) else { continue };
+        let landings = &mut performance.landed;
+        match landings.iter_mut().find(|landing| landing.on.identity() == *who) {
+            Some(landing) => landing.chosen.push(choice.clone()),
+            None => {
+                let chosen = vec![choice.clone()];
+                landings.push(Landing { chosen, ..landing_on(situation, id, Vec::new()) });
+            }
+        }
+    }
+}
+
+/// What a target gains from an action that has failed would read as its maker's.
+pub fn name_those_who_gain_by_a_failure(situation: &Situation, performance: &mut Performance) {
+    let Some(grade) = &performance.grade else { return };
+    if grade.is_the_only_outcome || !situation.rules.spec.is_failure(&grade.outcome) {
+        return;
+    }
+    for landing in &mut performance.landed {
+        let is_a_gain = |change: &Change| matches!(change, Change::Gain(_) | Change::Move(_, 1..));
+        landing.needs_a_name = landing.changes.iter().any(is_a_gain);
+    }
+}
+
+/// `Rage · used 1/3`, and not `Rage · Rage used 1/3`. A choice is left to its count to name.
+pub fn name_counted_uses_once(performance: &mut Performance) {
+    let Some(action) = &mut performance.action else { return };
+    let changes = performance.landed.iter_mut().flat_map(|landing| &mut landing.changes);
+    for change in changes {
+        let Change::Gain(effect) = change else { continue };
+        let choices = action.course.iter_mut().find_map(choices_in);
+        if let Some(choices) = choices {
+            choices.retain(
+                |choice| !matches!(choice, Value::Word(name) if effect.counts_uses_of(name)),
+            );
+        }
+        if effect.counts_uses_of(&action.verb.term())
+            && let EffectKind::Progress { item, .. } = &mut effect.kind
+        {
+            *item = None;
+        }
+    }
+}
+
+/// The choices that were made before the roll, if this part of an action's course lists them.
+fn choices_in(part: &mut Value) -> Option<&mut Vec<Value>> {
+    let lists_choices = part.is_worded_as(Phrase::Choosing(Value::default()));
+    let Value::Remark(Remark(_, values)) = part else { return None };
+    match values.first_mut() {
+        Some(Value::List(choices)) if lists_choices => Some(choices),
+        _ => None,
     }
 }
 

@@ -1,6 +1,6 @@
 //! A conflict told in full: as a scoreboard, a status, or the summary of a turn.
 
-use super::changes::change_line;
+use super::changes::news_line;
 use super::landings::waiting_landings;
 use super::ranges::ranges_section;
 use super::standing::{full_standing, team_score};
@@ -10,7 +10,7 @@ use super::tokens::{MapExtent, map_picture};
 use crate::rules::game::Situation;
 use crate::rules::model::character::TeamId;
 use crate::rules::model::fact::{Lurkers, Phrase, Remark, Section, Summary, Value};
-use crate::rules::model::state::{Conflict, Phase};
+use crate::rules::model::state::{Conflict, Ending, Phase, Verdict};
 use crate::text::Name;
 
 /// Every team's numbers, the ranges, the order and the goal.
@@ -50,7 +50,7 @@ pub fn turn_summary(situation: &Situation, falls: Vec<Value>) -> Summary {
     let as_the_turn_began = situation.ledger.before();
     let mut effects = Vec::new();
     for (&id, before) in as_the_turn_began {
-        effects.extend(change_line(situation, id, before));
+        effects.extend(news_line(situation, id, before));
     }
     effects.extend(falls);
     // "Nothing changes" would itself give a hidden number away, so an empty line stands in its way.
@@ -74,10 +74,19 @@ pub(super) fn title(conflict: &Conflict, stage: Phrase) -> Remark {
 pub(super) fn goal_or_verdict(situation: &Situation) -> Section {
     match &situation.phase {
         Phase::Over(verdict) => {
-            Section::wide(verdict.headline(&situation.cast), [verdict.reason.clone()])
+            let heading = headline_of(verdict, situation).unwrap_or(Phrase::Over.into());
+            Section::wide(heading, [verdict.reason.clone()])
         }
         _ => Section::wide(Phrase::Goal, [situation.mode.stakes(situation)]),
     }
+}
+
+/// A conflict that goes on until the GM ends it is not expected to have a winner.
+pub fn headline_of(verdict: &Verdict, situation: &Situation) -> Option<Remark> {
+    if verdict.result == Ending::Undecided && situation.spec().is_ended_by_the_gm {
+        return None;
+    }
+    Some(verdict.headline(&situation.cast))
 }
 
 /// Those who can still act, with whoever is up in bold.
