@@ -50,6 +50,7 @@ worded! {
         NotAFlag(key: Value),
         NotANumber { key: Value, least: i32, most: i32 },
         TooManyThings { key: Value, most: usize },
+        BelongsAtTheTop(key: Value),
         GivenTwice(key: Value),
         Needs { table: Value, key: Value },
         Unknown { what: Remark, name: Box<Value>, nearest: Box<Value>, choices: Vec<Value> },

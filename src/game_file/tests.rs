@@ -102,6 +102,7 @@ fn what_an_editor_slips_in_is_accepted_or_named() {
     }
     assert!(faults(&format!(r"{{\rtf1\ansi {first}}}")).contains("rich text"));
     assert!(faults(&first.replace("name =", "\u{200b}name =")).contains("cannot be seen"));
+    assert!(faults(&format!("{first}\nrests = ['night']")).contains("move it above"));
 }
 
 #[test]

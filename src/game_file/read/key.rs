@@ -11,6 +11,9 @@ use crate::text::{AbilityText, Name, Typed, fold};
 /// In one table or list.
 const MOST_THINGS: usize = 100;
 
+/// Keys of the whole file. One that is written at the end of it falls into the last part.
+const OFTEN_MISPLACED: [&str; 6] = ["version", "credit", "open", "rests", "mods", "mods-against"];
+
 /// A key with its value. An item of a list goes by the list's key.
 #[derive(Clone, Copy)]
 pub struct Key<'a> {
@@ -105,6 +108,9 @@ impl<'a> Key<'a> {
                     key.fault(FileProblem::GivenTwice(quoted(known)))
                 }
                 Some(known) => table.keys.push((known, key)),
+                None if OFTEN_MISPLACED.contains(&spelling.as_str()) => {
+                    key.fault(FileProblem::BelongsAtTheTop(quoted(key.written)))
+                }
                 None => key.fault(FileProblem::unknown(
                     NameKind::AKey,
                     key.written,
