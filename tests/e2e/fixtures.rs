@@ -234,3 +234,28 @@ async fn a_file_games_throws_are_judged_as_release_2_would_have() {
     assert!(said.contains("against 10"), "{said}");
     process.finish().await;
 }
+
+/// Each of the three is in mid-turn, and its file has been rewritten since.
+#[tokio::test]
+async fn a_bundled_games_conflict_ends_by_release_2s_file_and_its_sheets_keep_their_numbers() {
+    let mut process = open("2-bundled-games").await;
+    assert_eq!(process.count("game_files").await, 0);
+
+    // Only the old file takes someone out by one track of Consequences.
+    process.play_in("fate", "gm /defend action:Waive").await;
+    let said = process.play_in("fate", "gm /conflict status").await;
+    assert!(said.contains("Consequences 8/12") && said.contains("Consequences −1/0"), "{said}");
+    let said = process.play_in("fate", "gm /conflict start\nann /conflict join").await;
+    assert!(said.contains("Moderate consequence 1/1") && said.contains("Fate points 2"), "{said}");
+
+    // Only the old files have rounds.
+    for (channel, player, kept) in [("blades", "bo", "Stress 2/9"), ("dungeon", "cy", "HP 21/24")] {
+        assert!(process.play_in(channel, "gm /conflict status").await.contains("Round 1"));
+        let lines = format!("gm /conflict end\ngm /conflict start\n{player} /conflict join");
+        let said = process.play_in(channel, &lines).await;
+        assert!(said.contains(kept), "{said}");
+    }
+    assert!(process.play("cy /character show").await.contains("1d10"));
+    assert_eq!(process.count("game_files").await, 0);
+    process.finish().await;
+}

@@ -1,6 +1,7 @@
 //! Each ready-made encounter, played by people who only ever press the first thing that is offered.
 
 use super::tester::{Tester, has_a_menu_or_form};
+use crate::rules::model::spec::Pace;
 
 /// Far more visits than a round takes.
 const MOST_VISITS: usize = 400;
@@ -23,6 +24,13 @@ fn every_bundled_game_has_a_first_round_that_needs_only_taps() {
         let is_past_round_one =
             |story: &str| story.contains("Round 2") || story.contains("Victory");
         let mut story = tester.play("gm press Begin");
+        let mode = game.modes()[0].spec();
+        if mode.pace == Pace::NoTurns {
+            let shown = tester.play(&format!("p1 press {}", mode.buttons[0].as_str()));
+            story += &tap_through(&mut tester, "p1", shown);
+            assert!(story.contains("Roll #1"), "{system}: {story}");
+            continue;
+        }
         for user in users.iter().cycle().take(MOST_VISITS) {
             story += &do_what_is_owed(&mut tester, user);
             if is_past_round_one(&story) {
@@ -51,20 +59,24 @@ fn join_as_each_character(tester: &mut Tester) -> Vec<String> {
 
 /// Starts from `/help`, and taps until nothing more is asked. Returns all that the taps showed.
 fn do_what_is_owed(tester: &mut Tester, user: &str) -> String {
-    let mut story = String::new();
     if !tester.play(&format!("{user} /help")).contains("It waits for you") {
-        return story;
+        return String::new();
     }
-    loop {
-        let shown = match tester.submission(user) {
+    let shown = press_the_first(tester, user);
+    tap_through(tester, user, shown)
+}
+
+/// Answers each menu and form, from any that `shown` has. Returns all that was shown.
+fn tap_through(tester: &mut Tester, user: &str, mut shown: String) -> String {
+    let mut story = shown.clone();
+    while has_a_menu_or_form(&shown) {
+        shown = match tester.submission(user) {
             Some(submission) => tester.play(&submission),
             None => press_the_first(tester, user),
         };
         story += &shown;
-        if !has_a_menu_or_form(&shown) {
-            return story;
-        }
     }
+    story
 }
 
 fn press_the_first(tester: &mut Tester, user: &str) -> String {
