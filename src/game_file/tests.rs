@@ -87,7 +87,8 @@ fn a_file_as_people_save_it_is_the_same_game() {
         .replace("[stats]", "[STATS]")
         .replace("dice =", "Dice =")
         .replace("margin", "MARGIN")
-        .replace("target.Health -=", "Target.health −=");
+        .replace("target.Health", "Target.health")
+        .replace("\"-1\"", "\"−1\"");
     for saved in [format!("\u{feff}{}", whole.replace('\n', "\r\n")), shouted] {
         assert_eq!(odds(&saved), odds(&whole));
     }
