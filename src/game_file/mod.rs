@@ -5,6 +5,8 @@
 //! imports another. Nothing in a file can loop, and `check` bounds how many names one expression
 //! looks up, so no file can make a command slow.
 //!
+//! `words` puts its rules into a player's words, for refusals and for the `manual` that `/help` serves.
+//!
 //! A game's version is the hash of its text. A conflict stores the version that it began with.
 
 mod check;
@@ -15,12 +17,14 @@ mod read;
 pub mod ruleset;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use sha2::{Digest, Sha256};
 
 pub use self::fault::{Fault, Faults, FileProblem, NameKind};
 pub use self::manual::ManualPart;
 pub use self::play::{FileGame, Said, SampleOdds};
+pub use self::words::RuleWords;
 use crate::ids::GameVersion;
 use crate::rules::game::Games;
 use crate::rules::model::spec::GameFile;

@@ -10,6 +10,7 @@ use crate::dice::{Dice, DiceError};
 use crate::game_file::ruleset::{
     ActionRule, Assignment, Consequence, ConsequenceKind, Feature, Gift, Purse, Ruleset,
 };
+use crate::game_file::words::Explainer;
 use crate::rules::game::Situation;
 use crate::rules::model::ability::Whom;
 use crate::rules::model::action::Action;
@@ -96,9 +97,8 @@ impl<'a, 'dice> ChangeList<'a, 'dice> {
             };
             let on = if consequence.whom == Whom::Target { target.unwrap_or(own) } else { own };
             let changes = self.changes(consequence, &mut scope, on, thrown).unwrap_or_else(|why| {
-                vec![Change::Unread(
-                    Said::ChangeFails { change: consequence.text.clone(), why }.into(),
-                )]
+                let change = Explainer::new(scope.own.ruleset).consequence(consequence);
+                vec![Change::Unread(Said::ChangeFails { change, why }.into())]
             });
             self.impacts.extend(Impact::all_on(on, changes));
         }

@@ -5,7 +5,9 @@ use super::scope::Scope;
 use super::subject::Subject;
 use super::{FileGame, chances, grade, request, sheets, throw, tracks};
 use crate::game_file::manual;
+use crate::rules::game::Article;
 use crate::rules::game::prelude::*;
+use crate::rules::model::action::Choice;
 
 impl Game for FileGame {
     fn spec(&self) -> &Spec {
@@ -18,6 +20,14 @@ impl Game for FileGame {
 
     fn manual(&self) -> Value {
         manual::page(&self.ruleset).into()
+    }
+
+    fn topics(&self) -> Vec<Choice> {
+        manual::topics(&self.ruleset)
+    }
+
+    fn look_up(&self, name: &str) -> Vec<Article> {
+        manual::look_up(&self.ruleset, name)
     }
 
     fn read_stats(&self, typed: &Typed, stats: &mut Stats) -> Result {

@@ -6,11 +6,12 @@ use super::scope::Scope;
 use super::subject::{Bounds, to_track_size};
 use crate::dice::DiceError;
 use crate::game_file::ruleset::{Assignment, Payment, Purse, Terms, quantities_in};
+use crate::game_file::words::Explainer;
 use crate::rules::model::ability::{AbilityPhrase, Whom};
 use crate::rules::model::character::{Change, Uses};
 use crate::rules::model::fact::Value;
 use crate::rules::model::formula::{Point, Quantity};
-use crate::rules::model::requirement::Circumstances;
+use crate::rules::model::requirement::{Circumstances, Requirement};
 use crate::rules::model::spec::Term;
 
 /// What something costs, once it is known that it can be paid.
@@ -72,10 +73,19 @@ pub fn require_its_condition(terms: &Terms, scope: &Scope) -> Result<(), Bar> {
     match (&terms.needs, &terms.why_not) {
         _ if scope.meets(&terms.needs)? => Ok(()),
         (_, Some(why_not)) => Err(Bar(Said::BarredInItsOwnWords(why_not.clone()))),
-        (needs, None) => Err(Bar(Said::Needs(
-            needs.as_ref().map(|needs| needs.text.as_str()).unwrap_or_default().into(),
-        ))),
+        (Some(needs), None) => Err(Bar(Said::Needs(what_is_unmet(&needs.requirement, scope)))),
+        (None, None) => Ok(()),
     }
+}
+
+/// Of several things that must all hold, only the first that does not.
+fn what_is_unmet(requirement: &Requirement, scope: &Scope) -> Value {
+    if let Requirement::All(parts) = requirement
+        && let Some(unmet) = parts.iter().find(|part| part.holds(scope) != Ok(true))
+    {
+        return what_is_unmet(unmet, scope);
+    }
+    Explainer::new(scope.own.ruleset).requirement(requirement)
 }
 
 fn pay(Payment { purse, amount }: &Payment, scope: &Scope, price: &mut Price) -> Result<(), Bar> {

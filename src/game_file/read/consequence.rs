@@ -103,7 +103,7 @@ impl ChangeReader<'_> {
         let whole = tidy(written)?;
         let (when, change) = split_off_condition(&whole, self.known)?;
         let (whom, kind) = self.change(change)?;
-        Ok(Consequence { text: whole.as_str().into(), when, whom, kind })
+        Ok(Consequence { when, whom, kind })
     }
 
     fn change(self, text: &str) -> Result<(Whom, ConsequenceKind), FileProblem> {

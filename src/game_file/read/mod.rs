@@ -28,6 +28,7 @@ use self::key::{Key, Table};
 use self::names::{NamedKey, TakenNames};
 #[cfg(test)]
 pub use self::requirement::requirement;
+pub(super) use self::syntax::{after, split};
 use super::fault::{Fault, Faults, FileProblem, Findings};
 use super::ruleset::{DerivedRule, Ruleset, TrackRule, quantities_in};
 use crate::document::{Node, SyntaxError, is_a_code_fence};

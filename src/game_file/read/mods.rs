@@ -34,5 +34,5 @@ fn mods_rule(written: &str, known: Known) -> Result<ModsRule, FileProblem> {
         }
         _ => ModsAmount::Formula(as_a_formula()?),
     };
-    Ok(ModsRule { text: whole.as_str().into(), when, amount })
+    Ok(ModsRule { when, amount })
 }

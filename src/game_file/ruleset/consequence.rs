@@ -8,8 +8,6 @@ use crate::text::Typed;
 
 /// One line of a list of changes.
 pub struct Consequence {
-    /// As it was written.
-    pub text: Typed,
     pub when: Option<WrittenRequirement>,
     pub whom: Whom,
     pub kind: ConsequenceKind,
@@ -156,16 +154,21 @@ impl Sequels {
         self.by_outcome.iter().flat_map(|sequel| &sequel.consequences).chain(&self.always)
     }
 
-    /// A success with no changes of its own has those of the next success below it.
+    /// Those of one outcome, and then those of any.
     pub fn of_outcome<'a>(
         &'a self,
         outcome: &Term,
         roll: &RollRule,
     ) -> impl Iterator<Item = &'a Consequence> + use<'a> {
+        let sequel = self.listed_for(outcome, roll);
+        sequel.into_iter().flat_map(|sequel| &sequel.consequences).chain(&self.always)
+    }
+
+    /// A success with no changes of its own has those of the next success below it.
+    pub fn listed_for(&self, outcome: &Term, roll: &RollRule) -> Option<&Sequel> {
         let listed = |name: &Term| self.by_outcome.iter().find(|sequel| sequel.outcome == *name);
         let from_this_one_down = roll.outcomes().iter().skip_while(|rule| rule.name != *outcome);
         let mut successes = from_this_one_down.take_while(|rule| rule.is_a_success);
-        let sequel = listed(outcome).or_else(|| successes.find_map(|rule| listed(&rule.name)));
-        sequel.into_iter().flat_map(|sequel| &sequel.consequences).chain(&self.always)
+        listed(outcome).or_else(|| successes.find_map(|rule| listed(&rule.name)))
     }
 }

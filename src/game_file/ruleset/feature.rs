@@ -75,8 +75,6 @@ pub struct ByRank(pub Vec<Formula>);
 
 /// `if roll is attack: +1d4`
 pub struct ModsRule {
-    /// As it was written.
-    pub text: Typed,
     pub when: Option<WrittenRequirement>,
     pub amount: ModsAmount,
 }

@@ -1,5 +1,7 @@
 //! The questions that the engine asks a game about its sheets and its rolls.
 
+use super::Article;
+use crate::rules::model::action::Choice;
 use std::collections::BTreeMap;
 
 use super::Mode;
@@ -21,6 +23,16 @@ pub trait Game: Send + Sync {
     /// Its page of the manual, which `/help` serves by its `##` headings.
     fn manual(&self) -> Value {
         Value::default()
+    }
+
+    /// The names that `/help` can look up beyond that page, each with what it is.
+    fn topics(&self) -> Vec<Choice> {
+        Vec::new()
+    }
+
+    /// An article for each thing that has this name.
+    fn look_up(&self, _name: &str) -> Vec<Article> {
+        Vec::new()
     }
 
     /// Changes the statistics that `typed` names, and leaves the rest.

@@ -5,6 +5,7 @@
 //! Games keep no state of their own. They read a [`Situation`], and throw dice through a
 //! [`Context`].
 
+mod article;
 mod context;
 mod delivery;
 mod extra_damage;
@@ -30,6 +31,7 @@ mod throwing;
 mod victory;
 pub mod weapon_text;
 
+pub use article::Article;
 pub use context::{Context, FirstPlaying, OldTelling, Traces};
 pub use extra_damage::use_extra_damage;
 pub use find_rolled::UntrainedSkills;

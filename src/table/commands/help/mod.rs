@@ -2,41 +2,78 @@
 
 mod manual;
 
-pub use self::manual::{Contents, contents, topic_names};
-use self::manual::{ManualSection, sections, sections_about};
+use std::collections::BTreeMap;
+
+pub use self::manual::{Contents, contents};
+use self::manual::{ManualSection, sections, sections_about, topic_names};
 use super::settings::all_settings;
 use crate::report::messages::Markdown;
 use crate::report::messages::reply::ReplyText;
 use crate::report::{Panel, markdown};
-use crate::rules::game::{Game, Games};
+use crate::rules::game::{Article, Game, Games};
+use crate::rules::model::action::Choice;
 use crate::table::error::Result;
 use crate::table::open::{OpenTable, Reply};
 use crate::table::output::post::Post;
-use crate::text::{Typed, fold, listed, pick_word};
+use crate::text::{Typed, fold, listed, pick_word, same_name};
 
 /// For a word, which many sections may speak of.
 const MOST_SECTIONS: usize = 3;
 /// A shorter word is looked for only among the topics.
 const SHORTEST_SEARCH: usize = 3;
 
-/// A section of the manual, or else what the manual says of a word.
+/// What the game calls by this name and any section of the manual that has it, or else what the
+/// manual says of the word.
 pub fn show_help(table: &OpenTable, typed: Typed) -> Result<Reply> {
     let game = table.rules()?.game;
-    let topic = match pick_word("topic", &typed, topic_names(game), String::as_str) {
-        Ok(name) => Typed::from(name),
-        Err(_) if is_in_the_manual(&typed, game) => typed,
-        Err(miss) => return Err(miss.into()),
-    };
+    let topic = topic_meant(typed, game)?;
 
     let mut post = Post::titled(topic.to_string(), Vec::new());
+    post.panels = game.look_up(topic.as_str()).into_iter().map(panel_of).collect();
     let mut named = sections(game);
     named.retain(|section| section.name == topic.as_str());
-    if named.is_empty() {
+    post.lines = named.iter().flat_map(|section| with_settings_here(table, section)).collect();
+    if named.is_empty() && post.panels.is_empty() {
         post.panels = panels_about(table, &topic, game);
-    } else {
-        post.lines = named.iter().flat_map(|section| with_settings_here(table, section)).collect();
     }
     Ok(Reply::Private(post))
+}
+
+/// The manual's topics, and then all that the game can look up.
+pub fn topic_choices(game: &dyn Game) -> Vec<Choice> {
+    let of_the_manual = topic_names(game).into_iter().map(|name| Choice::plain(&name));
+    of_the_manual.chain(game.topics()).collect()
+}
+
+/// A whole name of the game's comes first. A part of a name means one of the manual's topics if it
+/// can, so that a game's thousand entries do not hide those.
+fn topic_meant(typed: Typed, game: &dyn Game) -> Result<Typed> {
+    let mut names = topic_names(game);
+    let mut of_the_game = BTreeMap::new();
+    for Choice { name, .. } in game.topics() {
+        of_the_game.entry(fold(name.as_str())).or_insert(name);
+    }
+    if let Some(name) = of_the_game.get(&fold(typed.as_str())) {
+        let section = names.iter().find(|section| same_name(section, name.as_str()));
+        return Ok(section.map_or(name.clone(), |section| section.as_str().into()));
+    }
+    if let Ok(name) = pick_word("topic", &typed, &names, |name| name.as_str()) {
+        return Ok(name.as_str().into());
+    }
+
+    names.extend(of_the_game.values().map(|name| name.as_str().to_owned()));
+    match pick_word("topic", &typed, names, String::as_str) {
+        Ok(name) => Ok(name.into()),
+        Err(_) if is_in_the_manual(&typed, game) || !game.look_up(typed.as_str()).is_empty() => {
+            Ok(typed)
+        }
+        Err(miss) => Err(miss.into()),
+    }
+}
+
+fn panel_of(Article { heading, lines }: Article) -> Panel {
+    let lines = lines.into_iter().map(markdown).filter(|line| !line.is_empty());
+    Panel::wide(markdown(heading), lines.collect())
 }
 
 fn is_in_the_manual(word: &Typed, game: &dyn Game) -> bool {

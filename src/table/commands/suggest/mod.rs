@@ -14,7 +14,7 @@ use std::sync::Arc;
 use self::narrowing::{narrow, narrow_the_last_of_a_list};
 use super::campaigns::own_campaigns;
 use super::encounters::{encounter_names, startable_encounters};
-use super::help::topic_names;
+use super::help::topic_choices;
 use super::log::conflict_choices;
 use super::settings::{all_settings, find_setting};
 use super::tracks::track_names;
@@ -234,7 +234,7 @@ fn all_choices(
         OptionKind::System => Ok(choices(table.games.choices())),
         OptionKind::Setting => setting_names(table),
         OptionKind::SettingValue => setting_values(table, &filled.name.unwrap_or_default()),
-        OptionKind::Topic => Ok(choices(topic_names(table.rules()?.game))),
+        OptionKind::Topic => Ok(topic_choices(table.rules()?.game)),
         OptionKind::Encounter => Ok(choices(encounter_names(table)?)),
         OptionKind::EncounterToStart => Ok(choices(startable_encounters(table)?)),
         OptionKind::PastConflict => {

@@ -1,0 +1,101 @@
+//! The pieces of which a rule's words are made.
+//!
+//! A field called `other` names the target or the attacker. It is nothing where "they" are meant.
+
+use crate::rules::model::fact::{Value, worded};
+use crate::rules::model::spec::Term;
+
+worded! {
+    "rule": pub enum RuleWords {
+        TheTarget,
+        TheAttacker,
+
+        // Formulas.
+        Plus { left: Value, right: Value },
+        Minus { left: Value, right: Value },
+        Times { left: Value, right: Value },
+        DividedBy { left: Value, right: Value },
+        Negative(value: Value),
+        Positive(value: Value),
+        Bracketed(value: Value),
+        RunTogether { left: Value, right: Value },
+        Highest(values: Vec<Value>),
+        Lowest(values: Vec<Value>),
+        AtLeast { value: Value, least: i64 },
+        AtMost { value: Value, most: i64 },
+        Between { value: Value, least: i64, most: i64 },
+        CountedDice { count: Value, die: String, how: Option<String> },
+
+        // Their names.
+        Theirs { other: Value, name: Term },
+        OfTheWeapon { other: Value, field: Term },
+        RankIn { other: Value, entry: Term },
+        OneIf(condition: Value),
+        Full { other: Value, track: Term },
+        AtTheStart { other: Value, track: Term },
+        PerChoice(choice: Term),
+        TheSpend,
+        EarlierRolls,
+        Helpers,
+        Distance,
+        Threats,
+        Flankers,
+        TheAmount,
+        TheDamage,
+        Piercing,
+        Resistance,
+        Weakness,
+        TheStatistic,
+        Modifiers,
+        NumberToReach,
+        TheTotal,
+        TheMargin,
+        Degree,
+        Failures,
+        SumOfDice(group: Option<Term>),
+        HighestDie(group: Option<Term>),
+        LowestDie(group: Option<Term>),
+        DiceShowing(face: i64),
+        OtherTotal { is_the_attack: bool },
+        OtherDegree { is_the_attack: bool },
+        OtherStatistic { is_the_attack: bool },
+        TheAction,
+        TheRoll,
+        TheOutcome,
+
+        // Conditions.
+        IsLess { left: Value, right: Value },
+        IsAtMost { left: Value, right: Value },
+        IsEqual { left: Value, right: Value },
+        IsUnequal { left: Value, right: Value },
+        IsAtLeast { left: Value, right: Value },
+        IsMore { left: Value, right: Value },
+        IsOneOf { subject: Value, is_so: bool, names: Vec<Term> },
+        WeaponIs { other: Value, is_so: bool, tags: Vec<Term> },
+        Has { other: Value, name: Term },
+        IsInAState { other: Value, is_so: bool, name: Term },
+        Lacks { other: Value, name: Term },
+        FromTheOther { has: Value, giver: Value },
+        IsAnNpc { other: Value, is_so: bool },
+        IsForThemselves { is_so: bool },
+        IsChosen { choice: Term, is_so: bool },
+        Succeeds { is_so: bool },
+        OtherSucceeds { is_the_attack: bool, is_so: bool },
+        AllOf(parts: Vec<Value>),
+        AnyOf(parts: Vec<Value>),
+
+        // Changes.
+        If { condition: Value, changes: Vec<Value> },
+        GoesUp { what: Value, by: Value },
+        GoesDown { what: Value, by: Value },
+        Becomes { what: Value, value: Value },
+        Gets { other: Value, effect: Term, value: Value, rounds: Option<u32>, tied_to: Option<Term> },
+        IsNow { other: Value, is_so: bool, name: Term, rounds: Option<u32> },
+        Loses { other: Value, effect: Term },
+        Takes { other: Value, amount: Value, kind: Option<Term>, piercing: Value },
+        Absorbs { name: Term, most: Value },
+        Does { other: Value, action: Term, with: Option<Term>, amount: Value },
+        Ruling(words: Value),
+        ModsIf { mods: Value, condition: Value },
+    }
+}
