@@ -113,6 +113,7 @@ worded! {
         NoFallback(name: Name),
         StandsIn { player: Option<UserId>, is_late: bool, name: Option<Name> },
         TurnCalled,
+        MovesPlayOn,
         CallsSettled,
 
         // The GM's rulings.

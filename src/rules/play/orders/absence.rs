@@ -110,7 +110,7 @@ pub fn settle(state: &mut State, context: &mut Context) -> Result {
 /// Waits for nobody any longer, and has the turn end.
 pub fn call_turn(situation: &mut Situation, context: &mut Context) -> Result {
     situation.require_underway()?;
-    context.say(Notice::TurnCalled);
+    context.say(if situation.has_turns() { Notice::TurnCalled } else { Notice::MovesPlayOn });
     let seen_by_the_gm: Vec<Ticket> =
         situation.petitions.iter().map(|petition| petition.ticket).collect();
 
