@@ -59,6 +59,9 @@ pub fn pay_for(scope: &Scope, spent: &mut Vec<Change>) -> Result<(), Refusal> {
             Refusal::because(Said::CannotChoose { choice: choice.name.clone(), why: why.into() })
         };
         if all_made.iter().filter(|other| other.name == choice.name).count() > choice.most_times {
+            if choice.most_times == 1 && !choice.options.is_empty() {
+                return Err(Refusal::because(Said::OnlyOneOption(choice.name.clone())));
+            }
             return Err(barred(Bar(Said::TooOften(choice.most_times))));
         }
         // Each is paid for from what those before it have left.

@@ -2,10 +2,13 @@
 
 use super::abilities;
 use super::choices;
+use super::request;
 use super::said::Said;
 use super::scope::Scope;
 use super::subject::Subject;
 use super::terms::{Bar, price, price_for_its_taker, price_told};
+use super::throw::throw;
+use crate::dice::HighestFaces;
 use crate::game_file::ruleset::{
     ANYTHING, ActionRule, Aim, Holder, Holders, MOVE, NumberRule, Purse, Ruleset, Together, UNARMED,
 };
@@ -16,6 +19,7 @@ use crate::rules::model::action::{
 use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{Remark, Value};
 use crate::rules::model::formula::Quantity;
+use crate::rules::model::roll::RollKind;
 use crate::rules::model::spec::Term;
 use crate::rules::model::state::DeclaredAction;
 
@@ -52,6 +56,10 @@ pub fn actions(ruleset: &Ruleset, situation: &Situation, id: ActorId) -> Vec<Leg
             heading: if has_an_area { OptionUse::Optional } else { OptionUse::Unwanted },
             has_an_area,
             takes_a_name: rule.names_until.is_some(),
+            needs_a_name: rule.does_nothing_but_name(),
+            can_be_for_nobody: rule.aim == Aim::Any && rule.area.is_none(),
+            varies_with_spend: rule.takes_spend,
+            hardest_difficulty: hardest_difficulty(ruleset, rule),
             is_for_any_time: rule.is_for_any_time,
             is_done_together: rule.together.is_some(),
             ..with_its_choices(rule, &scope)
@@ -239,6 +247,31 @@ fn with_its_choices(rule: &ActionRule, scope: &Scope) -> LegalAction {
     }
 }
 
+/// For an action that would otherwise be rolled against 0: twice what its dice alone can show, which
+/// leaves room for a statistic.
+fn hardest_difficulty(ruleset: &Ruleset, rule: &ActionRule) -> Option<u8> {
+    const FOR_SMALL_DICE: i64 = 8;
+    const FOR_DICE_WITH_NO_LIMIT: u8 = 24;
+    const FOR_LARGE_DICE: i64 = 100;
+
+    let roll = ruleset.roll_of(rule)?;
+    let blank = Scope::blank(ruleset);
+    let is_left_at_zero = rule.against.is_none()
+        && roll.against.as_ref().is_none_or(|against| {
+            against.quantities.is_empty() && blank.number_from(against) == Ok(0)
+        });
+    if !is_left_at_zero || nature(rule) != ActionNature::Rolled || !roll.is_measured() {
+        return None;
+    }
+
+    let request = request::for_roll(RollKind::Named(roll.name.clone()), &blank);
+    let highest = throw(ruleset, &request, &mut HighestFaces);
+    if highest.fault.is_some() {
+        return Some(FOR_DICE_WITH_NO_LIMIT);
+    }
+    Some(highest.total.saturating_mul(2).clamp(FOR_SMALL_DICE, FOR_LARGE_DICE) as u8)
+}
+
 /// It is the slot that pays, or else a number that the action's expressions ask for.
 fn spend(rule: &ActionRule, subject: &Subject) -> Spend {
     const MOST_IN_A_MENU: i64 = 25;
@@ -315,6 +348,7 @@ fn anything(situation: &Situation, id: ActorId) -> LegalAction {
         when_to_ask_with: WhenToAsk::FromAButton,
         takes_any_skill: true,
         takes_any_name: true,
+        can_be_for_nobody: true,
         may_roll: true,
         ..LegalAction::plain(ANYTHING)
     }

@@ -21,6 +21,7 @@ worded! {
         NoUsesLeft,
         NoSlot { row: Term, worth: i64 },
         CannotChoose { choice: Term, why: Remark },
+        OnlyOneOption(choice: Term),
         TooOften(most: usize),
         AimedAt { square: Square, is_its_centre: bool },
         CannotReach { square: Square, range: i32 },

@@ -157,6 +157,10 @@ impl ActionRule {
         self.then.all().filter_map(Consequence::amount).filter(|amount| amount.has_dice())
     }
 
+    pub fn does_nothing_but_name(&self) -> bool {
+        self.names_until.is_some() && self.roll.is_none() && self.consequences().next().is_none()
+    }
+
     /// A player has a weapon and a statistic to choose. The weapon is then `with`, and the
     /// statistic is `aim`.
     pub fn has_two_choices(&self) -> bool {

@@ -63,6 +63,7 @@ worded! {
         ContinueButton,
         FormTitle { who: Option<Typed>, question: String },
         DestinationLabel,
+        NameOfWhatIsMadeLabel,
         DescriptionLabel,
 
         // For a command's sender alone

@@ -74,7 +74,7 @@ fn attempt(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
 }
 
 fn declare(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
-    let id = declarer(table, form.character.as_ref())?;
+    let id = declarer(table, form.character.as_ref(), form.input.action.as_ref())?;
     let sheet = &table.conflict()?.cast[id].sheet;
     pin_to_character(form, sheet);
     check_prose(form.input.description.as_ref(), sheet, table.table_games())?;

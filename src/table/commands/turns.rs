@@ -48,7 +48,7 @@ pub fn declare_a_routine(
     let situation = table.situation()?;
     let mut ids = match group {
         Some(group) => group,
-        None => vec![declarer(table, form.character.as_ref())?],
+        None => vec![declarer(table, form.character.as_ref(), form.input.action.as_ref())?],
     };
     // If none of them can act, the rules will say why.
     if ids.iter().any(|&id| situation.is_able(id)) {

@@ -29,6 +29,7 @@ const CHOICES_ON_A_PAGE: usize = 25;
 const MOST_DRAFTS: usize = 20;
 
 static DESTINATION_LABEL: LazyLock<String> = LazyLock::new(|| PostText::DestinationLabel.plain());
+static NAME_LABEL: LazyLock<String> = LazyLock::new(|| PostText::NameOfWhatIsMadeLabel.plain());
 static DESCRIPTION_LABEL: LazyLock<String> = LazyLock::new(|| PostText::DescriptionLabel.plain());
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,7 +60,8 @@ pub enum DraftStep {
 
 /// Keeps a form as the caller's draft, and asks them the question.
 pub fn ask(table: &mut OpenTable, form: Form, question: Question) -> Result<Reply> {
-    let can_be_typed = matches!(question.field, ActionOption::Description | ActionOption::To);
+    let can_be_typed =
+        matches!(question.field, ActionOption::Description | ActionOption::Name | ActionOption::To);
     if question.choices.is_empty() && !can_be_typed {
         return Err(Denial::NothingToChoose.into());
     }
@@ -107,9 +109,10 @@ pub fn continue_draft(table: &mut OpenTable<'_>, ticket: Ticket, step: DraftStep
 /// The prose that this step would give a draft, or else the prose that the draft has.
 pub fn prose_in(table: &OpenTable, ticket: Ticket, step: &DraftStep) -> Option<Typed> {
     let draft = place_of_own_draft(table, ticket).map(|place| &table.record.drafts[place]);
-    let asks_for_a_square = draft.is_some_and(|draft| draft.question.field == ActionOption::To);
+    let asks_for_no_prose =
+        draft.is_some_and(|draft| draft.question.field != ActionOption::Description);
     match step {
-        DraftStep::Describe(words) if !asks_for_a_square => Some(words.clone()),
+        DraftStep::Describe(words) if !asks_for_no_prose => Some(words.clone()),
         _ => Some(draft?.form.input.description.clone()?.text),
     }
 }
@@ -134,6 +137,7 @@ impl Draft {
     fn reply(&self) -> Reply {
         match self.question.field {
             ActionOption::Description => Reply::Modal(self.modal(&DESCRIPTION_LABEL)),
+            ActionOption::Name => Reply::Modal(self.modal(&NAME_LABEL)),
             ActionOption::To if self.question.choices.is_empty() => {
                 Reply::Modal(self.modal(&DESTINATION_LABEL))
             }

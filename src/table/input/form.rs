@@ -61,6 +61,8 @@ impl Form {
             ActionOption::Action => input.action = answer,
             ActionOption::Aim => input.aim = answer,
             ActionOption::Choices => input.choices = answers.to_vec(),
+            ActionOption::Name => input.name = answer,
+            ActionOption::Against => input.against = as_a_number(answer),
             ActionOption::With => input.with = answer,
             ActionOption::To => input.to = answer,
             ActionOption::Spend => input.spend = as_a_number(answer),

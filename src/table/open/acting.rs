@@ -5,7 +5,8 @@ use super::record::Record;
 use crate::ids::UserId;
 use crate::report::messages::denial::Denial;
 use crate::report::messages::news::News;
-use crate::rules::model::action::{ActionOption, Choice, Question};
+use crate::rules::game::Situation;
+use crate::rules::model::action::{ActionOption, Choice, LegalAction, Question};
 use crate::rules::model::character::{ActorId, means_everyone};
 use crate::rules::model::fact::Audience;
 use crate::rules::model::state::{Debt, Owed, Seat};
@@ -161,15 +162,20 @@ impl OpenTable<'_> {
     }
 }
 
-/// Who declares: whoever is named, or owes a declaration, or else could change theirs.
-pub fn declarer(table: &OpenTable, name: Option<&Typed>) -> Result<ActorId> {
+/// Who declares: whoever is named, or owes a declaration, or else could change theirs. Of several,
+/// it is those who have the `action`.
+pub fn declarer(
+    table: &OpenTable,
+    name: Option<&Typed>,
+    action: Option<&Typed>,
+) -> Result<ActorId> {
     if let Some(name) = name {
         return table.named_actor(name);
     }
     let situation = table.situation()?;
     let owing = own_actors_who_owe(table, |debt| matches!(debt.owed, Owed::Declaration(_)));
     if !owing.is_empty() {
-        return table.named_or_only_actor(None, owing);
+        return table.named_or_only_actor(None, those_who_have(action, owing, &situation));
     }
 
     let mut could_change = table.own_actors();
@@ -177,7 +183,23 @@ pub fn declarer(table: &OpenTable, name: Option<&Typed>) -> Result<ActorId> {
     if could_change.iter().any(|&id| situation.is_up(id)) {
         could_change.retain(|&id| situation.is_up(id));
     }
-    table.named_or_only_actor(None, could_change)
+    table.named_or_only_actor(None, those_who_have(action, could_change, &situation))
+}
+
+/// If none of them has it, all of them, so that the rules can say what they do have.
+fn those_who_have(
+    action: Option<&Typed>,
+    ids: Vec<ActorId>,
+    situation: &Situation,
+) -> Vec<ActorId> {
+    if action.is_none() || ids.len() <= 1 {
+        return ids;
+    }
+    let has_it = |&id: &ActorId| {
+        LegalAction::find(&situation.mode.legal_actions(situation, id), action).is_ok()
+    };
+    let having: Vec<ActorId> = ids.iter().copied().filter(has_it).collect();
+    if having.is_empty() { ids } else { having }
 }
 
 /// Who defends: whoever is named, or owes a defence. A button answers only the debts `within` its

@@ -124,6 +124,7 @@ impl CommandChooser {
             ActionOption::With => input.with = typed,
             ActionOption::To => input.to = typed,
             ActionOption::When => input.when = Some(words_of(user)),
+            ActionOption::Name => input.name = Some("On Fire".into()),
             ActionOption::Cost => input.cost = number,
             _ => input.spend = number,
         }

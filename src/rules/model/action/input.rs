@@ -30,6 +30,8 @@ pub struct ActionInput {
     pub aim: Option<Typed>,
     /// What was picked from the menu of its choices. Typed ones come in `aim`.
     pub choices: Vec<Typed>,
+    /// What was given in a form, as the name of what it makes. A typed one comes in `aim`.
+    pub name: Option<Typed>,
     /// The rest of a group that was named for an action which is done together.
     pub helpers: Vec<Identity>,
     /// A statistic to add in place of the usual one.

@@ -53,6 +53,14 @@ pub struct LegalAction {
     pub choices: Vec<WithChoice>,
     /// `aim` can be a name of the player's own, for something that it makes.
     pub takes_a_name: bool,
+    /// Naming is all that it does, so even a typed command is asked for the name.
+    pub needs_a_name: bool,
+    /// Its own target means nobody, which is how a menu offers them.
+    pub can_be_for_nobody: bool,
+    /// What it does depends on `spend`, which a typed command may leave out.
+    pub varies_with_spend: bool,
+    /// Its game gives it no difficulty, so a menu offers those up to this one.
+    pub hardest_difficulty: Option<u8>,
     /// With `to`, it needs no targets: its plan finds whoever is there.
     pub has_an_area: bool,
 

@@ -47,6 +47,10 @@ pub enum ActionOption {
     Absorb,
     Cost,
     Description,
+    /// Of what the action makes.
+    Name,
+    /// The difficulty.
+    Against,
 }
 
 impl Question {

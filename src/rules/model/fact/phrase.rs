@@ -88,6 +88,7 @@ worded! {
         WhichChoices,
         AsUsual,
         HowMuchSpent,
+        WhatDifficulty,
         WhatPrice,
         HowMuchAbsorbed,
         WhereTo,

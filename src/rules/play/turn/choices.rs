@@ -31,6 +31,10 @@ pub fn choices_for(
             Some(most) => numbers(0..=most),
             None => Vec::new(),
         },
+        ActionOption::Against => match legal.hardest_difficulty {
+            Some(hardest) => numbers(0..=hardest),
+            None => Vec::new(),
+        },
         ActionOption::Target => targets(legal, &situation.cast),
         ActionOption::To if legal.heading != OptionUse::Unwanted => headings(situation, actor),
         ActionOption::When => triggers(situation, actor),

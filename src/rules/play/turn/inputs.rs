@@ -215,6 +215,12 @@ pub fn read_aims(legal: &LegalAction, input: &ActionInput) -> Result<Aims> {
         aims.choices.extend(choices.clone().find(|name| name.as_str() == picked.as_str()).cloned());
     }
 
+    if let Some(name) = &input.name
+        && legal.takes_a_name
+    {
+        aims.aim = Some(Term::named(&Name::new(name)?));
+    }
+
     let Some(typed) = &input.aim else { return Ok(aims) };
     let is_a_list = !legal.choices.is_empty();
     let parts = if is_a_list {

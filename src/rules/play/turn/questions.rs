@@ -13,6 +13,9 @@ use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{Phrase, Refusal, Result};
 
 const NO_CHOICE: &str = "None";
+const NO_TARGET: &str = "Nobody";
+/// Where the action itself sets no limit. More can be typed.
+const MOST_SPENT_BY_MENU: u8 = 12;
 
 /// Completes an action, or returns the next question about it. Words are asked for last.
 pub fn settle_open_choices(
@@ -38,7 +41,10 @@ pub fn settle_open_choices(
 
     choices.offer_its_choices()?;
     choices.require_amounts(action, targeted_ability)?;
+    choices.ask_how_much(action)?;
+    choices.ask_the_difficulty(action)?;
     choices.require_heading(action)?;
+    choices.require_name(action)?;
     choices.require_description(action)
 }
 
@@ -116,9 +122,22 @@ impl OpenChoices<'_> {
         let identities = self.situation.cast.identities(candidates);
         let mut choices = choices_for(self.legal, ActionOption::Target, self.actor, self.situation);
         choices.retain(|choice| choice.who.is_some_and(|who| identities.contains(&who)));
+        if self.legal.can_be_for_nobody {
+            self.put_nobody_first(&mut choices);
+        }
         let many = possible.allows_several;
         let prompt = Phrase::WhichTarget { many }.into();
         Refusal::Missing(Question { field: ActionOption::Target, prompt, choices, many })
+    }
+
+    /// In place of the actor. An answer goes by its name, so that must be no character's.
+    fn put_nobody_first(&self, targets: &mut Vec<Choice>) {
+        if targets.iter().any(|target| target.name.as_str() == NO_TARGET) {
+            return;
+        }
+        let who = Some(self.situation.cast[self.actor].sheet.id);
+        targets.retain(|target| target.who != who);
+        targets.insert(0, Choice { who, ..Choice::plain(NO_TARGET) });
     }
 
     /// All of them are one question, which has an answer for wanting none.
@@ -161,6 +180,46 @@ impl OpenChoices<'_> {
         }
         if input.guided && action.absorb.is_none() && legal.absorb.is_some_and(|most| most > 0) {
             return Err(self.question(ActionOption::Absorb, Phrase::HowMuchAbsorbed));
+        }
+        Ok(())
+    }
+
+    /// Only the amounts that would be taken as they are, and only if there are several.
+    fn ask_how_much(&self, action: &mut Action) -> Result {
+        let Self { situation, actor, legal, input } = *self;
+        if !input.guided || !legal.varies_with_spend || action.spend.is_some() {
+            return Ok(());
+        }
+        let will_do = |&amount: &u8| {
+            let mut tried = Action { spend: Some(amount), ..action.clone() };
+            situation.mode.plan_action(situation, actor, &mut tried).is_ok()
+                && tried.spend == Some(amount)
+        };
+        let amounts: Vec<u8> = (0..=MOST_SPENT_BY_MENU).filter(will_do).collect();
+        if amounts.len() <= 1 {
+            action.spend = amounts.first().copied();
+            return Ok(());
+        }
+        let choices = amounts.iter().map(|amount| Choice::plain(&amount.to_string()));
+        Err(Question::one_of(ActionOption::Spend, Phrase::HowMuchSpent, choices.collect()))
+    }
+
+    /// A foe's own roll is the difficulty of what is done to them.
+    fn ask_the_difficulty(&self, action: &Action) -> Result {
+        let Self { situation, actor, legal, input } = *self;
+        let has_a_foe = action.targets.iter().any(|&id| !situation.cast.are_allies(actor, id));
+        let lacks_one = legal.hardest_difficulty.is_some() && action.against.is_none();
+        if input.guided && lacks_one && !has_a_foe {
+            return Err(self.question(ActionOption::Against, Phrase::WhatDifficulty));
+        }
+        Ok(())
+    }
+
+    fn require_name(&self, action: &Action) -> Result {
+        let Self { legal, input, .. } = *self;
+        let is_asked = legal.needs_a_name || (legal.takes_a_name && input.guided);
+        if is_asked && action.aim.is_none() {
+            return Err(Question::one_of(ActionOption::Name, legal.verb.clone(), Vec::new()));
         }
         Ok(())
     }

@@ -104,7 +104,7 @@ fn likeliest_actor(
     typed: Option<&Typed>,
 ) -> Result<ActorId> {
     let find = |name: Option<&Typed>| match intent {
-        Intent::Declare => declarer(table, name),
+        Intent::Declare => declarer(table, name, None),
         _ => defender(table, name, None),
     };
     let group = group_named(table, typed)?.unwrap_or_default();
