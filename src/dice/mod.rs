@@ -17,6 +17,7 @@ mod mods;
 mod names;
 mod notation;
 mod odds;
+mod plain_working;
 mod pool;
 mod rolled;
 mod source;
@@ -32,6 +33,7 @@ pub use error::DiceError;
 pub use mods::Mods;
 pub use names::{Names, Operand, is_notation, leading_name, with_names_written_out};
 pub use notation::Notation;
+pub use plain_working::in_plain_notation;
 pub use pool::DicePool;
 pub use rolled::RolledFace;
 #[cfg(fuzzing)]

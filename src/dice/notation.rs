@@ -117,6 +117,23 @@ impl Expression {
     pub fn binary(left: Self, operator: Operator, right: Self) -> Self {
         Self::Binary(Box::new(left), operator, Box::new(right))
     }
+
+    pub fn has_dice(&self) -> bool {
+        match self {
+            Self::Number(_) | Self::Statistic { .. } => false,
+            Self::Dice(_) | Self::Mix(_) => true,
+            Self::Pick(_, choices) => choices.iter().any(Self::has_dice),
+            Self::Negative(inner) | Self::Brackets(inner) => inner.has_dice(),
+            Self::Binary(left, _, right) => left.has_dice() || right.has_dice(),
+        }
+    }
+
+    pub fn without_brackets(&self) -> &Self {
+        match self {
+            Self::Brackets(inner) => inner.without_brackets(),
+            _ => self,
+        }
+    }
 }
 
 impl Operator {

@@ -72,7 +72,11 @@ impl Notation {
     }
 
     /// All the dice in `expression` must be among `pools`.
-    fn value_of(&self, expression: &Expression, pools: &[DicePool]) -> Result<i64, DiceError> {
+    pub(super) fn value_of(
+        &self,
+        expression: &Expression,
+        pools: &[DicePool],
+    ) -> Result<i64, DiceError> {
         match expression {
             Expression::Number(value) | Expression::Statistic { value, .. } => Ok(*value),
             Expression::Dice(index) => Ok(pools[*index].total()),

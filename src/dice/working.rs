@@ -16,7 +16,7 @@ use crate::text::{Minus, Typed};
 pub struct Working(Vec<WorkingPart>);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-enum WorkingPart {
+pub(super) enum WorkingPart {
     /// A name that a user gave, which must be escaped.
     Statistic(Typed),
     /// A die that is struck through.
@@ -32,13 +32,22 @@ impl Working {
         Self(vec![WorkingPart::Notation(notation.to_string())])
     }
 
-    fn push(&mut self, part: WorkingPart) {
+    pub(super) fn push(&mut self, part: WorkingPart) {
         self.0.push(part);
+    }
+
+    pub(super) fn append(&mut self, other: Self) {
+        for part in other.0 {
+            match part {
+                WorkingPart::Notation(text) => self.write(text),
+                _ => self.push(part),
+            }
+        }
     }
 
     /// Appends plain notation. It joins any that is just before it, which keeps the stored form
     /// small.
-    fn write(&mut self, notation: impl Display) {
+    pub(super) fn write(&mut self, notation: impl Display) {
         match self.0.last_mut() {
             Some(WorkingPart::Notation(last)) => *last += &notation.to_string(),
             _ => self.push(WorkingPart::Notation(notation.to_string())),
@@ -142,8 +151,8 @@ impl DicePool {
         working
     }
 
-    /// `d6kh3 a1 (5, 4, 3, 2)`
-    fn write_after_the_count(&self, working: &mut Working) {
+    /// `d6kh3 a1`
+    pub(super) fn write_its_kind(&self, working: &mut Working) {
         let group = &self.group;
         working.write(group.die);
         for operation in &group.operations {
@@ -155,7 +164,11 @@ impl DicePool {
         if group.advantage != 0 {
             working.write(format_args!(" {}", Mods::advantage(group.advantage)));
         }
+    }
 
+    /// `d6kh3 a1 (5, 4, 3, 2)`
+    pub(super) fn write_after_the_count(&self, working: &mut Working) {
+        self.write_its_kind(working);
         working.write(" (");
         for (index, die) in self.dice.iter().enumerate() {
             if index > 0 {

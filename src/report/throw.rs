@@ -19,7 +19,8 @@ pub fn throw_in_full(throw: &Throw, grade: Option<&Grade>) -> String {
 
     let working = ValueWriter::Markdown.value(&throw.working);
     let modifiers = prefixed("\nModifiers: ", &throw.sources);
-    format!("{working} = **{}**{verdict}{modifiers}{remarks}", Minus(throw.total))
+    let beside = prefixed(", ", &throw.beside);
+    format!("{working} = **{}**{beside}{verdict}{modifiers}{remarks}", Minus(throw.total))
 }
 
 /// An outcome that belongs to the other side's roll: `13 against 9, **Success**`

@@ -28,7 +28,7 @@ worded! {
         CatchesNobody(square: Square),
         NoSuchEntry { typed: Term, nearest: Term },
         BestOfTheGroup(name: Name),
-        Beside { roll: Value, name: Term, dice: Working },
+        RolledUnder(numbers: Value),
         Damage,
         Dice,
         Needs(requirement: Value),

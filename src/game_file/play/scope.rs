@@ -6,7 +6,7 @@ use super::places;
 use super::subject::Subject;
 use crate::dice::{Dice, DiceError, Notation, Ones, Operand, Working, with_names_written_out};
 use crate::game_file::ruleset::{
-    ActionRule, Feature, FieldKind, RollRule, Ruleset, UNARMED, WORDS, WrittenRequirement,
+    ActionRule, Feature, FieldKind, RollRule, Ruleset, UNARMED, WrittenRequirement,
 };
 use crate::rules::game::Situation;
 use crate::rules::model::ability::Whom;
@@ -21,6 +21,9 @@ use crate::text::Typed;
 
 /// For all of one list of changes.
 pub const MOST_DICE_IN_A_LIST: usize = 1000;
+
+/// What a working calls the sum of a roll's bonuses and penalties.
+pub const MODIFIERS: &str = "modifiers";
 
 #[derive(Clone)]
 pub struct Scope<'a> {
@@ -319,7 +322,7 @@ impl<'a> Scope<'a> {
         }
         let rolled = notation.roll(dice)?.swap_remove(0);
         *dice_left = allowed.checked_sub(rolled.faces().len()).ok_or(DiceError::TooManyDice)?;
-        Ok(ThrownAmount { total: rolled.total, working: Some(rolled.working()) })
+        Ok(ThrownAmount { total: rolled.total, working: Some(rolled.plain_working()) })
     }
 
     pub fn subject(&self, whom: Whom) -> &Subject<'a> {
@@ -428,8 +431,8 @@ impl<'a> Scope<'a> {
         margin.ok_or(DiceError::Overflow)
     }
 
-    /// What a working calls it.
-    fn label(&self, quantity: &Quantity) -> Typed {
+    /// What a working calls it. It shows only the number of one that the game has no name for.
+    pub fn label(&self, quantity: &Quantity) -> Typed {
         match quantity {
             Quantity::Number { whom: Whom::Target, name } => {
                 ["their ", name.as_str()].concat().into()
@@ -441,11 +444,9 @@ impl<'a> Scope<'a> {
             | Quantity::Began { name, .. }
             | Quantity::Beside { group: name, .. }
             | Quantity::Chosen(name) => name.as_str().into(),
-            Quantity::Stat => self.stat_name.map_or("no statistic", Term::as_str).into(),
-            other => {
-                let word = WORDS.into_iter().find(|(_, named)| named == other);
-                word.map_or("count", |(word, _)| word).into()
-            }
+            Quantity::Stat => self.stat_name.map_or("", Term::as_str).into(),
+            Quantity::Bonus => MODIFIERS.into(),
+            _ => Typed::default(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Throwing a file game's dice, from a request alone.
 
 use super::said::Said;
-use super::scope::{MOST_DICE_IN_A_LIST, Scope};
+use super::scope::{MODIFIERS, MOST_DICE_IN_A_LIST, Scope};
 use crate::dice::{KeptDie, Notation, RolledFace, Tape};
 use crate::game_file::ruleset::{RollRule, Ruleset};
 use crate::rules::game::prelude::*;
@@ -58,9 +58,7 @@ fn sources(request: &RollRequest) -> Value {
         .filter(has_a_size)
         .map(|modifier| Spec::default().spell_modifier(modifier))
         .collect();
-    for (source, dice) in &request.more_dice {
-        sources.push(Phrase::Mods { mods: dice.into(), source: source.clone() }.into());
-    }
+    sources.extend(request.more_dice_told());
     Value::commas(sources)
 }
 
@@ -86,7 +84,7 @@ fn notation(ruleset: &Ruleset, request: &RollRequest) -> Result<Notation, DiceEr
     let uses_the_bonus =
         roll.is_some_and(|roll| roll.quantities_in_the_dice().contains(&Quantity::Bonus));
     if scope.bonus != 0 && !uses_the_bonus {
-        notation.add_statistic("modifiers".into(), scope.bonus * i64::from(direction));
+        notation.add_statistic(MODIFIERS.into(), scope.bonus * i64::from(direction));
     }
     Ok(notation)
 }
@@ -148,12 +146,38 @@ fn throw_roll(
     request: &RollRequest,
     dice: &mut dyn Dice,
 ) -> Result<Throw, DiceError> {
-    let Fallen { total, shown, working } = AllTheDice::of(ruleset, request)?.fall(dice)?;
+    let Fallen { total, shown, working, mut beside } =
+        AllTheDice::of(ruleset, request)?.fall(dice)?;
     let mut throw = before_the_dice(ruleset, request);
     for (quantity, value) in shown {
         throw.values.set(quantity, RollValue::Number(value));
     }
-    Ok(Throw { working, total, ..throw })
+    beside.extend(number_to_get_under(ruleset, request));
+    Ok(Throw { working, total, beside: Value::commas(beside), ..throw })
+}
+
+/// The roller's own numbers, where a roll under is judged by those. One that is measured against a
+/// number has that in its grade.
+fn number_to_get_under(ruleset: &Ruleset, request: &RollRequest) -> Option<Value> {
+    let roll = ruleset.roll(&request.kind)?;
+    if !roll.is_under || roll.is_measured() {
+        return None;
+    }
+    let scope = scope_of(ruleset, request);
+    let mut numbers: Vec<Value> = Vec::new();
+    for quantity in roll.quantities_in_the_outcomes() {
+        let name = match &quantity {
+            Quantity::Stat => scope.stat_name,
+            Quantity::Number { whom: Whom::User, name } => Some(name),
+            _ => None,
+        };
+        let (Some(name), Ok(value)) = (name, scope.value(&quantity)) else { continue };
+        let number = Phrase::Pair { name: name.clone(), value: value.into() }.into();
+        if !numbers.contains(&number) {
+            numbers.push(number);
+        }
+    }
+    if numbers.is_empty() { None } else { Some(Said::RolledUnder(numbers.into()).into()) }
 }
 
 /// Everything that is thrown for one roll.
@@ -171,6 +195,8 @@ pub struct Fallen {
     /// All that an expression can ask about the dice.
     pub shown: Vec<(Quantity, i64)>,
     pub working: Value,
+    /// The working of each group that adds nothing to the total.
+    pub beside: Vec<Value>,
 }
 
 impl<'a> AllTheDice<'a> {
@@ -197,14 +223,15 @@ impl<'a> AllTheDice<'a> {
         let mut fallen = Fallen {
             total: rolled.total,
             shown: shown_by(&rolled.faces()),
-            working: rolled.working().into(),
+            working: rolled.plain_working().into(),
+            beside: Vec::new(),
         };
         for notation in &self.added {
             let rolled = notation.roll(dice)?.swap_remove(0);
             fallen.total = fallen.total.saturating_add(rolled.total * self.direction);
             let sum = Phrase::Sum {
                 dice: fallen.working,
-                statistics: rolled.working().into(),
+                statistics: rolled.plain_working().into(),
                 flat: Value::default(),
             };
             fallen.working = sum.into();
@@ -223,12 +250,8 @@ impl<'a> AllTheDice<'a> {
                     (Quantity::Beside { group: (*name).clone(), part }, value)
                 }),
             );
-            fallen.working = Said::Beside {
-                roll: fallen.working,
-                name: (*name).clone(),
-                dice: rolled.working(),
-            }
-            .into();
+            let value = rolled.plain_working().into();
+            fallen.beside.push(Phrase::Pair { name: (*name).clone(), value }.into());
         }
         Ok(fallen)
     }

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::Modifier;
+use crate::dice::in_plain_notation;
+use crate::rules::model::fact::{Phrase, Value};
 use crate::rules::model::formula::Quantity;
 use crate::rules::model::spec::Term;
 use crate::text::Typed;
@@ -82,5 +84,19 @@ impl RollValues {
 
     pub fn iter(&self) -> impl Iterator<Item = (&Quantity, &RollValue)> {
         self.0.iter().map(|(quantity, value)| (quantity, value))
+    }
+}
+
+impl RollRequest {
+    /// `+1d4 (Bless)`, for each of its `more_dice`.
+    pub fn more_dice_told(&self) -> Vec<Value> {
+        let mut told = Vec::new();
+        for (source, dice) in &self.more_dice {
+            let dice = dice.trim_start_matches('+');
+            let plain = in_plain_notation(dice).unwrap_or_else(|| dice.to_owned());
+            let signed = if plain.starts_with(['−', '-']) { plain } else { format!("+{plain}") };
+            told.push(Phrase::Mods { mods: (&signed).into(), source: source.clone() }.into());
+        }
+        told
     }
 }

@@ -11,6 +11,8 @@ pub struct Throw {
     /// The sum as it is shown: the dice, the statistics and any bonus.
     pub working: Value,
     pub total: i64,
+    /// What else it is judged by, to show after its total: other dice, or a number to get under.
+    pub beside: Value,
     /// Where each of the mods came from.
     pub sources: Value,
     /// What its statistics added.

@@ -13,7 +13,7 @@ use crate::ids::GameVersion;
 use crate::rules::model::ability::Lexicon;
 use crate::rules::model::character::{Actor, Condition, Sheet};
 use crate::rules::model::fact::{Phrase, Remark, Result, Value};
-use crate::rules::model::roll::{Modifier, ModifierAmount};
+use crate::rules::model::roll::{Modifier, ModifierAmount, RollRequest};
 use crate::text::Typed;
 
 /// All that is constant about one game, in any kind of conflict and outside them.
@@ -232,8 +232,15 @@ impl Spec {
     }
 
     /// `… with Brawn (2), a1 (stated)`
-    pub fn phrase_with_modifiers(&self, what: impl Into<Value>, modifiers: &[Modifier]) -> Value {
-        let modifiers = Value::list(modifiers.iter().map(|modifier| self.spell_modifier(modifier)));
-        Phrase::With { what: what.into(), modifiers }.into()
+    pub fn phrase_with_modifiers(&self, what: impl Into<Value>, request: &RollRequest) -> Value {
+        // One that only says where some dice came from is told with those.
+        let is_for_dice = |modifier: &&Modifier| {
+            modifier.amount == ModifierAmount::Mods(Mods::NONE)
+                && request.more_dice.iter().any(|(source, _)| *source == modifier.source)
+        };
+        let others = request.modifiers.iter().filter(|modifier| !is_for_dice(modifier));
+        let mut told: Vec<Value> = others.map(|modifier| self.spell_modifier(modifier)).collect();
+        told.extend(request.more_dice_told());
+        Phrase::With { what: what.into(), modifiers: told.into() }.into()
     }
 }

@@ -97,7 +97,7 @@ fn describe(roll: &FreeRoll, ready: &ReadyRoll) -> Vec<Value> {
         Some(dice) => Phrase::DiceAnd { dice: dice.clone(), stat: roll.stat.clone() },
         None => Phrase::ARoll(spec.roll_names.roll.clone()),
     };
-    let mut lines = vec![spec.phrase_with_modifiers(what, &ready.request.modifiers)];
+    let mut lines = vec![spec.phrase_with_modifiers(what, &ready.request)];
     lines.extend(ready.notes.iter().cloned());
     lines
 }
@@ -118,7 +118,7 @@ fn tally_unopposed(roll: &FreeRoll, ready: &ReadyRoll) -> Result<Tally> {
 
     let rules = ready.rules;
     let heading = if let Some(world) = rules.world_request(roll.against) {
-        Phrase::Against(rules.spec.phrase_with_modifiers(Phrase::TheGmsRoll, &world.modifiers))
+        Phrase::Against(rules.spec.phrase_with_modifiers(Phrase::TheGmsRoll, &world))
     } else if let Some(number) = rules.difficulty(roll.against) {
         Phrase::Against(number.into())
     } else {
@@ -158,7 +158,7 @@ fn opposing_roll(
                 answering_request(&sheet, statistic.as_ref(), actor, audience, state, table_games)?;
 
             let answers = Phrase::Answers(sheet.name.clone());
-            let mut lines = vec![rules.spec.phrase_with_modifiers(answers, &request.modifiers)];
+            let mut lines = vec![rules.spec.phrase_with_modifiers(answers, &request)];
             lines.extend(audience.blank_sheet_warning(&sheet));
             let chances = rules.chances(&request, RolledAgainst::Roll)?;
             Ok(OpposingRoll { name: sheet.name.into(), chances, lines })

@@ -10,7 +10,7 @@ use crate::rules::game::Situation;
 use crate::rules::model::action::{Action, ActionInput, ActionNature};
 use crate::rules::model::character::ActorId;
 use crate::rules::model::fact::{Audience, Phrase, Refusal, Result};
-use crate::rules::model::roll::{Chances, Odds, Roll, RolledAgainst, Tally, Throw};
+use crate::rules::model::roll::{Chances, Odds, Roll, RollRequest, RolledAgainst, Tally, Throw};
 use crate::rules::model::state::{Answer, DeclaredAction, Exchange, ExchangeIndex};
 use crate::rules::play::orders::completion::complete;
 use crate::rules::play::turn::declarations::{read_action, starts_over};
@@ -193,15 +193,14 @@ impl SupposedAction<'_> {
 
         let exchange_at = ExchangeIndex { action: self.action_index, exchange: 0 };
         let defence = read_supposed_defence(situation, exchange_at, &self.defence)?;
-        let mut modifiers = Vec::new();
+        let mut request = RollRequest::default();
         let mut chances = None;
         if defence.rolls() {
-            let request = defence_request(situation, exchange_at, &defence);
+            request = defence_request(situation, exchange_at, &defence);
             chances = Some(situation.rules.chances(&request, RolledAgainst::Roll)?);
-            modifiers = request.modifiers;
         }
 
-        let what = situation.rules.spec.phrase_with_modifiers(defence.verb.clone(), &modifiers);
+        let what = situation.rules.spec.phrase_with_modifiers(defence.verb.clone(), &request);
         exchange.answer = Answer::Given(defence);
         Ok(SupposedAnswer { exchange, line: Phrase::Does { name, what, total: None }, chances })
     }
@@ -246,7 +245,7 @@ fn describe_roll(situation: &Situation, declared: &DeclaredAction) -> Result<(Ph
     }
 
     let request = declared_request(situation, declared);
-    let what = situation.rules.spec.phrase_with_modifiers(action, &request.modifiers);
+    let what = situation.rules.spec.phrase_with_modifiers(action, &request);
     let is_contested = declared.action.nature == ActionNature::Contested;
     let facing = if is_contested { RolledAgainst::Roll } else { RolledAgainst::Number };
     Ok((Phrase::Does { name, what, total: None }, situation.rules.chances(&request, facing)?))
