@@ -107,7 +107,7 @@ pub fn game(bytes: &[u8]) {
             game.grade_against_number(&throw, 7, &settings);
         }
     }
-    sheet_card(&game, &sheet, Audience::Gm);
+    sheet_card(&game, &sheet, None, Audience::Gm);
 }
 
 /// Long names are unknown, so that the search reaches both answers.
@@ -144,6 +144,6 @@ fn assert_round_trips(sheets: &[Sheet]) {
 
 /// A weapon comes back with its usual values spelt out, so sheets are compared as they are shown.
 fn as_shown(sheet: &Sheet) -> String {
-    let card = GAMES.get(&sheet.system).map(|game| sheet_card(game, sheet, Audience::Gm));
+    let card = GAMES.get(&sheet.system).map(|game| sheet_card(game, sheet, None, Audience::Gm));
     format!("{:?} {:?}", sheet.name, card.ok())
 }

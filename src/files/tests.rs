@@ -35,7 +35,7 @@ fn comparable(sheets: &[Sheet]) -> Vec<String> {
     let mut descriptions = Vec::new();
     for sheet in sheets {
         let unarmed = Sheet { weapons: Default::default(), ..sheet.clone() };
-        let card = sheet_card(GAMES.get(&sheet.system).unwrap(), sheet, Audience::Gm);
+        let card = sheet_card(GAMES.get(&sheet.system).unwrap(), sheet, None, Audience::Gm);
         descriptions.push(format!("{unarmed:?} {card:?}"));
     }
     descriptions

@@ -2,6 +2,7 @@
 
 use super::abilities;
 use super::scope::Scope;
+use super::shown_sheet::shown_sheet;
 use super::subject::Subject;
 use super::{FileGame, chances, grade, request, sheets, throw, tracks};
 use crate::game_file::manual;
@@ -35,12 +36,12 @@ impl Game for FileGame {
         Ok(())
     }
 
-    fn describe_stats(&self, sheet: &Sheet) -> Value {
-        sheets::describe_stats(&self.ruleset, &self.spec, sheet)
-    }
-
-    fn worked_out_stats(&self, stats: &Stats) -> Stats {
-        sheets::worked_out_stats(&self.ruleset, stats)
+    fn show_sheet(
+        &self,
+        sheet: &Sheet,
+        tracks_in_play: Option<&BTreeMap<Term, i32>>,
+    ) -> ShownSheet {
+        shown_sheet(&self.ruleset, &self.spec, sheet, tracks_in_play)
     }
 
     fn entry_called(&self, name: &str) -> Option<Term> {

@@ -225,7 +225,7 @@ fn with_its_choices(rule: &ActionRule, scope: &Scope) -> LegalAction {
     if rule.uses_a_weapon {
         means.push(WithChoice::new(UNARMED, Value::default()));
     }
-    means.extend(rule.stats.iter().map(|name| statistic(name, subject)));
+    means.extend(rule.stats.iter().map(|name| statistic(name, scope)));
 
     let has_a_choice = weapons.len() > 1 || (!rule.uses_a_weapon && rule.stats.len() > 1);
     let is_a_defence = subject
@@ -288,7 +288,11 @@ fn spend(rule: &ActionRule, subject: &Subject) -> Spend {
     }
 }
 
-fn statistic(name: &Term, subject: &Subject) -> WithChoice {
+fn statistic(name: &Term, scope: &Scope) -> WithChoice {
+    let subject = &scope.own;
+    let value = subject.number(name).unwrap_or(0);
+    let is_signed =
+        scope.setting.is_none_or(|setting| setting.situation.rules.spec.is_signed(name));
     let short = match subject.ruleset.number(name) {
         Some(NumberRule::Stat(stat)) => stat.abbreviation.clone(),
         _ => None,
@@ -296,7 +300,7 @@ fn statistic(name: &Term, subject: &Subject) -> WithChoice {
     WithChoice {
         name: name.clone(),
         abbreviation: short,
-        note: Value::Signed(subject.number(name).unwrap_or(0)),
+        note: if is_signed { Value::Signed(value) } else { value.into() },
     }
 }
 

@@ -7,6 +7,7 @@
 //! `abilities` do is written in the words of the file's `lexicon`.
 
 mod abilities;
+mod added_numbers;
 mod chances;
 mod choices;
 mod consequences;
@@ -26,6 +27,7 @@ mod said;
 mod sample_odds;
 mod scope;
 mod sheets;
+mod shown_sheet;
 mod spec;
 mod subject;
 mod terms;

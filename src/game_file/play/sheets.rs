@@ -1,7 +1,7 @@
-//! Reading and showing the numbers on a file game's sheet.
+//! Reading the numbers on a file game's sheet.
 
 use super::said::Said;
-use super::subject::{Bounds, Subject, to_track_size};
+use super::subject::{Bounds, Subject};
 use crate::game_file::ruleset::{ANY_NUMBER, Feature, FeatureKind, NumberRule, Ruleset, TrackRule};
 use crate::rules::game::prelude::*;
 use crate::text::closest;
@@ -122,63 +122,6 @@ fn work_out_all_of(number: NumberRule, subject: &Subject) -> Result<(), DiceErro
         }
     }
     Ok(())
-}
-
-/// Each statistic, as the sheet's entries leave it.
-pub fn worked_out_stats(ruleset: &Ruleset, stats: &Stats) -> Stats {
-    let sheet = Sheet { stats: stats.clone(), ..Sheet::default() };
-    let subject = Subject::at_rest(ruleset, &sheet);
-    let mut worked_out = stats.clone();
-    for stat in &ruleset.stats {
-        if let Ok(value) = subject.number(&stat.name) {
-            worked_out.0.insert(stat.name.clone(), to_track_size(value));
-        }
-    }
-    worked_out
-}
-
-/// Its entries, the numbers that are worked out, and those that the game does not name.
-pub fn describe_stats(ruleset: &Ruleset, spec: &Spec, sheet: &Sheet) -> Value {
-    let stats = &sheet.stats;
-    let unhurt = Sheet { stats: stats.clone(), npc: sheet.npc, ..Sheet::default() };
-    let subject = Subject::at_rest(ruleset, &unhurt);
-    let mut parts: Vec<Value> = Vec::new();
-    for held in subject.held() {
-        let name = held.feature.name.clone();
-        match held.feature.kind {
-            FeatureKind::Entry { ranks: 2.., .. } => {
-                parts.push(Phrase::Pair { name, value: held.rank.into() }.into())
-            }
-            FeatureKind::Entry { .. } | FeatureKind::Effect { .. } => parts.push(name.into()),
-            FeatureKind::Common => {}
-        }
-    }
-
-    for number in ruleset.numbers() {
-        let name = number.name();
-        let is_worth_showing = match number {
-            NumberRule::Stat(_) | NumberRule::Row(_) => false,
-            NumberRule::Derived(_) => true,
-            NumberRule::Track(track) => {
-                let is_lacking =
-                    subject.bounds(track).is_ok_and(|Bounds { least, most }| least == most);
-                !is_lacking && !(track.is_quiet && subject.start(track) == Ok(0))
-            }
-        };
-        if is_worth_showing
-            && stats.get(name).is_none()
-            && let Ok(value) = subject.number(name)
-        {
-            parts.push(Phrase::Pair { name: name.clone(), value: value.into() }.into());
-        }
-    }
-    // What an older version of the game had is still the sheet's.
-    for (name, &value) in &stats.0 {
-        if ruleset.entry(name).is_none() && spec.stats.iter().all(|stat| stat.name != *name) {
-            parts.push(Phrase::Pair { name: name.clone(), value: value.into() }.into());
-        }
-    }
-    Phrase::Dotted(parts.into()).into()
 }
 
 /// What can be added to a roll, beyond the statistics.

@@ -1,5 +1,6 @@
 //! What the engine needs to know about a file game beforehand.
 
+use super::added_numbers::added_numbers;
 use super::lexicon;
 use super::subject::{Subject, gained, to_track_size};
 use crate::game_file::ruleset::{
@@ -108,6 +109,10 @@ fn sheet_numbers(ruleset: &Ruleset) -> Vec<StatSpec> {
     let mut numbers = ruleset.stats.clone();
     for number in ruleset.numbers().filter(|number| !matches!(number, NumberRule::Stat(_))) {
         numbers.push(StatSpec::count(number.name().clone(), None, ANY_NUMBER));
+    }
+    let added = added_numbers(ruleset);
+    for number in &mut numbers {
+        number.is_signed = added.contains(&number.name);
     }
     if ruleset.find_number(Sheet::SIZE.as_str()).is_none() {
         numbers.push(StatSpec::size());

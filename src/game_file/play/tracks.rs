@@ -185,17 +185,11 @@ pub fn score(ruleset: &Ruleset, actor: &Actor) -> Value {
         let is_unused = most == 0 && value == 0;
         // What a turn refills is no news, nor is a quiet track while it is untouched.
         let is_quiet = track.is_quiet && subject.start(track) == Ok(value.into());
-        if is_quiet || matches!(track.refill, Refill::Each(Period::Turn | Period::Round)) {
+        if is_quiet || track.is_refilled_as_turns_pass() {
             continue;
         }
-        if track.refill == Refill::Never {
-            parts.push(Phrase::Pair { name: track.name.clone(), value: value.into() });
-        } else if least < most && !is_unused {
-            parts.push(Phrase::Gauge {
-                track: track.name.clone(),
-                value,
-                most: to_track_size(most),
-            });
+        if track.refill == Refill::Never || (least < most && !is_unused) {
+            parts.extend(told(&subject, track, value));
         }
     }
     for (name, _) in unlisted_numbers(ruleset, &actor.sheet.stats) {
@@ -204,4 +198,17 @@ pub fn score(ruleset: &Ruleset, actor: &Actor) -> Value {
         }
     }
     Value::commas(parts)
+}
+
+/// `HP 1/17`, for a track that starts full or empty and is put back so. For any other its most is
+/// only a limit, so it is `Fate points 2`.
+pub fn told(subject: &Subject, track: &TrackRule, value: i32) -> Option<Phrase> {
+    let Bounds { least, most } = subject.bounds(track).ok()?;
+    let start = subject.start(track).ok()?;
+    let starts_at_an_end = least < most && (start == least || start == most);
+    Some(if starts_at_an_end && track.refill != Refill::Never {
+        Phrase::Gauge { track: track.name.clone(), value, most: to_track_size(most) }
+    } else {
+        Phrase::Pair { name: track.name.clone(), value: value.into() }
+    })
 }

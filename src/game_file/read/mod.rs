@@ -131,6 +131,7 @@ fn names_in(table: &Table, wanted: &str) -> Vec<Term> {
 
 /// The parts that have expressions in them, each with its name.
 struct Parts<'a> {
+    stat_tables: Vec<(Term, Table<'a>)>,
     derived: Vec<NamedKey<'a>>,
     tracks: Vec<NamedKey<'a>>,
     rows: Vec<NamedKey<'a>>,
@@ -148,8 +149,14 @@ impl<'a> Parts<'a> {
         let derived = numbers.take_for_expressions(top.keys_of("derived"));
         let tracks = numbers.take_for_expressions(top.keys_of("tracks"));
         let rows = numbers.take_for_expressions(top.keys_of("rows"));
-        ruleset.stats = stats.iter().map(|named| sheet::statistic(named, &mut numbers)).collect();
+        let mut stat_tables = Vec::new();
+        for named in &stats {
+            let table = sheet::statistic_table(named.key);
+            ruleset.stats.push(sheet::statistic(named, table.as_ref(), &mut numbers));
+            stat_tables.extend(table.map(|table| (named.name.clone(), table)));
+        }
         let parts = Self {
+            stat_tables,
             derived,
             tracks,
             rows,
@@ -180,6 +187,10 @@ impl<'a> Parts<'a> {
     }
 
     fn read_numbers_and_rolls(&self, ruleset: &mut Ruleset) {
+        for (name, table) in &self.stat_tables {
+            let display = sheet::statistic_display(table, ruleset);
+            ruleset.stat_displays.insert(name.clone(), display);
+        }
         ruleset.derived = self.derived.iter().map(|named| sheet::derived(named, ruleset)).collect();
         ruleset.tracks = self.tracks.iter().map(|named| sheet::track(named, ruleset)).collect();
         ruleset.rows = self.rows.iter().map(|named| sheet::row(named, ruleset)).collect();

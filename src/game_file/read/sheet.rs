@@ -2,24 +2,38 @@
 
 use super::consequence::track_called;
 use super::formula::{Known, Usage};
-use super::key::Key;
+use super::key::{Key, Table};
 use super::names::{NamedKey, TakenNames};
 use super::terms::{holders, period};
 use crate::game_file::fault::{FileProblem, quoted};
 use crate::game_file::ruleset::{
-    ANY_NUMBER, DerivedRule, FieldKind, Refill, RowRule, Ruleset, Slot, TrackRule, WeaponField,
+    ANY_NUMBER, DerivedRule, FieldKind, Refill, RowRule, Ruleset, Slot, StatDisplay, TrackRule,
+    WeaponField,
 };
 use crate::rules::model::character::Period;
 use crate::rules::model::spec::StatSpec;
 use crate::text::{fold, same_name};
 
-/// It is its usual value alone, or a table. Its short name joins `numbers`.
-pub fn statistic(NamedKey { name, key }: &NamedKey, numbers: &mut TakenNames) -> StatSpec {
-    if !key.is_a_table() {
+/// `None` for a statistic that is given as its usual value alone.
+pub fn statistic_table<'a>(key: Key<'a>) -> Option<Table<'a>> {
+    const KEYS: &[&str] = &["default", "min", "max", "short", "rolled", "for", "quiet"];
+    if key.is_a_table() { Some(key.table(KEYS)) } else { None }
+}
+
+pub fn statistic_display(table: &Table, ruleset: &Ruleset) -> StatDisplay {
+    StatDisplay { holders: holders(table, ruleset), is_quiet: table.flag("quiet") }
+}
+
+/// Its short name joins `numbers`.
+pub fn statistic(
+    NamedKey { name, key }: &NamedKey,
+    table: Option<&Table>,
+    numbers: &mut TakenNames,
+) -> StatSpec {
+    let Some(table) = table else {
         let default = Some(key.number(ANY_NUMBER).unwrap_or(0));
         return StatSpec { default, range: ANY_NUMBER, ..StatSpec::rolled(name.clone(), None) };
-    }
-    let table = key.table(&["default", "min", "max", "short", "rolled"]);
+    };
     let number = |wanted| table.get(wanted)?.number(ANY_NUMBER);
 
     let least = number("min").unwrap_or(*ANY_NUMBER.start());

@@ -21,7 +21,9 @@ pub use self::consequence::{
 };
 pub use self::feature::{ByRank, Catalogue, Feature, FeatureKind, Inclusion, ModsAmount, ModsRule};
 pub use self::roll::{DiceRule, OutcomeRule, RollRule, WORDS};
-pub use self::sheet::{ANY_NUMBER, DerivedRule, NumberRule, Refill, RowRule, Slot, TrackRule};
+pub use self::sheet::{
+    ANY_NUMBER, DerivedRule, NumberRule, Refill, RowRule, Slot, StatDisplay, TrackRule,
+};
 pub use self::weapon::{FieldKind, UNARMED, WeaponField};
 use self::written_requirement::count_formulas_in;
 pub use self::written_requirement::{WrittenRequirement, quantities_in};
@@ -38,6 +40,8 @@ pub struct Ruleset {
     /// A sheet can hold any further number, and a player can declare any other action.
     pub is_open: bool,
     pub stats: Vec<StatSpec>,
+    /// For those that the file gives as a table.
+    pub stat_displays: BTreeMap<Term, StatDisplay>,
     pub derived: Vec<DerivedRule>,
     pub tracks: Vec<TrackRule>,
     pub weapon_fields: Vec<WeaponField>,

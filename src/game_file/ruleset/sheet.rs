@@ -21,6 +21,13 @@ pub enum NumberRule<'a> {
     Row(&'a RowRule),
 }
 
+/// Which sheets show a statistic while it has its usual value.
+pub struct StatDisplay {
+    pub holders: Holders,
+    /// None does.
+    pub is_quiet: bool,
+}
+
 #[derive(Default)]
 pub struct DerivedRule {
     pub name: Term,
@@ -84,6 +91,10 @@ impl<'a> NumberRule<'a> {
 }
 
 impl TrackRule {
+    pub fn is_refilled_as_turns_pass(&self) -> bool {
+        matches!(self.refill, Refill::Each(Period::Turn | Period::Round))
+    }
+
     /// Its start and its bounds.
     pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
         [&self.start].into_iter().chain(&self.min).chain(&self.max)

@@ -163,9 +163,14 @@ impl Ruleset {
             let value = field.text_on(Some(weapon)).into();
             parts.push(Phrase::Pair { name: field.name.clone(), value }.into());
         }
-        let tags = self.weapon_fields.iter().map(|field| &field.name).chain(&self.damage.kinds);
-        parts.extend(tags.filter(|tag| weapon.words.contains(tag)).map(Value::from));
+        parts.extend(self.tags_of(weapon).map(Value::from));
         Value::commas(parts)
+    }
+
+    /// With its kind of damage.
+    pub fn tags_of<'a>(&'a self, weapon: &'a Weapon) -> impl Iterator<Item = &'a Term> {
+        let tags = self.weapon_fields.iter().map(|field| &field.name).chain(&self.damage.kinds);
+        tags.filter(|tag| weapon.words.contains(tag))
     }
 }
 

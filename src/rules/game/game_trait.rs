@@ -5,6 +5,7 @@ use crate::rules::model::action::Choice;
 use std::collections::BTreeMap;
 
 use super::Mode;
+use super::ShownSheet;
 use crate::dice::Dice;
 use crate::rules::model::ability::{Ability, AbilityReading, Clause};
 use crate::rules::model::character::{ActorId, Condition, Sheet, Weapon};
@@ -47,9 +48,13 @@ pub trait Game: Send + Sync {
         Value::default()
     }
 
-    /// A sheet's numbers as it is to show them, in a game where it need not state them all.
-    fn worked_out_stats(&self, stats: &Stats) -> Stats {
-        stats.clone()
+    /// A sheet's numbers and weapons. `tracks_in_play` are those of a character who is in a conflict.
+    fn show_sheet(
+        &self,
+        sheet: &Sheet,
+        _tracks_in_play: Option<&BTreeMap<Term, i32>>,
+    ) -> ShownSheet {
+        ShownSheet::as_it_is_stated(self, sheet)
     }
 
     /// What a sheet can add to a roll beyond the game's fixed statistics.

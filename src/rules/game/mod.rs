@@ -43,7 +43,7 @@ pub use ready_made_sheets::{ready_made_npc, ready_made_sheet};
 pub use registry::Games;
 pub use repeats::remove_repeats;
 pub use route::{PlainMove, plain_move, require_free, route_cost, stops_on_the_way};
-pub use sheet_display::{sheet_card, sheet_changes};
+pub use sheet_display::{ShownSheet, sheet_card, sheet_changes};
 pub use sheet_entries::{entries_of, entry_meant, give_entry, nearest_entry, remove_entry};
 pub use sheet_items::{set_ability, set_weapon};
 pub use situation::Situation;

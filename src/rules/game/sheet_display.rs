@@ -7,27 +7,64 @@ use crate::rules::model::character::Sheet;
 use crate::rules::model::fact::{Audience, Phrase, Section, Value};
 use crate::rules::model::spec::{StatSpec, Stats, Term};
 
-/// A whole sheet, as far as the audience may see it.
-pub fn sheet_card(game: &dyn Game, sheet: &Sheet, audience: Audience) -> Vec<Section> {
+/// The part of a sheet that its game words.
+pub struct ShownSheet {
+    /// Of its numbers.
+    pub lines: Vec<Value>,
+    pub weapons: BTreeMap<Term, Value>,
+    /// Those of the tracks in its lines that are not at their start.
+    pub changed_tracks: Vec<Phrase>,
+    /// The harm that its lines do not show.
+    pub unhealed: BTreeMap<Term, i32>,
+}
+
+impl ShownSheet {
+    /// For a game in which a sheet states all that it has, and keeps its harm apart.
+    pub fn as_it_is_stated(game: &(impl Game + ?Sized), sheet: &Sheet) -> Self {
+        let stats = &game.spec().stats;
+        let lines = vec![
+            statistic_line(&sheet.stats, stats.iter().filter(|stat| stat.is_rolled)),
+            statistic_line(&sheet.stats, stats.iter().filter(|stat| !stat.is_rolled)),
+            game.describe_stats(sheet),
+        ];
+        let weapons = sheet.weapons.iter();
+        Self {
+            lines,
+            weapons: weapons
+                .map(|(name, weapon)| (name.clone(), game.describe_weapon(weapon)))
+                .collect(),
+            changed_tracks: Vec::new(),
+            unhealed: sheet.harm.clone(),
+        }
+    }
+}
+
+/// A whole sheet, as far as the audience may see it. `tracks` are its character's in a conflict.
+pub fn sheet_card(
+    game: &dyn Game,
+    sheet: &Sheet,
+    tracks: Option<&BTreeMap<Term, i32>>,
+    audience: Audience,
+) -> Vec<Section> {
     if !audience.sees_sheet(sheet) {
         return vec![Section::wide(Phrase::Statistics, [Phrase::KnownToTheGm])];
     }
 
-    let stats = &game.spec().stats;
-    let numbers = game.worked_out_stats(&sheet.stats);
-    let statistic_lines = [
-        statistic_line(&numbers, stats.iter().filter(|stat| stat.is_rolled)),
-        statistic_line(&numbers, stats.iter().filter(|stat| !stat.is_rolled)),
-        game.describe_stats(sheet),
-    ];
-    let items = described_items(game, sheet).into_iter().map(|(name, text)| labelled(name, text));
+    let ShownSheet { lines, weapons, unhealed, .. } = game.show_sheet(sheet, tracks);
+    let mut items = described_items(game, sheet);
+    let weapons = weapons.iter().filter(|(name, _)| !sheet.abilities.contains_key(name));
+    items.extend(weapons.map(|(name, text)| (name, text.clone())));
+    let items = items.into_iter().map(|(name, text)| labelled(name, text));
     let saved_rolls = sheet.rolls.0.iter().map(|(name, dice)| labelled(name, dice.into()));
+    let unhealed = unhealed
+        .iter()
+        .map(|(track, &amount)| Phrase::Labelled { name: track.into(), value: amount.into() });
 
     vec![
-        Section::wide(Phrase::Statistics, statistic_lines),
+        Section::wide(Phrase::Statistics, lines),
         Section::wide(Phrase::Items, items),
         Section::wide(Phrase::SavedRolls, saved_rolls),
-        Section::wide(Phrase::Unhealed, sheet.unhealed()),
+        Section::wide(Phrase::Unhealed, unhealed),
         Section::wide(Phrase::Effects, sheet.effects.iter().cloned()),
     ]
 }
@@ -36,7 +73,7 @@ fn statistic_line<'a>(numbers: &Stats, stats: impl Iterator<Item = &'a StatSpec>
     let mut pairs = Vec::new();
     for stat in stats {
         let Some(number) = numbers.get(&stat.name).or(stat.default) else { continue };
-        let value = if stat.is_rolled { Value::signed(number) } else { number.into() };
+        let value = if stat.is_signed { Value::signed(number) } else { number.into() };
         pairs.push(Phrase::Pair { name: stat.name.clone(), value });
     }
     Phrase::Dotted(pairs.into()).into()

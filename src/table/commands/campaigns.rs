@@ -214,7 +214,8 @@ fn campaign_to_manage(table: &OpenTable) -> Result<Campaign> {
 
 fn show(table: &mut OpenTable<'_>) -> Result<Reply> {
     let campaign = campaign_here(table)?.clone();
-    let mut party: Vec<String> = party_sheets(table)?.iter().map(member_line).collect();
+    let sheets = party_sheets(table)?;
+    let mut party: Vec<String> = sheets.iter().map(|sheet| member_line(table, sheet)).collect();
     if party.is_empty() {
         party.push(markdown(ReplyText::EmptyParty));
     }
@@ -236,9 +237,18 @@ fn show(table: &mut OpenTable<'_>) -> Result<Reply> {
 }
 
 /// A party member's name, their player, and the harm and effects that they carry.
-fn member_line(sheet: &Sheet) -> String {
+fn member_line(table: &OpenTable, sheet: &Sheet) -> String {
     let mut condition: Vec<Value> = Vec::new();
-    for (track, &amount) in &sheet.harm {
+    let mut unhealed = sheet.harm.clone();
+    // The sheet's game may have been removed from the server.
+    if let Ok(game) = table.games.get(&sheet.system) {
+        let shown = game.show_sheet(sheet, None);
+        unhealed = shown.unhealed;
+        if !table.table_games().hides(sheet) {
+            condition.extend(shown.changed_tracks.into_iter().map(Value::from));
+        }
+    }
+    for (track, &amount) in &unhealed {
         condition.push(News::Unhealed { track: track.clone(), amount: amount.into() }.into());
     }
     condition.extend(sheet.effects.iter().cloned().map(Value::from));

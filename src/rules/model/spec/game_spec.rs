@@ -132,6 +132,10 @@ impl Spec {
         self.stats.iter().find(|stat| stat.name == *name)
     }
 
+    pub fn is_signed(&self, name: &Term) -> bool {
+        self.stat_spec(name).is_some_and(|stat| stat.is_signed)
+    }
+
     /// The statistics that can be added to a roll.
     pub fn rolled_stats(&self) -> impl Iterator<Item = &StatSpec> + Clone {
         self.stats.iter().filter(|stat| stat.is_rolled)

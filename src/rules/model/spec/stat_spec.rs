@@ -21,6 +21,8 @@ pub struct StatSpec {
     pub range: RangeInclusive<i32>,
     /// Whether it can be added to a roll.
     pub is_rolled: bool,
+    /// It is written with its sign, as a bonus is and a count of dice is not.
+    pub is_signed: bool,
     /// Whether an effect can raise or lower it.
     pub can_be_shifted: bool,
 }
@@ -35,6 +37,7 @@ impl StatSpec {
             default: None,
             range,
             is_rolled: false,
+            is_signed: false,
             can_be_shifted: false,
         }
     }
@@ -44,6 +47,7 @@ impl StatSpec {
         Self {
             default: Some(0),
             is_rolled: true,
+            is_signed: true,
             can_be_shifted: true,
             ..Self::count(name, short, STATISTIC_RANGE)
         }

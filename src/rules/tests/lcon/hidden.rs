@@ -82,7 +82,7 @@ fn seen_now(play: &Play) -> String {
     let wren = play.id("Wren");
     let attacks = attacks_on(&situation, wren);
     let status = Audience::Table.view_summary(status(&situation));
-    let card = sheet_card(situation.rules.game, &play.actor("Beast").sheet, Audience::Table);
+    let card = sheet_card(situation.rules.game, &play.actor("Beast").sheet, None, Audience::Table);
     let mut seen = format!("{}{attacks:?}{status:?}{card:?}", play.said);
 
     let mut options = legal_actions(&situation, wren, false).unwrap_or_default();

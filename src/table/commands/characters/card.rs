@@ -1,5 +1,7 @@
 //! `/character show`: a sheet as a card, with as much of it as the caller may read.
 
+use std::collections::BTreeMap;
+
 use crate::ids::UserId;
 use crate::report::messages::denial::Denial;
 use crate::report::messages::reply::ReplyText;
@@ -7,6 +9,7 @@ use crate::report::{markdown, panel};
 use crate::rules::game::sheet_card;
 use crate::rules::model::character::Sheet;
 use crate::rules::model::fact::Remark;
+use crate::rules::model::spec::Term;
 use crate::table::commands::acting_sheet::{as_played_here, usual_sheet};
 use crate::table::error::{Result, TableError};
 use crate::table::input::candidates::Nearness;
@@ -62,8 +65,18 @@ pub fn card_post(table: &OpenTable, sheet: &Sheet, note: Option<ReplyText>) -> P
 
     // The sheet's game may have been removed from the server.
     if let Ok(game) = table.games.get(&sheet.system) {
-        let sections = sheet_card(game, sheet, table.audience_for(sheet));
+        let tracks = tracks_in_play(table, sheet);
+        let sections = sheet_card(game, sheet, tracks, table.audience_for(sheet));
         post.panels = sections.into_iter().map(panel).collect();
     }
     post
+}
+
+/// In this table's conflict, if it is this very sheet that is being played. An NPC's are for the GM,
+/// whoever owns it.
+fn tracks_in_play<'a>(table: &'a OpenTable, sheet: &Sheet) -> Option<&'a BTreeMap<Term, i32>> {
+    let conflict = table.conflict().ok()?;
+    let actor = &conflict.cast[conflict.present_seat_of(sheet)?];
+    let may_see_them = !actor.sheet.npc || table.is_gm();
+    if may_see_them && actor.sheet.plays_like(sheet) { Some(&actor.condition.tracks) } else { None }
 }
