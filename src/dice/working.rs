@@ -32,6 +32,13 @@ impl Working {
         Self(vec![WorkingPart::Notation(notation.to_string())])
     }
 
+    /// Whether it shows a statistic of this name.
+    pub fn names(&self, statistic: &str) -> bool {
+        self.0
+            .iter()
+            .any(|part| matches!(part, WorkingPart::Statistic(name) if name.as_str() == statistic))
+    }
+
     pub(super) fn push(&mut self, part: WorkingPart) {
         self.0.push(part);
     }

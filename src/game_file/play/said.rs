@@ -28,6 +28,7 @@ worded! {
         CatchesNobody(square: Square),
         NoSuchEntry { typed: Term, nearest: Term },
         BestOfTheGroup(name: Name),
+        RolledWith { statistic: Term, value: i64 },
         RolledUnder(numbers: Value),
         Damage,
         Dice,

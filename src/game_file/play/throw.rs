@@ -2,8 +2,8 @@
 
 use super::said::Said;
 use super::scope::{MODIFIERS, MOST_DICE_IN_A_LIST, Scope};
-use crate::dice::{KeptDie, Notation, RolledFace, Tape};
-use crate::game_file::ruleset::{RollRule, Ruleset};
+use crate::dice::{KeptDie, Notation, RolledFace, Tape, Working};
+use crate::game_file::ruleset::{RollRule, Ruleset, quantities_in};
 use crate::rules::game::prelude::*;
 
 /// The most dice that Advantage adds, in a roll that sets no limit.
@@ -146,14 +146,44 @@ fn throw_roll(
     request: &RollRequest,
     dice: &mut dyn Dice,
 ) -> Result<Throw, DiceError> {
-    let Fallen { total, shown, working, mut beside } =
+    let Fallen { total, shown, own, added, mut beside } =
         AllTheDice::of(ruleset, request)?.fall(dice)?;
     let mut throw = before_the_dice(ruleset, request);
     for (quantity, value) in shown {
         throw.values.set(quantity, RollValue::Number(value));
     }
+    beside.extend(statistic_not_shown(ruleset, request, &own));
     beside.extend(number_to_get_under(ruleset, request));
+
+    let working = if added.is_empty() {
+        own.into()
+    } else {
+        Phrase::Sum { dice: own.into(), statistics: Value::list(added), flat: Value::default() }
+            .into()
+    };
     Ok(Throw { working, total, beside: Value::commas(beside), ..throw })
+}
+
+/// One that has gone into the dice, and is not in their working since it counted them or was 0.
+fn statistic_not_shown(
+    ruleset: &Ruleset,
+    request: &RollRequest,
+    working: &Working,
+) -> Option<Value> {
+    let scope = scope_of(ruleset, request);
+    let name = scope.stat_name?;
+    let mut asked = Vec::new();
+    for dice in &ruleset.roll(&request.kind)?.dice {
+        asked.extend(quantities_in(&dice.when));
+        if scope.meets(&dice.when) == Ok(true) {
+            asked.extend_from_slice(&dice.formula.quantities);
+            break;
+        }
+    }
+    if !asked.contains(&Quantity::Stat) || working.names(name.as_str()) {
+        return None;
+    }
+    Some(Said::RolledWith { statistic: name.clone(), value: scope.stat }.into())
 }
 
 /// The roller's own numbers, where a roll under is judged by those. One that is measured against a
@@ -194,7 +224,8 @@ pub struct Fallen {
     pub total: i64,
     /// All that an expression can ask about the dice.
     pub shown: Vec<(Quantity, i64)>,
-    pub working: Value,
+    pub own: Working,
+    pub added: Vec<Working>,
     /// The working of each group that adds nothing to the total.
     pub beside: Vec<Value>,
 }
@@ -223,18 +254,14 @@ impl<'a> AllTheDice<'a> {
         let mut fallen = Fallen {
             total: rolled.total,
             shown: shown_by(&rolled.faces()),
-            working: rolled.plain_working().into(),
+            own: rolled.plain_working(),
+            added: Vec::new(),
             beside: Vec::new(),
         };
         for notation in &self.added {
             let rolled = notation.roll(dice)?.swap_remove(0);
             fallen.total = fallen.total.saturating_add(rolled.total * self.direction);
-            let sum = Phrase::Sum {
-                dice: fallen.working,
-                statistics: rolled.plain_working().into(),
-                flat: Value::default(),
-            };
-            fallen.working = sum.into();
+            fallen.added.push(rolled.plain_working());
         }
         for (name, notation) in &self.beside {
             let rolled = notation.roll(dice)?.swap_remove(0);
