@@ -67,7 +67,7 @@ pub fn offer_buttons_of(record: &Record, post: PostNumber) -> Vec<Button> {
 }
 
 /// Takes the closed choices off their posts, and returns those that have yet to be shown, in a
-/// group for each chooser and roll.
+/// group for each chooser and roll. The sender's own come first.
 pub(super) fn offers_to_show(table: &mut OpenTable) -> Vec<Vec<OpenOffer>> {
     let Record { shown_offers, state, .. } = &mut table.record;
     let is_closed = |shown: &mut ShownOffer| {
@@ -85,6 +85,7 @@ pub(super) fn offers_to_show(table: &mut OpenTable) -> Vec<Vec<OpenOffer>> {
             None => groups.push(vec![offer.clone()]),
         }
     }
+    groups.sort_by_key(|group| !group.iter().any(|offer| table.answers_for_seat(offer.seat)));
     groups
 }
 
