@@ -75,7 +75,9 @@ fn impacts_by_cause(
     ];
 
     for (index, exchange) in declared.exchanges.iter().enumerate() {
-        if only_exchange.is_none_or(|only| only == index) {
+        // A line lands only once, and only then sets anything off. So it must wait for its grade.
+        let is_unjudged = declared.action.nature == ActionNature::Aimed && exchange.grade.is_none();
+        if only_exchange.map_or(!is_unjudged, |only| only == index) {
             let mut impacts = mode.impacts_of_exchange(situation, declared, exchange);
             impacts.extend(aftermath(situation, exchange.target, exchange.roll.as_ref()));
             let cause = Cause::Exchange { action: declared.ticket, target: exchange.target };
