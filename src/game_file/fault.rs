@@ -107,8 +107,8 @@ worded! {
         TooManyEntries(most: usize),
         TooManyFaults,
         TooManyNpcs { encounter: Value, most: usize },
-        CharacterFails { name: Value, why: Refusal },
-        EntryFails { entry: Value, why: Refusal },
+        CharacterFails { name: Value, why: Remark },
+        EntryFails { entry: Value, why: Remark },
 
         CannotRise(track: Value),
         Circle(names: Value),

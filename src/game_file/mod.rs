@@ -67,7 +67,10 @@ impl FileGame {
         let unsound = game.unsound_entries().into_iter().map(|(entry, why)| {
             Fault::at(
                 entry.line,
-                FileProblem::EntryFails { entry: fault::quoted(entry.name.as_str()), why },
+                FileProblem::EntryFails {
+                    entry: fault::quoted(entry.name.as_str()),
+                    why: why.into(),
+                },
             )
         });
         let mut faults: Vec<Fault> = unsound.collect();

@@ -33,7 +33,10 @@ pub fn ready_made_sheets(game: &dyn Game) -> Vec<Fault> {
 
     let faults = of_players.chain(of_npcs).filter_map(|(character, sheet)| {
         let name = quoted(character.name.as_str());
-        Some(Fault::at(character.line, FileProblem::CharacterFails { name, why: sheet.err()? }))
+        Some(Fault::at(
+            character.line,
+            FileProblem::CharacterFails { name, why: sheet.err()?.into() },
+        ))
     });
     faults.take(MOST_FAULTS).collect()
 }

@@ -49,6 +49,10 @@ pub fn choice(choice: &ChoiceRule, ruleset: &Ruleset) -> Vec<Value> {
         ChoiceTime::BeforeOnesRoll => (ManualPart::ChosenBefore(on), Standpoint::Acting),
         ChoiceTime::AfterOnesRoll => (ManualPart::ChosenAfter(on), Standpoint::Acting),
         ChoiceTime::AfterARollAtOne => (ManualPart::ChosenWhenAttacked(on), Standpoint::Attacked),
+        ChoiceTime::AfterAnAllysRoll => (ManualPart::ChosenForAnAlly(on), Standpoint::Acting),
+        ChoiceTime::AfterARollAtAnAlly => {
+            (ManualPart::ChosenWhenAnAllyIsAttacked(on), Standpoint::Acting)
+        }
     };
     let explainer = Explainer::new(ruleset).seen_from(standpoint);
     let bears_on = rules_that_ask_about(&choice.name, ruleset);
@@ -78,6 +82,8 @@ pub fn choice(choice: &ChoiceRule, ruleset: &Ruleset) -> Vec<Value> {
         prose(&choice.about),
         ManualPart::Paragraph(sentences).into(),
         ManualPart::OnTheRoll(explainer.mods(&choice.mods)).into(),
+        ManualPart::OnTheirDamage(explainer.mods(&choice.extra_damage)).into(),
+        choice.takes_their_place.then_some(ManualPart::TakesTheirPlace).into(),
         choice.rerolls.then_some(ManualPart::Rerolls).into(),
         ManualPart::NewTotal(explainer.formula_if_any(choice.total.as_ref())).into(),
         ManualPart::Then(explainer.consequences(&choice.then)).into(),

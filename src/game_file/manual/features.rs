@@ -19,6 +19,7 @@ pub fn feature(feature: &Feature, ruleset: &Ruleset) -> Vec<Value> {
     let mut parts = inclusions(feature);
     parts.extend([
         ManualPart::OnTheirRolls(explainer.mods(&feature.mods)),
+        ManualPart::OnTheirDamage(explainer.mods(&feature.extra_damage)),
         ManualPart::OnAttacksAtThem(when_attacked.mods(&feature.mods_against)),
         ManualPart::Resists(by_kind(&feature.resistances)),
         ManualPart::WeakTo(by_kind(&feature.weaknesses)),

@@ -9,8 +9,11 @@ use super::terms::{Bar, price, price_for_its_taker, price_told};
 use crate::game_file::ruleset::{ActionRule, ChoiceRule, ChoiceTime, ModsAmount, Ruleset};
 use crate::rules::game::Situation;
 use crate::rules::model::action::{Chosen, Offer, Revision, WithChoice};
+use crate::rules::model::character::ActorId;
 use crate::rules::model::character::{Change, Impact};
 use crate::rules::model::fact::{Refusal, Value};
+use crate::rules::model::formula::Quantity;
+use crate::rules::model::requirement::Circumstances;
 use crate::rules::model::roll::RollValues;
 use crate::rules::model::spec::Term;
 use crate::rules::model::state::{DeclaredAction, Exchange};
@@ -43,11 +46,29 @@ pub fn before_the_roll(scope: &Scope, rule: &ActionRule) -> Vec<WithChoice> {
 
 /// Those that were made for an action, each as often as it was.
 pub fn made<'a>(scope: &Scope<'a>) -> Vec<&'a ChoiceRule> {
-    let (Some(rule), Some(action)) = (scope.rule, scope.action) else { return Vec::new() };
-    let possible = those_for(scope, rule, ChoiceTime::BeforeOnesRoll);
-    let rule_of =
-        |name| possible.iter().copied().find(|choice| choice.names_to_take_it().contains(&name));
-    action.choices.iter().filter_map(rule_of).collect()
+    let names = scope.action.iter().flat_map(|action| &action.choices);
+    names.filter_map(|name| choice_called(name, scope)).collect()
+}
+
+/// Those, and the ones that the same character has taken since its roll.
+pub fn taken<'a>(scope: &Scope<'a>) -> Vec<&'a ChoiceRule> {
+    let is_theirs = |chosen: &&Chosen| scope.own.sheet.is_some_and(|sheet| sheet.id == chosen.who);
+    let since = scope.chosen_since.iter().filter(is_theirs);
+
+    let mut taken = made(scope);
+    taken.extend(since.filter_map(|chosen| choice_called(&chosen.choice, scope)));
+    taken
+}
+
+/// It may come from an effect that was used up in paying for it.
+fn choice_called<'a>(name: &Term, scope: &Scope<'a>) -> Option<&'a ChoiceRule> {
+    let rule = scope.rule?;
+    let is_meant =
+        |choice: &&ChoiceRule| choice.is_for(rule) && choice.names_to_take_it().contains(&name);
+    let ruleset = scope.own.ruleset;
+    scope.own.choices().find(is_meant).or_else(|| {
+        ruleset.catalogue.get(ruleset.choice_sources.get(name)?)?.choices.iter().find(is_meant)
+    })
 }
 
 /// Checks an action's choices, and adds what they cost and do to what is `spent` on it already.
@@ -93,26 +114,110 @@ pub fn after_the_roll(
     };
     let Some(rule) = judged.scope.rule else { return Vec::new() };
 
+    let dice = dice_shown_by(declared);
+    let is_a_success = judged.scope.value(&Quantity::Success) == Ok(1);
     let mut offers = Vec::new();
     // One roll for several targets cannot be changed once it has been judged for the first.
     if declared.exchanges.len() <= 1 {
-        offers.extend(offers_to(&judged.scope, rule, ChoiceTime::AfterOnesRoll));
+        let roller = Side { scope: &judged.scope, id: declared.actor, has_won: is_a_success };
+        offers.extend(roller.offers(rule, ChoiceTime::AfterOnesRoll, ChoiceTime::AfterAnAllysRoll));
     }
+
+    let Some(target) = target.filter(|&target| target != declared.actor) else { return offers };
     if let Some(defence) = judged.defence.as_ref().filter(|defence| defence.outcome.is_some())
         && let Some(defence_rule) = defence.rule
     {
-        offers.extend(offers_to(defence, defence_rule, ChoiceTime::AfterOnesRoll));
+        let defender = Side { scope: defence, id: target, has_won: !is_a_success };
+        offers.extend(defender.offers(
+            defence_rule,
+            ChoiceTime::AfterOnesRoll,
+            ChoiceTime::AfterAnAllysRoll,
+        ));
     }
-    if target.is_some_and(|target| target != declared.actor && situation.is_able(target)) {
-        let as_its_target = Scope { settled: None, ..judged.scope.turned_round() };
-        let dice = dice_shown_by(declared);
-        offers.extend(offers_to(
-            &Scope { settled: Some(&dice), ..as_its_target },
+    if situation.is_able(target) {
+        let scope = Scope { settled: Some(&dice), ..judged.scope.turned_round() };
+        let attacked = Side { scope: &scope, id: target, has_won: !is_a_success };
+        offers.extend(attacked.offers(
             rule,
             ChoiceTime::AfterARollAtOne,
+            ChoiceTime::AfterARollAtAnAlly,
         ));
     }
     offers
+}
+
+/// Someone with a stake in a roll.
+struct Side<'a> {
+    /// The roll as they see it.
+    scope: &'a Scope<'a>,
+    id: ActorId,
+    has_won: bool,
+}
+
+impl Side<'_> {
+    /// Their own choices of one time, and their allies' of another.
+    fn offers(
+        &self,
+        rule: &ActionRule,
+        own_time: ChoiceTime,
+        allies_time: ChoiceTime,
+    ) -> Vec<Offer> {
+        let mut offers = self.offers_to(self.scope, rule, own_time);
+        let Some(Setting { situation, .. }) = self.scope.setting else { return offers };
+        if !self.scope.own.ruleset.has_choices_for_allies {
+            return offers;
+        }
+
+        for ally in situation.cast.ids() {
+            let is_at_hand = situation.is_able(ally) && !situation.has_secret_place(ally);
+            if ally != self.id && is_at_hand && situation.cast.are_allies(self.id, ally) {
+                let scope =
+                    Scope { settled: None, ..self.scope.as_seen_by(ally).at(Some(self.id)) };
+                offers.extend(self.offers_to(&scope, rule, allies_time));
+            }
+        }
+        offers
+    }
+
+    fn offers_to(&self, scope: &Scope, rule: &ActionRule, time: ChoiceTime) -> Vec<Offer> {
+        let Some(Setting { situation, own, .. }) = scope.setting else { return Vec::new() };
+
+        let mut offers = Vec::new();
+        for choice in those_for(scope, rule, time) {
+            let is_this_one = |chosen: &&Chosen| {
+                chosen.who == situation.cast[own].sheet.id
+                    && choice.names_to_take_it().contains(&&chosen.choice)
+            };
+            if scope.chosen_since.iter().filter(is_this_one).count() >= choice.most_times {
+                continue;
+            }
+            let Ok(price) = price(&choice.name, &choice.terms, scope) else { continue };
+
+            let mut list = ChangeList::without_dice(
+                situation,
+                Source { name: Some(&choice.name), feature: None },
+            );
+            list.impacts = Impact::all_on(own, price.changes);
+            list.play(&choice.then, scope);
+
+            let revision = revision(choice, scope);
+            // The first of its options is what happens anyway.
+            let names =
+                choice.names_to_take_it().into_iter().skip(usize::from(!choice.options.is_empty()));
+            offers.extend(names.map(|name| Offer {
+                who: own,
+                on_behalf_of: self.id,
+                note: price_told(&choice.terms, scope),
+                name: name.clone(),
+                is_automatic: choice.is_automatic,
+                is_needless: self.has_won && revision.is_some(),
+                is_quiet: time == ChoiceTime::AfterAnAllysRoll,
+                impacts: list.impacts.clone(),
+                revision: revision.clone(),
+            }));
+        }
+        offers
+    }
 }
 
 /// Without the roller's numbers, which the target's choice would take for its own.
@@ -126,39 +231,10 @@ fn dice_shown_by(declared: &DeclaredAction) -> RollValues {
     shown
 }
 
-fn offers_to(scope: &Scope, rule: &ActionRule, time: ChoiceTime) -> Vec<Offer> {
-    let Some(Setting { situation, own, .. }) = scope.setting else { return Vec::new() };
-    let mut offers = Vec::new();
-    for choice in those_for(scope, rule, time) {
-        let is_this_one = |chosen: &&Chosen| {
-            chosen.who == situation.cast[own].sheet.id
-                && choice.names_to_take_it().contains(&&chosen.choice)
-        };
-        if scope.chosen_since.iter().filter(is_this_one).count() >= choice.most_times {
-            continue;
-        }
-        let Ok(price) = price(&choice.name, &choice.terms, scope) else { continue };
-        let mut list =
-            ChangeList::without_dice(situation, Source { name: Some(&choice.name), feature: None });
-        list.impacts = Impact::all_on(own, price.changes);
-        list.play(&choice.then, scope);
-
-        // The first of its options is what happens anyway.
-        let names =
-            choice.names_to_take_it().into_iter().skip(usize::from(!choice.options.is_empty()));
-        offers.extend(names.map(|name| Offer {
-            who: own,
-            name: name.clone(),
-            note: price_told(&choice.terms, scope),
-            is_automatic: choice.is_automatic,
-            impacts: list.impacts.clone(),
-            revision: revision(choice, scope),
-        }));
-    }
-    offers
-}
-
 fn revision(choice: &ChoiceRule, scope: &Scope) -> Option<Revision> {
+    if choice.takes_their_place {
+        return Some(Revision::TakeTheirPlace);
+    }
     if choice.rerolls {
         return Some(Revision::Reroll);
     }

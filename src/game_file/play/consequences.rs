@@ -1,5 +1,6 @@
 //! A file's changes, as impacts for the ledger.
 
+use super::choices;
 use super::damage::Victim;
 use super::purses::{assign, fill, room_in, usual_end};
 use super::said::Said;
@@ -7,6 +8,8 @@ use super::scope::{MOST_DICE_IN_A_LIST, Scope, Setting};
 use super::subject::{Subject, to_track_size};
 use super::triggers::as_an_action;
 use crate::dice::{Dice, DiceError};
+use crate::game_file::ruleset::ModsAmount;
+use crate::game_file::ruleset::ModsRule;
 use crate::game_file::ruleset::{
     ActionRule, Assignment, Consequence, ConsequenceKind, Feature, Gift, Purse, Ruleset,
 };
@@ -19,6 +22,7 @@ use crate::rules::model::character::{
 };
 use crate::rules::model::fact::{Phrase, Remark, Value};
 use crate::rules::model::formula::Formula;
+use crate::rules::model::formula::Quantity;
 use crate::rules::model::spec::{Term, Timing};
 use crate::text::same_name;
 
@@ -28,6 +32,8 @@ pub struct ChangeList<'a, 'dice> {
     situation: &'a Situation<'a>,
     source: Source<'a>,
     amounts: Amounts<'dice>,
+    /// Extra damage goes with the first blow alone.
+    has_dealt_damage: bool,
     pub impacts: Vec<Impact>,
     /// A line for each amount whose dice were thrown here.
     pub workings: Vec<Value>,
@@ -69,7 +75,14 @@ impl<'a> Amounts<'a> {
 
 impl<'a, 'dice> ChangeList<'a, 'dice> {
     pub fn new(situation: &'a Situation<'a>, source: Source<'a>, amounts: Amounts<'dice>) -> Self {
-        Self { situation, source, amounts, impacts: Vec::new(), workings: Vec::new() }
+        Self {
+            situation,
+            source,
+            amounts,
+            has_dealt_damage: false,
+            impacts: Vec::new(),
+            workings: Vec::new(),
+        }
     }
 
     pub fn without_dice(situation: &'a Situation<'a>, source: Source<'a>) -> Self {
@@ -85,6 +98,7 @@ impl<'a, 'dice> ChangeList<'a, 'dice> {
     ) -> i64 {
         let Some(Setting { own, target, .. }) = scope.setting else { return scope.amount };
         let mut scope = scope.clone();
+        self.has_dealt_damage = false;
         for consequence in listed {
             // Its dice were thrown whether or not it happens.
             let thrown = match &mut self.amounts {
@@ -117,7 +131,9 @@ impl<'a, 'dice> ChangeList<'a, 'dice> {
             return Ok(Vec::new());
         }
         let amount = match consequence.amount() {
-            Some(formula) => Some(self.amount(consequence, formula, scope, thrown)?),
+            Some(formula) => {
+                Some(self.amount(what_it_is_of(consequence), formula, scope, thrown)?)
+            }
             None => None,
         };
 
@@ -132,8 +148,9 @@ impl<'a, 'dice> ChangeList<'a, 'dice> {
             ConsequenceKind::Gets(gift) => self.gift(gift, amount, scope, consequence.whom, on),
             ConsequenceKind::Loses(effect) => vec![Change::Cure(effect.clone())],
             ConsequenceKind::Takes { kind, piercing, .. } => {
+                let extra = self.extra_damage(consequence, scope)?;
                 let blow = Damage {
-                    amount: to_track_size(amount.unwrap_or(0)).max(0),
+                    amount: to_track_size(amount.unwrap_or(0).saturating_add(extra)).max(0),
                     kind: kind.clone().unwrap_or_else(|| usual_kind_of_damage(scope)),
                     piercing: to_track_size(scope.number_if_any(piercing.as_ref()).unwrap_or(0)),
                     ..Damage::default()
@@ -147,7 +164,14 @@ impl<'a, 'dice> ChangeList<'a, 'dice> {
             ConsequenceKind::Absorbs { purse, .. } => absorb(purse, amount, scope)?,
             ConsequenceKind::Does { action, with, .. } => {
                 let scope = Scope { amount: amount.unwrap_or(scope.amount), ..scope.clone() };
-                self.set_off(action, with.as_ref(), &scope, consequence.whom, on)
+                let action = action_called(
+                    action,
+                    with.as_ref(),
+                    self.source.feature,
+                    &scope,
+                    consequence.whom,
+                );
+                action.map(|action| Change::SetOff(Box::new(action))).into_iter().collect()
             }
             ConsequenceKind::Ruling(words) => {
                 let words = words.as_str().trim_end_matches('.');
@@ -159,9 +183,10 @@ impl<'a, 'dice> ChangeList<'a, 'dice> {
         })
     }
 
+    /// `of` is what its working calls it.
     fn amount(
         &mut self,
-        consequence: &Consequence,
+        of: Value,
         formula: &Formula,
         scope: &Scope,
         thrown: Option<i64>,
@@ -178,20 +203,54 @@ impl<'a, 'dice> ChangeList<'a, 'dice> {
 
         if let (Some(working), Some(Setting { own, target, .. })) = (thrown.working, scope.setting)
         {
-            let is_secret =
-                [own].into_iter().chain(target).any(|id| self.situation.has_secret_numbers(id));
-            let of = match &consequence.kind {
-                ConsequenceKind::Assigns { purse, .. } => purse.name().into(),
-                ConsequenceKind::Gets(gift) => Value::from(&gift.effect),
-                ConsequenceKind::Takes { .. } => Said::Damage.into(),
-                _ => Said::Dice.into(),
-            };
+            let named_target =
+                target.filter(|_| formula.quantities.iter().any(Quantity::is_the_targets));
+            let is_secret = [own]
+                .into_iter()
+                .chain(named_target)
+                .any(|id| self.situation.has_secret_numbers(id));
             self.workings.push(Value::secret_if(
                 is_secret,
                 Said::Amount { of, working, amount: thrown.total },
             ));
         }
         Ok(thrown.total)
+    }
+
+    /// What its maker's entries, effects and choices add to the first blow at its target. Where no
+    /// dice are thrown, only plain numbers count.
+    fn extra_damage(&mut self, consequence: &Consequence, scope: &Scope) -> Result<i64, Value> {
+        if consequence.whom != Whom::Target || std::mem::replace(&mut self.has_dealt_damage, true) {
+            return Ok(0);
+        }
+        let mut sources: Vec<(&Term, &[ModsRule])> = scope
+            .own
+            .features()
+            .map(|feature| (&feature.name, &feature.extra_damage[..]))
+            .collect();
+        sources.extend(
+            choices::taken(scope)
+                .into_iter()
+                .map(|choice| (&choice.name, &choice.extra_damage[..])),
+        );
+
+        let can_throw = matches!(self.amounts, Amounts::ToThrow { .. });
+        let mut extra: i64 = 0;
+        for (source, rules) in sources {
+            for rule in rules.iter().filter(|rule| scope.meets(&rule.when) == Ok(true)) {
+                extra = extra.saturating_add(match &rule.amount {
+                    ModsAmount::Fixed(mods) => mods.bonus.into(),
+                    ModsAmount::Formula(formula) if formula.has_dice() && !can_throw => 0,
+                    ModsAmount::Formula(formula) => self.amount(
+                        rule.name.as_ref().unwrap_or(source).into(),
+                        formula,
+                        scope,
+                        None,
+                    )?,
+                });
+            }
+        }
+        Ok(extra)
     }
 
     /// Effects do not stack, so the new one takes the place of any old.
@@ -245,39 +304,44 @@ impl<'a, 'dice> ChangeList<'a, 'dice> {
             self.situation.until_rounds_from_end_of_turn(rounds)
         }
     }
+}
 
-    /// Nothing, for someone who has no such action.
-    fn set_off(
-        &self,
-        name: &Term,
-        with: Option<&Term>,
-        scope: &Scope,
-        whom: Whom,
-        doer: ActorId,
-    ) -> Vec<Change> {
-        let subject = scope.subject(whom);
-        let beside_this_one = self
-            .source
-            .feature
-            .and_then(|feature| subject.ruleset.action_from(Some(feature), name));
-        let Some(rule) = beside_this_one.or_else(|| subject.rule_of(&Action::plain(name.clone())))
-        else {
-            return Vec::new();
-        };
+/// What `does` has `whom` do, at the other of the two. It is first looked for beside the change, in
+/// the same `feature`. `None` for someone who has no such action.
+pub fn action_called(
+    name: &Term,
+    with: Option<&Term>,
+    feature: Option<&Term>,
+    scope: &Scope,
+    whom: Whom,
+) -> Option<Action> {
+    let Setting { own, target, .. } = scope.setting?;
+    let doer = if whom == Whom::Target { target.unwrap_or(own) } else { own };
+    let subject = scope.subject(whom);
+    let beside_the_change =
+        feature.and_then(|feature| subject.ruleset.action_from(Some(feature), name));
+    let rule = beside_the_change.or_else(|| subject.rule_of(&Action::plain(name.clone())))?;
 
-        let mut means = subject.weapons().into_iter().map(|(name, _)| name).chain(&rule.stats);
-        let with = match with {
-            Some(written) => means.find(|name| same_name(name.as_str(), written.as_str())),
-            None => scope
-                .action
-                .and_then(|action| means.find(|name| Some(*name) == action.with.as_ref())),
-        };
-        let action = Action {
-            with: with.filter(|name| rule.uses_a_weapon || rule.stats.contains(name)).cloned(),
-            amount: Some(to_track_size(scope.amount)),
-            ..as_an_action(rule, the_other(scope, doer).unwrap_or(doer))
-        };
-        vec![Change::SetOff(Box::new(action))]
+    let mut means = subject.weapons().into_iter().map(|(name, _)| name).chain(&rule.stats);
+    let with = match with {
+        Some(written) => means.find(|name| same_name(name.as_str(), written.as_str())),
+        None => {
+            scope.action.and_then(|action| means.find(|name| Some(*name) == action.with.as_ref()))
+        }
+    };
+    Some(Action {
+        with: with.filter(|name| rule.uses_a_weapon || rule.stats.contains(name)).cloned(),
+        amount: Some(to_track_size(scope.amount)),
+        ..as_an_action(rule, the_other(scope, doer).unwrap_or(doer))
+    })
+}
+
+fn what_it_is_of(consequence: &Consequence) -> Value {
+    match &consequence.kind {
+        ConsequenceKind::Assigns { purse, .. } => purse.name().into(),
+        ConsequenceKind::Gets(gift) => Value::from(&gift.effect),
+        ConsequenceKind::Takes { .. } => Said::Damage.into(),
+        _ => Said::Dice.into(),
     }
 }
 

@@ -5,8 +5,10 @@ use super::grade::{as_the_other_side, outcome_in};
 use super::said::Said;
 use super::scope::{Scope, Setting};
 use super::triggers;
+use super::unrolled::in_the_order_reached;
 use super::unrolled::{dice_for_each_target, name_what_it_makes, targets_of};
 use crate::dice::Dice;
+use crate::game_file::ruleset::RollRule;
 use crate::game_file::ruleset::{Feature, FeatureKind, Ruleset, TriggerRule};
 use crate::rules::game::Situation;
 use crate::rules::model::action::{Action, ActionNature};
@@ -14,7 +16,9 @@ use crate::rules::model::character::{ActorId, Change, Impact};
 use crate::rules::model::fact::{Phrase, Value};
 use crate::rules::model::formula::{Formula, Quantity};
 use crate::rules::model::requirement::Circumstances;
+use crate::rules::model::roll::RuledOutcome;
 use crate::rules::model::roll::{Grade, Roll};
+use crate::rules::model::spec::Term;
 use crate::rules::model::state::{DeclaredAction, Exchange};
 
 /// An action that nobody answers. One for several allies is told as it goes for the first.
@@ -28,12 +32,13 @@ pub fn action(
         return None;
     }
     let scope = Scope::of_action(ruleset, situation, declared.actor, &declared.action);
-    let targets =
-        scope.rule.map_or(vec![None], |rule| targets_of(rule, declared.actor, &declared.action));
+    let targets = scope.rule.map_or(vec![(0, None)], |rule| {
+        in_the_order_reached(rule, &scope, targets_of(rule, declared.actor, &declared.action))
+    });
 
     let mut whole: Option<Grade> = None;
     let mut amount = scope.amount;
-    for target in targets {
+    for (_, target) in targets {
         let mut judged = Judged::of(ruleset, situation, declared, target, None)?;
         judged.scope.amount = amount;
         let grade;
@@ -121,7 +126,14 @@ impl<'a> Judged<'a> {
             }
         }
 
-        let rulings = [roll].into_iter().chain(defence_roll).flat_map(|roll| &roll.ruled);
+        // A ruling on the defence's roll is the attack's, unless the defence has taken it.
+        let mut rulings: Vec<&RuledOutcome> = roll.ruled.iter().collect();
+        if defence
+            .as_ref()
+            .is_none_or(|defence| own_ruling(defence, defence_roll, roll_rule, save).is_none())
+        {
+            rulings.extend(defence_roll.and_then(|roll| roll.ruled.as_ref()));
+        }
         let mut grade = outcome_in(roll_rule, &scope);
         scope.failures = (!roll_rule.is_a_success(&grade.outcome)).into();
         for (helpers_roll, &helper) in declared.helpers_rolls.iter().zip(&action.helpers) {
@@ -141,6 +153,7 @@ impl<'a> Judged<'a> {
             }
         }
         grade = grade.overruled(rulings);
+        grade.is_overruled_already = true;
         grade.is_absolute |= save.is_some();
         if let (Some(number), Some(_)) = (save, defence_roll) {
             grade.number_to_save = situation.secret_of(*actor, number);
@@ -166,6 +179,9 @@ impl<'a> Judged<'a> {
             let amounts = Amounts::to_throw(dice, dice_for_each_target(action));
             let mut list = ChangeList::new(self.situation, Source::of(rule), amounts);
             amount = play_the_sequels(&mut list, &self.scope, is_the_first);
+            if is_the_first {
+                self.play_the_helpers_rolls(&mut list);
+            }
             if let Some(defence) = &self.defence {
                 play_the_sequels(&mut list, defence, true);
             }
@@ -178,6 +194,19 @@ impl<'a> Judged<'a> {
             self.workings.extend(list.workings);
         }
         (with_workings(self.grade, self.workings), amount)
+    }
+
+    /// What follows from the roll itself follows for all who made it, by the group's outcome.
+    fn play_the_helpers_rolls(&self, list: &mut ChangeList) {
+        let (Some(roll), Some(outcome)) = (self.scope.roll_rule(), &self.scope.outcome) else {
+            return;
+        };
+        for (theirs, &helper) in
+            self.declared.helpers_rolls.iter().zip(&self.declared.action.helpers)
+        {
+            let scope = self.scope.as_seen_by(helper).after(&theirs.throw);
+            list.play(roll.then.of_outcome(outcome, roll), &scope);
+        }
     }
 
     fn set_off_by_a_hit(&self) -> Vec<Impact> {
@@ -247,8 +276,25 @@ fn judged_defence<'a>(
         .number_if_any(rule.against.as_ref())
         .or(save)
         .unwrap_or(attack.roll.as_ref()?.throw.total);
-    scope.outcome = Some(outcome_in(scope.roll_rule()?, &scope).outcome);
+    let attacks_roll = ruleset.roll(&attack.roll.as_ref()?.throw.kind)?;
+    let ruled = own_ruling(&scope, Some(roll), attacks_roll, save).cloned();
+    scope.outcome = Some(ruled.unwrap_or(outcome_in(scope.roll_rule()?, &scope).outcome));
     Some(scope)
+}
+
+/// The outcome that the GM has given a defence itself: it is one of the defence's, and either that
+/// has a number of its own to reach, or the attack has no such outcome.
+fn own_ruling<'a>(
+    defence: &Scope,
+    roll: Option<&'a Roll>,
+    attacks_roll: &RollRule,
+    save: Option<i64>,
+) -> Option<&'a Term> {
+    let RuledOutcome(_, outcome) = roll?.ruled.as_ref()?;
+    let has_it = |rule: &RollRule| rule.outcomes().iter().any(|known| known.name == *outcome);
+    let has_its_own_number = save.is_some() || defence.rule?.against.is_some();
+    (has_it(defence.roll_rule()?) && (has_its_own_number || !has_it(attacks_roll)))
+        .then_some(outcome)
 }
 
 /// Plays what its rule says of its outcome, and perhaps what its roll does. Returns `amount`.

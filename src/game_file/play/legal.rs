@@ -9,26 +9,33 @@ use super::subject::Subject;
 use super::terms::{Bar, price, price_for_its_taker, price_told};
 use super::throw::throw;
 use crate::dice::HighestFaces;
+use crate::game_file::ruleset::Payment;
+use crate::game_file::ruleset::Refill;
+use crate::game_file::ruleset::quantities_in;
 use crate::game_file::ruleset::{
     ANYTHING, ActionRule, Aim, Holder, Holders, MOVE, NumberRule, Purse, Ruleset, Together, UNARMED,
 };
 use crate::rules::game::Situation;
+use crate::rules::model::ability::Whom;
+use crate::rules::model::action::Targetability;
 use crate::rules::model::action::{
     Action, ActionNature, LegalAction, OptionUse, Spend, Targets, Verb, WhenToAsk, WithChoice,
 };
 use crate::rules::model::character::ActorId;
+use crate::rules::model::character::Period;
 use crate::rules::model::fact::{Remark, Value};
 use crate::rules::model::formula::Quantity;
 use crate::rules::model::roll::RollKind;
 use crate::rules::model::spec::Term;
 use crate::rules::model::state::DeclaredAction;
+use crate::rules::model::state::Seat;
 
 /// What an open game's action is made `with`, to be no roll.
 pub const NO_ROLL: Term = Term::fixed("no roll");
 
 pub fn actions(ruleset: &Ruleset, situation: &Situation, id: ActorId) -> Vec<LegalAction> {
     let scope = Scope::of(ruleset, situation, id);
-    let enemies = situation.opponents(id);
+    let enemies = enemies(situation, id);
     let rules = scope.own.actions();
 
     let mut legal = Vec::new();
@@ -37,7 +44,7 @@ pub fn actions(ruleset: &Ruleset, situation: &Situation, id: ActorId) -> Vec<Leg
     {
         let targets = match rule.aim {
             Aim::Enemy => Some(enemies.clone()),
-            Aim::Ally => Some(allies(situation, id)),
+            Aim::Ally => Some(allies(rule, &scope, situation, id)),
             Aim::Any => Some(
                 situation.anyone(id).with_default(the_only_obstacle(situation, id).unwrap_or(id)),
             ),
@@ -80,6 +87,37 @@ pub fn actions(ruleset: &Ruleset, situation: &Situation, id: ActorId) -> Vec<Leg
     legal
 }
 
+/// Some movement on a map, or an action that costs only what each turn refills. A GM with many NPCs
+/// is not asked about their movement.
+pub fn has_something_left(ruleset: &Ruleset, situation: &Situation, id: ActorId) -> bool {
+    if !ruleset.turns.stays_open {
+        return false;
+    }
+    let scope = Scope::of(ruleset, situation, id);
+    if scope.own.features().any(|feature| feature.skips_the_turn) {
+        return false;
+    }
+
+    let is_refilled_each_turn = |payment: &Payment| {
+        ruleset
+            .track(payment.purse.name())
+            .is_some_and(|track| track.refill == Refill::Each(Period::Turn))
+    };
+    let is_left = |rule: &&ActionRule| {
+        rule.cost == 0
+            && rule.trigger.is_none()
+            && !rule.is_for_any_time
+            && rule.terms.payments.iter().any(is_refilled_each_turn)
+            && bar(rule, &scope, times_this_turn(situation, id, &rule.name)).is_none()
+    };
+    let can_move = ruleset.turns.move_track.is_some()
+        && ruleset.turns.move_cost == 0
+        && situation.map.is_some()
+        && situation.cast[id].seat() != Seat::Gm
+        && plain_move(&scope.own, times_this_turn(situation, id, &MOVE)).why_barred.is_none();
+    can_move || scope.own.actions().iter().any(is_left)
+}
+
 /// What is only for players, or for NPCs, is listed with a bar, so that a refusal can say why.
 fn is_listed_for(rule: &ActionRule, subject: &Subject) -> bool {
     let Holders(holders) = &rule.terms.holders;
@@ -110,6 +148,12 @@ pub fn defences(
                 defence
                     .with_choices
                     .retain(|with| is_a_way(&with.name) || !rule.stats.contains(&with.name));
+                // Where the attack decides which statistics will do, the file's first may not be the best.
+                let depends_on_the_attack = rule.usual.is_some() || rule.terms.needs.is_some();
+                let usual =
+                    best_defence(ruleset, situation, id, attack).filter(|_| depends_on_the_attack);
+                let usual_means = usual.and_then(|usual| usual.with);
+                defence.with_choices.sort_by_key(|with| Some(&with.name) != usual_means.as_ref());
                 legal.push(defence);
             }
         }
@@ -151,8 +195,8 @@ fn ways_to_defend<'a>(
     ways
 }
 
-/// Of those that are rolled and cost nothing, the one with the highest statistic, and the first of
-/// equals.
+/// Of those that are rolled and cost nothing, a usual one before any other, then the one with the
+/// highest statistic, and the first of equals.
 pub fn best_defence(
     ruleset: &Ruleset,
     situation: &Situation,
@@ -166,7 +210,11 @@ pub fn best_defence(
     let worth =
         |way: &Action| way.with.as_ref().and_then(|stat| subject.number(stat).ok()).unwrap_or(0);
     let ways = ways_to_defend(ruleset, situation, id, attack).into_iter();
-    ways.filter(|(_, rule)| is_free(rule)).map(|(way, _)| way).rev().max_by_key(worth)
+    let is_usual = |way: &Action, rule: &ActionRule| {
+        Scope::of_defence(ruleset, situation, id, way, attack).meets(&rule.usual) == Ok(true)
+    };
+    let free_ways = ways.filter(|(_, rule)| is_free(rule));
+    free_ways.rev().max_by_key(|(way, rule)| (is_usual(way, rule), worth(way))).map(|(way, _)| way)
 }
 
 /// The best, where all of them are automatic, so that there is nothing to ask.
@@ -196,10 +244,36 @@ fn the_only_obstacle(situation: &Situation, id: ActorId) -> Option<ActorId> {
     if let [only] = obstacles[..] { Some(only) } else { None }
 }
 
-fn allies(situation: &Situation, id: ActorId) -> Targets {
-    let bar =
-        |other| if situation.cast.are_allies(id, other) { None } else { Some(Said::NoAlly.into()) };
-    Targets::unless_barred(situation, bar).with_default(id)
+/// The GM may strike at someone who has fallen, as monsters do.
+fn enemies(situation: &Situation, id: ActorId) -> Targets {
+    let mut enemies = situation.opponents(id);
+    for (other, access) in &mut enemies.candidates {
+        let actor = &situation.cast[*other];
+        if let Targetability::Barred(why) = access
+            && *other != id
+            && !actor.is_an_object
+            && !actor.condition.is_dead()
+        {
+            *access = Targetability::OnlyForTheGm(why.clone());
+        }
+    }
+    enemies
+}
+
+/// By default it is for its maker, unless it says that it is for someone else.
+fn allies(rule: &ActionRule, scope: &Scope, situation: &Situation, id: ActorId) -> Targets {
+    let is_for_others = quantities_in(&rule.terms.needs).contains(&Quantity::IsItsOwnTarget)
+        && scope.at(Some(id)).meets(&rule.terms.needs) == Ok(false);
+    let allies = Targets::offering(situation, |other| {
+        if !situation.cast.are_allies(id, other) {
+            Targetability::Barred(Said::NoAlly.into())
+        } else if other == id && is_for_others {
+            Targetability::OnlyByName
+        } else {
+            Targetability::Open
+        }
+    });
+    if is_for_others { allies } else { allies.with_default(id) }
 }
 
 /// One for `any` target has its nature settled by its plan, once that target is known.
@@ -219,9 +293,9 @@ pub fn nature_of_a_defence(rule: &ActionRule) -> ActionNature {
 /// An action or a defence, with the weapons, the statistics and the choices that it can be made with.
 fn with_its_choices(rule: &ActionRule, scope: &Scope) -> LegalAction {
     let subject = &scope.own;
-    let weapons = if rule.uses_a_weapon { subject.weapons() } else { Vec::new() };
+    let weapons = weapons_for(rule, scope);
     let mut means: Vec<WithChoice> =
-        weapons.iter().map(|&(name, _)| WithChoice::new(name.clone(), Value::default())).collect();
+        weapons.iter().map(|&name| WithChoice::new(name.clone(), Value::default())).collect();
     if rule.uses_a_weapon {
         means.push(WithChoice::new(UNARMED, Value::default()));
     }
@@ -270,6 +344,28 @@ fn hardest_difficulty(ruleset: &Ruleset, rule: &ActionRule) -> Option<u8> {
         return Some(FOR_DICE_WITH_NO_LIMIT);
     }
     Some(highest.total.saturating_mul(2).clamp(FOR_SMALL_DICE, FOR_LARGE_DICE) as u8)
+}
+
+/// Those that meet its condition, or else all that they have, so that a refusal can say why.
+pub fn weapons_for<'a>(rule: &'a ActionRule, scope: &Scope<'a>) -> Vec<&'a Term> {
+    if !rule.uses_a_weapon {
+        return Vec::new();
+    }
+    let will_do = |name: &&Term| {
+        let action = Action::rolled(rule.name.clone(), Some((*name).clone()));
+        scope.doing(Some(rule), &action).meets(&rule.terms.needs) == Ok(true)
+    };
+    let all = scope.own.weapons().into_iter().map(|(name, _)| name);
+    let (mut fit, unfit): (Vec<&Term>, Vec<&Term>) = all.partition(will_do);
+
+    // What the condition asks of a target cannot be told yet.
+    let asks_only_of_its_maker = quantities_in(&rule.terms.needs)
+        .iter()
+        .all(|quantity| quantity.whose() == Some(Whom::User));
+    if fit.is_empty() || !asks_only_of_its_maker {
+        fit.extend(unfit);
+    }
+    fit
 }
 
 /// It is the slot that pays, or else a number that the action's expressions ask for.

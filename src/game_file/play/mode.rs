@@ -241,6 +241,14 @@ impl Mode for FileGame {
         choices::possible_offers(&Subject::of(&self.ruleset, actor))
     }
 
+    fn has_something_left(&self, situation: &Situation, id: ActorId) -> bool {
+        legal::has_something_left(&self.ruleset, situation, id)
+    }
+
+    fn unseen_targets(&self, situation: &Situation, id: ActorId, action: &Action) -> Vec<ActorId> {
+        plan::unseen_targets(&self.ruleset, situation, id, action)
+    }
+
     /// The first of those whose dice can come to the most.
     fn best_leader(
         &self,

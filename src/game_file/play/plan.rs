@@ -1,7 +1,9 @@
 //! Checking an action as it is declared. All of it is worked out once, so that what cannot be is
 //! refused before a die falls.
 
+use super::consequences::action_called;
 use super::consequences::{ChangeList, Source};
+use super::legal::weapons_for;
 use super::legal::{NO_ROLL, nature};
 use super::said::Said;
 use super::scope::{MOST_DICE_IN_A_LIST, Scope, Setting, chosen_statistic};
@@ -9,7 +11,7 @@ use super::subject::{Subject, to_track_size};
 use super::terms::{Bar, price_for_its_taker, require_its_condition};
 use super::throw::throw;
 use super::unrolled::{dice_for_each_target, targets_of};
-use super::{choices, places, request, tracks};
+use super::{choices, places, request};
 use crate::dice::{DiceError, Ones};
 use crate::game_file::ruleset::{
     ANYTHING, ActionRule, Aim, Area, Consequence, ConsequenceKind, Ruleset, Shape, Together,
@@ -17,6 +19,7 @@ use crate::game_file::ruleset::{
 use crate::rules::game::{
     MOST_DICE_AT_ONCE, PlainMove, Situation, plain_move, require_at_most_targets,
 };
+use crate::rules::model::ability::Whom;
 use crate::rules::model::action::{Action, ActionNature, Cue, Destination, Heading, Plan, Verb};
 use crate::rules::model::character::{ActorId, Change, Impact, MOST_ACTORS};
 use crate::rules::model::fact::{Refusal, Result};
@@ -31,7 +34,8 @@ const FURTHEST: i32 = 999;
 pub fn fill(ruleset: &Ruleset, situation: &Situation, id: ActorId, action: &mut Action) -> Result {
     let subject = Subject::of(ruleset, &situation.cast[id]);
     if let Some(rule) = subject.rule_of(action) {
-        settle_its_means(rule, &subject, action);
+        let scope = Scope::of(ruleset, situation, id).at(action.targets.first().copied());
+        settle_its_means(rule, &scope, action);
         settle_its_targets(rule, ruleset, situation, id, action)?;
         return fill_by_its_rule(rule, ruleset, situation, id, action);
     }
@@ -63,10 +67,10 @@ pub fn fill_a_defence(
     // With no statistic named, it is the first that will do against this attack.
     if defence.with.is_none() && defence.stat.is_none() {
         let scope = Scope::of_defence(ruleset, situation, id, defence, attack);
-        let first = rule
-            .stats
-            .iter()
-            .find(|&stat| scope.with_statistic(Some(stat)).meets(&rule.terms.needs) == Ok(true));
+        let first = rule.stats.iter().find(|&stat| {
+            let scope = scope.with_statistic(Some(stat));
+            scope.meets(&rule.terms.needs) == Ok(true) && scope.meets(&rule.usual) == Ok(true)
+        });
         defence.with = first.filter(|&stat| Some(stat) != rule.stats.first()).cloned();
     }
 
@@ -75,6 +79,7 @@ pub fn fill_a_defence(
     Ok(())
 }
 
+/// One with no range of its own, that is made of other actions, reaches whomever any of those does.
 pub fn require_reach(
     ruleset: &Ruleset,
     situation: &Situation,
@@ -83,13 +88,33 @@ pub fn require_reach(
     target: ActorId,
 ) -> Result {
     let scope = Scope::of_action(ruleset, situation, id, action).at(Some(target));
-    let Some(range) = scope.rule.and_then(|rule| rule.range.as_ref()) else { return Ok(()) };
     // It is the square that must be in range, and not those around it.
-    if target == id || action.heading.is_some() {
+    let Some(rule) = scope.rule.filter(|_| target != id && action.heading.is_none()) else {
         return Ok(());
+    };
+    let reaches = |scope: &Scope| {
+        let Some(range) = scope.rule.and_then(|rule| rule.range.as_ref()) else { return Ok(()) };
+        let range = scope.number_from(range).map_err(|why| failure(&action.verb, why))?;
+        situation.require_reach(id, target, as_squares(range))
+    };
+    if rule.range.is_some() {
+        return reaches(&scope);
     }
-    let range = scope.number_from(range).map_err(|why| failure(&action.verb, why))?;
-    situation.require_reach(id, target, as_squares(range))
+
+    let mut result = Ok(());
+    for consequence in &rule.then.always {
+        if let ConsequenceKind::Does { action: name, with, .. } = &consequence.kind
+            && consequence.whom == Whom::User
+            && let Some(part) =
+                action_called(name, with.as_ref(), rule.source.as_ref(), &scope, Whom::User)
+        {
+            result = reaches(&scope.doing(scope.own.rule_of(&part), &part));
+            if result.is_ok() {
+                break;
+            }
+        }
+    }
+    result
 }
 
 fn as_squares(number: i64) -> i32 {
@@ -125,7 +150,7 @@ fn fill_a_move(
 }
 
 /// An action with a weapon has that as `with`, though the player may have put a statistic there.
-fn settle_its_means(rule: &ActionRule, subject: &Subject, action: &mut Action) {
+fn settle_its_means<'a>(rule: &'a ActionRule, scope: &Scope<'a>, action: &mut Action) {
     action.source.clone_from(&rule.source);
     if rule.has_two_choices() {
         action.aim = chosen_statistic(rule, action).cloned();
@@ -133,9 +158,9 @@ fn settle_its_means(rule: &ActionRule, subject: &Subject, action: &mut Action) {
     let names_no_weapon = action
         .with
         .as_ref()
-        .is_none_or(|with| subject.ruleset.find_number(with.as_str()).is_some());
+        .is_none_or(|with| scope.own.ruleset.find_number(with.as_str()).is_some());
     if rule.uses_a_weapon && names_no_weapon {
-        action.with = subject.weapons().first().map(|&(name, _)| name.clone());
+        action.with = weapons_for(rule, scope).first().map(|&name| name.clone());
     }
 }
 
@@ -147,10 +172,19 @@ fn settle_its_targets(
     action: &mut Action,
 ) -> Result {
     let is_an_ally = |other: &ActorId| situation.cast.are_allies(id, *other);
+    // On a map, to name a target is to aim at their square.
+    if rule.area.is_some() && situation.map.is_some() && action.heading.is_none() {
+        action.heading = action
+            .targets
+            .first()
+            .map(|&first| Heading { to: Destination::Toward(first), via: Vec::new() });
+    }
+
     if let (Some(area), Some(heading)) = (&rule.area, &action.heading) {
         let (square, caught) =
             in_the_area(area, heading, rule, &Scope::of_action(ruleset, situation, id, action))?;
-        action.targets = caught;
+        action.targets =
+            caught.into_iter().filter(|&other| !is_unseen_by(situation, id, other)).collect();
         action.plan.told =
             Said::AimedAt { square, is_its_centre: area.shape == Shape::Burst }.into();
     } else if rule.together == Some(Together::Best) && rule.aim != Aim::Ally {
@@ -160,6 +194,7 @@ fn settle_its_targets(
         if let Some(&unable) = action.helpers.iter().find(|&&helper| !situation.is_able(helper)) {
             return Err(Refusal::OutOfAction(situation.name_of(unable)));
         }
+        require_fit_helpers(rule, ruleset, situation, action)?;
     }
     action.plan.helpers_roll = rule.together == Some(Together::Best) && !action.helpers.is_empty();
 
@@ -171,15 +206,47 @@ fn settle_its_targets(
             && (rule.area.is_some() || action.targets.iter().any(|other| !is_an_ally(other)));
         action.nature = if is_opposed { ActionNature::Contested } else { nature(rule) };
     }
-    // An amount that is handed on from one target to the next goes to the weakest first.
-    let keeps_an_amount =
-        |consequence: &Consequence| matches!(consequence.kind, ConsequenceKind::Keeps { .. });
-    if rule.then.all().any(keeps_an_amount) {
-        action
-            .targets
-            .sort_by_key(|&target| tracks::vigour(&Subject::of(ruleset, &situation.cast[target])));
+    Ok(())
+}
+
+/// Each must be able to do it themselves, without what its leader has chosen.
+fn require_fit_helpers(
+    rule: &ActionRule,
+    ruleset: &Ruleset,
+    situation: &Situation,
+    action: &Action,
+) -> Result {
+    let theirs = Action { choices: Vec::new(), ..action.clone() };
+    for &helper in &action.helpers {
+        let scope = Scope::of(ruleset, situation, helper)
+            .doing(Some(rule), &theirs)
+            .at(action.targets.first().copied());
+        require_its_condition(&rule.terms, &scope).map_err(|Bar(why)| Refusal::Barred {
+            name: situation.name_of(helper),
+            verb: rule.name.clone().into(),
+            why: why.into(),
+        })?;
     }
     Ok(())
+}
+
+pub fn unseen_targets(
+    ruleset: &Ruleset,
+    situation: &Situation,
+    id: ActorId,
+    action: &Action,
+) -> Vec<ActorId> {
+    let scope = Scope::of_action(ruleset, situation, id, action);
+    let (Some(rule), Some(heading)) = (scope.rule, &action.heading) else { return Vec::new() };
+    let Some(area) = &rule.area else { return Vec::new() };
+
+    let Ok((_, mut caught)) = in_the_area(area, heading, rule, &scope) else { return Vec::new() };
+    caught.retain(|&other| is_unseen_by(situation, id, other));
+    caught
+}
+
+fn is_unseen_by(situation: &Situation, id: ActorId, other: ActorId) -> bool {
+    situation.is_undetected(other) && !situation.cast.are_allies(id, other)
 }
 
 /// The square at which it is aimed, and whoever it catches.
@@ -212,7 +279,8 @@ fn in_the_area(
     if rule.aim == Aim::Ally {
         caught.retain(|&other| situation.cast.are_allies(own, other));
     }
-    if caught.is_empty() {
+    // To refuse an empty square would tell whether anyone hides there.
+    if caught.is_empty() && rule.aim == Aim::Ally {
         return Err(Refusal::because(Said::CatchesNobody(square)));
     }
     Ok((square, caught))

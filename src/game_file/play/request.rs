@@ -164,6 +164,7 @@ fn add_their_own_mods(request: &mut RollRequest, scope: &Scope) {
 fn add_mods(request: &mut RollRequest, source: &Term, rules: &[ModsRule], scope: &Scope) {
     let source = if source.as_str().is_empty() { Term::fixed("the rules") } else { source.clone() };
     for rule in rules.iter().filter(|rule| scope.meets(&rule.when) == Ok(true)) {
+        let source = rule.name.as_ref().unwrap_or(&source);
         match &rule.amount {
             ModsAmount::Fixed(mods) => {
                 request.modifiers.extend(Modifier::mods_if_any(source.clone(), *mods))

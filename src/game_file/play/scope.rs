@@ -183,6 +183,16 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// The same action, with someone else as `self`.
+    pub fn as_seen_by(&self, id: ActorId) -> Self {
+        let Some(setting) = self.setting else { return self.clone() };
+        Self {
+            own: Subject::of(self.own.ruleset, &setting.situation.cast[id]),
+            setting: Some(Setting { own: id, ..setting }),
+            ..self.clone()
+        }
+    }
+
     /// Once these dice have fallen.
     pub fn after(&self, throw: &'a Throw) -> Self {
         let roll = self.own.ruleset.roll(&throw.kind).map(|roll| &roll.name);

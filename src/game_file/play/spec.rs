@@ -3,6 +3,7 @@
 use super::added_numbers::added_numbers;
 use super::lexicon;
 use super::subject::{Subject, gained, to_track_size};
+use crate::game_file::ruleset::ChoiceTime;
 use crate::game_file::ruleset::{
     ANY_NUMBER, ANYTHING, ActionRule, Feature, FeatureKind, MOVE, NumberRule, Order, Refill,
     Ruleset, TrackRule, UNARMED,
@@ -28,6 +29,8 @@ pub fn game_spec(ruleset: &Ruleset, file: GameFile) -> Spec {
         entries: ruleset.catalogue.entries().map(|entry| entry_spec(entry, ruleset)).collect(),
         ready_made: ruleset.ready_made.clone(),
         settings: settings(ruleset),
+        usual_rest: ruleset.usual_rest.clone(),
+        has_checks: has_checks(ruleset),
         outcomes: outcomes(ruleset),
         names_its_outcomes: true,
         difficulty: difficulty(ruleset),
@@ -98,6 +101,17 @@ fn refilled_tracks(ruleset: &Ruleset) -> Vec<Term> {
 /// Allies can share a turn only where each has a place in the order.
 fn settings(ruleset: &Ruleset) -> Vec<Arc<dyn AnySetting>> {
     if ruleset.turns.order == Order::Rolled { vec![Arc::new(TURNS)] } else { Vec::new() }
+}
+
+fn has_checks(ruleset: &Ruleset) -> bool {
+    let follows_a_roll = |feature: &Feature| {
+        matches!(feature.kind, FeatureKind::Effect { is_for_one_roll: true, .. })
+            || feature.choices.iter().any(|choice| {
+                choice.time != ChoiceTime::BeforeOnesRoll && choice.is_for(&ruleset.check)
+            })
+    };
+    ruleset.rolls.first().is_some_and(|roll| roll.then.all().next().is_some())
+        || ruleset.features().any(follows_a_roll)
 }
 
 fn track_names(ruleset: &Ruleset) -> Vec<Term> {

@@ -151,6 +151,9 @@ impl<'a> Subject<'a> {
 
     /// The rule for an action of theirs. It may come from an effect that they have since lost.
     pub fn rule_of(&self, action: &Action) -> Option<&'a ActionRule> {
+        if action.verb == Verb::CHECK {
+            return Some(&self.ruleset.check);
+        }
         self.find_rule(action, |feature| &feature.actions)
     }
 

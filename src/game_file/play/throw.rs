@@ -30,9 +30,11 @@ pub fn before_the_dice(ruleset: &Ruleset, request: &RollRequest) -> Throw {
     let roll = ruleset.roll(&request.kind);
     let asked = roll.map(RollRule::quantities_in_the_outcomes).unwrap_or_default();
     let mut values = RollValues::default();
-    // A choice can still be made after the roll.
-    let is_kept =
-        |quantity: &Quantity| asked.contains(quantity) && !matches!(quantity, Quantity::Chosen(_));
+    // A choice can still be made after the roll, and so can the defence.
+    let is_kept = |quantity: &Quantity| {
+        asked.contains(quantity)
+            && !matches!(quantity, Quantity::Chosen(_) | Quantity::DefenceStatIs(_))
+    };
     for (quantity, value) in request.values.iter().filter(|(quantity, _)| is_kept(quantity)) {
         values.set(quantity.clone(), value.clone());
     }

@@ -3,6 +3,9 @@
 use super::consequences::{Amounts, ChangeList, Source};
 use super::said::Said;
 use super::scope::Scope;
+use super::tracks;
+use crate::game_file::ruleset::Consequence;
+use crate::game_file::ruleset::ConsequenceKind;
 use crate::game_file::ruleset::{ActionRule, Aim, Feature, Ruleset};
 use crate::rules::game::{Context, MOST_DICE_AT_ONCE, Situation};
 use crate::rules::model::action::Action;
@@ -27,7 +30,7 @@ pub fn of_action(
     let throw = roll.as_ref().map(|roll| &roll.throw);
     let mut amount = scope.amount;
     let mut impacts = name_what_it_makes(rule, action, *actor);
-    for (index, target) in targets_of(rule, *actor, action).into_iter().enumerate() {
+    for (index, target) in in_the_order_reached(rule, &scope, targets_of(rule, *actor, action)) {
         let totals =
             throw.and_then(|throw| throw.amounts.get(index)).map_or(&[][..], Vec::as_slice);
         let amounts = Amounts::Thrown {
@@ -111,6 +114,22 @@ pub fn targets_of(rule: &ActionRule, id: ActorId, action: &Action) -> Vec<Option
         Aim::Any if action.targets.is_empty() && rule.area.is_none() => vec![None],
         Aim::Enemy | Aim::Ally | Aim::Any => action.targets.iter().copied().map(Some).collect(),
     }
+}
+
+/// Each with its place among the action's targets. An amount that is handed on from one to the next
+/// goes to the weakest first.
+pub fn in_the_order_reached(
+    rule: &ActionRule,
+    scope: &Scope,
+    targets: Vec<Option<ActorId>>,
+) -> Vec<(usize, Option<ActorId>)> {
+    let mut targets: Vec<(usize, Option<ActorId>)> = targets.into_iter().enumerate().collect();
+    let keeps_an_amount =
+        |consequence: &Consequence| matches!(consequence.kind, ConsequenceKind::Keeps { .. });
+    if rule.then.all().any(keeps_an_amount) {
+        targets.sort_by_key(|&(_, target)| tracks::vigour(&scope.at(target).target));
+    }
+    targets
 }
 
 /// Its targets share the dice of one command.

@@ -11,6 +11,7 @@ use crate::game_file::ruleset::{
     TriggerRule,
 };
 use crate::rules::model::ability::Whom;
+use crate::rules::model::action::Verb;
 use crate::rules::model::character::{RestLength, Until};
 use crate::rules::model::formula::Quantity;
 use crate::rules::model::spec::Term;
@@ -81,15 +82,22 @@ pub fn trigger(NamedKey { name, key }: &NamedKey, ruleset: &Ruleset) -> ActionRu
 }
 
 pub fn defence(NamedKey { name, key }: &NamedKey, ruleset: &Ruleset) -> ActionRule {
-    let table = key.table(&[terms::KEYS, ROLL_KEYS, &["automatic"]].concat());
+    let table = key.table(&[terms::KEYS, ROLL_KEYS, &["automatic", "usual"]].concat());
     if ["then", "first"].iter().all(|change| table.get(change).is_none()) {
         table.need("roll");
     }
     let defence = ActionRule {
         is_automatic: table.flag("automatic"),
+        usual: table.get("usual").and_then(|usual| usual.requirement(Known::in_a_roll(ruleset))),
         ..deed(name, &table, Known::in_a_roll(ruleset))
     };
     with_what_it_asks_for(defence, ruleset)
+}
+
+/// The usual roll, with any statistic and at nobody.
+pub fn check(ruleset: &Ruleset) -> ActionRule {
+    let roll = ruleset.rolls.first().map(|roll| roll.name.clone());
+    ActionRule { name: Verb::CHECK.term(), aim: Aim::Nobody, roll, ..ActionRule::default() }
 }
 
 /// What all three have.

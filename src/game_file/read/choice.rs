@@ -11,12 +11,25 @@ use crate::rules::model::formula::Point;
 use crate::rules::model::spec::Term;
 use crate::text::fold;
 
-const KEYS: &[&str] =
-    &["on", "when", "most", "automatic", "options", "mods", "total", "reroll", "then"];
+const KEYS: &[&str] = &[
+    "on",
+    "when",
+    "most",
+    "automatic",
+    "options",
+    "mods",
+    "extra-damage",
+    "instead",
+    "total",
+    "reroll",
+    "then",
+];
 const TIMES: &[(&str, ChoiceTime)] = &[
     ("before", ChoiceTime::BeforeOnesRoll),
     ("after", ChoiceTime::AfterOnesRoll),
     ("attacked", ChoiceTime::AfterARollAtOne),
+    ("ally-rolls", ChoiceTime::AfterAnAllysRoll),
+    ("ally-attacked", ChoiceTime::AfterARollAtAnAlly),
 ];
 const MOST_TIMES: i32 = 10;
 
@@ -46,6 +59,15 @@ pub fn choice(named: &NamedKey, ruleset: &Ruleset) -> ChoiceRule {
         }
     }
 
+    if time != ChoiceTime::AfterARollAtAnAlly
+        && let Some(key) = table.get("instead")
+    {
+        key.fault(FileProblem::NeedsTheKey {
+            key: quoted("instead"),
+            other: quoted("when = \"ally attacked\""),
+        });
+    }
+
     let most_times = table.get("most").and_then(|most| most.number(1..=MOST_TIMES)).unwrap_or(1);
     ChoiceRule {
         name: named.name.clone(),
@@ -57,6 +79,8 @@ pub fn choice(named: &NamedKey, ruleset: &Ruleset) -> ChoiceRule {
         is_automatic: table.flag("automatic"),
         options: options(&table),
         mods: table.mods("mods", known),
+        extra_damage: table.mods("extra-damage", known.at(Point::Judged)),
+        takes_their_place: table.flag("instead"),
         total: table.get("total").and_then(|total| total.formula(known, Usage::Number)),
         rerolls: table.flag("reroll"),
         // Before the roll, only its chooser can be changed.

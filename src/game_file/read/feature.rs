@@ -2,6 +2,7 @@
 //!
 //! An ability is an entry that is only one action, which has the entry's own name.
 
+use crate::rules::model::formula::Point;
 use std::collections::BTreeMap;
 
 use super::consequence::ListKind;
@@ -22,7 +23,7 @@ const MOST_RANKS: i32 = 99;
 
 /// Those that the top of the file has too.
 pub const COMMON_KEYS: &[&str] =
-    &["actions", "defences", "triggers", "choices", "mods", "mods-against"];
+    &["actions", "defences", "triggers", "choices", "mods", "mods-against", "extra-damage"];
 const OWN_KEYS: &[&str] = &[
     "about",
     "has",
@@ -142,6 +143,8 @@ impl<'a> Outline<'a> {
 
         feature.mods = table.mods("mods", Known::in_a_roll(ruleset));
         feature.mods_against = table.mods("mods-against", Known::in_a_roll(ruleset));
+        feature.extra_damage =
+            table.mods("extra-damage", Known::in_a_roll(ruleset).at(Point::Judged));
         if source.is_some() {
             read_its_own_keys(&mut feature, table, ruleset);
         }

@@ -19,6 +19,10 @@ mod syntax;
 mod terms;
 mod turns;
 
+use self::names::find;
+use crate::game_file::fault::NameKind;
+use crate::game_file::ruleset::ChoiceRule;
+use crate::game_file::ruleset::ChoiceTime;
 use std::cell::RefCell;
 
 use self::consequence::ListKind;
@@ -43,6 +47,7 @@ const TOP_KEYS: &[&str] = &[
     "credit",
     "open",
     "rests",
+    "usual-rest",
     "stats",
     "derived",
     "tracks",
@@ -82,6 +87,13 @@ pub fn ruleset(text: &str) -> Result<(Ruleset, Findings), Faults> {
     ruleset.damage.steps = parts.damage.consequences("steps", known, ListKind::StepsOfDamage);
     parts.read_features(&mut ruleset);
     ruleset.ready_made = ready_made::ready_made(&top, &ruleset);
+    let is_for_allies = |choice: &ChoiceRule| {
+        matches!(choice.time, ChoiceTime::AfterAnAllysRoll | ChoiceTime::AfterARollAtAnAlly)
+    };
+    let has_choices_for_allies =
+        ruleset.features().flat_map(|feature| &feature.choices).any(is_for_allies);
+    ruleset.has_choices_for_allies = has_choices_for_allies;
+    ruleset.check = action::check(&ruleset);
 
     note_what_is_worked_out_together(&top, &ruleset);
 
@@ -114,12 +126,17 @@ fn heading(top: &Table) -> Ruleset {
     {
         version.fault(FileProblem::Version);
     }
+    let rests = names_in(top, "rests");
+    let stated_rest = top
+        .get("usual-rest")
+        .and_then(|key| key.check(find(NameKind::APeriod, key.text()?, rests.iter())));
     Ruleset {
         name: top.need("name").and_then(Key::name).unwrap_or_default(),
         about: top.get("about").and_then(Key::prose),
         credit: top.get("credit").and_then(Key::prose),
         is_open: top.flag("open"),
-        rests: names_in(top, "rests"),
+        usual_rest: stated_rest.or(rests.first().cloned()),
+        rests,
         ..Ruleset::default()
     }
 }
@@ -180,7 +197,7 @@ impl<'a> Parts<'a> {
         for outline in parts.catalogue.iter().chain([&parts.common]) {
             outline.note_names(ruleset);
         }
-        let fields = TakenNames::default().take_for_expressions(top.keys_of("weapons"));
+        let fields = weapon_fields(top);
         ruleset.weapon_fields =
             fields.iter().map(|named| sheet::weapon_field(named, ruleset)).collect();
         parts
@@ -212,9 +229,26 @@ impl<'a> Parts<'a> {
                 return;
             }
             let feature = outline.read(ruleset);
+            for name in feature.choices.iter().flat_map(ChoiceRule::names_to_take_it) {
+                ruleset.choice_sources.insert(name.clone(), feature.name.clone());
+            }
             ruleset.catalogue.put(feature);
         }
     }
+}
+
+/// A tag is only ever a word by itself, so its name may have a hyphen.
+fn weapon_fields<'a>(top: &Table<'a>) -> Vec<NamedKey<'a>> {
+    let mut names = TakenNames::default();
+    let mut fields = Vec::new();
+    for key in top.keys_of("weapons") {
+        fields.extend(if key.is_a_flag() {
+            names.take(vec![key])
+        } else {
+            names.take_for_expressions(vec![key])
+        });
+    }
+    fields
 }
 
 /// A sheet keeps its entries among its numbers, so no entry can have a number's name.

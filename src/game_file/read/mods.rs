@@ -1,5 +1,7 @@
 //! Reading `mods`: Advantage, a bonus or some dice, perhaps with a condition.
 
+use super::NamedKey;
+use super::TakenNames;
 use super::consequence::split_off_condition;
 use super::formula::{Known, Usage, formula};
 use super::key::{Key, Table};
@@ -16,7 +18,16 @@ impl Table<'_> {
             key.note_lookups(quantities_in(&rule.when));
             Some(rule)
         };
-        self.items_of(wanted).into_iter().filter_map(read).collect()
+        let Some(table) = self.get(wanted).filter(|key| key.is_a_table()) else {
+            return self.items_of(wanted).into_iter().filter_map(read).collect();
+        };
+
+        let mut rules = Vec::new();
+        for NamedKey { name, key } in TakenNames::default().take(table.keys()) {
+            let unnamed = key.items().into_iter().filter_map(read);
+            rules.extend(unnamed.map(|rule| ModsRule { name: Some(name.clone()), ..rule }));
+        }
+        rules
     }
 }
 
@@ -34,5 +45,5 @@ fn mods_rule(written: &str, known: Known) -> Result<ModsRule, FileProblem> {
         }
         _ => ModsAmount::Formula(as_a_formula()?),
     };
-    Ok(ModsRule { when, amount })
+    Ok(ModsRule { name: None, when, amount })
 }

@@ -19,6 +19,7 @@ pub const KEYS: &[&str] = &[
     "hidden",
     "move-track",
     "ends",
+    "stay-open",
 ];
 
 const MOST_ACTIONS: i32 = 10;
@@ -49,6 +50,7 @@ pub fn turns(table: Table, ruleset: &Ruleset) -> TurnRules {
         move_cost: count("move-cost", 0).unwrap_or(1),
         most_moves: count("moves", 1),
         timing: table.get("effects").and_then(|timing| timing.one_of(TIMINGS)).unwrap_or_default(),
+        stays_open: table.flag("stay-open"),
         hides_npcs: table.flag("hidden"),
         move_track: table
             .get("move-track")

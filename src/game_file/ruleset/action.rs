@@ -28,6 +28,8 @@ pub struct ActionRule {
     pub trigger: Option<TriggerRule>,
     /// For a defence: it is made without its maker being asked.
     pub is_automatic: bool,
+    /// For a defence: when it is the one to make, of those that can be.
+    pub usual: Option<WrittenRequirement>,
 
     // To whom.
     pub aim: Aim,

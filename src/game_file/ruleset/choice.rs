@@ -21,9 +21,12 @@ pub struct ChoiceRule {
     pub options: Vec<ChoiceOption>,
 
     pub mods: Vec<ModsRule>,
+    pub extra_damage: Vec<ModsRule>,
     /// In place of the roll's own.
     pub total: Option<Formula>,
     pub rerolls: bool,
+    /// Its chooser becomes the target, in place of their ally.
+    pub takes_their_place: bool,
     pub then: Vec<Consequence>,
 }
 
@@ -35,6 +38,10 @@ pub enum ChoiceTime {
     AfterOnesRoll,
     /// By the target of an action that has been rolled.
     AfterARollAtOne,
+    /// By an ally of whoever has rolled. To them, that ally is `target`.
+    AfterAnAllysRoll,
+    /// By an ally of the action's target, who is `target` to them too.
+    AfterARollAtAnAlly,
 }
 
 #[derive(Clone)]

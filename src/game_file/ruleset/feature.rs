@@ -28,6 +28,8 @@ pub struct Feature {
     pub mods: Vec<ModsRule>,
     /// On the attacks at its holder.
     pub mods_against: Vec<ModsRule>,
+    /// On the damage that its holder deals.
+    pub extra_damage: Vec<ModsRule>,
 
     // Damage, by kind.
     pub resistances: BTreeMap<Term, i32>,
@@ -75,6 +77,8 @@ pub struct ByRank(pub Vec<Formula>);
 
 /// `if roll is attack: +1d4`
 pub struct ModsRule {
+    /// What a roll calls it, in place of whatever it comes from.
+    pub name: Option<Term>,
     pub when: Option<WrittenRequirement>,
     pub amount: ModsAmount,
 }

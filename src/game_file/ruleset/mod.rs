@@ -51,6 +51,7 @@ pub struct Ruleset {
     pub rows: Vec<RowRule>,
     /// Shortest first.
     pub rests: Vec<Term>,
+    pub usual_rest: Option<Term>,
     pub damage: DamageRules,
     /// What everyone has.
     pub common: Feature,
@@ -63,6 +64,12 @@ pub struct Ruleset {
     pub defence_names: BTreeMap<String, Term>,
     /// The same of all the choices and their options.
     pub choice_names: BTreeMap<String, Term>,
+    /// For each of those that is an entry's or an effect's, the last to have it.
+    pub choice_sources: BTreeMap<Term, Term>,
+    /// Some choice is for the allies of whoever rolls or is attacked.
+    pub has_choices_for_allies: bool,
+    /// What a roll outside the turns is played as.
+    pub check: ActionRule,
     /// For each choice that has options, and for each of those options, all of them.
     pub options: BTreeMap<Term, Vec<ChoiceOption>>,
 }
@@ -90,6 +97,8 @@ pub struct TurnRules {
     /// The track from which a Move pays its squares, so that it can be split.
     pub move_track: Option<Term>,
     pub is_ended_by_the_gm: bool,
+    /// A turn goes on after its actions, while a track that it refills can still pay for something.
+    pub stays_open: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

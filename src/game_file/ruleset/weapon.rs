@@ -91,7 +91,7 @@ impl Ruleset {
         for part in typed.as_str().split([',', ';']) {
             match words.iter().find(|word| same_name(word.as_str(), part)) {
                 Some(&word) => its_words.push(word.clone()),
-                None => other_parts.push(part),
+                None => other_parts.push(self.with_any_bonus_written_out(part)),
             }
         }
 
@@ -100,6 +100,22 @@ impl Ruleset {
         its_words.dedup();
         weapon.words.extend(its_words);
         Ok(weapon)
+    }
+
+    /// `+1 damage` is the usual dice and 1 more, and not a flat 1.
+    fn with_any_bonus_written_out(&self, part: &str) -> String {
+        let is_a_bonus = |word: &&str| word.starts_with(['+', '-']) && word.parse::<i32>().is_ok();
+        let (bonuses, others): (Vec<&str>, Vec<&str>) =
+            part.split_whitespace().partition(is_a_bonus);
+        let name = others.join(" ");
+        let field = self.weapon_fields.iter().find(|field| same_name(field.name.as_str(), &name));
+
+        match (field, &bonuses[..]) {
+            (Some(field), [bonus]) if field.kind == FieldKind::Dice => {
+                [field.name.as_str(), " ", &field.usual, bonus].concat()
+            }
+            _ => part.to_owned(),
+        }
     }
 
     fn read_formulas(&self, text: &str) -> Result<Weapon, Refusal> {

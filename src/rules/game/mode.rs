@@ -276,6 +276,17 @@ pub trait Mode: Send + Sync {
         Vec::new()
     }
 
+    /// Whether a turn whose actions are spent should wait for more, such as a bonus action.
+    fn has_something_left(&self, _: &Situation, _: ActorId) -> bool {
+        false
+    }
+
+    /// Whoever an action reaches though its maker could not see them. They become its targets only
+    /// as it is done, so that nobody finds them by asking.
+    fn unseen_targets(&self, _: &Situation, _: ActorId, _: &Action) -> Vec<ActorId> {
+        Vec::new()
+    }
+
     /// Which of an action's would-be helpers should lead it, if it is done together.
     fn best_leader(&self, _: &Situation, _group: &[ActorId], _: &Verb) -> Option<ActorId> {
         None

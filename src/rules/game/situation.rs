@@ -3,6 +3,7 @@
 //! Implied effects follow from tracks or from the map. They are worked out here each time that they
 //! are asked for, and never stored.
 
+use crate::rules::model::action::Verb;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
@@ -90,6 +91,15 @@ impl<'a> Situation<'a> {
             left = left.saturating_sub(declared.action.cost);
         }
         left
+    }
+
+    /// Whether a character's turn goes on: they have an action left or, until they pass, something
+    /// that costs none and that their game waits for.
+    pub fn has_more_to_do(&self, id: ActorId) -> bool {
+        let has_passed =
+            || self.turn.actions_of(id).any(|declared| declared.action.verb == Verb::PASS);
+        self.actions_left(id) > 0
+            || (self.is_individual() && !has_passed() && self.mode.has_something_left(self, id))
     }
 
     /// The numbers that the GM can adjust: the mode's, and any that a sheet has added.

@@ -3,6 +3,8 @@
 //! An undo step stores its command, so that a correction can play it again. The shapes of these
 //! types are therefore in users' databases.
 
+use crate::ids::Identity;
+use crate::rules::model::roll::Occasion;
 use serde::{Deserialize, Serialize};
 
 use super::calls::Attempt;
@@ -43,7 +45,7 @@ use crate::rules::model::action::ActionInput;
 use crate::rules::model::character::{ActorId, ImpliedEffect, Sheet};
 use crate::rules::model::fact::Result;
 use crate::rules::model::map::Terrain;
-use crate::rules::model::roll::{Counters, RecordedDice, RollPurpose};
+use crate::rules::model::roll::{Counters, RollPurpose};
 use crate::rules::model::spec::ModeId;
 use crate::rules::model::state::{Entrant, GoalInput, Opening, Participant, Routine, State};
 use crate::text::{Authored, Typed};
@@ -247,19 +249,28 @@ pub(super) fn played(before: &State, command: Command, context: &mut Context) ->
     Ok(state)
 }
 
-/// A later roll closes the choices that were open, since nobody may gain by knowing its dice.
+/// Whoever rolls for an action has gone on, and closes the choices that were open to them.
 fn renew_the_offers(state: &mut State, context: &mut Context) {
-    let is_in_play = |thrown: &RecordedDice| {
-        matches!(thrown.occasion.purpose, RollPurpose::Action | RollPurpose::Defence { .. })
+    const MOST_OPEN: usize = 100;
+
+    let goes_on = |occasion: &&Occasion| {
+        matches!(occasion.purpose, RollPurpose::Action | RollPurpose::Called)
     };
-    if context.traces.thrown.iter().any(is_in_play) || !context.traces.offers.is_empty() {
-        state.offers = std::mem::take(&mut context.traces.offers);
-    }
+    let occasions = context.traces.thrown.iter().map(|thrown| &thrown.occasion);
+    let rollers: Vec<Identity> =
+        occasions.filter(goes_on).filter_map(|occasion| occasion.roller).collect();
+    state.offers.retain(|offer| !rollers.contains(&offer.chosen.who));
+
+    state.offers.append(&mut context.traces.offers);
+    state.offers.drain(..state.offers.len().saturating_sub(MOST_OPEN));
 }
 
 fn run_command(state: &mut State, command: Command, context: &mut Context) -> Result {
     match command {
-        Command::Start(options) => start(state, &options, context),
+        Command::Start(options) => {
+            state.offers.clear();
+            start(state, &options, context)
+        }
         Command::Quarrel { opposed_action: ticket, mode, gm } => {
             quarrel(state, ticket, mode, gm, context)
         }

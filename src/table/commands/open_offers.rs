@@ -49,6 +49,6 @@ pub fn own_offers(table: &OpenTable) -> Vec<OpenOffer> {
 /// For the wanted choices of the GM's characters. None, unless the caller is a GM.
 pub fn buttons_for_npcs(table: &OpenTable, is_wanted: impl Fn(&OpenOffer) -> bool) -> Vec<Button> {
     let mut offers = own_offers(table);
-    offers.retain(|offer| offer.seat == Seat::Gm && is_wanted(offer));
+    offers.retain(|offer| offer.seat == Seat::Gm && !offer.is_quiet && is_wanted(offer));
     labelled(&offers.iter().map(OfferButton::of).collect::<Vec<_>>())
 }

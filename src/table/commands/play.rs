@@ -32,6 +32,7 @@ use crate::table::open::access::{bring_own, bring_the_called};
 use crate::table::open::acting::{declarer, defender};
 use crate::table::open::steps::mend_in_play;
 use crate::table::open::{OpenTable, PUBLIC, Reply};
+use crate::text::same_name;
 use crate::text::{Typed, pick};
 
 /// Whatever the form leaves open is asked, and the form is kept until the answer comes.
@@ -79,6 +80,8 @@ fn declare(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
     pin_to_character(form, sheet);
     check_prose(form.input.description.as_ref(), sheet, table.table_games())?;
 
+    require_no_closed_choice(table, id, &form.input)?;
+
     let is_described = card_of(table, sheet.id).is_some_and(|card| card.has_prose);
     let input = Box::new(ActionInput { by_gm: table.is_gm(), is_described, ..form.input.clone() });
     if let Some(reply) = reword_if_repeated(table, id, &input)? {
@@ -96,6 +99,17 @@ fn declare(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {
         offer_order(table, id, OrderKind::Fallback, &form.input);
     }
     Ok(PUBLIC)
+}
+
+/// Otherwise it would be taken for a slip in the name of an action.
+fn require_no_closed_choice(table: &OpenTable, id: ActorId, input: &ActionInput) -> Result {
+    let Some(typed) = &input.action else { return Ok(()) };
+    let situation = table.situation()?;
+    let choices = situation.mode.possible_offers(&situation.cast[id]);
+    if choices.iter().any(|choice| same_name(choice.as_str(), typed.as_str())) {
+        return Err(Refusal::ChoiceIsGone.into());
+    }
+    Ok(())
 }
 
 fn defend(table: &mut OpenTable<'_>, form: &mut Form) -> Result<Reply> {

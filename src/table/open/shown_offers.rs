@@ -93,7 +93,7 @@ pub(super) fn offers_to_show(table: &mut OpenTable) -> Vec<Vec<OpenOffer>> {
 fn is_to_be_shown(table: &OpenTable, offer: &OpenOffer) -> bool {
     let is_shown =
         table.record.shown_offers.iter().any(|shown| shown.button.ticket == offer.ticket);
-    if is_shown || !table.has_stepped {
+    if is_shown || offer.is_quiet || !table.has_stepped {
         return false;
     }
     offer.seat != Seat::Gm

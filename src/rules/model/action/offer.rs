@@ -1,7 +1,7 @@
 //! Choices that come after a roll, such as spending a point to throw it again.
 //!
-//! Nobody waits for one. Play goes on as if it were declined, and it stays open until the next
-//! action or defence is rolled. Taking it in that time plays the step again with the same dice.
+//! Nobody waits for one. Play goes on as if it were declined, and it stays open until its chooser
+//! next rolls for an action. Taking it in that time plays the steps since again with the same dice.
 
 use serde::{Deserialize, Serialize};
 
@@ -16,14 +16,20 @@ use crate::text::Name;
 #[derive(Clone, Debug)]
 pub struct Offer {
     pub who: ActorId,
+    /// Whose side of the roll it is for: the chooser's own, or an ally's.
+    pub on_behalf_of: ActorId,
     pub name: Term,
     /// What it costs, for someone who has to decide.
     pub note: Value,
     /// It is taken without their being asked.
     pub is_automatic: bool,
+    /// It would change a roll that has gone their way, so no standing order takes it.
+    pub is_needless: bool,
+    /// It gets no button, since all of a party may have it after every roll.
+    pub is_quiet: bool,
     /// What it costs, and whatever else it does at once.
     pub impacts: Vec<Impact>,
-    /// What it does to their own roll, or to the attack's if they have made none.
+    /// What it does to that side's roll, or to the attack's if that side has made none.
     pub revision: Option<Revision>,
 }
 
@@ -34,6 +40,8 @@ pub enum Revision {
     Add(String),
     Total(i64),
     Reroll,
+    /// The chooser becomes the target.
+    TakeTheirPlace,
 }
 
 /// An offer that has not been taken, and still can be.
@@ -48,6 +56,7 @@ pub struct OpenOffer {
     pub seat: Seat,
     #[serde(default, skip_serializing_if = "Value::is_nothing")]
     pub note: Value,
+    pub is_quiet: bool,
 }
 
 /// Who has taken which offer.

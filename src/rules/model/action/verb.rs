@@ -38,6 +38,8 @@ vocabulary! {
 
 impl Verb {
     pub const PASS: Self = Self::BuiltIn(BuiltIn::Pass);
+    /// What a game that is asked about it calls a roll outside the turns. Nobody declares it.
+    pub const CHECK: Self = Self::Own(Term::fixed("Roll outside the turns"));
     pub const WAIVE: Self = Self::BuiltIn(BuiltIn::Waive);
     pub const READY: Self = Self::BuiltIn(BuiltIn::Ready);
     pub const ABILITY: Self = Self::BuiltIn(BuiltIn::Ability);

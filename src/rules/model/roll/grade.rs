@@ -38,6 +38,10 @@ pub struct Grade {
     #[serde_with(skip_apply)]
     #[serde(skip)]
     pub revealed_stats: Vec<Term>,
+    /// Its game has worked in the GM's rulings, and knew better than the engine whose each was.
+    #[serde_with(skip_apply)]
+    #[serde(skip)]
+    pub is_overruled_already: bool,
 }
 
 impl Grade {

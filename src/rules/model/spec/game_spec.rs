@@ -43,6 +43,10 @@ pub struct Spec {
     /// What a sheet can take by name.
     pub entries: Vec<EntrySpec>,
     pub ready_made: ReadyMade,
+    /// The one of those that is meant when none is named.
+    pub usual_rest: Option<Term>,
+    /// Its own roll has choices after it, or consequences, outside the turns too.
+    pub has_checks: bool,
 
     // Rolls.
     /// How its rolls can turn out, best first.

@@ -2,12 +2,15 @@
 //!
 //! `ready_roll.rs` reads what was typed. This file throws the dice, grades them and logs them.
 
+use super::checks::Check;
 use super::ready_roll::ReadyRoll;
 use super::roller::rolls_out_of_sight;
 use super::world_line;
+use crate::dice::KeptDie;
 use crate::dice::{Dice, Notation};
 use crate::ids::UserId;
 use crate::rules::game::Context;
+use crate::rules::model::action::Chosen;
 use crate::rules::model::character::Sheet;
 use crate::rules::model::fact::{Entry, Fact, Phrase, Refusal, Result, SideRoll, Value};
 use crate::rules::model::roll::{
@@ -51,6 +54,8 @@ struct FreeRollResult {
     world: Option<Throw>,
     /// The outcome that the GM has given it in a correction.
     ruled: Option<RuledOutcome>,
+    /// The offers that have been taken up after it.
+    chosen: Vec<Chosen>,
 }
 
 /// Reads, throws and logs a free roll. A character's own roll then has its usual aftermath.
@@ -75,33 +80,63 @@ pub fn roll_freely(
         return Err(Refusal::NoOutcome(number));
     }
 
+    let FreeRollResult { throws, world, ruled, chosen } = result;
     let side_roll = SideRoll {
         number,
         heading: heading(&ready, label, thrower).into(),
-        throws: result.throws.clone(),
-        after: closing_lines(&ready, result.world, thrower),
+        throws: throws
+            .iter()
+            .map(|(throw, grade)| (throw.clone().for_the_log(), grade.clone()))
+            .collect(),
+        after: closing_lines(&ready, world, thrower),
         secret_of: roll.secret.then_some(thrower.user),
         is_inline: roll.inline.is_some(),
         is_a_spoiler: false,
         hearers: roll.inline.clone().unwrap_or_default(),
     };
-    let throws = result.throws.iter().map(|(throw, grade)| (throw, grade.as_ref()));
-    let entry = Entry::new(Fact::Rolled(Box::new(side_roll))).with_throws(number, &faces, throws);
-    match sheet {
-        Some(sheet) if !roll.secret => context.log(entry.about(sheet)),
-        _ => context.log(entry),
-    }
+    let sheet_to_name = sheet.filter(|_| !roll.secret);
 
-    if let Some(roller) = ready.roller
-        && !thrower.is_an_onlooker
-        && let Some((throw, _)) = result.throws.into_iter().next()
+    let in_play = ready.roller.filter(|_| !thrower.is_an_onlooker);
+    let (Some(roller), Some((throw, _))) = (in_play, throws.into_iter().next()) else {
+        log(side_roll, &faces, sheet_to_name, context);
+        return Ok(());
+    };
+    let own_roll = Roll { number, faces, modifiers: ready.request.modifiers, throw, ruled, chosen };
+
+    // What follows from a check is public, and an inline roll is part of a post.
+    let is_open = !roll.secret && roll.inline.is_none();
+    if let Some(statistic) = ready.statistic
+        && is_open
+        && roller.makes_checks(state)
     {
-        let modifiers = ready.request.modifiers;
-        let own_roll =
-            Roll { number, faces, modifiers, throw, ruled: result.ruled, chosen: Vec::new() };
-        roller.apply_aftermath(state, &own_roll, context)?;
+        let check = Check { roll: own_roll, statistic, against: roll.against };
+        return roller.settle_check(state, check, context, |revised, context| {
+            let grade =
+                roller.rules.judge(&revised.throw, roll.against, None).overruled(&revised.ruled);
+            let throws = vec![(revised.throw.clone().for_the_log(), Some(grade))];
+            log(
+                SideRoll { number: revised.number, throws, ..side_roll },
+                &revised.faces,
+                sheet_to_name,
+                context,
+            );
+        });
     }
-    Ok(())
+    log(side_roll, &own_roll.faces, sheet_to_name, context);
+    roller.apply_aftermath(state, &own_roll, context)
+}
+
+fn log(side_roll: SideRoll, faces: &[KeptDie], sheet: Option<&Sheet>, context: &mut Context) {
+    let throws = side_roll.throws.iter().map(|(throw, grade)| (throw, grade.as_ref()));
+    let entry = Entry::new(Fact::Rolled(Box::new(side_roll.clone()))).with_throws(
+        side_roll.number,
+        faces,
+        throws,
+    );
+    context.log(match sheet {
+        Some(sheet) => entry.about(sheet),
+        None => entry,
+    });
 }
 
 impl FreeRoll {
@@ -175,9 +210,14 @@ fn throw_and_grade(
         } else {
             None
         };
-        throws.push((throw.for_the_log(), grade));
+        throws.push((throw, grade));
     }
-    Ok(FreeRollResult { throws, world, ruled: amendment.ruled.clone() })
+    Ok(FreeRollResult {
+        throws,
+        world,
+        ruled: amendment.ruled.clone(),
+        chosen: amendment.chosen.clone(),
+    })
 }
 
 /// Who rolls, and the roll's labels: its saved rolls, its `label`, and any `# comment` on its dice.

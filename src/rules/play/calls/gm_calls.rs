@@ -1,5 +1,7 @@
 //! The GM's calls for single rolls and Group Actions.
 
+use super::checks::Check;
+use crate::rules::model::roll::Roll;
 use std::collections::BTreeSet;
 
 use super::opposed::answer_opposed;
@@ -102,17 +104,43 @@ pub fn answer_call(state: &mut State, ticket: Ticket, context: &mut Context) -> 
 
     let roller = Roller::new(state, context.table_games, &sheet)?;
     let roll = roller.roll(state, Some(&stat), &modifiers, context);
-    let grade = roller.rules.judge(&roll.throw, against, world.as_ref()).overruled(&roll.ruled);
-    roller.log_roll(Phrase::Called(sheet.name.clone()), &roll, Some(&grade), None, context);
+    let mut outcome = None;
+    let mut tell = |roll: &Roll, context: &mut Context| {
+        let grade = roller.rules.judge(&roll.throw, against, world.as_ref()).overruled(&roll.ruled);
+        roller.log_roll(Phrase::Called(sheet.name.clone()), roll, Some(&grade), None, context);
+        outcome = Some(grade.outcome);
+    };
+    let is_a_check = roller.makes_checks(state);
+    if is_a_check {
+        roller.settle_check(
+            state,
+            Check { roll: roll.clone(), statistic: stat, against },
+            context,
+            tell,
+        )?;
+    } else {
+        tell(&roll, context);
+    }
 
+    note_the_outcome(state, ticket, outcome, roller.rules, context);
+    if is_a_check { Ok(()) } else { roller.apply_aftermath(state, &roll, context) }
+}
+
+fn note_the_outcome(
+    state: &mut State,
+    ticket: Ticket,
+    outcome: Option<Term>,
+    rules: Rules,
+    context: &mut Context,
+) {
+    let Some((call_index, _)) = state.find_asked(ticket) else { return };
     let call = &mut state.calls[call_index];
     if let Some(asked) = call.asked.iter_mut().find(|asked| asked.ticket == ticket) {
-        asked.outcome = Some(grade.outcome);
+        asked.outcome = outcome;
     }
     if call.asked.iter().all(|asked| asked.outcome.is_some()) {
-        sum_up(state.calls.remove(call_index), roller.rules, context);
+        sum_up(state.calls.remove(call_index), rules, context);
     }
-    roller.apply_aftermath(state, &roll, context)
 }
 
 /// Tells how a call went, now that everyone has rolled. One roll alone has said it all already.

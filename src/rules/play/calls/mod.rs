@@ -4,6 +4,7 @@
 //! table's state, whether or not there is one, and add their own debts.
 
 pub mod assist;
+pub mod checks;
 pub mod free_roll;
 pub mod gm_calls;
 pub mod opposed;

@@ -21,6 +21,8 @@ pub struct ReadyRoll<'a> {
     pub rules: Rules<'a>,
     /// The character whose roll it is, if it is the game's own.
     pub roller: Option<Roller<'a>>,
+    /// The one that the game's own roll is made with.
+    pub statistic: Option<Term>,
     /// For typed dice, its modifiers are only told, since they are already part of the notation.
     pub request: RollRequest,
     /// `None` for the game's own roll.
@@ -103,6 +105,7 @@ impl<'a> ReadyRoll<'a> {
         Ok(Self {
             rules,
             roller,
+            statistic: additions.statistic.map(|statistic| statistic.name),
             request,
             notation: None,
             more_dice: additions
@@ -142,6 +145,7 @@ impl<'a> ReadyRoll<'a> {
         Ok(Self {
             rules,
             roller: None,
+            statistic: None,
             request: RollRequest::usual(additions.modifiers),
             notation: Some(notation),
             more_dice: None,

@@ -18,7 +18,7 @@ pub struct Roller<'a> {
     pub sheet: &'a Sheet,
     pub condition: Condition,
     /// Who they are in the table's conflict, if they are in it.
-    actor: Option<ActorId>,
+    pub(super) actor: Option<ActorId>,
     is_hidden: bool,
     opposition: Option<Opposition>,
 }

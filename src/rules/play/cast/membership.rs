@@ -40,7 +40,7 @@ pub fn admit(situation: &mut Situation, entrants: &[Entrant], context: &mut Cont
                 stand_with_their_team(situation, id, context);
             }
             let has_a_slot = situation.order.iter().any(|slot| slot.holds(id, &situation.cast));
-            if !has_a_slot && !situation.cast[id].is_an_object {
+            if !has_a_slot && !situation.cast[id].is_an_object && situation.has_turns() {
                 join_the_order(situation, id, context);
             }
         }

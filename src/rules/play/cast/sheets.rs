@@ -147,8 +147,9 @@ pub fn record_harm(situation: &mut Situation, context: &mut Context) {
     if situation.is_gathering() {
         return;
     }
+    let is_over = situation.is_over();
     for id in situation.cast.ids() {
-        update_effects(&mut situation.cast[id], context);
+        update_effects(&mut situation.cast[id], is_over, context);
         if let Some(harm) = situation.mode.harm(&situation.cast[id]) {
             write_harm(&mut situation.cast[id], harm, context);
         }
@@ -156,12 +157,15 @@ pub fn record_harm(situation: &mut Situation, context: &mut Context) {
 }
 
 /// Takes those that have ended off a sheet, and puts on those that outlast the conflict.
-fn update_effects(actor: &mut Actor, context: &mut Context) {
+fn update_effects(actor: &mut Actor, conflict_is_over: bool, context: &mut Context) {
     let borne = &actor.condition.effects;
     let mut effects = actor.sheet.effects.clone();
     effects.retain(|kept| {
         if kept.outlasts_its_conflict() {
             borne.contains(kept)
+        } else if conflict_is_over && kept.giving.is_some() {
+            // What the rules gave between fights was for this one.
+            false
         } else {
             borne.iter().any(|effect| is_the_same_effect(effect, kept))
         }

@@ -73,6 +73,8 @@ fn record_effects(actor: &mut Actor, context: &mut Context) {
 fn stays_on_a_sheet(effect: &Effect) -> bool {
     match effect.name() {
         Some(SharedStatus::Dead) => false,
+        // The uses of one conflict are not spent before it.
+        _ if effect.thing_used().is_some() => effect.outlasts_its_conflict(),
         Some(SharedStatus::OutOfAction) if effect.giving.is_some() => false,
         _ => effect.until != Until::EndOfTurn && !matches!(effect.kind, EffectKind::Against { .. }),
     }

@@ -223,7 +223,9 @@ impl Replayed {
         let command = with_present_tickets(&recorded.command, old_state, &state)?;
         self.state = played(&state, command, &mut context)?;
 
-        if matches!(recorded.command, Command::BetweenFights { .. }) {
+        if matches!(recorded.command, Command::BetweenFights { .. })
+            || state.ongoing_conflict().is_err()
+        {
             self.edits_between_fights.append(&mut context.traces.edits);
         }
         self.unused_dice = take_unused_dice(&mut context);

@@ -16,7 +16,8 @@ use crate::rules::play::view::changes::changes_in;
 use crate::text::{Typed, pick_word};
 
 /// Heals `amount` of each character's lasting harm, or all of it. Someone whose harm is in this
-/// table's conflict is healed there, and anyone else on their sheet.
+/// table's conflict is healed there, and anyone else on their sheet. With no `amount`, a game that
+/// has rests of its own takes its usual one.
 pub fn rest(
     state: &mut State,
     sheets: &[Sheet],
@@ -27,6 +28,20 @@ pub fn rest(
         Ok(conflict) => Some(context.table_games.situation(conflict)?),
         Err(_) => None,
     };
+
+    if amount.is_none()
+        && let Some(first) = sheets.first()
+    {
+        let in_the_conflict =
+            situation.as_ref().filter(|situation| seat_at_risk(situation, first).is_some());
+        let spec = match in_the_conflict {
+            Some(situation) => situation.rules.spec,
+            None => context.table_games.rules(&first.system)?.spec,
+        };
+        if let Some(kind) = &spec.usual_rest {
+            return rest_of_a_kind(state, sheets, &kind.as_str().into(), context);
+        }
+    }
 
     let mut has_healed_anyone = false;
     let mut fighters = Vec::new();
@@ -152,15 +167,17 @@ fn take_a_rest(
         if before.is_dead() {
             continue;
         }
+        // What its triggers pay out counts toward what it refills.
+        situation.note_occurrence(id, Occurrence::Rest(length));
+        settle_what_is_set_off(situation, context);
+
         let mut changes = situation.mode.refills(&situation.cast[id], Period::Rest(length));
-        changes.extend(effects_ended_by(length, &before));
+        changes.extend(effects_ended_by(length, &situation.cast[id].condition));
         situation.impose(Impact::all_on(id, changes), context);
 
         let changes = changes_in(situation, id, &before);
         let notice = Notice::RestsFor { name: situation.name_of(id), kind: kind.clone(), changes };
         context.say_of(&situation.cast[id].sheet, notice);
-        situation.note_occurrence(id, Occurrence::Rest(length));
-        settle_what_is_set_off(situation, context);
         has_changed_anything |= situation.cast[id].condition != before;
     }
     Ok(has_changed_anything)

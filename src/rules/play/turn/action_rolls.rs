@@ -117,7 +117,7 @@ pub fn spend_modifiers(situation: &mut Situation, id: ActorId, context: &mut Con
     }
 }
 
-fn judge_action(
+pub fn judge_action(
     situation: &Situation,
     declared: &DeclaredAction,
     context: &mut Context,
@@ -141,6 +141,10 @@ pub fn judge_exchange(
 
     // A defence is set against the attack's total, or shares its outcome.
     grade.is_hidden |= attack.roll.iter().chain(&exchange.roll).any(|roll| roll.throw.is_hidden);
+
+    if grade.is_overruled_already {
+        return Some(grade);
+    }
 
     let mut rulings = Vec::new();
     let is_the_attacks_outcome = grade.opposed.is_some();

@@ -2,6 +2,7 @@
 
 use super::ability_dice::throw_an_amount;
 use crate::rules::game::{Context, Situation};
+use crate::rules::model::action::ActionNature;
 use crate::rules::model::character::{ActorId, Impact};
 use crate::rules::model::roll::Roll;
 use crate::rules::model::spec::Timing;

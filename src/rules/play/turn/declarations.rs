@@ -239,7 +239,7 @@ pub fn add_to_the_turn(
     }
     situation.turn.actions.push(declared);
 
-    if situation.actions_left(id) == 0 {
+    if !situation.has_more_to_do(id) {
         situation.turn.excuse(id);
     } else if !situation.turn.awaits(id) {
         let is_a_change_of_plan = situation.turn.locked;
@@ -318,9 +318,13 @@ pub fn priced_actions(situation: &Situation, id: ActorId) -> Vec<LegalAction> {
             legal.why_barred = Some(Phrase::OnlyInAConflict.into());
         }
 
-        // A Pass needs an action to give up.
-        let least_cost = if legal.verb == Verb::PASS { legal.cost.max(1) } else { legal.cost };
-        if least_cost <= actions_left {
+        // A Pass needs something to give up.
+        let is_affordable = if legal.verb == Verb::PASS {
+            situation.has_more_to_do(id)
+        } else {
+            legal.cost <= actions_left
+        };
+        if is_affordable {
             continue;
         }
         let why = if actions_left == 0 {

@@ -176,7 +176,7 @@ pub fn fire(
         ..DeclaredAction::new(context.issue_ticket(), holder, action)
     });
 
-    land_the_sure_part(situation, index);
+    land_the_sure_part(situation, index, context);
     if has_a_roll {
         perform(situation, index, context);
     } else {

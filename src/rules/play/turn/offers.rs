@@ -40,7 +40,9 @@ pub fn take_offers(situation: &mut Situation, at: RollInHand, context: &mut Cont
 
         let goes_without_saying = |offer: &&Offer| {
             !taken.contains(&as_chosen(situation, offer))
-                && (offer.is_automatic || is_ordered(situation, offer, declared, context.orders))
+                && (offer.is_automatic
+                    || (!offer.is_needless
+                        && is_ordered(situation, offer, declared, context.orders)))
         };
         let unasked = offers.iter().find(goes_without_saying).cloned();
         match unasked.or_else(|| next_wanted(situation, &offers, &mut wanted)) {
@@ -76,6 +78,7 @@ fn leave_open(situation: &Situation, offers: &[Offer], roll: RollNumber, context
             name: chooser.name().clone(),
             seat: chooser.seat(),
             note: situation.secret_of(offer.who, offer.note.clone()),
+            is_quiet: offer.is_quiet,
         });
     }
 }
@@ -98,11 +101,19 @@ fn take(
     owe_the_unread(situation, offer.who, &offer.impacts, context);
     situation.impose_on_the_way(at.action, target, offer.impacts, context);
 
-    let defence_at = at.defence_by(situation, offer.who);
+    let defence_at = at.defence_by(situation, offer.on_behalf_of);
     let added = &mut added[usize::from(defence_at.is_some())];
     let changes_a_roll =
         matches!(offer.revision, Some(Revision::Add(_) | Revision::Total(_) | Revision::Reroll));
     let set_aside = match offer.revision {
+        Some(Revision::TakeTheirPlace) => {
+            change_the_target(
+                &mut situation.turn.actions[at.action],
+                offer.on_behalf_of,
+                offer.who,
+            );
+            None
+        }
         Some(revision) => revise(situation, at.action, defence_at, revision, added, context),
         None => None,
     };
@@ -132,6 +143,15 @@ fn take(
     }
 }
 
+fn change_the_target(declared: &mut DeclaredAction, old: ActorId, new: ActorId) {
+    let of_exchanges = declared.exchanges.iter_mut().map(|exchange| &mut exchange.target);
+    for target in declared.action.targets.iter_mut().chain(of_exchanges) {
+        if *target == old {
+            *target = new;
+        }
+    }
+}
+
 /// Changes the defence's roll, or with no `defence_at` the action's. Returns any that it replaces.
 fn revise(
     situation: &mut Situation,
@@ -148,6 +168,7 @@ fn revise(
 
     let mut new = old.clone();
     match &revision {
+        Revision::TakeTheirPlace => return None,
         Revision::Total(total) => add_number(&mut new.throw, total - old.throw.total),
         Revision::Add(text) => {
             let notation = Notation::parse_without_statistics(text).ok()?;

@@ -12,6 +12,7 @@ use crate::rules::game::{Context, Occurrence, Situation};
 use crate::rules::model::action::Action;
 use crate::rules::model::character::{ActorId, Change, Effect, Impact};
 use crate::rules::model::fact::Notice;
+use crate::rules::model::fact::Refusal;
 use crate::rules::model::state::{Conflict, DeclaredAction, Reaction};
 use crate::rules::play::view::story::tell_of_an_effects_end;
 
@@ -58,7 +59,11 @@ pub fn let_foes_answer_a_move(
         return false;
     }
     for id in situation.cast.ids() {
-        if situation.is_able(id) && !situation.cast.are_allies(id, foe) {
+        // A hidden NPC does not give itself away without the GM's word.
+        let can_answer = situation.is_able(id)
+            && situation.mode.actions_lost(&situation.cast[id].condition) < u8::MAX
+            && !situation.has_secret_place(id);
+        if can_answer && !situation.cast.are_allies(id, foe) {
             situation.note_occurrence(id, Occurrence::FoeMoves { foe, to });
         }
     }
@@ -75,10 +80,25 @@ fn follow_the_chains(
 ) -> bool {
     let mut is_whole = true;
     for (id, mut action) in std::mem::take(&mut situation.set_off) {
-        let is_possible = situation.cast[id].present
-            && situation.mode.plan_action(situation, id, &mut action).is_ok();
-        if !is_possible {
+        let mover_has_fallen = cause.is_some()
+            && length == 1
+            && !action.targets.iter().all(|&mover| situation.stands(mover));
+        if !situation.cast[id].present || situation.cast[id].condition.is_dead() || mover_has_fallen
+        {
             continue;
+        }
+        match situation.mode.plan_action(situation, id, &mut action) {
+            Ok(()) => {}
+            // Its own condition, or its price, says that it is not for now.
+            Err(Refusal::Barred { .. }) => continue,
+            Err(refusal) => {
+                let notice = Notice::CannotGoOn {
+                    name: situation.name_of(id),
+                    why: situation.secret_of(id, refusal),
+                };
+                context.say_of(&situation.cast[id].sheet, notice);
+                continue;
+            }
         }
         if length > LONGEST_CHAIN
             || context.actions_set_off >= MOST_IN_A_COMMAND
@@ -109,7 +129,7 @@ fn do_at_once(
 
 /// Takes an action that is planned through all of its stages.
 pub fn carry_out(situation: &mut Situation, index: usize, context: &mut Context) {
-    land_the_sure_part(situation, index);
+    land_the_sure_part(situation, index, context);
     if situation.turn.actions[index].action.rolls() {
         perform(situation, index, context);
     } else {

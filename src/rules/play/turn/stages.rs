@@ -11,6 +11,7 @@ use super::consequences::post_consequences;
 use super::declarations::{priced_actions, too_costly};
 use super::held_actions::{TriggerTiming, fire_triggers};
 use super::inputs::require_verb_unbarred;
+use super::lurkers::stop_lurking;
 use super::set_off::let_foes_answer_a_move;
 use super::waits::{end_wait, is_held_up};
 use super::withdrawals::{hand_back_as_refused, withdraw};
@@ -78,7 +79,7 @@ fn begin_action(situation: &mut Situation, index: usize, context: &mut Context) 
     let is_interrupted = fire_triggers(situation, index, TriggerTiming::BeforeTheSurePart, context)
         || let_foes_answer_a_move(situation, index, context);
     if !is_interrupted {
-        land_the_sure_part(situation, index);
+        land_the_sure_part(situation, index, context);
     }
 }
 
@@ -114,12 +115,22 @@ fn require_still_legal(situation: &Situation, declared: &DeclaredAction) -> Resu
     Ok(())
 }
 
-pub fn land_the_sure_part(situation: &mut Situation, index: usize) {
+pub fn land_the_sure_part(situation: &mut Situation, index: usize, context: &mut Context) {
+    add_unseen_targets(situation, index, context);
+
     let declared = &mut situation.turn.actions[index];
     declared.stage = Stage::Begun;
     let cause = Cause::Sure(declared.ticket);
     let impacts = Impact::all_on(declared.actor, declared.action.plan.before_the_roll.clone());
     situation.land_now(cause, impacts);
+}
+
+fn add_unseen_targets(situation: &mut Situation, index: usize, context: &mut Context) {
+    let DeclaredAction { actor, action, .. } = &situation.turn.actions[index];
+    for unseen in situation.mode.unseen_targets(situation, *actor, action) {
+        stop_lurking(situation, unseen, context);
+        situation.turn.actions[index].action.targets.push(unseen);
+    }
 }
 
 /// Goes on from the sure part: to the action's roll, or to its end if it has none.

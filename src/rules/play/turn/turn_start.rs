@@ -7,6 +7,7 @@ use super::order::{
     slot_after,
 };
 use super::refills::refill;
+use super::set_off::settle_what_is_set_off;
 use crate::rules::game::{
     Context, Occurrence, Situation, is_unopposed, once_all_are_back, verdict,
 };
@@ -23,7 +24,8 @@ pub fn start_turn(situation: &mut Situation, from: Moment, context: &mut Context
         return;
     }
     let round_before = situation.round();
-    let Some(turn) = skip_to_a_turn(situation, from, context) else {
+    let mut started = Vec::new();
+    let Some(turn) = skip_to_a_turn(situation, from, &mut started, context) else {
         let verdict = Verdict { result: Ending::Drawn, reason: Phrase::NobodyLeft.into() };
         finish(situation, verdict, context);
         return;
@@ -40,20 +42,24 @@ pub fn start_turn(situation: &mut Situation, from: Moment, context: &mut Context
         }
         if situation.is_up(id) {
             refill(situation, id, Period::Turn);
+        }
+        if situation.is_up(id) && !started.contains(&id) {
             situation.note_occurrence(id, Occurrence::TurnStarts);
         }
     }
     call_on_those_up(situation, context);
 }
 
-/// Passes over the turns that nobody can take, and those that are postponed.
+/// Passes over the turns that nobody can take, and those that are postponed. Whoever comes back as
+/// their turn would have come has it after all, and is put in `started`.
 fn skip_to_a_turn(
     situation: &mut Situation,
     mut from: Moment,
+    started: &mut Vec<ActorId>,
     context: &mut Context,
 ) -> Option<ComingTurn> {
     // Each pass but the last uses up an effect or brings its end nearer, so this ends.
-    loop {
+    'turns: loop {
         let Some(turn) = next_turn(situation, from) else {
             // Everyone is out, though perhaps only for a time.
             let missed = next_turn(&once_all_are_back(situation), from)?;
@@ -66,7 +72,10 @@ fn skip_to_a_turn(
         let moments = moments_from(situation, from);
         for skipped in moments.into_iter().take_while(|&moment| moment < turn.moment) {
             expire(situation, skipped, 0, context);
-            note_a_skipped_turn(situation, skipped);
+            if play_a_skipped_turn(situation, skipped, started, context) {
+                from = skipped;
+                continue 'turns;
+            }
         }
         match postponement(situation, turn.actor) {
             Some(effect) => from = postpone(situation, turn, effect, context),
@@ -76,12 +85,27 @@ fn skip_to_a_turn(
 }
 
 /// Someone who is Out of Action has no turn, but may have a roll to make when it would have come.
-fn note_a_skipped_turn(situation: &mut Situation, moment: Moment) {
+/// Says whether that brought anyone back.
+fn play_a_skipped_turn(
+    situation: &mut Situation,
+    moment: Moment,
+    started: &mut Vec<ActorId>,
+    context: &mut Context,
+) -> bool {
+    let mut anyone_is_back = false;
     for id in situation.cast.ids() {
-        if has_a_slot_among(situation, id, situation.slots_at(moment, 0)) {
+        let is_theirs = has_a_slot_among(situation, id, situation.slots_at(moment, 0));
+        if is_theirs && situation.spec().has_triggers && !started.contains(&id) {
+            let was_able = situation.is_able(id);
             situation.note_occurrence(id, Occurrence::TurnStarts);
+            settle_what_is_set_off(situation, context);
+            if !was_able && situation.is_able(id) {
+                started.push(id);
+                anyone_is_back = true;
+            }
         }
     }
+    anyone_is_back
 }
 
 /// Uses up the effect, moves a turn behind the following one, and returns where the order goes on.
@@ -158,14 +182,14 @@ fn lose_held_action(conflict: &mut Conflict, id: ActorId, context: &mut Context)
 
 /// Waits on whoever is up for as long as they can still declare, and on nobody else.
 pub fn call_on_those_up(situation: &mut Situation, context: &mut Context) {
-    if situation.turn.locked {
+    if situation.turn.locked || !situation.has_turns() {
         return;
     }
     let is_decided = a_fall_has_decided_it(situation) || is_unopposed(situation);
     let present: Vec<ActorId> = situation.cast.present().map(|(id, _)| id).collect();
     for id in present {
         let can_declare =
-            situation.is_up(id) && situation.is_able(id) && situation.actions_left(id) > 0;
+            situation.is_up(id) && situation.is_able(id) && situation.has_more_to_do(id);
         if is_decided || !can_declare {
             situation.turn.excuse(id);
         } else if !situation.turn.awaits(id) {
