@@ -8,10 +8,9 @@ use super::scope::{MOST_DICE_IN_A_LIST, Scope, Setting};
 use super::subject::{Subject, to_track_size};
 use super::triggers::as_an_action;
 use crate::dice::{Dice, DiceError};
-use crate::game_file::ruleset::ModsAmount;
-use crate::game_file::ruleset::ModsRule;
 use crate::game_file::ruleset::{
-    ActionRule, Assignment, Consequence, ConsequenceKind, Feature, Gift, Purse, Ruleset,
+    ActionRule, Assignment, Consequence, ConsequenceKind, Feature, Gift, ModsAmount, ModsRule,
+    Purse, Ruleset,
 };
 use crate::game_file::words::Explainer;
 use crate::rules::game::Situation;
@@ -21,8 +20,7 @@ use crate::rules::model::character::{
     ActorId, Change, Damage, Effect, EffectKind, Giving, Impact, Until,
 };
 use crate::rules::model::fact::{Phrase, Remark, Value};
-use crate::rules::model::formula::Formula;
-use crate::rules::model::formula::Quantity;
+use crate::rules::model::formula::{Formula, Quantity};
 use crate::rules::model::spec::{Term, Timing};
 use crate::text::same_name;
 

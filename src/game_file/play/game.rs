@@ -1,10 +1,9 @@
 //! A file game's answers about sheets and rolls.
 
-use super::abilities;
 use super::scope::Scope;
 use super::shown_sheet::shown_sheet;
 use super::subject::Subject;
-use super::{FileGame, chances, grade, request, sheets, throw, tracks};
+use super::{FileGame, abilities, chances, grade, request, sheets, throw, tracks};
 use crate::game_file::manual;
 use crate::rules::game::Article;
 use crate::rules::game::prelude::*;

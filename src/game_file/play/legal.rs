@@ -1,34 +1,28 @@
 //! What a character can do in a file game: on their turn, and in answer to an attack.
 
-use super::abilities;
-use super::choices;
-use super::request;
 use super::said::Said;
 use super::scope::Scope;
 use super::subject::Subject;
 use super::terms::{Bar, price, price_for_its_taker, price_told};
 use super::throw::throw;
+use super::{abilities, choices, request};
 use crate::dice::HighestFaces;
-use crate::game_file::ruleset::Payment;
-use crate::game_file::ruleset::Refill;
-use crate::game_file::ruleset::quantities_in;
 use crate::game_file::ruleset::{
-    ANYTHING, ActionRule, Aim, Holder, Holders, MOVE, NumberRule, Purse, Ruleset, Together, UNARMED,
+    ANYTHING, ActionRule, Aim, Consequence, ConsequenceKind, Holder, Holders, MOVE, NumberRule,
+    Payment, Purse, Refill, Ruleset, Together, UNARMED, quantities_in,
 };
 use crate::rules::game::Situation;
-use crate::rules::model::ability::Whom;
-use crate::rules::model::action::Targetability;
+use crate::rules::model::ability::{SharedStatus, Whom};
 use crate::rules::model::action::{
-    Action, ActionNature, LegalAction, OptionUse, Spend, Targets, Verb, WhenToAsk, WithChoice,
+    Action, ActionNature, LegalAction, OptionUse, Spend, Targetability, Targets, Verb, WhenToAsk,
+    WithChoice,
 };
-use crate::rules::model::character::ActorId;
-use crate::rules::model::character::Period;
+use crate::rules::model::character::{ActorId, Period};
 use crate::rules::model::fact::{Remark, Value};
 use crate::rules::model::formula::Quantity;
 use crate::rules::model::roll::RollKind;
 use crate::rules::model::spec::Term;
-use crate::rules::model::state::DeclaredAction;
-use crate::rules::model::state::Seat;
+use crate::rules::model::state::{DeclaredAction, Seat};
 
 /// What an open game's action is made `with`, to be no roll.
 pub const NO_ROLL: Term = Term::fixed("no roll");
@@ -402,12 +396,25 @@ fn statistic(name: &Term, scope: &Scope) -> WithChoice {
 
 /// Why it cannot be declared. A condition about its target waits until there is one.
 fn bar(rule: &ActionRule, scope: &Scope, times_this_turn: usize) -> Option<Said> {
+    let is_between_fights =
+        scope.setting.is_some_and(|setting| setting.situation.is_between_fights());
+    if is_between_fights && rule.then.always.iter().any(takes_its_maker_out) {
+        return Some(Said::NoConflictToLeave);
+    }
+
     // One whose uses are counted has a limit of its own.
     let is_limited = rule.is_for_any_time || rule.terms.uses.is_some();
     if rule.cost == 0 && times_this_turn > 0 && !is_limited {
         return Some(Said::OnceATurn);
     }
     price_for_its_taker(&rule.name, &rule.terms, scope).err().map(|Bar(why)| why)
+}
+
+fn takes_its_maker_out(consequence: &Consequence) -> bool {
+    let ConsequenceKind::Gets(gift) = &consequence.kind else { return false };
+    consequence.whom == Whom::User
+        && consequence.when.is_none()
+        && gift.effect == SharedStatus::OutOfAction.into()
 }
 
 /// What is only declared counts too, since in a team's turn nothing is done until all have

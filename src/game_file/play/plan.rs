@@ -1,10 +1,8 @@
 //! Checking an action as it is declared. All of it is worked out once, so that what cannot be is
 //! refused before a die falls.
 
-use super::consequences::action_called;
-use super::consequences::{ChangeList, Source};
-use super::legal::weapons_for;
-use super::legal::{NO_ROLL, nature};
+use super::consequences::{ChangeList, Source, action_called};
+use super::legal::{NO_ROLL, nature, weapons_for};
 use super::said::Said;
 use super::scope::{MOST_DICE_IN_A_LIST, Scope, Setting, chosen_statistic};
 use super::subject::{Subject, to_track_size};

@@ -16,6 +16,7 @@ worded! {
         TooManyNumbers(most: usize),
         NoSurprise,
         OnceATurn,
+        NoConflictToLeave,
         NotForThem { is_an_npc: bool },
         BarredInItsOwnWords(why: Typed),
         NoUsesLeft,

@@ -3,10 +3,9 @@
 use super::added_numbers::added_numbers;
 use super::lexicon;
 use super::subject::{Subject, gained, to_track_size};
-use crate::game_file::ruleset::ChoiceTime;
 use crate::game_file::ruleset::{
-    ANY_NUMBER, ANYTHING, ActionRule, Feature, FeatureKind, MOVE, NumberRule, Order, Refill,
-    Ruleset, TrackRule, UNARMED,
+    ANY_NUMBER, ANYTHING, ActionRule, ChoiceTime, Feature, FeatureKind, MOVE, NumberRule, Order,
+    Refill, Ruleset, TrackRule, UNARMED,
 };
 use crate::rules::game::prelude::*;
 use crate::rules::model::character::Period;

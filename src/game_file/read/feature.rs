@@ -2,7 +2,6 @@
 //!
 //! An ability is an entry that is only one action, which has the entry's own name.
 
-use crate::rules::model::formula::Point;
 use std::collections::BTreeMap;
 
 use super::consequence::ListKind;
@@ -15,6 +14,7 @@ use crate::game_file::ruleset::{
     ANY_NUMBER, ActionRule, ByRank, Feature, FeatureKind, Inclusion, Ruleset,
 };
 use crate::rules::model::action::Verb;
+use crate::rules::model::formula::Point;
 use crate::rules::model::spec::Term;
 use crate::text::fold;
 

@@ -19,25 +19,21 @@ mod syntax;
 mod terms;
 mod turns;
 
-use self::names::find;
-use crate::game_file::fault::NameKind;
-use crate::game_file::ruleset::ChoiceRule;
-use crate::game_file::ruleset::ChoiceTime;
 use std::cell::RefCell;
 
 use self::consequence::ListKind;
 use self::feature::{MOST_IN_THE_CATALOGUE, Outline};
 pub(super) use self::formula::Known;
 use self::key::{Key, Table};
-use self::names::{NamedKey, TakenNames};
+use self::names::{NamedKey, TakenNames, find};
 #[cfg(test)]
 pub use self::requirement::requirement;
 pub(super) use self::syntax::{after, split};
 use super::fault::{Fault, Faults, FileProblem, Findings};
 use super::ruleset::{DerivedRule, Ruleset, TrackRule, quantities_in};
 use crate::document::{Node, SyntaxError, is_a_code_fence};
-use crate::game_file::fault::quoted;
-use crate::game_file::ruleset::RowRule;
+use crate::game_file::fault::{NameKind, quoted};
+use crate::game_file::ruleset::{ChoiceRule, ChoiceTime, RowRule};
 use crate::rules::model::spec::Term;
 
 const TOP_KEYS: &[&str] = &[

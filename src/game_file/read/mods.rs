@@ -1,11 +1,10 @@
 //! Reading `mods`: Advantage, a bonus or some dice, perhaps with a condition.
 
-use super::NamedKey;
-use super::TakenNames;
 use super::consequence::split_off_condition;
 use super::formula::{Known, Usage, formula};
 use super::key::{Key, Table};
 use super::syntax::tidy;
+use super::{NamedKey, TakenNames};
 use crate::dice::Mods;
 use crate::game_file::fault::FileProblem;
 use crate::game_file::ruleset::{ModsAmount, ModsRule, quantities_in};

@@ -172,11 +172,20 @@ impl Ruleset {
         Refusal::because(FileProblem::BadWeapon { why: why.into(), example: Value::list(example) })
     }
 
+    /// A weapon keeps `[Damage die]` as `[damagedie]`.
+    fn with_names_spelt_out(&self, mut text: String) -> String {
+        for number in self.numbers() {
+            let name = ["[", number.name().as_str(), "]"].concat();
+            text = text.replace(&fold(&name).replace(' ', ""), &name);
+        }
+        text
+    }
+
     /// In words that `read_weapon` takes.
     pub fn describe_weapon(&self, weapon: &Weapon) -> Value {
         let mut parts: Vec<Value> = Vec::new();
         for field in self.weapon_fields.iter().filter(|field| field.kind != FieldKind::Tag) {
-            let value = field.text_on(Some(weapon)).into();
+            let value = self.with_names_spelt_out(field.text_on(Some(weapon))).into();
             parts.push(Phrase::Pair { name: field.name.clone(), value }.into());
         }
         parts.extend(self.tags_of(weapon).map(Value::from));

@@ -1,13 +1,11 @@
 //! The questions that the engine asks a game about its sheets and its rolls.
 
-use super::Article;
-use crate::rules::model::action::Choice;
 use std::collections::BTreeMap;
 
-use super::Mode;
-use super::ShownSheet;
+use super::{Article, Mode, ShownSheet};
 use crate::dice::Dice;
 use crate::rules::model::ability::{Ability, AbilityReading, Clause};
+use crate::rules::model::action::Choice;
 use crate::rules::model::character::{ActorId, Condition, Sheet, Weapon};
 use crate::rules::model::fact::{Phrase, Refusal, Remark, Result, Value};
 use crate::rules::model::roll::{Chances, Grade, Modifier, RollRequest, RolledAgainst, Throw};

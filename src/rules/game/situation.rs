@@ -3,14 +3,13 @@
 //! Implied effects follow from tracks or from the map. They are worked out here each time that they
 //! are asked for, and never stored.
 
-use crate::rules::model::action::Verb;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 
 use super::{Context, Mode, Occurrence, Rules, remove_repeats};
 use crate::rules::model::ability::SharedStatus;
-use crate::rules::model::action::{Targetability, Targets, WithChoice};
+use crate::rules::model::action::{Targetability, Targets, Verb, WithChoice};
 use crate::rules::model::character::{
     Actor, ActorId, Change, Condition, Effect, Impact, Sheet, Until,
 };

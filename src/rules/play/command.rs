@@ -3,8 +3,6 @@
 //! An undo step stores its command, so that a correction can play it again. The shapes of these
 //! types are therefore in users' databases.
 
-use crate::ids::Identity;
-use crate::rules::model::roll::Occasion;
 use serde::{Deserialize, Serialize};
 
 use super::calls::Attempt;
@@ -39,13 +37,13 @@ use super::turn::owed_rolls::roll_all_owed;
 use super::turn::play_loop::{act_and_play_on, change_only};
 use super::turn::reordering::move_in_the_order;
 use super::turn::routines::take_on_routine;
-use crate::ids::{Ticket, UserId};
+use crate::ids::{Identity, Ticket, UserId};
 use crate::rules::game::{Context, Situation, Traces};
 use crate::rules::model::action::ActionInput;
 use crate::rules::model::character::{ActorId, ImpliedEffect, Sheet};
 use crate::rules::model::fact::Result;
 use crate::rules::model::map::Terrain;
-use crate::rules::model::roll::{Counters, RollPurpose};
+use crate::rules::model::roll::{Counters, Occasion, RollPurpose};
 use crate::rules::model::spec::ModeId;
 use crate::rules::model::state::{Entrant, GoalInput, Opening, Participant, Routine, State};
 use crate::text::{Authored, Typed};

@@ -2,27 +2,21 @@
 //!
 //! It is played in a conflict that is made for the one command, of the actor and their companions.
 
-use super::Denial;
-use super::Move;
-use super::acting_sheet::sheet_to_roll_as;
-use super::acting_sheet::usual_saved_sheet;
+use super::acting_sheet::{sheet_to_roll_as, usual_saved_sheet};
 use super::scenes::entrusted_sheets;
+use super::{Denial, Move};
 use crate::ids::CharacterId;
 use crate::rules::model::action::ActionInput;
-use crate::rules::model::character::ActorId;
-use crate::rules::model::character::MOST_ACTORS;
-use crate::rules::model::character::Sheet;
+use crate::rules::model::character::{ActorId, MOST_ACTORS, Sheet};
 use crate::rules::model::fact::Refusal;
 use crate::rules::play::Command;
 use crate::rules::play::prose::check_prose;
 use crate::table::error::Result;
 use crate::table::input::form::Form;
-use crate::table::open::OpenTable;
-use crate::table::open::Reply;
 use crate::table::open::access::SheetAccess;
 use crate::table::open::forwarding::part_from_other_fights;
-use crate::text::Typed;
-use crate::text::same_name;
+use crate::table::open::{OpenTable, Reply};
+use crate::text::{Typed, same_name};
 
 /// As many as a conflict holds, with the actor.
 const MOST_COMPANIONS: usize = MOST_ACTORS - 1;

@@ -32,8 +32,7 @@ use crate::table::open::access::{bring_own, bring_the_called};
 use crate::table::open::acting::{declarer, defender};
 use crate::table::open::steps::mend_in_play;
 use crate::table::open::{OpenTable, PUBLIC, Reply};
-use crate::text::same_name;
-use crate::text::{Typed, pick};
+use crate::text::{Typed, pick, same_name};
 
 /// Whatever the form leaves open is asked, and the form is kept until the answer comes.
 pub fn act(table: &mut OpenTable<'_>, mut form: Form) -> Result<Reply> {

@@ -9,8 +9,7 @@ use crate::rules::model::action::Plan;
 use crate::rules::model::character::{
     AffectedRolls, Change, Damage, Effect, EffectKind, Impact, Until,
 };
-use crate::rules::model::spec::Vocabulary;
-use crate::rules::model::spec::{Pace, Term};
+use crate::rules::model::spec::{Pace, Term, Vocabulary};
 
 impl Invocation<'_> {
     /// Adds each clause's change to a plan, for whoever it falls on. A clause that names nobody is

@@ -3,10 +3,8 @@
 use super::Invocation;
 use crate::rules::model::ability::{AbilityCost, AbilityPhrase};
 use crate::rules::model::action::Spend;
-use crate::rules::model::character::Change;
-use crate::rules::model::character::Period;
-use crate::rules::model::fact::Remark;
-use crate::rules::model::fact::Value;
+use crate::rules::model::character::{Change, Period};
+use crate::rules::model::fact::{Remark, Value};
 
 const MOST_X: u8 = 99;
 

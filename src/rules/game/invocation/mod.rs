@@ -12,11 +12,9 @@ use crate::dice::Mods;
 use crate::rules::model::ability::{
     Ability, AbilityPhrase, AbilityReading, Clause, OpposedAbilities, Whom,
 };
-use crate::rules::model::action::Plan;
-use crate::rules::model::action::{Action, Verb};
+use crate::rules::model::action::{Action, Plan, Verb};
 use crate::rules::model::character::{ActorId, Change, MOST_ACTORS};
-use crate::rules::model::fact::Phrase;
-use crate::rules::model::fact::{Refusal, Remark, Result, Value};
+use crate::rules::model::fact::{Phrase, Refusal, Remark, Result, Value};
 use crate::rules::model::requirement::{CharacterCircumstances, Requirement};
 use crate::rules::model::roll::Modifier;
 use crate::rules::model::spec::Term;

@@ -4,30 +4,18 @@
 //! treat it as they do any other. With no conflict, it has one that is made for the one command.
 
 use super::roller::Roller;
-use crate::rules::game::Context;
-use crate::rules::game::Situation;
-use crate::rules::model::action::Action;
-use crate::rules::model::action::ActionNature;
-use crate::rules::model::action::Verb;
+use crate::rules::game::{Context, Situation};
+use crate::rules::model::action::{Action, ActionNature, Verb};
 use crate::rules::model::character::ActorId;
-use crate::rules::model::fact::Fact;
-use crate::rules::model::fact::Notice;
-use crate::rules::model::fact::Refusal;
-use crate::rules::model::fact::Result;
+use crate::rules::model::fact::{Fact, Notice, Refusal, Result};
 use crate::rules::model::roll::Roll;
 use crate::rules::model::spec::Term;
-use crate::rules::model::state::Conflict;
-use crate::rules::model::state::DeclaredAction;
-use crate::rules::model::state::Reaction;
-use crate::rules::model::state::Stage;
-use crate::rules::model::state::State;
+use crate::rules::model::state::{Conflict, DeclaredAction, Reaction, Stage, State};
 use crate::rules::play::gm::between::between_fights;
 use crate::rules::play::gm::ruling::owe_the_unread;
-use crate::rules::play::turn::action_rolls::judge_action;
-use crate::rules::play::turn::action_rolls::spend_modifiers;
+use crate::rules::play::turn::action_rolls::{judge_action, spend_modifiers};
 use crate::rules::play::turn::consequences::aftermath;
-use crate::rules::play::turn::offers::RollInHand;
-use crate::rules::play::turn::offers::take_offers;
+use crate::rules::play::turn::offers::{RollInHand, take_offers};
 use crate::rules::play::turn::play_loop::change_and_play_on;
 use crate::rules::play::view::changes::changes_since;
 use crate::rules::play::view::landings::expected_landings;

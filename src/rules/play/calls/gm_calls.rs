@@ -1,9 +1,8 @@
 //! The GM's calls for single rolls and Group Actions.
 
-use super::checks::Check;
-use crate::rules::model::roll::Roll;
 use std::collections::BTreeSet;
 
+use super::checks::Check;
 use super::opposed::answer_opposed;
 use super::roller::Roller;
 use super::{require_room_for_a_call, world_line};
@@ -11,7 +10,7 @@ use crate::ids::{Identity, Ticket};
 use crate::rules::game::{Context, GroupGrade, Rules, TableGames, UntrainedSkills};
 use crate::rules::model::character::{MOST_ACTORS, Sheet};
 use crate::rules::model::fact::{Notice, Phrase, Refusal, Result, Value};
-use crate::rules::model::roll::{Modifier, Occasion, RollPurpose};
+use crate::rules::model::roll::{Modifier, Occasion, Roll, RollPurpose};
 use crate::rules::model::spec::Term;
 use crate::rules::model::state::{Call, CallKind, CalledCharacter, Debt, Participant, State};
 use crate::text::{Authored, Typed, pick};

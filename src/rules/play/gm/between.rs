@@ -1,7 +1,6 @@
 //! Actions, harm, healing and effects where there is no conflict. They go through the same rules, in a
 //! conflict that is made for the one command, and what they leave is written to the sheets.
 
-use crate::rules::play::turn::set_off::settle_what_is_set_off;
 use std::borrow::Cow;
 
 use crate::ids::Ticket;
@@ -13,6 +12,7 @@ use crate::rules::model::spec::ModeId;
 use crate::rules::model::state::{Conflict, Entrant, Phase};
 use crate::rules::play::cast::sheets::record_harm;
 use crate::rules::play::turn::play_loop::ConflictChange;
+use crate::rules::play::turn::set_off::settle_what_is_set_off;
 use crate::rules::play::turn::turn_end::land_everything;
 use crate::text::Name;
 

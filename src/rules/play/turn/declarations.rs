@@ -3,8 +3,9 @@
 //! A declaration that *starts over* replaces what its character has declared so far. Any other
 //! adds to that. Once a team's turn is locked, a player's change is a request to the GM.
 
-use super::any_time::works_between_fights;
-use super::any_time::{declare_at_any_time, is_for_any_time, legal_at_any_time};
+use super::any_time::{
+    declare_at_any_time, is_for_any_time, legal_at_any_time, works_between_fights,
+};
 use super::filed_actions::{end_next_turn_as_filed, has_filed, must_file_ahead};
 use super::forecasts::{foreseen, on_their_turn};
 use super::habits::remember_declaration;
@@ -16,8 +17,7 @@ use super::waits::{check_waiting, is_interrupted};
 use super::withdrawals::start_over;
 use crate::dice::Mods;
 use crate::ids::Ticket;
-use crate::rules::game::Invocation;
-use crate::rules::game::{Context, Situation};
+use crate::rules::game::{Context, Invocation, Situation};
 use crate::rules::model::ability::AbilityPace;
 use crate::rules::model::action::{
     Action, ActionInput, ActionOption, Choice, LegalAction, Question, Verb,

@@ -17,8 +17,7 @@ use crate::rules::model::fact::{Phrase, Refusal, Result};
 use crate::rules::model::roll::Modifier;
 use crate::rules::model::spec::{Spec, Term};
 use crate::rules::model::state::Conflict;
-use crate::text::AbilityText;
-use crate::text::{Authored, Name, Typed, list_items, pick_word, same_name};
+use crate::text::{AbilityText, Authored, Name, Typed, list_items, pick_word, same_name};
 
 /// The legal action that an input names.
 pub fn choose_action<'a>(

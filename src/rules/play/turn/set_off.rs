@@ -11,8 +11,7 @@ use crate::ids::Ticket;
 use crate::rules::game::{Context, Occurrence, Situation};
 use crate::rules::model::action::Action;
 use crate::rules::model::character::{ActorId, Change, Effect, Impact};
-use crate::rules::model::fact::Notice;
-use crate::rules::model::fact::Refusal;
+use crate::rules::model::fact::{Notice, Refusal};
 use crate::rules::model::state::{Conflict, DeclaredAction, Reaction};
 use crate::rules::play::view::story::tell_of_an_effects_end;
 

@@ -1,6 +1,5 @@
 //! How one character stands: their line in a scoreboard, and their shorter one in a glance.
 
-use crate::rules::model::character::Effect;
 use std::collections::BTreeMap;
 
 use super::changes::{counted_effects, out_of_action};
@@ -8,7 +7,7 @@ use super::performance::told_action;
 use super::token_labels::TokenLabels;
 use crate::rules::game::Situation;
 use crate::rules::model::ability::SharedStatus;
-use crate::rules::model::character::{Actor, ActorId, Sheet, TeamId};
+use crate::rules::model::character::{Actor, ActorId, Effect, Sheet, TeamId};
 use crate::rules::model::fact::{Phrase, Remark, Value};
 use crate::rules::model::spec::Term;
 

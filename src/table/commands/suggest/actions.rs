@@ -1,9 +1,6 @@
 //! Choices for the parts of an action, a defence or a standing order. They come from the same list
 //! of legal actions that checks the command.
 
-use crate::rules::play::gm::between::conflict_between_fights;
-use crate::rules::play::turn::any_time::legal_at_any_time;
-use crate::table::commands::between_actions::actor_and_companions;
 use strum::VariantArray;
 
 use super::{FilledOptions, choices, term_choices};
@@ -16,10 +13,13 @@ use crate::rules::model::action::{
 use crate::rules::model::character::{ActorId, OrderKind};
 use crate::rules::model::fact::Refusal;
 use crate::rules::play::calls::opposed::ways_to_oppose;
+use crate::rules::play::gm::between::conflict_between_fights;
 use crate::rules::play::orders::new_orders::orderable;
+use crate::rules::play::turn::any_time::legal_at_any_time;
 use crate::rules::play::turn::choices::choices_for;
 use crate::rules::play::turn::declarations::legal_actions;
 use crate::rules::play::turn::defences::{attacks_on, legal_defences};
+use crate::table::commands::between_actions::actor_and_companions;
 use crate::table::commands::calls::opposition_meant;
 use crate::table::commands::open_offers::{offer_named, own_offers};
 use crate::table::commands::orders::OrdersSubject;
