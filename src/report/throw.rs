@@ -20,7 +20,9 @@ pub fn throw_in_full(throw: &Throw, grade: Option<&Grade>) -> String {
     let working = ValueWriter::Markdown.value(&throw.working);
     let modifiers = prefixed("\nModifiers: ", &throw.sources);
     let beside = prefixed(", ", &throw.beside);
-    format!("{working} = **{}**{beside}{verdict}{modifiers}{remarks}", Minus(throw.total))
+    // Otherwise the number to reach would read as part of what stands beside the total.
+    let pause = if !beside.is_empty() && verdict.starts_with(' ') { "," } else { "" };
+    format!("{working} = **{}**{beside}{pause}{verdict}{modifiers}{remarks}", Minus(throw.total))
 }
 
 /// An outcome that belongs to the other side's roll: `13 against 9, **Success**`

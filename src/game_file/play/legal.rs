@@ -340,7 +340,7 @@ fn hardest_difficulty(ruleset: &Ruleset, rule: &ActionRule) -> Option<u8> {
     Some(highest.total.saturating_mul(2).clamp(FOR_SMALL_DICE, FOR_LARGE_DICE) as u8)
 }
 
-/// Those that meet its condition, or else all that they have, so that a refusal can say why.
+/// Those that meet its condition come first. The rest can be named, so that a refusal can say why.
 pub fn weapons_for<'a>(rule: &'a ActionRule, scope: &Scope<'a>) -> Vec<&'a Term> {
     if !rule.uses_a_weapon {
         return Vec::new();
@@ -352,13 +352,7 @@ pub fn weapons_for<'a>(rule: &'a ActionRule, scope: &Scope<'a>) -> Vec<&'a Term>
     let all = scope.own.weapons().into_iter().map(|(name, _)| name);
     let (mut fit, unfit): (Vec<&Term>, Vec<&Term>) = all.partition(will_do);
 
-    // What the condition asks of a target cannot be told yet.
-    let asks_only_of_its_maker = quantities_in(&rule.terms.needs)
-        .iter()
-        .all(|quantity| quantity.whose() == Some(Whom::User));
-    if fit.is_empty() || !asks_only_of_its_maker {
-        fit.extend(unfit);
-    }
+    fit.extend(unfit);
     fit
 }
 

@@ -95,7 +95,7 @@ impl Tester {
         let mut stored = self.query_json(format!(
             "SELECT json_object(
                 'records', json((SELECT json_group_array(json_remove(record, {BOOKKEEPING})) FROM tables WHERE channel IN ({tables}))),
-                'alarms', (SELECT json_group_array(play_alarm) FROM waits WHERE channel IN ({tables})),
+                'alarms', (SELECT json_group_array(play_alarm) FROM waits WHERE play_alarm IS NOT NULL AND channel IN ({tables})),
                 'steps', (SELECT json_group_array(id) FROM undo WHERE channel IN ({tables})),
                 'settings', (SELECT json_group_array(name || value) FROM settings WHERE channel IN (0, {tables})),
                 'sheets', (SELECT json_group_array(json_array(sheet, orders)) FROM characters

@@ -174,3 +174,8 @@ fn save_portrait(tester: &Tester, filename: &str, colour: Rgb<u8>) -> String {
     RgbImage::from_pixel(8, 8, colour).save(&path).unwrap();
     path.display().to_string()
 }
+
+/// With no turns, a summary comes when the GM moves play on.
+pub fn count_summaries(channel: &str) -> usize {
+    channel.matches("turn ends").count() + channel.matches("· Under way").count()
+}

@@ -3,7 +3,8 @@
 use rand::RngExt;
 
 use super::games::{
-    FIGHT_THREAD, HOME_CHANNEL, INSIDERS, OUTSIDERS, PRIVATE_THREAD, SampleGame, in_every_game,
+    FIGHT_THREAD, HOME_CHANNEL, INSIDERS, OUTSIDERS, PRIVATE_THREAD, SampleGame, count_summaries,
+    in_every_game,
 };
 use super::properties::mark_of;
 use super::random_user::{RandomUser, runs};
@@ -22,7 +23,7 @@ fn weight_for_a_player(command: &str) -> u32 {
         "/privacy delete" | "/gm share" => 0,
         "/declare" => 200,
         "/roll" | "/defend" => 40,
-        "/conflict end" | "/character delete" | "/gm bar" | "/campaign end" => 1,
+        "/conflict end" | "/character delete" | "/gm bar" | "/gm reset" | "/campaign end" => 1,
         _ if command.starts_with("/gm") || command.starts_with("/orders") => 10,
         _ => 4,
     }
@@ -43,7 +44,7 @@ fn play_at_random(game: SampleGame) {
             assert_can_move_on(&mut tester);
             game.fight_again_if_it_is_over(&mut tester);
         }
-        let turns = tester.posted_in(FIGHT_THREAD).matches("turn ends").count();
+        let turns = count_summaries(&tester.posted_in(FIGHT_THREAD));
         assert!(turns > 2, "{}the play was too shallow to prove much", tester.script);
 
         let mut others = INSIDERS.to_vec();
@@ -91,6 +92,10 @@ fn let_the_outsiders_meddle(tester: &mut Tester, seed: u64) {
         let channel = random_user.one_of(&[HOME_CHANNEL, FIGHT_THREAD, FIGHT_THREAD]);
         tester.play(&format!("in {channel}"));
         let line = random_user.meddling(tester, user);
+        // An ex-player's erasure rightly takes their own characters off the table's lists.
+        if line.contains("Delete my data") {
+            continue;
+        }
         tester.send_as_an_outsider(&[line, format!("{user} submit Does so.")]);
     }
     for user in OUTSIDERS {
@@ -154,7 +159,14 @@ fn assert_can_move_on(tester: &mut Tester) {
             break;
         }
     }
-    let signs =
-        ["turn ends", "calls the end of the turn", "is over", "no conflict", "not begun", "beat"];
+    let signs = [
+        "turn ends",
+        "Under way",
+        "calls the end of the turn",
+        "is over",
+        "no conflict",
+        "not begun",
+        "beat",
+    ];
     assert!(signs.iter().any(|sign| shown.contains(sign)), "{}{shown}", tester.script);
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rand::RngExt;
 use serde_json::Value;
 
-use super::games::{FIGHT_THREAD, SampleGame, in_every_game};
+use super::games::{FIGHT_THREAD, SampleGame, count_summaries, in_every_game};
 use super::random_user::{RandomUser, runs};
 use super::tester::Tester;
 use crate::practice::stand_in::{list, text};
@@ -104,7 +104,7 @@ impl Checkpoint {
     }
 
     fn summaries(&self) -> usize {
-        self.times_told("turn ends")
+        count_summaries(&self.channel)
     }
 
     /// Each change, in the words that must have been posted.

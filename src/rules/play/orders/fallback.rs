@@ -4,6 +4,7 @@ use super::completion::complete;
 use crate::rules::game::{Distance, Situation};
 use crate::rules::model::action::{ActionInput, ActionNature, LegalAction, OptionUse};
 use crate::rules::model::character::ActorId;
+use crate::rules::model::character::Change;
 use crate::rules::play::turn::declarations::{priced_actions, read_action};
 use crate::rules::play::turn::inputs::resolve_action;
 use crate::rules::play::turn::target_rules::distance;
@@ -29,7 +30,10 @@ fn workable(situation: &Situation, id: ActorId, input: ActionInput) -> Option<Ac
     let (input, action) = complete(input, &|input| read_action(situation, id, input))?;
     // What costs nothing is done only once, or it would be done for ever.
     let was_done = situation.turn.actions_of(id).any(|done| done.action.verb == action.verb);
-    if action.cost == 0 && was_done { None } else { Some(input) }
+    // Movement that is paid for from a track runs out by itself.
+    let is_paid_movement = action.heading.is_some()
+        && action.plan.before_the_roll.iter().any(|change| matches!(change, Change::Move(..)));
+    if action.cost == 0 && was_done && !is_paid_movement { None } else { Some(input) }
 }
 
 /// The ways to close in on the target of an attack that cannot reach them, best first.

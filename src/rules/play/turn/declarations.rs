@@ -398,7 +398,7 @@ pub fn too_costly(situation: &Situation, action: &Action, actions_left: u8) -> R
 /// `2 AP`, for a character who is part of the way through an individual turn.
 pub fn rest_of_turn(situation: &Situation, id: ActorId) -> Option<Value> {
     let actions_left = situation.actions_left(id);
-    if situation.is_individual() && actions_left < situation.spec().actions_a_turn {
+    if situation.is_individual() && (1..situation.spec().actions_a_turn).contains(&actions_left) {
         Some(situation.cost_told(actions_left))
     } else {
         None
