@@ -93,7 +93,7 @@ pub fn roster(bytes: &[u8]) {
 
 /// A game file, and the first rolls of any that is accepted.
 pub fn game(bytes: &[u8]) {
-    let game = match FileGame::read(bytes) {
+    let game = match FileGame::check(bytes) {
         Ok(game) => game,
         Err(why) => return assert_is_worded(why),
     };
@@ -108,6 +108,7 @@ pub fn game(bytes: &[u8]) {
         }
     }
     sheet_card(&game, &sheet, None, Audience::Gm);
+    assert!(!markdown(game.manual()).is_empty());
 }
 
 /// Long names are unknown, so that the search reaches both answers.

@@ -19,6 +19,8 @@ pub mod ruleset;
 mod tests;
 mod words;
 
+use std::sync::LazyLock;
+
 use sha2::{Digest, Sha256};
 
 pub use self::fault::{Fault, Faults, FileProblem, NameKind};
@@ -41,8 +43,11 @@ const BUNDLED: [&str; 5] = [
 
 /// All the games that come with the bot.
 pub fn bundled() -> Games {
-    let files = BUNDLED.into_iter().filter_map(|text| FileGame::read(text.as_bytes()).ok());
-    files.fold(crate::rules::games::bundled(), Games::with)
+    static READ_ONCE: LazyLock<Games> = LazyLock::new(|| {
+        let files = BUNDLED.into_iter().filter_map(|text| FileGame::read(text.as_bytes()).ok());
+        files.fold(crate::rules::games::bundled(), Games::with)
+    });
+    READ_ONCE.clone()
 }
 
 impl FileGame {

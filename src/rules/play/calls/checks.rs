@@ -72,6 +72,8 @@ fn settle(
     tell: impl FnOnce(&Roll, &mut Context),
 ) {
     let Check { roll, statistic, against } = check;
+    // In a conflict, the replay for a late choice tells what it has changed.
+    let is_told_by_a_replay = !roll.chosen.is_empty() && !situation.is_between_fights();
     let action = Action {
         stat: Some(statistic),
         against,
@@ -93,7 +95,7 @@ fn settle(
     let Some(roll) = &declared.roll else { return };
     tell(roll, context);
     let paid_for_choices = changes_since(situation, &before);
-    if !paid_for_choices.is_empty() {
+    if !paid_for_choices.is_empty() && !is_told_by_a_replay {
         context.say(Notice::NowStands(paid_for_choices.into()));
     }
 
