@@ -61,7 +61,8 @@ impl Screen {
 
         Shown {
             text: news.iter().map(|message| self.show_message(world, message)).collect(),
-            has_a_refusal: news.iter().any(|message| is_a_refusal(&message.body)),
+            // A line may press **More** first, and go on though that had nothing to show.
+            has_a_refusal: news.last().is_some_and(|message| is_a_refusal(&message.body)),
         }
     }
 

@@ -94,7 +94,8 @@ impl RollRequest {
         for (source, dice) in &self.more_dice {
             let dice = dice.trim_start_matches('+');
             let plain = in_plain_notation(dice).unwrap_or_else(|| dice.to_owned());
-            let signed = if plain.starts_with(['−', '-']) { plain } else { format!("+{plain}") };
+            let signed =
+                if plain.starts_with(['−', '-']) { plain } else { ["+", &plain].concat() };
             told.push(Phrase::Mods { mods: (&signed).into(), source: source.clone() }.into());
         }
         told
