@@ -8,7 +8,7 @@ use super::*;
 use crate::ids::UserId;
 use crate::rules::game::{Games, Situation, TableGames};
 use crate::rules::model::action::{Action, ActionInput, ActionOption, Question};
-use crate::rules::model::character::{Actor, OrderKind};
+use crate::rules::model::character::{Actor, ActorId, OrderKind};
 use crate::rules::model::fact::Refusal;
 use crate::rules::model::spec::{Settings, Term};
 use crate::rules::model::state::{Debt, Owed, Seat};
@@ -31,6 +31,7 @@ static GAMES: LazyLock<Games> = LazyLock::new(bundled);
 const CHANCE_OF_ANSWERING_A_DEBT: f64 = 0.65;
 /// Lists of choices start with the attacks, without which nobody would ever fall.
 const CHANCE_OF_THE_FIRST_CHOICE: f64 = 0.4;
+const CHANCE_OF_TAKING_AN_OFFER: f64 = 0.2;
 const MOST_TRIES_AT_AN_INPUT: usize = 12;
 
 pub struct CommandChooser {
@@ -40,6 +41,13 @@ pub struct CommandChooser {
 /// A word that says whose text it is in, wherever that ends up.
 pub fn marker_of(user: UserId) -> String {
     format!("quoth{}", user.0 % 10)
+}
+
+fn user_at(seat: Seat) -> UserId {
+    match seat {
+        Seat::Player(user) => user,
+        Seat::Gm => GM,
+    }
 }
 
 fn words_of(user: UserId) -> Authored {
@@ -56,6 +64,19 @@ impl CommandChooser {
         let settings = Settings::default();
         let table_games = TableGames { games: &GAMES, settings: &settings };
         let situation = table_games.situation(record.state.latest_conflict().unwrap()).unwrap();
+        if let Some(offer) = self.pick(&record.state.offers)
+            && self.random.random_bool(CHANCE_OF_TAKING_AN_OFFER)
+        {
+            return (user_at(offer.seat), Request::Press(Press::Choose(offer.ticket)));
+        }
+        let able: Vec<ActorId> = situation.cast.ids().filter(|&id| situation.is_able(id)).collect();
+        if !situation.has_turns()
+            && let Some(id) = self.pick(&able)
+            && self.random.random_bool(CHANCE_OF_ANSWERING_A_DEBT)
+        {
+            return self.act_at_will(&situation, id);
+        }
+
         match self.pick(&record.state.debts()) {
             Some(debt) if self.random.random_bool(CHANCE_OF_ANSWERING_A_DEBT) => {
                 self.answer(&situation, &debt)
@@ -68,11 +89,17 @@ impl CommandChooser {
         options.choose(&mut self.random).cloned()
     }
 
+    /// With no turns, nobody ever owes a declaration.
+    fn act_at_will(&mut self, situation: &Situation, id: ActorId) -> (UserId, Request) {
+        let actor = &situation.cast[id];
+        let user = user_at(actor.seat());
+        let input = self.input(user, |input| read_action(situation, id, input));
+        let character = Some(actor.name().as_str().into());
+        (user, Request::Act(Box::new(Form { character, ..Form::new(Intent::Declare, input) })))
+    }
+
     fn answer(&mut self, situation: &Situation, debt: &Debt) -> (UserId, Request) {
-        let user = match debt.by {
-            Seat::Player(user) => user,
-            Seat::Gm => GM,
-        };
+        let user = user_at(debt.by);
         let request = match (debt.owed, owed_exchange(situation, debt.ticket)) {
             (Owed::Declaration(id), _) => {
                 let foreseen = as_planned(situation, id);
