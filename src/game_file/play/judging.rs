@@ -183,7 +183,7 @@ impl<'a> Judged<'a> {
                 play_the_sequels(&mut list, defence, true);
             }
             if self.scope.value(&Quantity::Success) == Ok(1) {
-                list.impacts.extend(name_what_it_makes(rule, action, *actor));
+                list.impacts.extend(name_what_it_makes(rule, action, *actor, self.situation));
                 list.impacts.extend(self.set_off_by_a_hit());
             }
             list.impacts.extend(self.used_up_on_the_target());

@@ -1,9 +1,9 @@
-//! What a character can do in a file game: on their turn, and in answer to an attack.
+//! What a character can do in a file game. `defences` has their answers to an attack.
 
 use super::said::Said;
 use super::scope::Scope;
 use super::subject::Subject;
-use super::terms::{Bar, price, price_for_its_taker, price_told};
+use super::terms::{Bar, price_for_its_taker, price_told};
 use super::throw::throw;
 use super::{abilities, choices, request};
 use crate::dice::HighestFaces;
@@ -22,7 +22,7 @@ use crate::rules::model::fact::{Remark, Value};
 use crate::rules::model::formula::Quantity;
 use crate::rules::model::roll::RollKind;
 use crate::rules::model::spec::Term;
-use crate::rules::model::state::{DeclaredAction, Seat};
+use crate::rules::model::state::Seat;
 
 /// What an open game's action is made `with`, to be no roll.
 pub const NO_ROLL: Term = Term::fixed("no roll");
@@ -119,114 +119,6 @@ fn is_listed_for(rule: &ActionRule, subject: &Subject) -> bool {
         || holders.iter().any(|holder| !matches!(holder, Holder::Entry(_)))
 }
 
-pub fn defences(
-    ruleset: &Ruleset,
-    situation: &Situation,
-    id: ActorId,
-    attack: &DeclaredAction,
-) -> Vec<LegalAction> {
-    let scope = Scope::of(ruleset, situation, id);
-    let mut legal = Vec::new();
-    // A standing order asks with no attack in mind, and can name any.
-    if attack.action.verb == Verb::PASS {
-        legal.extend(scope.own.defences().into_iter().map(|rule| with_its_choices(rule, &scope)));
-    } else {
-        let ways = ways_to_defend(ruleset, situation, id, attack);
-        for rule in scope.own.defences() {
-            let is_a_way = |with: &Term| {
-                ways.iter()
-                    .any(|(way, _)| way.verb.term() == rule.name && way.with.as_ref() == Some(with))
-            };
-            if ways.iter().any(|(way, _)| way.verb.term() == rule.name) {
-                let mut defence = with_its_choices(rule, &scope);
-                defence
-                    .with_choices
-                    .retain(|with| is_a_way(&with.name) || !rule.stats.contains(&with.name));
-                // Where the attack decides which statistics will do, the file's first may not be the best.
-                let depends_on_the_attack = rule.usual.is_some() || rule.terms.needs.is_some();
-                let usual =
-                    best_defence(ruleset, situation, id, attack).filter(|_| depends_on_the_attack);
-                let usual_means = usual.and_then(|usual| usual.with);
-                defence.with_choices.sort_by_key(|with| Some(&with.name) != usual_means.as_ref());
-                legal.push(defence);
-            }
-        }
-    }
-    legal.push(LegalAction::plain(Verb::WAIVE));
-    legal
-}
-
-/// Each defence that can be made against this attack, once for each statistic that it can use.
-fn ways_to_defend<'a>(
-    ruleset: &'a Ruleset,
-    situation: &'a Situation,
-    id: ActorId,
-    attack: &DeclaredAction,
-) -> Vec<(Action, &'a ActionRule)> {
-    let attack_rule = Subject::of(ruleset, &situation.cast[attack.actor]).rule_of(&attack.action);
-    let theirs = Subject::of(ruleset, &situation.cast[id]).defences();
-    let mut ways = Vec::new();
-    for name in attack_rule.iter().flat_map(|rule| &rule.defences) {
-        let Some(&rule) = theirs.iter().find(|rule| rule.name == *name) else { continue };
-        let means: Vec<Option<Term>> = if rule.stats.is_empty() {
-            vec![None]
-        } else {
-            rule.stats.iter().cloned().map(Some).collect()
-        };
-        for with in means {
-            let way = Action {
-                nature: nature_of_a_defence(rule),
-                source: rule.source.clone(),
-                ..Action::rolled(name.clone(), with)
-            };
-            if price(name, &rule.terms, &Scope::of_defence(ruleset, situation, id, &way, attack))
-                .is_ok()
-            {
-                ways.push((way, rule));
-            }
-        }
-    }
-    ways
-}
-
-/// Of those that are rolled and cost nothing, a usual one before any other, then the one with the
-/// highest statistic, and the first of equals.
-pub fn best_defence(
-    ruleset: &Ruleset,
-    situation: &Situation,
-    id: ActorId,
-    attack: &DeclaredAction,
-) -> Option<Action> {
-    let subject = Subject::of(ruleset, &situation.cast[id]);
-    let is_free = |rule: &ActionRule| {
-        rule.roll.is_some() && rule.terms.payments.is_empty() && rule.terms.uses.is_none()
-    };
-    let worth =
-        |way: &Action| way.with.as_ref().and_then(|stat| subject.number(stat).ok()).unwrap_or(0);
-    let ways = ways_to_defend(ruleset, situation, id, attack).into_iter();
-    let is_usual = |way: &Action, rule: &ActionRule| {
-        Scope::of_defence(ruleset, situation, id, way, attack).meets(&rule.usual) == Ok(true)
-    };
-    let free_ways = ways.filter(|(_, rule)| is_free(rule));
-    free_ways.rev().max_by_key(|(way, rule)| (is_usual(way, rule), worth(way))).map(|(way, _)| way)
-}
-
-/// The best, where all of them are automatic, so that there is nothing to ask.
-pub fn automatic_defence(
-    ruleset: &Ruleset,
-    situation: &Situation,
-    id: ActorId,
-    attack: &DeclaredAction,
-) -> Option<Action> {
-    let theirs = Subject::of(ruleset, &situation.cast[id]).defences();
-    if !theirs.iter().any(|rule| rule.is_automatic) {
-        return None;
-    }
-    let all_are =
-        ways_to_defend(ruleset, situation, id, attack).iter().all(|(_, rule)| rule.is_automatic);
-    if all_are { best_defence(ruleset, situation, id, attack) } else { None }
-}
-
 fn the_only_obstacle(situation: &Situation, id: ActorId) -> Option<ActorId> {
     let is_one = |&other: &ActorId| {
         situation.cast[other].is_an_object
@@ -285,7 +177,7 @@ pub fn nature_of_a_defence(rule: &ActionRule) -> ActionNature {
 }
 
 /// An action or a defence, with the weapons, the statistics and the choices that it can be made with.
-fn with_its_choices(rule: &ActionRule, scope: &Scope) -> LegalAction {
+pub fn with_its_choices(rule: &ActionRule, scope: &Scope) -> LegalAction {
     let subject = &scope.own;
     let weapons = weapons_for(rule, scope);
     let mut means: Vec<WithChoice> =

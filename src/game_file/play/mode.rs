@@ -3,8 +3,8 @@
 use super::scope::Scope;
 use super::subject::Subject;
 use super::{
-    FileGame, abilities, choices, damage, judging, legal, order, plan, request, throw, tracks,
-    triggers, unrolled,
+    FileGame, abilities, choices, damage, defences, judging, legal, order, plan, request, targets,
+    throw, tracks, triggers, unrolled,
 };
 use crate::dice::HighestFaces;
 use crate::rules::game::prelude::*;
@@ -129,7 +129,7 @@ impl Mode for FileGame {
         id: ActorId,
         attack: &DeclaredAction,
     ) -> Vec<LegalAction> {
-        legal::defences(&self.ruleset, situation, id, attack)
+        defences::legal(&self.ruleset, situation, id, attack)
     }
 
     fn plan_defence(
@@ -152,7 +152,7 @@ impl Mode for FileGame {
         id: ActorId,
         attack: &DeclaredAction,
     ) -> Option<Action> {
-        legal::automatic_defence(&self.ruleset, situation, id, attack)
+        defences::automatic_defence(&self.ruleset, situation, id, attack)
     }
 
     fn default_defence(
@@ -161,7 +161,7 @@ impl Mode for FileGame {
         id: ActorId,
         attack: &DeclaredAction,
     ) -> Action {
-        let best = legal::best_defence(&self.ruleset, situation, id, attack);
+        let best = defences::best_defence(&self.ruleset, situation, id, attack);
         best.unwrap_or(Action::plain(Verb::WAIVE))
     }
 
@@ -246,7 +246,7 @@ impl Mode for FileGame {
     }
 
     fn unseen_targets(&self, situation: &Situation, id: ActorId, action: &Action) -> Vec<ActorId> {
-        plan::unseen_targets(&self.ruleset, situation, id, action)
+        targets::unseen_targets(&self.ruleset, situation, id, action)
     }
 
     /// The first of those whose dice can come to the most.

@@ -7,7 +7,7 @@ use super::tracks;
 use crate::game_file::ruleset::{ActionRule, Aim, Consequence, ConsequenceKind, Feature, Ruleset};
 use crate::rules::game::{Context, MOST_DICE_AT_ONCE, Situation};
 use crate::rules::model::action::Action;
-use crate::rules::model::character::{ActorId, Change, Effect, Impact};
+use crate::rules::model::character::{ActorId, Change, Effect, Giving, Impact};
 use crate::rules::model::fact::{Fact, Phrase, Value};
 use crate::rules::model::roll::RollPurpose;
 use crate::rules::model::spec::Term;
@@ -27,7 +27,7 @@ pub fn of_action(
 
     let throw = roll.as_ref().map(|roll| &roll.throw);
     let mut amount = scope.amount;
-    let mut impacts = name_what_it_makes(rule, action, *actor);
+    let mut impacts = name_what_it_makes(rule, action, *actor, situation);
     for (index, target) in in_the_order_reached(rule, &scope, targets_of(rule, *actor, action)) {
         let totals =
             throw.and_then(|throw| throw.amounts.get(index)).map_or(&[][..], Vec::as_slice);
@@ -44,7 +44,12 @@ pub fn of_action(
 }
 
 /// What its player has named is an effect that does nothing, on its target or else on them.
-pub fn name_what_it_makes(rule: &ActionRule, action: &Action, actor: ActorId) -> Vec<Impact> {
+pub fn name_what_it_makes(
+    rule: &ActionRule,
+    action: &Action,
+    actor: ActorId,
+    situation: &Situation,
+) -> Vec<Impact> {
     let (Some(name), Some(until)) = (&action.aim, rule.names_until) else { return Vec::new() };
     if rule.stats.contains(name) {
         return Vec::new();
@@ -52,7 +57,15 @@ pub fn name_what_it_makes(rule: &ActionRule, action: &Action, actor: ActorId) ->
     // In quotation marks, it cannot be taken for one of the game's own.
     let name = Term::from(["“", name.as_str(), "”"].concat());
     let bearer = action.targets.first().copied().unwrap_or(actor);
-    vec![Impact(bearer, Change::Gain(Effect::status(name, until)))]
+    let giving = Giving {
+        giver: situation.cast[actor].sheet.id,
+        turn: situation.turn.ticket,
+        tied_to: None,
+    };
+    vec![Impact(
+        bearer,
+        Change::Gain(Effect { giving: Some(giving), ..Effect::status(name, until) }),
+    )]
 }
 
 /// What a character's `each-turn` changes do to them as their turn ends.

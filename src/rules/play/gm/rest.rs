@@ -173,6 +173,9 @@ fn take_a_rest(
 
         let mut changes = situation.mode.refills(&situation.cast[id], Period::Rest(length));
         changes.extend(effects_ended_by(length, &situation.cast[id].condition));
+        if situation.is_between_fights() {
+            changes.extend(passing_effects(&situation.cast[id].condition));
+        }
         situation.impose(Impact::all_on(id, changes), context);
 
         let changes = changes_in(situation, id, &before);
@@ -187,4 +190,10 @@ fn effects_ended_by(length: RestLength, condition: &Condition) -> Vec<Change> {
     let is_ended =
         |effect: &&Effect| matches!(effect.until, Until::Rest(needed) if needed <= length);
     condition.effects.iter().filter(is_ended).cloned().map(Change::Lose).collect()
+}
+
+/// Those that the rules gave for no more than a conflict, and that have had none to end with.
+fn passing_effects(condition: &Condition) -> Vec<Change> {
+    let is_passing = |effect: &&Effect| effect.until == Until::Removed && effect.giving.is_some();
+    condition.effects.iter().filter(is_passing).cloned().map(Change::Lose).collect()
 }

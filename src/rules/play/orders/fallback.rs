@@ -3,8 +3,7 @@
 use super::completion::complete;
 use crate::rules::game::{Distance, Situation};
 use crate::rules::model::action::{ActionInput, ActionNature, LegalAction, OptionUse};
-use crate::rules::model::character::ActorId;
-use crate::rules::model::character::Change;
+use crate::rules::model::character::{ActorId, Change};
 use crate::rules::play::turn::declarations::{priced_actions, read_action};
 use crate::rules::play::turn::inputs::resolve_action;
 use crate::rules::play::turn::target_rules::distance;

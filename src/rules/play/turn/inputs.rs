@@ -223,7 +223,9 @@ pub fn read_aims(legal: &LegalAction, input: &ActionInput) -> Result<Aims> {
     let Some(typed) = &input.aim else { return Ok(aims) };
     let is_a_list = !legal.choices.is_empty();
     let parts = if is_a_list {
-        Typed::parts(typed.as_str(), &[',', ';']).collect()
+        // Tables write `Risky/Standard`, but a name of the player's own may have a slash in it.
+        let joints: &[char] = if legal.takes_a_name { &[',', ';'] } else { &[',', ';', '/'] };
+        Typed::parts(typed.as_str(), joints).collect()
     } else {
         vec![typed.clone()]
     };
