@@ -12,7 +12,6 @@ use crate::rules::model::spec::ModeId;
 use crate::rules::model::state::{Conflict, Entrant, Phase};
 use crate::rules::play::cast::sheets::record_harm;
 use crate::rules::play::turn::play_loop::ConflictChange;
-use crate::rules::play::turn::set_off::settle_what_is_set_off;
 use crate::rules::play::turn::turn_end::land_everything;
 use crate::text::Name;
 
@@ -22,8 +21,6 @@ pub fn between_fights(sheets: &[Sheet], context: &mut Context, act: impl Conflic
     situation.turn.ticket = context.issue_ticket();
     act(&mut situation, context)?;
     let anyone_has_acted = !situation.turn.actions.is_empty();
-    land_everything(&mut situation, context);
-    settle_what_is_set_off(&mut situation, context);
     land_everything(&mut situation, context);
 
     for id in situation.cast.ids() {
